@@ -1,0 +1,1 @@
+"""From the llvm, nvvm and rocdl dialects to machine code."""

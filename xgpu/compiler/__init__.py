@@ -1,0 +1,1 @@
+"""Whole compilations: stages, pipelines and the cache."""

@@ -1,0 +1,55 @@
+"""Every pass by name. Each is imported when it is first asked for."""
+
+from importlib import import_module
+
+from xdsl.passes import ModulePass
+
+from xgpu.errors import Error, did_you_mean
+
+_MODULES = {
+    "canonicalize": "transforms.canonicalize",
+    "convert-amdgpu-to-rocdl": "transforms.amdgpu_to_rocdl",
+    "convert-arith-to-llvm": "transforms.to_llvm.arith",
+    "convert-cf-to-llvm": "transforms.to_llvm.cf",
+    "convert-func-to-llvm": "transforms.to_llvm.func",
+    "convert-gpu-to-nvvm": "transforms.gpu_to_nvvm",
+    "convert-gpu-to-rocdl": "transforms.gpu_to_rocdl",
+    "convert-index-to-llvm": "transforms.to_llvm.index",
+    "convert-math-to-llvm": "transforms.to_llvm.math",
+    "convert-nvvm-to-llvm": "transforms.nvvm_to_llvm",
+    "convert-parallel-loops-to-gpu": "transforms.parallel_loops_to_gpu",
+    "convert-scf-to-cf": "transforms.scf_to_cf",
+    "convert-ub-to-llvm": "transforms.to_llvm.ub",
+    "convert-vector-to-llvm": "transforms.to_llvm.vector",
+    "cse": "transforms.cse",
+    "expand-strided-metadata": "transforms.expand_strided_metadata",
+    "finalize-memref-to-llvm": "transforms.to_llvm.memref",
+    "gpu-eliminate-barriers": "transforms.eliminate_barriers",
+    "gpu-kernel-outlining": "transforms.kernel_outlining",
+    "gpu-launch-sink-index-computations": "transforms.kernel_outlining",
+    "gpu-lower-to-nvvm-pipeline": "compiler.vendor_pipelines",
+    "gpu-lower-to-rocdl-pipeline": "compiler.vendor_pipelines",
+    "gpu-map-parallel-loops": "transforms.map_parallel_loops",
+    "gpu-module-to-binary": "compiler.module_to_binary",
+    "gpu-to-llvm": "transforms.gpu_to_llvm",
+    "lower-affine": "transforms.lower_affine",
+    "nvvm-attach-target": "transforms.attach_target",
+    "reconcile-unrealized-casts": "transforms.reconcile_casts",
+    "rocdl-attach-target": "transforms.attach_target",
+    "strip-debuginfo": "transforms.strip_debuginfo",
+}
+
+PASS_NAMES = tuple(_MODULES)
+
+
+def find_pass(name: str) -> type[ModulePass]:
+    """xgpu's pass of that name or, if it has none, one of xDSL's or another plug-in's."""
+    if (own := name.removeprefix("xgpu-")) in _MODULES:
+        members = vars(import_module(f"xgpu.{_MODULES[own]}")).values()
+        return next(m for m in members if isinstance(m, type) and vars(m).get("name") == own)
+    from xdsl.universe import Universe
+
+    others = Universe.get_multiverse().all_passes
+    if name not in others:
+        raise Error(f"there is no pass '{name}'", hint=did_you_mean(name, [*_MODULES, *others]))
+    return others[name]()

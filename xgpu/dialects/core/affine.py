@@ -1,0 +1,5 @@
+"""The affine dialect."""
+
+from xdsl.dialects.affine import Affine
+
+DIALECT = Affine

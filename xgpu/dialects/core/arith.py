@@ -1,0 +1,5 @@
+"""The arith dialect."""
+
+from xdsl.dialects.arith import Arith
+
+DIALECT = Arith

@@ -1,0 +1,5 @@
+"""The cf dialect."""
+
+from xdsl.dialects.cf import Cf
+
+DIALECT = Cf

@@ -1,0 +1,5 @@
+"""The dlti dialect."""
+
+from xdsl.dialects.dlti import DLTI
+
+DIALECT = DLTI

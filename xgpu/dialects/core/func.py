@@ -1,0 +1,5 @@
+"""The func dialect."""
+
+from xdsl.dialects.func import Func
+
+DIALECT = Func

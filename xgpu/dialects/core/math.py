@@ -1,0 +1,5 @@
+"""The math dialect."""
+
+from xdsl.dialects.math import Math
+
+DIALECT = Math

@@ -1,0 +1,5 @@
+"""The scf dialect."""
+
+from xdsl.dialects.scf import Scf
+
+DIALECT = Scf

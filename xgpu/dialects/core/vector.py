@@ -1,0 +1,5 @@
+"""The vector dialect."""
+
+from xdsl.dialects.vector import Vector
+
+DIALECT = Vector

@@ -1,0 +1,192 @@
+"""xDSL's declarative op syntax, with the parts of MLIR's that it lacks."""
+
+from dataclasses import dataclass, replace
+from typing import cast
+
+from xdsl.ir import Attribute, BuiltinAttribute, ParametrizedAttribute
+from xdsl.irdl import AttrSizedOperandSegments, IRDLOperation, OpDef
+from xdsl.irdl.declarative_assembly_format import (
+    AttrDictDirective,
+    AttributeVariable,
+    FormatDirective,
+    FormatProgram,
+    KeywordDirective,
+    OperandVariable,
+    OptionalOperandVariable,
+    OptionalUnitAttrVariable,
+    ParsingState,
+    PrintingState,
+    ResultVariable,
+    TypeDirective,
+    UniqueBaseAttributeVariable,
+)
+from xdsl.irdl.declarative_assembly_format_parser import FormatParser
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.utils.exceptions import ParseError
+from xdsl.utils.mlir_lexer import MLIRTokenKind
+
+from xgpu.xdsl_internals import peek
+
+from .enums import CodeOf, parse_enum
+
+__all__ = ["compile_format"]
+
+
+def compile_format(text: str, definition: OpDef) -> FormatProgram:
+    """
+    Compile an op's `assembly_format`. Beyond xDSL, and as in MLIR:
+
+    - ``oilist(`a` $a | `b` $b)`` is a list of keyword clauses, optional and in any order;
+    - a property that the format does not mention goes in `attr-dict`;
+    - a `CodeOf` property is spelt as its keyword;
+    - a dialect attribute is read with or without its `#dialect.name`, and may be optional;
+    - a dialect type is read with or without its `!dialect.name`, and printed with it;
+    - an attribute outside an optional group is printed even if it has its default value.
+    """
+    return _FormatParser(text, definition).parse_format()
+
+
+@dataclass(frozen=True)
+class _Attribute(AttributeVariable):
+    """Wraps xDSL's directive for an attribute."""
+
+    inner: AttributeVariable
+
+    def parse_attr(self, parser: Parser) -> Attribute | None:
+        if not isinstance(self.inner, UniqueBaseAttributeVariable):
+            return self.inner.parse_attr(parser)
+        if peek(parser).kind is MLIRTokenKind.HASH_IDENT:
+            return parser.parse_attribute()
+        return self.inner.parse_attr(parser)
+
+    def parse(self, parser: Parser, state: ParsingState) -> None:
+        start = parser.pos
+        try:
+            super().parse(parser, state)
+        except ParseError:
+            if not self.is_anchorable() or parser.pos != start:
+                raise
+
+    def print(self, printer: Printer, state: PrintingState, op: IRDLOperation) -> None:
+        if (attribute := self.get(op)) is not None:
+            state.print_whitespace(printer)
+            self.print_attr(printer, attribute)
+
+    def print_attr(self, printer: Printer, attr: Attribute) -> None:
+        self.inner.print_attr(printer, attr)
+
+    def can_start_optional_group(self) -> bool:
+        return self.is_anchorable()
+
+
+@dataclass(frozen=True)
+class _Keyword(AttributeVariable):
+    """An integer that stands for a case of an enum."""
+
+    code: CodeOf
+
+    def parse_attr(self, parser: Parser) -> Attribute:
+        return parse_enum(parser, self.code.enum).attr(self.code.type)
+
+    def print_attr(self, printer: Printer, attr: Attribute) -> None:
+        printer.print_identifier_or_string_literal(self.code.enum.of(attr).value)
+
+
+@dataclass(frozen=True)
+class _ShortType(TypeDirective):
+    """A type that MLIR may print as its parameters alone: `<3>` for `!llvm.ptr<3>`."""
+
+    base: type[ParametrizedAttribute]
+
+    def parse(self, parser: Parser, state: ParsingState) -> None:
+        if peek(parser).kind is MLIRTokenKind.LESS:
+            self.set(state, (self.base.new(self.base.parse_parameters(parser)),))
+        else:
+            super().parse(parser, state)
+
+
+@dataclass(frozen=True)
+class _Clauses(FormatDirective):
+    """`oilist`: each clause is a keyword, then the directives that it introduces."""
+
+    clauses: tuple[tuple[KeywordDirective, tuple[FormatDirective, ...]], ...]
+
+    def parse(self, parser: Parser, state: ParsingState) -> None:
+        missing = {keyword.keyword: body for keyword, body in self.clauses}
+        while (keyword := parser.parse_optional_keyword_in(missing)) is not None:
+            for directive in missing.pop(keyword):
+                directive.parse(parser, state)
+        for body in missing.values():
+            for directive in body:
+                directive.set_empty(state)
+
+    def print(self, printer: Printer, state: PrintingState, op: IRDLOperation) -> None:
+        for keyword, body in self.clauses:
+            if any(part.is_anchorable() and part.is_present(op) for part in body):
+                for directive in (keyword, *body):
+                    directive.print(printer, state, op)
+
+
+class _FormatParser(FormatParser):
+    def verify_directives(self, elements: list[FormatDirective]) -> None:
+        """MLIR's own formats are ambiguous by xDSL's rules, and are read greedily."""
+
+    def verify_properties(self, elements: list[FormatDirective], attr_dict_idx: int) -> None:
+        super().verify_properties(elements, attr_dict_idx)
+        directive = cast(AttrDictDirective, elements[attr_dict_idx])
+        reserved = directive.reserved_attr_names | self.seen_properties
+        reserved.add(AttrSizedOperandSegments.attribute_name)
+        elements[attr_dict_idx] = replace(directive, reserved_attr_names=reserved)
+
+    def parse_format_directive(self, inside_ref: bool) -> FormatDirective:
+        if not self.parse_optional_keyword("oilist"):
+            return super().parse_format_directive(inside_ref)
+        with self.in_parens():
+            clauses = [self._parse_clause()]
+            while self.parse_optional_punctuation("|"):
+                clauses.append(self._parse_clause())
+        return _Clauses(tuple(clauses))
+
+    def _parse_clause(self) -> tuple[KeywordDirective, tuple[FormatDirective, ...]]:
+        keyword = self.parse_keyword_or_punctuation()
+        if not isinstance(keyword, KeywordDirective):
+            self.raise_error("a clause of 'oilist' starts with a keyword")
+        body: list[FormatDirective] = []
+        while peek(self).text not in ("|", ")"):
+            body.append(self.parse_format_directive(False))
+        return keyword, tuple(body)
+
+    def parse_type_directive(self, inside_ref: bool) -> FormatDirective:
+        directive = cast(TypeDirective, super().parse_type_directive(inside_ref))
+        match directive.inner:
+            case OperandVariable(index=index):
+                constraint = self.op_def.operands[index][1].constr
+            case OptionalOperandVariable(index=index):
+                constraint = self.op_def.operands[index][1].constr
+            case ResultVariable(index=index):
+                constraint = self.op_def.results[index][1].constr
+            case _:
+                return directive
+        element = getattr(constraint, "constr", None)
+        match list((element and element.get_bases()) or ()):
+            case [base] if issubclass(base, ParametrizedAttribute) and not issubclass(
+                base, BuiltinAttribute
+            ):
+                return _ShortType(directive.inner, base)
+            case _:
+                return directive
+
+    def parse_optional_variable(
+        self, inside_ref: bool, *, qualified: bool = False
+    ) -> FormatDirective | None:
+        variable = super().parse_optional_variable(inside_ref, qualified=qualified)
+        if not isinstance(variable, AttributeVariable) or isinstance(
+            variable, OptionalUnitAttrVariable
+        ):
+            return variable
+        common = (variable.name, variable.is_property, variable.is_optional, variable.default_value)
+        definitions = self.op_def.properties if variable.is_property else self.op_def.attributes
+        if isinstance(constraint := definitions[variable.name].constr, CodeOf):
+            variable = _Keyword(*common, constraint)
+        return _Attribute(*common, variable)

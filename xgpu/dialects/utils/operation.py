@@ -1,0 +1,60 @@
+"""The base of every op that xgpu defines."""
+
+from functools import cache
+from typing import Any, ClassVar
+
+from xdsl.irdl import IRDLOperation, ParsePropInAttrDict, irdl_op_definition
+from xdsl.irdl.declarative_assembly_format import FormatProgram
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+
+from .assembly_format import compile_format
+
+__all__ = ["DialectOp"]
+
+
+class DialectOp(IRDLOperation):
+    """
+    A family of ops is a subclass with IRDL fields; an op is a subclass that gives a name:
+
+        class AddOp(IntegerArithmeticOp, op="llvm.add"): ...
+
+    `assembly_format` is xDSL's, extended as `compile_format` describes. IRDL numbers operands
+    from the most derived class to the base, so keep the operands of one op in one class.
+    """
+
+    irdl_options = (ParsePropInAttrDict(),)
+
+    CUSTOM_FORMAT: ClassVar[str | None] = None
+
+    def __init_subclass__(cls, op: str | None = None, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        # IRDL would compile the format with its own grammar, and at import for every op.
+        if "assembly_format" in vars(cls):
+            cls.CUSTOM_FORMAT, cls.assembly_format = cls.assembly_format, None
+        elif "print" in vars(cls):
+            cls.CUSTOM_FORMAT = None
+        # IRDL wants each override of a constant to be annotated again.
+        for constant in filter(str.isupper, list(vars(cls))):
+            cls.__annotations__.setdefault(constant, ClassVar)
+        if op is None:
+            return
+        cls.name = op
+        if cls.CUSTOM_FORMAT is not None:
+            cls.parse = classmethod(_parse_with_format)  # pyright: ignore[reportAttributeAccessIssue]
+            cls.print = _print_with_format  # pyright: ignore[reportAttributeAccessIssue]
+        irdl_op_definition(cls)
+
+    @classmethod
+    @cache
+    def format_program(cls) -> FormatProgram:
+        assert cls.CUSTOM_FORMAT is not None
+        return compile_format(cls.CUSTOM_FORMAT, cls.get_irdl_definition())
+
+
+def _parse_with_format(cls: type[DialectOp], parser: Parser) -> DialectOp:
+    return cls.format_program().parse(parser, cls)
+
+
+def _print_with_format(op: DialectOp, printer: Printer) -> None:
+    op.format_program().print(printer, op)

@@ -1,0 +1,83 @@
+"""Symbol look-up in constant time. xDSL's scans the table on every call."""
+
+from collections.abc import Iterator
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+from xdsl.dialects.builtin import StringAttr, SymbolRefAttr
+from xdsl.ir import Operation
+from xdsl.traits import SymbolTable
+
+__all__ = ["SymbolNamer", "lookup_symbol", "nearest_symbol_table", "symbol_name"]
+
+# An entry is checked before it is used, so rewrites need not tell the index what they change.
+_INDEX = WeakKeyDictionary[Operation, WeakValueDictionary[str, Operation]]()
+
+
+def symbol_name(op: Operation) -> str | None:
+    name = op.get_attr_or_prop("sym_name")
+    return name.data if isinstance(name, StringAttr) else None
+
+
+def nearest_symbol_table(op: Operation) -> Operation | None:
+    """`op` itself, if it is a symbol table, or the closest one around it."""
+    around: Operation | None = op
+    while around is not None and not around.has_trait(SymbolTable, value_if_unregistered=False):
+        around = around.parent_op()
+    return around
+
+
+def lookup_symbol(origin: Operation, symbol: str | StringAttr | SymbolRefAttr) -> Operation | None:
+    """What `symbol` names, as seen from `origin`."""
+    match symbol:
+        case SymbolRefAttr():
+            path = [part.data for part in (symbol.root_reference, *symbol.nested_references)]
+        case StringAttr():
+            path = [symbol.data]
+        case str():
+            path = [symbol]
+    found = nearest_symbol_table(origin)
+    for name in path:
+        if found is None or not found.has_trait(SymbolTable, value_if_unregistered=False):
+            return None
+        found = _lookup_in(found, name)
+    return found
+
+
+def _symbols(table: Operation) -> Iterator[tuple[str, Operation]]:
+    for block in table.regions[0].blocks:
+        for op in block.ops:
+            if (name := symbol_name(op)) is not None:
+                yield name, op
+
+
+def _lookup_in(table: Operation, name: str) -> Operation | None:
+    if (index := _INDEX.get(table)) is not None:
+        op = index.get(name)
+        if op is not None and op.parent_op() is table and symbol_name(op) == name:
+            return op
+    index = _INDEX[table] = WeakValueDictionary(_symbols(table))
+    return index.get(name)
+
+
+class SymbolNamer:
+    """Hands out names that are free in a symbol table."""
+
+    def __init__(self, table: Operation) -> None:
+        self._taken = {name for name, _ in _symbols(table)}
+        self._next: dict[str, int] = {}
+
+    def numbered(self, prefix: str) -> str:
+        """The first free one of `prefix0`, `prefix1` and so on."""
+        number = self._next.get(prefix, 0)
+        while f"{prefix}{number}" in self._taken:
+            number += 1
+        self._next[prefix] = number + 1
+        self._taken.add(f"{prefix}{number}")
+        return f"{prefix}{number}"
+
+    def unique(self, name: str) -> str:
+        """`name` if it is free, else `name_0`, `name_1` and so on."""
+        if name in self._taken:
+            return self.numbered(f"{name}_")
+        self._taken.add(name)
+        return name

@@ -1,0 +1,123 @@
+"""The one exception that xgpu raises, and how it reads."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+# A cached compile must not pay for importing xDSL.
+if TYPE_CHECKING:
+    from xdsl.ir import Attribute, Operation
+
+
+class Location(NamedTuple):
+    file: str
+    line: int
+    column: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+    @staticmethod
+    def of(op: Operation) -> Location | None:
+        """Where `op` came from or, failing that, the closest op around it."""
+        around: Operation | None = op
+        while around is not None:
+            if found := Location.within(around.location):
+                return found
+            around = around.parent_op()
+        return None
+
+    @staticmethod
+    def within(attribute: Attribute) -> Location | None:
+        """The first file position in a location attribute."""
+        from xdsl.dialects.builtin import CallSiteLoc, FileLineColLoc, FusedLoc, NameLoc
+
+        match attribute:
+            case FileLineColLoc():
+                return Location(attribute.filename.data, attribute.line.data, attribute.column.data)
+            case NameLoc():
+                parts = (attribute.location,)
+            case CallSiteLoc():
+                parts = (attribute.callee, attribute.caller)
+            case FusedLoc():
+                parts = attribute.locations.data
+            case _:
+                return None
+        return next(filter(None, map(Location.within, parts)), None)
+
+
+class Note(NamedTuple):
+    """A second place that an error involves."""
+
+    message: str
+    location: Location | None
+
+    @staticmethod
+    def at(op: Operation, message: str) -> Note:
+        return Note(message, Location.of(op))
+
+
+class Error(Exception):
+    """Any failure of xgpu. It prints as `file:line:col: error: message`."""
+
+    severity = "error"
+
+    def __init__(
+        self,
+        message: str,
+        location: Location | None = None,
+        *,
+        hint: str | None = None,
+        notes: Sequence[Note] = (),
+    ) -> None:
+        super().__init__(message)
+        self.message = message
+        self.location = location
+        self.hint = hint
+        self.notes = tuple(notes)
+        self.source_lines: dict[Location, str] = {}
+
+    @classmethod
+    def at(
+        cls, op: Operation, message: str, *, hint: str | None = None, notes: Sequence[Note] = ()
+    ) -> Self:
+        return cls(message, Location.of(op), hint=hint, notes=notes)
+
+    def __str__(self) -> str:
+        lines = self._describe(self.severity, self.message, self.location)
+        for note in self.notes:
+            lines += self._describe("note", note.message, note.location)
+        if self.hint:
+            lines.append(f"hint: {self.hint}")
+        return "\n".join(lines)
+
+    def _describe(self, severity: str, message: str, location: Location | None) -> list[str]:
+        if location is None:
+            return [f"{severity}: {message}"]
+        lines = [f"{location}: {severity}: {message}"]
+        if (text := self.source_lines.get(location)) is not None:
+            # Generated IR can have megabytes on one line.
+            start = max(location.column - 120, 0)
+            shown = text[start : start + 240].replace("\t", " ")
+            lines += [shown, " " * (location.column - 1 - start) + "^"]
+        return lines
+
+
+class CompileWarning(Error, UserWarning):
+    """Something that xgpu can go on from, though probably not as the user meant."""
+
+    severity = "warning"
+
+
+def warn(op: Operation, message: str) -> None:
+    warnings.warn(CompileWarning.at(op, message), stacklevel=2)
+
+
+def did_you_mean(wrong: str, known: Iterable[str]) -> str | None:
+    """A hint that names the nearest of `known`, if any is near."""
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(wrong, list(known), n=1, cutoff=0.5)
+    return f"did you mean '{nearest[0]}'?" if nearest else None

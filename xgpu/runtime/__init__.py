@@ -1,0 +1,1 @@
+"""Calling compiled code on arrays."""

@@ -1,0 +1,1 @@
+"""A GPU on the CPU: runs lowered NVVM and ROCDL code."""

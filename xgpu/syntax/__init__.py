@@ -1,0 +1,1 @@
+"""Reading, checking and printing MLIR's textual form."""

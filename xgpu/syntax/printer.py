@@ -1,0 +1,113 @@
+"""xDSL's printer, with MLIR's choices of names and order, which FileCheck tests rely on."""
+
+from collections.abc import Mapping, Sequence
+from io import StringIO
+from itertools import count
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import IndexType, IntegerAttr, ModuleOp, UnregisteredOp, i1
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+from xdsl.printer import Printer
+from xdsl.utils.hints import isa
+
+_DEFAULT_DIALECTS = {"func.func": "func.", "builtin.module": "builtin."}
+
+
+def to_text(
+    op: Operation, context: Context | None = None, *, generic: bool = False, locations: bool = False
+) -> str:
+    stream = StringIO()
+    printer = _MLIRPrinter(stream, generic=generic, locations=locations)
+    printer.print_op(op)
+    if context is not None:
+        printer.print_metadata(context.loaded_dialects)
+    return stream.getvalue() + "\n"
+
+
+def _suggested_name(op: Operation) -> str | None:
+    if op.name != "arith.constant":
+        return None
+    if not isa(value := op.properties.get("value"), IntegerAttr):
+        return "cst"
+    if value.type == i1:
+        return "true" if value.value.data else "false"
+    return f"c{value.value.data}" + ("" if isinstance(value.type, IndexType) else f"_{value.type}")
+
+
+class _MLIRPrinter(Printer):
+    def __init__(self, stream: StringIO, *, generic: bool, locations: bool) -> None:
+        super().__init__(stream, print_generic_format=generic, print_debuginfo=locations)
+        self._value_names: dict[SSAValue, str] = {}
+        self._block_labels: dict[Block, str] = {}
+
+    def _name_region(self, region: Region, counters: Sequence[int], taken: set[str]) -> None:
+        """Name a region's own values first; each nested region then counts on from there."""
+        values, arguments, conflicts = map(count, counters)
+        added: list[str] = []
+        for index, block in enumerate(region.blocks):
+            self._block_labels[block] = f"bb{index}"
+            for argument in block.args:
+                name = f"{next(values)}" if index else f"arg{next(arguments)}"
+                self._value_names[argument] = name
+            for op in (op for op in block.ops if op.results):
+                if self.print_generic_format or (name := _suggested_name(op)) is None:
+                    name = str(next(values))
+                else:
+                    stem = name
+                    while name in taken:
+                        name = f"{stem}_{next(conflicts)}"
+                    taken.add(name)
+                    added.append(name)
+                for result in op.results:
+                    suffix = f"#{result.index}" if len(op.results) > 1 else ""
+                    self._value_names[result] = name + suffix
+        counters = (next(values), next(arguments), next(conflicts))
+        for block in region.blocks:
+            for op in block.ops:
+                for nested in op.regions:
+                    self._name_region(nested, counters, taken)
+        taken.difference_update(added)
+
+    def print_ssa_value(self, value: SSAValue) -> str:
+        name = self._value_names.get(value)
+        if name is None:
+            name = self._value_names[value] = f"outer{len(self._value_names)}"
+        self.print_string(f"%{name}")
+        return name
+
+    def print_block_name(self, block: Block) -> str:
+        name = self._block_labels.setdefault(block, f"outer{len(self._block_labels)}")
+        self.print_string(f"^{name}")
+        return name
+
+    def print_attr_dict(self, attr_dict: Mapping[str, Attribute]) -> None:
+        super().print_attr_dict(dict(sorted(attr_dict.items())))
+
+    def print_op(self, op: Operation) -> None:
+        for region in op.regions:
+            if region.first_block is not None and region.first_block not in self._block_labels:
+                self._name_region(region, (0, 0, 0), set())
+        if op.results:
+            name = self._value_names.setdefault(op.results[0], "result").partition("#")[0]
+            self.print_string(f"%{name}:{len(op.results)} = " if op.results[1:] else f"%{name} = ")
+        if isinstance(op, UnregisteredOp):
+            self._print_unregistered(op)
+        elif self.print_generic_format or type(op).print is Operation.print:
+            self.print_string_literal(op.name)
+            self.print_op_with_default_format(op)
+        else:
+            parent = op.parent_op()
+            prefix = _DEFAULT_DIALECTS.get(parent.name if parent else ModuleOp.name, "")
+            self.print_string(op.name.removeprefix(prefix))
+            op.print(self)
+            if self.print_debuginfo:
+                self.print_string(" ")
+                self.print_attribute(op.location)
+
+    def _print_unregistered(self, op: UnregisteredOp) -> None:
+        name = op.attributes.pop("op_name__")
+        try:
+            self.print_attribute(name)
+            self.print_op_with_default_format(op)
+        finally:
+            op.attributes["op_name__"] = name

@@ -1,0 +1,77 @@
+"""Input text, and the lines of it that errors quote. Nothing here needs xDSL."""
+
+from __future__ import annotations
+
+import codecs
+import re
+import shlex
+import sys
+from collections.abc import Generator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from xgpu.errors import Error
+
+_BYTECODE_MAGIC = b"ML\xefR"
+_SPLIT_MARKER = re.compile(r"^[ \t]*// -----[ \t]*$", re.MULTILINE)
+
+
+class Source(NamedTuple):
+    text: str
+    name: str = "<string>"
+    first_line: int = 1
+
+    @staticmethod
+    def read(path: str | Path) -> Source:
+        """A file, or standard input for `-`."""
+        if path == "-":
+            return Source.decode(sys.stdin.buffer.read(), "<stdin>")
+        try:
+            return Source.decode(Path(path).read_bytes(), str(path))
+        except OSError as problem:
+            raise Error(f"cannot read '{path}': {problem.strerror}") from None
+
+    @staticmethod
+    def decode(data: bytes, name: str) -> Source:
+        if data.startswith(_BYTECODE_MAGIC):
+            raise Error(
+                f"'{name}' is MLIR bytecode, and xgpu reads only text",
+                hint=f"convert it with: mlir-opt {shlex.quote(name)} -o text.mlir",
+            )
+        is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        # MLIR takes any bytes in comments and strings, so those that are not UTF-8 are kept.
+        text = data.decode(*(("utf-16", "replace") if is_wide else ("utf-8", "surrogateescape")))
+        return Source.of(text, name)
+
+    @staticmethod
+    def of(text: str, name: str = "<string>") -> Source:
+        return Source(re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")), name)
+
+    def split(self) -> list[Source]:
+        """The parts between `// -----` lines, which keep their line numbers."""
+        parts: list[Source] = []
+        line = self.first_line
+        for text in _SPLIT_MARKER.split(self.text):
+            parts.append(Source(text, self.name, line))
+            line += text.count("\n")
+        return parts
+
+    def quote_in(self, error: Error) -> Error:
+        """Give `error` the lines that it points at."""
+        lines = self.text.split("\n")
+        for location in (error.location, *(note.location for note in error.notes)):
+            if location is not None and location.file == self.name:
+                index = location.line - self.first_line
+                if 0 <= index < len(lines):
+                    line = lines[index].encode(errors="replace").decode()
+                    error.source_lines.setdefault(location, line)
+        return error
+
+    @contextmanager
+    def quoted_in_errors(self) -> Generator[None]:
+        try:
+            yield
+        except Error as error:
+            self.quote_in(error)
+            raise

@@ -1,0 +1,129 @@
+"""Verification, with located errors and the checks that xDSL leaves out."""
+
+from collections.abc import Iterator, Sequence
+
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, UnregisteredOp
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+from xdsl.traits import CallableOpInterface, IsTerminator, NoTerminator
+from xdsl.utils.exceptions import VerifyException
+from xdsl.utils.hints import isa
+
+from xgpu.dialects import DIALECTS
+from xgpu.dialects.utils import AttributeVerifier, GraphRegions
+from xgpu.errors import Error, Note
+from xgpu.syntax.dominance import dominator_tree
+
+
+def verify(root: Operation) -> None:
+    """Raise an `Error` at the first op in `root` that is invalid."""
+    tripped: Error | None = None
+    for op in root.walk(region_first=True):
+        try:
+            op.verify_()
+            _verify_control_flow(op)
+            _verify_dialect_attributes(op)
+        except VerifyException as problem:
+            raise Error.at(op, f"'{op.name}' op {_one_line(problem)}") from None
+        except (LookupError, AttributeError, TypeError, ValueError, AssertionError) as problem:
+            # A verifier can trip over a malformed op that it refers to, whose turn will come.
+            tripped = tripped or Error.at(op, f"'{op.name}' op is malformed: {problem!r}")
+    if tripped is not None:
+        raise tripped
+    for region in root.regions:
+        _verify_dominance(region, set(_values_around(root)))
+
+
+def _one_line(problem: Exception) -> str:
+    return " ".join(line.strip() for line in str(problem).splitlines())
+
+
+def _verify_control_flow(op: Operation) -> None:
+    if op.successors and op.next_op is not None:
+        raise VerifyException("has successors, so it must end its block")
+    for successor in op.successors:
+        if successor.parent is not op.parent_region():
+            raise VerifyException("branches to a block of another region")
+        if successor.prev_block is None:
+            raise VerifyException("branches to the entry block of its region")
+    for region in op.regions:
+        if region.first_block is region.last_block and op.has_trait(NoTerminator):
+            continue
+        for block in region.blocks:
+            if (last := block.last_op) is None:
+                raise VerifyException("has an empty block, which needs at least a terminator")
+            if not last.has_trait(IsTerminator):
+                raise Error.at(last, f"'{last.name}' op ends its block, but is no terminator")
+
+
+def _verifier_of(attribute_name: str) -> AttributeVerifier | None:
+    prefix, dot, _ = attribute_name.partition(".")
+    if not dot or prefix not in DIALECTS:
+        return None
+    return DIALECTS[prefix]().get_interface(AttributeVerifier)
+
+
+def _verify_dialect_attributes(op: Operation) -> None:
+    for name, value in op.attributes.items():
+        if verifier := _verifier_of(name):
+            verifier.verify_op_attribute(op, name, value)
+    if op.regions and (function := op.get_trait(CallableOpInterface)):
+        _verify_parameters(op, "arg_attrs", function.get_argument_types(op))
+        _verify_parameters(op, "res_attrs", function.get_result_types(op))
+
+
+def _verify_parameters(op: Operation, key: str, types: Sequence[Attribute]) -> None:
+    if not isa(dictionaries := op.properties.get(key), ArrayAttr[DictionaryAttr]):
+        return
+    if len(dictionaries) != len(types):
+        raise VerifyException(f"has {len(dictionaries)} '{key}' for {len(types)} values")
+    for type, dictionary in zip(types, dictionaries, strict=True):
+        for name, value in dictionary.data.items():
+            if verifier := _verifier_of(name):
+                is_result = key == "res_attrs"
+                verifier.verify_parameter_attribute(op, type, name, value, is_result=is_result)
+
+
+def _values_in(block: Block) -> Iterator[SSAValue]:
+    yield from block.args
+    for op in block.ops:
+        yield from op.results
+
+
+def _values_around(op: Operation) -> Iterator[SSAValue]:
+    while (region := op.parent_region()) is not None and region.parent is not None:
+        for block in region.blocks:
+            yield from _values_in(block)
+        op = region.parent
+
+
+def _verify_dominance(region: Region, visible: set[SSAValue]) -> None:
+    """Walk the dominator tree, with `visible` holding the values that are defined so far."""
+    if (entry := region.first_block) is None:
+        return
+    owner = region.parent
+    assert owner is not None
+    is_graph = entry.next_block is None and (
+        isinstance(owner, ModuleOp | UnregisteredOp) or owner.has_trait(GraphRegions)
+    )
+    children = dominator_tree(entry)
+    pending = [(entry, True)]
+    while pending:
+        block, is_entering = pending.pop()
+        if not is_entering:
+            visible.difference_update(_values_in(block))
+            continue
+        visible.update(_values_in(block) if is_graph else block.args)
+        for op in block.ops:
+            if not visible.issuperset(op.operands):
+                raise _undominated(op, visible)
+            for nested in op.regions:
+                _verify_dominance(nested, visible)
+            visible.update(op.results)
+        pending.append((block, False))
+        pending += [(child, True) for child in children[block]]
+
+
+def _undominated(op: Operation, visible: set[SSAValue]) -> Error:
+    index, value = next((i, v) for i, v in enumerate(op.operands) if v not in visible)
+    notes = [Note.at(value.owner, "defined here")] if isinstance(value.owner, Operation) else []
+    return Error.at(op, f"operand #{index} does not dominate this use", notes=notes)

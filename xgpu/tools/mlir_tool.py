@@ -1,0 +1,69 @@
+"""What `xgpu-opt` and `xgpu-translate` share with each other, and with MLIR's tools."""
+
+import argparse
+import gc
+import re
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+
+from xgpu.errors import CompileWarning, Error
+from xgpu.syntax.source import Source
+from xgpu.tools.console import ArgumentParser, write_output
+from xgpu.tools.expected_diagnostics import mismatches
+from xgpu.version import __version__
+
+
+def make_argument_parser(program: str, description: str) -> ArgumentParser:
+    parser = ArgumentParser(program, description=description, allow_abbrev=False)
+    add = parser.add_argument
+    add("input", nargs="?", default="-", help="an MLIR file; standard input by default")
+    add("-o", "--output-file", metavar="FILE", help="standard output by default")
+    add("--version", action="version", version=f"{program} {__version__}")
+    add("--allow-unregistered-dialect", action="store_true", help="accept unknown ops")
+    add("--split-input-file", action="store_true", help="treat the parts between '// -----' apart")
+    add("--verify-diagnostics", action="store_true", help="check 'expected-error' comments")
+    add(
+        "--verify-diagnostics=only-expected",
+        action="store_true",
+        dest="only_expected",
+        help="likewise, but let other diagnostics pass",
+    )
+    add("--mlir-disable-threading", action="store_true", help="no effect: xgpu has one thread")
+    return parser
+
+
+def with_double_dashes(arguments: Sequence[str] | None) -> list[str]:
+    """LLVM's tools take `-long-option` as well as `--long-option`."""
+    given = sys.argv[1:] if arguments is None else arguments
+    return ["-" + each if re.match(r"-[a-z][a-z-]{2,}", each) else each for each in given]
+
+
+def process_input(options: argparse.Namespace, process: Callable[[Source], str]) -> int:
+    """Run `process` on each part of the input, and write the results unless one failed."""
+    gc.disable()  # IR is one big cycle that lives to the end, so collecting only costs time
+    whole = Source.read(options.input)
+    outputs: list[str] = []
+    failed = False
+    for source in whole.split() if options.split_input_file else [whole]:
+        output, reported = _attempt(source, process)
+        outputs.append(output)
+        if options.verify_diagnostics or options.only_expected:
+            reported = mismatches(source, reported, only_expected=options.only_expected)
+        for error in reported:
+            print(source.quote_in(error), file=sys.stderr)
+            failed |= not isinstance(error, CompileWarning)
+    if not failed or (options.split_input_file and options.output_file is None):
+        write_output("\n// -----\n".join(outputs), options.output_file)
+    return int(failed)
+
+
+def _attempt(source: Source, process: Callable[[Source], str]) -> tuple[str, list[Error]]:
+    output, errors = "", list[Error]()
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", CompileWarning)
+        try:
+            output = process(source)
+        except Error as error:
+            errors.append(error)
+    return output, [w.message for w in caught if isinstance(w.message, CompileWarning)] + errors

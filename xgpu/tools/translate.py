@@ -1,0 +1,29 @@
+"""`xgpu-translate`: prints LLVM IR, with the flags of `mlir-translate`."""
+
+from collections.abc import Sequence
+
+from xgpu.backend.llvm_ir import to_llvm_ir
+from xgpu.dialects import make_context
+from xgpu.syntax.parser import parse
+from xgpu.syntax.source import Source
+from xgpu.tools.console import run_command
+from xgpu.tools.mlir_tool import make_argument_parser, process_input, with_double_dashes
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    return run_command(lambda: _translate(with_double_dashes(arguments)))
+
+
+def _translate(arguments: Sequence[str]) -> int:
+    parser = make_argument_parser("xgpu-translate", "Translate MLIR text to LLVM IR.")
+    parser.add_argument("--mlir-to-llvmir", action="store_true", required=True)
+    parser.add_argument(
+        "--line-tables", action="store_true", help="turn locations into line tables"
+    )
+    options = parser.parse_args(arguments)
+
+    def translate(source: Source) -> str:
+        context = make_context(allow_unregistered=options.allow_unregistered_dialect)
+        return to_llvm_ir(parse(source, context), line_tables=options.line_tables)
+
+    return process_input(options, translate)

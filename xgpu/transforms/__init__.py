@@ -1,0 +1,1 @@
+"""Passes: rewrites within a dialect and conversions between dialects."""

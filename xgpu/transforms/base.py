@@ -1,0 +1,92 @@
+"""The base of xgpu's passes."""
+
+import dataclasses
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from types import NoneType, UnionType
+from typing import Any, Literal, Self, TypeVar, Union, get_args, get_origin, get_type_hints
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation
+from xdsl.passes import ModulePass
+from xdsl.utils.arg_spec import ArgSpec, ParameterListType
+
+from xgpu.errors import Error, did_you_mean
+from xgpu.syntax.adoption import adopt
+
+_OpT = TypeVar("_OpT", bound=Operation)
+
+NOT_AN_OPTION = {"option": False}
+"""Metadata of a pass's field that only Python code can set."""
+
+
+@dataclass(frozen=True)
+class Pass(ModulePass, ABC):
+    """
+    Fields are MLIR's options, with `_` for `-`. Each is a `bool`, `int`, `str`, `Literal` or
+    string enum, a tuple of those, or optional. The docstring goes into the reference.
+    """
+
+    def apply(self, ctx: Context, op: ModuleOp) -> None:
+        adopt(ctx, op)
+        self.run(op)
+
+    @abstractmethod
+    def run(self, root: Operation) -> None:
+        """Transform `root`: a module or, in a nested pipeline, any op with regions."""
+
+    @classmethod
+    def options(cls) -> dict[str, dataclasses.Field[Any]]:
+        fields = (f for f in dataclasses.fields(cls) if f.metadata.get("option", True))
+        return {field.name.replace("_", "-"): field for field in fields}
+
+    @classmethod
+    def from_spec(cls, spec: ArgSpec) -> Self:
+        options = cls.options()
+        types = get_type_hints(cls)
+        values: dict[str, Any] = {}
+        for given, words in spec.parameters.items():
+            if (field := options.get(given.replace("_", "-"))) is None:
+                known = f"its options are: {', '.join(options) or 'none'}"
+                hint = did_you_mean(given, options) or known
+                raise Error(f"pass '{cls.name}' has no option '{given}'", hint=hint)
+            try:
+                values[field.name] = _read_option(words, types[field.name])
+            except ValueError as problem:
+                raise Error(f"option '{given}' of pass '{cls.name}' {problem}") from None
+        return cls(**values)
+
+
+def ops_within(root: Operation, kind: type[_OpT]) -> Iterator[_OpT]:
+    """`root` and the ops in it that are of one kind, found before the first is yielded."""
+    return iter([op for op in root.walk() if isinstance(op, kind)])
+
+
+def _read_option(words: ParameterListType, kind: Any) -> Any:
+    if get_origin(kind) in (Union, UnionType):
+        (kind,) = set(get_args(kind)) - {NoneType}
+    if get_origin(kind) is tuple:
+        return tuple(_read_option((word,), get_args(kind)[0]) for word in words)
+    text = ",".join(str(word).lower() if isinstance(word, bool) else str(word) for word in words)
+    if kind is str:
+        return text
+    if kind is int:
+        try:
+            return int(text, 0)
+        except ValueError:
+            raise ValueError(f"takes an integer, not '{text}'") from None
+    choices: dict[str, Any]
+    if kind is bool:
+        choices = {"true": True, "false": False, "1": True, "0": False}
+        text = text.lower() or "true"
+    elif get_origin(kind) is Literal:
+        choices = {str(choice): choice for choice in get_args(kind)}
+    else:
+        assert issubclass(kind, Enum)
+        choices = {choice.value: choice for choice in kind}
+    if text not in choices:
+        raise ValueError(f"takes one of {', '.join(choices)}, not '{text}'")
+    return choices[text]

@@ -1,0 +1,118 @@
+"""Runs rules over IR: dispatch by op class, no rollback."""
+
+from __future__ import annotations
+
+from abc import ABC
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeAlias
+
+from xdsl.ir import Operation, SSAValue
+from xdsl.pattern_rewriter import PatternRewriter, PatternRewriteWalker, RewritePattern
+from xdsl.rewriter import InsertPoint
+
+from xgpu.errors import Error, Location
+from xgpu.transforms.base import NOT_AN_OPTION, Pass
+
+from .rewriter import ConversionRewriter
+from .rules import Replacement, Rule, RuleSet
+
+if TYPE_CHECKING:
+    from .type_converter import TypeConverter
+
+Patterns: TypeAlias = Sequence[RuleSet[[]] | RewritePattern]
+
+
+def convert(
+    root: Operation,
+    patterns: Patterns,
+    types: TypeConverter | None = None,
+    *,
+    illegal: Callable[[Operation], bool] | None = None,
+) -> None:
+    """
+    Apply to each op in `root`, and to each op that this creates, the first of `patterns` that
+    takes it. An op that none takes stays, unless it is `illegal`.
+    """
+    for region in root.regions:
+        if region.first_block is None:
+            continue
+        rewriter = ConversionRewriter(InsertPoint.at_start(region.first_block), types)
+        driver = _Driver(patterns, rewriter)
+        PatternRewriteWalker(driver, apply_recursively=False).rewrite_region(region)
+        if driver.failure is not None:
+            raise driver.failure
+        rewriter.finish()
+        for op in filter(illegal, region.walk()) if illegal else ():
+            raise cannot_lower(op)
+
+
+def cannot_lower(op: Operation) -> Error:
+    return Error.at(op, f"cannot lower '{op.name}'")
+
+
+class _Driver(RewritePattern):
+    def __init__(self, patterns: Patterns, rewriter: ConversionRewriter) -> None:
+        self._patterns = patterns
+        self._rewriter = rewriter
+        self._rules: dict[type[Operation], list[Rule | RewritePattern]] = {}
+        self._seen = set[Operation]()
+        self.failure: Exception | None = None
+
+    def match_and_rewrite(self, op: Operation, rewriter: PatternRewriter, /) -> None:
+        if self.failure is not None:
+            return
+        # The walker must forget the ops that are removed.
+        self._rewriter.operation_removal_handler = rewriter.operation_removal_handler
+        try:
+            self._convert(op)
+        except Exception as failure:
+            # The walker would attach a dump of the half-converted module.
+            self.failure = failure
+
+    def _rules_for(self, kind: type[Operation]) -> list[Rule | RewritePattern]:
+        if (rules := self._rules.get(kind)) is None:
+            rules = self._rules[kind] = []
+            for each in self._patterns:
+                rules += [each] if isinstance(each, RewritePattern) else each.rules_for(kind)
+        return rules
+
+    def _convert(self, op: Operation) -> None:
+        if not (rules := self._rules_for(type(op))) or op.parent is None or op in self._seen:
+            return
+        self._seen.add(op)
+        rewriter = self._rewriter
+        rewriter.insertion_point = InsertPoint.before(op)
+        rewriter.location = op.location
+        rewriter.has_done_action = False
+        inserted = rewriter.inserted = []
+        try:
+            for rule in rules:
+                if isinstance(rule, RewritePattern):
+                    rewriter.current_operation = op
+                    rule.match_and_rewrite(op, rewriter)
+                    if rewriter.has_done_action:
+                        break
+                elif (replacement := rule(op, rewriter)) is not None:
+                    rewriter.replace(op, (), self._values(replacement))
+                    break
+        except Error as error:
+            error.location = error.location or Location.of(op)
+            raise
+        for new in inserted:
+            self._convert(new)
+
+    def _values(self, replacement: Replacement) -> Sequence[SSAValue]:
+        if isinstance(replacement, Operation):
+            if replacement.parent is None:
+                self._rewriter.insert(replacement)
+            return replacement.results
+        return (replacement,) if isinstance(replacement, SSAValue) else replacement or ()
+
+
+@dataclass(frozen=True)
+class ConversionPass(Pass, ABC):
+    """A pass that runs on the driver, and so takes patterns from its user."""
+
+    patterns: Patterns = field(default=(), kw_only=True, metadata=NOT_AN_OPTION)
+    """Tried before the pass's own."""

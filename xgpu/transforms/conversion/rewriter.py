@@ -1,0 +1,180 @@
+"""The rewriter that lowering rules are given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, cast
+
+from xdsl.builder import InsertOpInvT
+from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, UnrealizedConversionCastOp
+from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.pattern_rewriter import PatternRewriter
+from xdsl.rewriter import InsertPoint, Rewriter
+
+from xgpu.dialects.utils import SymbolNamer, lookup_symbol, nearest_symbol_table
+
+if TYPE_CHECKING:
+    from .type_converter import TypeConverter
+
+
+class ConversionRewriter(PatternRewriter):
+    """
+    An op keeps its original operands until the conversion ends, so a rule sees the original
+    types and defining ops (which may be detached by then), and asks `lowered` for the new values.
+    """
+
+    def __init__(self, point: InsertPoint, types: TypeConverter | None) -> None:
+        super().__init__(point)
+        self._types = types
+        self.location: LocationAttr = UNKNOWN_LOC
+        """Given to each inserted op that has none."""
+        self.inserted: list[Operation] = []
+        self._replacements: dict[SSAValue, SSAValue] = {}
+        self._replaced: list[Operation] = []
+        self._casts: dict[tuple[SSAValue, Attribute], SSAValue] = {}
+        self._namers: dict[Operation, SymbolNamer] = {}
+        self._declared: dict[tuple[Operation, str], Operation] = {}
+
+    @property
+    def types(self) -> TypeConverter:
+        assert self._types is not None, "this conversion changes no types"
+        return self._types
+
+    def insert(self, op: InsertOpInvT, insertion_point: InsertPoint | None = None) -> InsertOpInvT:
+        for each in (op,) if isinstance(op, Operation) else cast(Sequence[Operation], op):
+            for new in each.walk() if each.regions else (each,):
+                if new.location is UNKNOWN_LOC:
+                    new.location = self.location
+                self.inserted.append(new)
+        self.has_done_action = True
+        Rewriter.insert_op(op, insertion_point or self.insertion_point)
+        return op
+
+    def emit(self, op: Operation) -> SSAValue:
+        """Insert an op that has one result, and return that."""
+        (result,) = self.insert(op).results
+        return result
+
+    def lowered(self, value: SSAValue) -> SSAValue:
+        """What stands for `value` now, in its converted type."""
+        new = self._latest(value)
+        return new if self._types is None else self.cast(new, self._types.convert(value.type))
+
+    def lowered_all(self, values: Iterable[SSAValue]) -> list[SSAValue]:
+        return [self.lowered(value) for value in values]
+
+    def cast(self, value: SSAValue, type: Attribute) -> SSAValue:
+        """`value` as `type`, through an unrealized cast right after its definition."""
+        if value.type == type:
+            return value
+        if (known := self._casts.get((value, type))) is None:
+            op, known = UnrealizedConversionCastOp.cast_one(value, type)
+            owner = value.owner
+            if isinstance(owner, Block):
+                op.location, point = self.location, InsertPoint.at_start(owner)
+            else:
+                op.location, point = owner.location, InsertPoint.after(owner)
+            Rewriter.insert_op(op, point)
+            self._casts[value, type] = known
+        return known
+
+    def replace(
+        self,
+        op: Operation,
+        new_ops: Operation | Sequence[Operation],
+        new_results: Sequence[SSAValue | None] | None = None,
+        safe_erase: bool = True,
+    ) -> None:
+        """As in xDSL, but the new results may have other types."""
+        new_ops = (new_ops,) if isinstance(new_ops, Operation) else new_ops
+        if new_ops:
+            self.insert(new_ops, InsertPoint.before(op))
+        if new_results is None:
+            new_results = new_ops[-1].results if new_ops else ()
+        for old, new in zip(op.results, new_results, strict=True):
+            if new is not None:
+                self._replacements[old] = new
+        self.has_done_action = True
+        self.handle_operation_removal(op)
+        op.detach()
+        self._replaced.append(op)
+
+    def erase(self, op: Operation, safe_erase: bool = True) -> None:
+        self.replace(op, (), [None] * len(op.results))
+
+    def replace_arguments(
+        self,
+        block: Block,
+        types: Sequence[Attribute],
+        rebuild: Callable[[Sequence[SSAValue]], Sequence[SSAValue]] = lambda arguments: arguments,
+    ) -> None:
+        """
+        Give `block` arguments of `types`. `rebuild` makes a replacement for each old argument
+        from the new ones; what it inserts goes to the start of the block.
+        """
+        old = block.args
+        new = [block.insert_arg(type, len(block.args), self.location) for type in types]
+        resume, self.insertion_point = self.insertion_point, InsertPoint.at_start(block)
+        for argument, replacement in zip(old, rebuild(new), strict=True):
+            # Users keep an operand of the old type, like the users of a replaced op.
+            holder, stand_in = UnrealizedConversionCastOp.cast_one(replacement, argument.type)
+            argument.replace_all_uses_with(stand_in)
+            self._replacements[stand_in] = replacement
+            self._replaced.append(holder)
+        for argument in reversed(old):
+            block.erase_arg(argument)
+        self.insertion_point = resume
+
+    def lowered_block(self, block: Block) -> Block:
+        """`block`, once its arguments have their converted types."""
+        types = [self.types.convert(type) for type in block.arg_types]
+        if types != list(block.arg_types):
+            self.replace_arguments(block, types)
+        return block
+
+    def declare(
+        self, name: str, build: Callable[[], Operation], point: InsertPoint | None = None
+    ) -> Operation:
+        """
+        The symbol `name` of the nearest symbol table. If there is none, the op that `build` makes
+        goes to `point`, by default the start of the table.
+        """
+        table = self.symbol_table()
+        symbol = self._declared.get((table, name))
+        if symbol is None or symbol.parent is None:
+            symbol = lookup_symbol(table, name)
+        if symbol is None:
+            symbol = self.insert(build(), point or InsertPoint.at_start(table.regions[0].block))
+        self._declared[table, name] = symbol
+        return symbol
+
+    def symbol_table(self) -> Operation:
+        """The nearest symbol table around the insertion point."""
+        around = self.insertion_point.block.parent_op()
+        table = around and nearest_symbol_table(around)
+        assert table is not None
+        return table
+
+    def symbol_namer(self) -> SymbolNamer:
+        table = self.symbol_table()
+        if table not in self._namers:
+            self._namers[table] = SymbolNamer(table)
+        return self._namers[table]
+
+    def finish(self) -> None:
+        """Point what was not converted at the new values, through casts where types differ."""
+        for op in self._replaced:
+            op.drop_all_references()
+        for (value, type), early in list(self._casts.items()):
+            # A use can be converted before its definition, which makes its cast needless.
+            if value in self._replacements and (new := self._latest(value)).type == type:
+                early.replace_all_uses_with(new)
+                Rewriter.erase_op(cast(Operation, early.owner))
+        for old in self._replacements:
+            if old.first_use is not None:
+                old.replace_all_uses_with(self.cast(self._latest(old), old.type))
+
+    def _latest(self, value: SSAValue) -> SSAValue:
+        while (newer := self._replacements.get(value)) is not None:
+            value = newer
+        return value

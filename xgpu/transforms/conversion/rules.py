@@ -1,0 +1,64 @@
+"""Lowering rules: plain functions from an op to the values that replace it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Concatenate, Generic, ParamSpec, TypeAlias, TypeVar
+
+from xdsl.ir import Operation, SSAValue
+
+from .rewriter import ConversionRewriter
+
+Replacement: TypeAlias = Operation | SSAValue | Sequence[SSAValue] | None
+"""
+What a rule returns: the new values (`()` for an op without results), or an op whose results
+they are, which is inserted if it is not yet. `None` declines, before anything has changed.
+"""
+
+Rule: TypeAlias = Callable[[Any, ConversionRewriter], Replacement]
+
+_Settings = ParamSpec("_Settings")
+_RuleT = TypeVar("_RuleT", bound=Callable[..., Replacement])
+
+
+class RuleSet(Generic[_Settings]):
+    """
+    Rules by op class. Rules that depend on settings take them after the rewriter:
+
+        RULES = RuleSet[[Vendor]]()
+
+        @RULES.on(gpu.BarrierOp)
+        def lower_barrier(op: gpu.BarrierOp, rewriter: ConversionRewriter, vendor: Vendor): ...
+
+        convert(module, [RULES.bind(NVIDIA)], types)
+    """
+
+    def __init__(self) -> None:
+        self._rules: dict[
+            type, list[Callable[Concatenate[Any, ConversionRewriter, _Settings], Replacement]]
+        ] = {}
+
+    def on(self, *kinds: type[Operation]) -> Callable[[_RuleT], _RuleT]:
+        """Register a rule for some ops or families of ops."""
+
+        def register(rule: _RuleT) -> _RuleT:
+            for kind in kinds:
+                self._rules.setdefault(kind, []).append(rule)
+            return rule
+
+        return register
+
+    def bind(self, *args: _Settings.args, **kwargs: _Settings.kwargs) -> RuleSet[[]]:
+        def bound(rule: Callable[..., Replacement]) -> Rule:
+            return lambda op, rewriter: rule(op, rewriter, *args, **kwargs)
+
+        result = RuleSet[[]]()
+        result._rules = {kind: list(map(bound, rules)) for kind, rules in self._rules.items()}
+        return result
+
+    def rules_for(
+        self, kind: type[Operation]
+    ) -> Iterator[Callable[Concatenate[Any, ConversionRewriter, _Settings], Replacement]]:
+        """The rules to try, those for the op itself before those for its family."""
+        for base in kind.__mro__:
+            yield from self._rules.get(base, ())

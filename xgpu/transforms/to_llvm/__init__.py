@@ -1,0 +1,1 @@
+"""Conversions of the core dialects to the llvm dialect."""

@@ -1,0 +1,32 @@
+"""Every reach into xDSL's private parts. `tests/unit/test_xdsl_internals.py` holds each."""
+
+# pyright: reportPrivateUsage=false
+
+from collections.abc import Callable, Mapping
+
+from xdsl.context import Context
+from xdsl.ir import Dialect
+from xdsl.parser import BaseParser
+from xdsl.utils.mlir_lexer import MLIRToken
+
+
+def peek(parser: BaseParser) -> MLIRToken:
+    """The next token, which stays unconsumed."""
+    return parser._current_token
+
+
+def rewind(parser: BaseParser, position: int) -> None:
+    """Go on parsing from an earlier `parser.pos`."""
+    parser._resume_from(position)
+
+
+def swap_dialects(context: Context, factories: Mapping[str, Callable[[], Dialect]]) -> None:
+    """Register `factories` in place of any dialects of the same names."""
+    for name, factory in factories.items():
+        if context._registered_dialects.get(name) is factory:
+            continue
+        context._registered_dialects[name] = factory
+        context._loaded_dialects.pop(name, None)
+        for table in (context._loaded_ops, context._loaded_attrs, context._loaded_types):
+            for entry in [entry for entry in table if entry.startswith(f"{name}.")]:
+                del table[entry]
