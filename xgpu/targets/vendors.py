@@ -1,0 +1,51 @@
+"""What all chips of a vendor have in common."""
+
+from typing import NamedTuple
+
+
+class Vendor(NamedTuple):
+    name: str
+    dialect: str
+    triple: str
+    private_space: int
+    """Where stack memory lives."""
+    max_block: tuple[int, int, int]
+    max_grid: tuple[int, int, int]
+    max_subgroup_size: int
+    default_max_threads: int
+    """The largest block of a kernel that states no bound."""
+    max_threads: int = 1024
+    global_space: int = 1
+    workgroup_space: int = 3
+    constant_space: int = 4
+
+
+NVIDIA = Vendor(
+    name="NVIDIA",
+    dialect="nvvm",
+    triple="nvptx64-nvidia-cuda",
+    private_space=0,
+    max_block=(1024, 1024, 64),
+    max_grid=(2**31 - 1, 65535, 65535),
+    max_subgroup_size=32,
+    default_max_threads=1024,
+)
+
+AMD = Vendor(
+    name="AMD",
+    dialect="rocdl",
+    triple="amdgcn-amd-amdhsa",
+    private_space=5,
+    max_block=(1024, 1024, 1024),
+    # HIP's limit. It keeps ids positive as 32-bit integers, which the lowering relies on.
+    max_grid=(2**31 - 1, 2**31 - 1, 2**31 - 1),
+    max_subgroup_size=64,
+    default_max_threads=256,
+)
+
+AMD_DATA_LAYOUT = (
+    "e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32"
+    "-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256"
+    "-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
+)
+"""MLIR 22's spelling, which is the back end's without `m:e`."""
