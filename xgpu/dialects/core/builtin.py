@@ -1,0 +1,59 @@
+"""Builtin attributes that xDSL lacks."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, UnitAttr
+from xdsl.ir import Attribute, BuiltinAttribute, Data, ParametrizedAttribute
+from xdsl.irdl import irdl_attr_definition
+from xdsl.parser import AttrParser
+from xdsl.printer import Printer
+
+from xgpu.dialects.utils.literals import dense_literal
+
+
+@dataclass(frozen=True, eq=False)
+class Distinct:
+    """Equal to nothing but itself."""
+
+    referenced: Attribute
+
+
+@irdl_attr_definition
+class DistinctAttr(Data[Distinct], BuiltinAttribute):
+    """`distinct[0]<referenced>`. `DistinctAttr(Distinct(UnitAttr()))` makes a new one."""
+
+    name = "builtin.distinct"
+
+    @classmethod
+    def parse_parameter(cls, parser: AttrParser) -> Distinct:
+        parser.raise_error("write this attribute as 'distinct[N]<...>'")
+
+    def print_parameter(self, printer: Printer) -> None:
+        with printer.in_angle_brackets():
+            if self.data.referenced != UnitAttr():
+                printer.print_attribute(self.data.referenced)
+
+    def print_builtin(self, printer: Printer) -> None:
+        numbers = _DISTINCT_NUMBERS.setdefault(printer, {})
+        printer.print_string(f"distinct[{numbers.setdefault(self.data, len(numbers))}]")
+        self.print_parameter(printer)
+
+
+_DISTINCT_NUMBERS = WeakKeyDictionary[Printer, dict[Distinct, int]]()
+
+
+@irdl_attr_definition
+class SparseElementsAttr(ParametrizedAttribute, BuiltinAttribute):
+    """`sparse<indices, values> : type`: zero everywhere else. `dense` has all the elements."""
+
+    name = "builtin.sparse"
+
+    indices: DenseIntOrFPElementsAttr
+    values: DenseIntOrFPElementsAttr
+    dense: DenseIntOrFPElementsAttr
+
+    def print_builtin(self, printer: Printer) -> None:
+        parts = (dense_literal(self.indices, splat=False), dense_literal(self.values))
+        printer.print_string(f"sparse<{', '.join(parts) if len(self.values) else ''}> : ")
+        printer.print_attribute(self.dense.type)
