@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self, cast
 
 # A cached compile must not pay for importing xDSL.
 if TYPE_CHECKING:
+    from xdsl.dialects.builtin import ArrayAttr
     from xdsl.ir import Attribute, Operation
 
 
@@ -42,7 +43,7 @@ class Location(NamedTuple):
             case CallSiteLoc():
                 parts = (attribute.callee, attribute.caller)
             case FusedLoc():
-                parts = attribute.locations.data
+                parts = cast("ArrayAttr[Attribute]", attribute.locations).data
             case _:
                 return None
         return next(filter(None, map(Location.within, parts)), None)

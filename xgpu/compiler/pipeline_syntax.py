@@ -8,7 +8,8 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation
 from xdsl.passes import ModulePass
-from xdsl.utils.arg_spec import ArgSpec, ArgSpecParseError, ParameterListType, parse_spec
+from xdsl.utils.arg_spec import ArgSpec, ParameterListType, parse_spec
+from xdsl.utils.exceptions import ArgSpecParseError
 
 from xgpu.compiler.passes import find_pass
 from xgpu.errors import Error

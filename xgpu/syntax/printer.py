@@ -1,27 +1,48 @@
 """xDSL's printer, with MLIR's choices of names and order, which FileCheck tests rely on."""
 
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cache
 from io import StringIO
 from itertools import count
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import IndexType, IntegerAttr, ModuleOp, UnregisteredOp, i1
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
-from xdsl.printer import Printer
 from xdsl.utils.hints import isa
+
+from xgpu.syntax.attribute_printer import AttributePrinter
 
 _DEFAULT_DIALECTS = {"func.func": "func.", "builtin.module": "builtin."}
 
 
+_ALIASED = re.compile(
+    r"affine_(map|set)|llvm\.(di_(?!expression)\w+|loop_\w+|tbaa_(?:root|tag|type_desc)"
+    r"|access_group|alias_scope(?:_domain)?)"
+)
+
+
 def to_text(
-    op: Operation, context: Context | None = None, *, generic: bool = False, locations: bool = False
+    op: Operation,
+    context: Context | None = None,
+    *,
+    generic: bool = False,
+    locations: bool = False,
+    aliases: bool = True,
 ) -> str:
-    stream = StringIO()
-    printer = _MLIRPrinter(stream, generic=generic, locations=locations)
+    """`op` as `mlir-opt` would print it. Resources are printed if there is a `context`."""
+    printer = _MLIRPrinter(generic=generic, locations=locations, aliases=aliases)
     printer.print_op(op)
     if context is not None:
         printer.print_metadata(context.loaded_dialects)
-    return stream.getvalue() + "\n"
+    return printer.text()
+
+
+@cache
+def _alias_stem(kind: type[Attribute]) -> str | None:
+    match = _ALIASED.fullmatch(kind.name)
+    return match and (match[1] or match[2])
 
 
 def _suggested_name(op: Operation) -> str | None:
@@ -34,11 +55,35 @@ def _suggested_name(op: Operation) -> str | None:
     return f"c{value.value.data}" + ("" if isinstance(value.type, IndexType) else f"_{value.type}")
 
 
-class _MLIRPrinter(Printer):
-    def __init__(self, stream: StringIO, *, generic: bool, locations: bool) -> None:
-        super().__init__(stream, print_generic_format=generic, print_debuginfo=locations)
+class _MLIRPrinter(AttributePrinter):
+    def __init__(self, *, generic: bool, locations: bool, aliases: bool) -> None:
+        self._body = StringIO()
+        super().__init__(self._body, print_generic_format=generic, print_debuginfo=locations)
+        self._has_aliases = aliases
+        self._aliases: dict[str, str] = {}
+        self._alias_counts = Counter[str]()
+        # By identity, as hashing walks a shared attribute once for each path to it.
+        self._alias_of: dict[int, tuple[Attribute, str]] = {}
         self._value_names: dict[SSAValue, str] = {}
         self._block_labels: dict[Block, str] = {}
+
+    def text(self) -> str:
+        definitions = "".join(f"{alias} = {text}\n" for text, alias in self._aliases.items())
+        return definitions + self._body.getvalue().rstrip("\n") + "\n"
+
+    def print_attribute(self, attribute: Attribute) -> None:
+        if not self._has_aliases or (stem := _alias_stem(type(attribute))) is None:
+            super().print_attribute(attribute)
+            return
+        if id(attribute) not in self._alias_of:
+            outer, self.stream = self.stream, (definition := StringIO())
+            super().print_attribute(attribute)
+            self.stream = outer
+            if (text := definition.getvalue()) not in self._aliases:
+                self._aliases[text] = f"#{stem}{self._alias_counts[stem] or ''}"
+                self._alias_counts[stem] += 1
+            self._alias_of[id(attribute)] = attribute, self._aliases[text]
+        self.print_string(self._alias_of[id(attribute)][1])
 
     def _name_region(self, region: Region, counters: Sequence[int], taken: set[str]) -> None:
         """Name a region's own values first; each nested region then counts on from there."""

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from xgpu.errors import Error
+from xgpu.syntax.limits import MAX_SOURCE_BYTES
 
 _BYTECODE_MAGIC = b"ML\xefR"
 _SPLIT_MARKER = re.compile(r"^[ \t]*// -----[ \t]*$", re.MULTILINE)
@@ -26,14 +27,17 @@ class Source(NamedTuple):
     def read(path: str | Path) -> Source:
         """A file, or standard input for `-`."""
         if path == "-":
-            return Source.decode(sys.stdin.buffer.read(), "<stdin>")
+            return Source.decode(sys.stdin.buffer.read(MAX_SOURCE_BYTES + 1), "<stdin>")
         try:
-            return Source.decode(Path(path).read_bytes(), str(path))
+            with open(path, "rb") as file:
+                return Source.decode(file.read(MAX_SOURCE_BYTES + 1), str(path))
         except OSError as problem:
             raise Error(f"cannot read '{path}': {problem.strerror}") from None
 
     @staticmethod
     def decode(data: bytes, name: str) -> Source:
+        if len(data) > MAX_SOURCE_BYTES:
+            raise Error(f"'{name}' is larger than the limit of {MAX_SOURCE_BYTES >> 20} MiB")
         if data.startswith(_BYTECODE_MAGIC):
             raise Error(
                 f"'{name}' is MLIR bytecode, and xgpu reads only text",

@@ -25,7 +25,7 @@ def mismatches(source: Source, reported: Sequence[Error], *, only_expected: bool
     problems: list[Error] = []
     for error in reported:
         diagnostics = [(error.severity, error.message, error.location)]
-        diagnostics += [("note", *note) for note in error.notes]
+        diagnostics += [("note", note.message, note.location) for note in error.notes]
         for severity, message, location in diagnostics:
             line = location.line if location else None
             here = (e for e in expected if (e.severity, e.line) == (severity, line))

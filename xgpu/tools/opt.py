@@ -62,6 +62,7 @@ def _run(source: Source, passes: Sequence[ModulePass], options: argparse.Namespa
             context,
             generic=options.mlir_print_op_generic,
             locations=options.mlir_print_debuginfo,
+            aliases=not options.mlir_print_local_scope,
         )
 
     for each in passes:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from xdsl.ir import Attribute, BuiltinAttribute, ParametrizedAttribute
-from xdsl.irdl import AttrSizedOperandSegments, IRDLOperation, OpDef
+from xdsl.irdl import AttrConstraint, AttrSizedOperandSegments, IRDLOperation, OpDef
 from xdsl.irdl.declarative_assembly_format import (
     AttrDictDirective,
     AttributeVariable,
@@ -168,14 +168,13 @@ class _FormatParser(FormatParser):
                 constraint = self.op_def.results[index][1].constr
             case _:
                 return directive
-        element = getattr(constraint, "constr", None)
-        match list((element and element.get_bases()) or ()):
-            case [base] if issubclass(base, ParametrizedAttribute) and not issubclass(
-                base, BuiltinAttribute
-            ):
-                return _ShortType(directive.inner, base)
-            case _:
-                return directive
+        element = cast(AttrConstraint | None, getattr(constraint, "constr", None))
+        base, *others = (element and element.get_bases()) or (Attribute,)
+        if others or not issubclass(base, ParametrizedAttribute):
+            return directive
+        return (
+            directive if issubclass(base, BuiltinAttribute) else _ShortType(directive.inner, base)
+        )
 
     def parse_optional_variable(
         self, inside_ref: bool, *, qualified: bool = False

@@ -1,0 +1,201 @@
+"""Attributes, types, locations and aliases: what MLIR 22 has beyond xDSL, within limits."""
+
+import math
+import re
+import sys
+from functools import cached_property
+from typing import NamedTuple, cast
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import (
+    AffineMapAttr,
+    ArrayAttr,
+    FusedLoc,
+    IntegerAttr,
+    IntegerType,
+    LocationAttr,
+    MemRefType,
+    NoneAttr,
+    UnitAttr,
+    UnrankedMemRefType,
+    VectorType,
+)
+from xdsl.ir import Attribute, TypeAttribute
+from xdsl.ir.affine import AffineMap, AffineSet
+from xdsl.parser import ParserState
+from xdsl.utils.hints import isa
+from xdsl.utils.lexer import Input
+
+from xgpu.dialects.core.builtin import Distinct, DistinctAttr
+from xgpu.dialects.utils import affine_syntax
+from xgpu.syntax import limits
+from xgpu.syntax.lexer import LazyToken, Lexer
+from xgpu.syntax.literal_parser import LiteralParser
+
+_BUILTIN_TYPE = re.compile(r"(?:memref|vector)<(?:[^<>/\"]|<[^<>/\"]*>)*(?<!-)>|\w+\b(?!\s*<)")
+_LOCATION_ALIAS = re.compile(r"^[ \t]*(#[\w$.-]+)\s*=\s*loc\b", re.MULTILINE)
+_ROOMY_RECURSION_LIMIT = 40 * limits.MAX_NESTING
+
+
+class _Extent(NamedTuple):
+    """What an alias stands for."""
+
+    characters: int
+    depth: int
+    start: int
+    end: int
+
+
+class AttributeParser(LiteralParser):
+    def __init__(self, context: Context, text: str, name: str) -> None:
+        super().__init__(context, "", name)
+        self._resume_from(ParserState(Lexer(Input(text, name))))
+        self._depth = self._deepest = self._expanded = 0
+        self._types: dict[str, TypeAttribute] = {}
+        self._distinct: dict[int, DistinctAttr] = {}
+        self._aliases: dict[str, _Extent] = {}
+
+    @property
+    def pos(self) -> int:
+        return cast(LazyToken, self._parser_state.current_token).start
+
+    def _descend(self, levels: int = 1) -> None:
+        self._depth += levels
+        if self._depth > self._deepest:
+            self._deepest = self._depth
+            if self._depth > limits.MAX_NESTING:
+                self.raise_error(f"nesting is deeper than the limit of {limits.MAX_NESTING}")
+            # Parsing, printing and walking all recurse, with several frames for each level.
+            if self._depth > 16 and sys.getrecursionlimit() < _ROOMY_RECURSION_LIMIT:
+                sys.setrecursionlimit(_ROOMY_RECURSION_LIMIT)
+
+    def parse_optional_attribute(self) -> Attribute | None:
+        self._descend()
+        try:
+            if self.parse_optional_keyword("distinct"):
+                return self._parse_distinct()
+            if self.parse_optional_keyword("sparse"):
+                return self._parse_sparse()
+            return super().parse_optional_attribute()
+        finally:
+            self._depth -= 1
+
+    def parse_optional_type(self) -> TypeAttribute | None:
+        spelling = _BUILTIN_TYPE.match(self.lexer.input.content, self.pos)
+        if spelling and (known := self._types.get(spelling[0])):
+            self._resume_from(spelling.end())
+            return known
+        start = self.pos
+        self._descend()
+        try:
+            type = super().parse_optional_type()
+        finally:
+            self._depth -= 1
+        if type is None:
+            return None
+        type = self._checked(type, start)
+        if spelling:
+            self._types[spelling[0]] = type
+        return type
+
+    def _checked(self, type: TypeAttribute, start: int) -> TypeAttribute:
+        if isa(type, IntegerType) and type.bitwidth > limits.MAX_INTEGER_WIDTH:
+            self.raise_error(f"integers have at most {limits.MAX_INTEGER_WIDTH} bits", start)
+        if isa(type, VectorType) and not (
+            0 < math.prod(type.get_shape()) <= limits.MAX_VECTOR_ELEMENTS
+        ):
+            self.raise_error(f"vectors have 1 to {limits.MAX_VECTOR_ELEMENTS} elements", start)
+        if isa(type, MemRefType):
+            return _canonical_memref(type)
+        if isa(type, UnrankedMemRefType):
+            return UnrankedMemRefType.from_type(type.element_type, _space(type.memory_space))
+        return type
+
+    def _parse_distinct(self) -> DistinctAttr:
+        start = self.pos
+        with self.in_square_brackets():
+            number = self.parse_integer(allow_boolean=False, allow_negative=False)
+        with self.in_angle_brackets():
+            referenced = self.parse_optional_attribute() or UnitAttr()
+        attribute = self._distinct.setdefault(number, DistinctAttr(Distinct(referenced)))
+        if attribute.data.referenced != referenced:
+            self.raise_error(f"distinct[{number}] already refers to another attribute", start)
+        return attribute
+
+    def parse_affine_map(self) -> AffineMap:
+        self._descend(20)  # makes room for the expressions' own recursion
+        self._depth -= 20
+        return affine_syntax.parse_map(self)
+
+    def parse_affine_set(self) -> AffineSet:
+        return affine_syntax.parse_set(self)
+
+    def _parse_location(self) -> LocationAttr:
+        self._descend()
+        try:
+            return self._parse_location_body()
+        finally:
+            self._depth -= 1
+
+    def _parse_location_body(self) -> LocationAttr:
+        name = self._current_token.text
+        if name not in self.attribute_aliases and name in self._later_locations:
+            resume = self.pos
+            self._resume_from(self._later_locations[name])
+            self._parse_alias_def()
+            self._resume_from(resume)
+        if self.parse_optional_keyword("fused"):
+            metadata = self.parse_optional_comma_separated_list(
+                self.Delimiter.ANGLE, self.parse_attribute
+            )
+            parts = self.parse_comma_separated_list(self.Delimiter.SQUARE, self._parse_location)
+            return FusedLoc(ArrayAttr(parts), metadata[0] if metadata else NoneAttr())
+        location = super()._parse_location()
+        # Of a range, `1:2 to 3:4` or `1:2 to :4`, only the start is kept.
+        if self.parse_optional_keyword("to"):
+            self.parse_optional_integer()
+            self.parse_punctuation(":")
+            self.parse_integer()
+        return location
+
+    @cached_property
+    def _later_locations(self) -> dict[str, int]:
+        """MLIR prints the definitions of location aliases after their uses."""
+        found = _LOCATION_ALIAS.finditer(self.lexer.input.content)
+        return {match[1]: match.start(1) for match in found}
+
+    def _parse_alias_def(self) -> None:
+        name, start = self._current_token.text, self.pos
+        if (known := self._aliases.get(name)) and known.start == start:
+            self._resume_from(known.end)
+            return
+        outer = self._expanded, self._deepest
+        self._expanded, self._deepest = 0, self._depth
+        super()._parse_alias_def()
+        characters = self._expanded + self.pos - start
+        if self._expanded > limits.MAX_ALIAS_EXPANSION:
+            limit = limits.MAX_ALIAS_EXPANSION >> 20
+            self.raise_error(f"'{name}' expands to more than the limit of {limit} MiB", start)
+        self._aliases[name] = _Extent(characters, self._deepest - self._depth, start, self.pos)
+        self._expanded, self._deepest = outer
+
+    def _parse_extended_type_or_attribute(  # pyright: ignore[reportIncompatibleMethodOverride]
+        self, attr_or_dialect_name: str, is_type: bool
+    ) -> Attribute:
+        if alias := self._aliases.get(("!" if is_type else "#") + attr_or_dialect_name):
+            self._expanded += alias.characters
+            self._descend(alias.depth - 1)
+            self._depth -= alias.depth - 1
+        return super()._parse_extended_type_or_attribute(attr_or_dialect_name, is_type)
+
+
+def _space(memory_space: Attribute) -> Attribute:
+    is_default = isa(memory_space, IntegerAttr) and memory_space.value.data == 0
+    return NoneAttr() if is_default else memory_space
+
+
+def _canonical_memref(type: MemRefType) -> MemRefType:
+    """To MLIR, an identity map and memory space 0 are the same as none."""
+    is_identity = type.layout == AffineMapAttr(AffineMap.identity(type.get_num_dims()))
+    layout = NoneAttr() if is_identity else type.layout
+    return MemRefType(type.element_type, type.shape, layout, _space(type.memory_space))

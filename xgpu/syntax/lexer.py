@@ -1,0 +1,80 @@
+"""MLIR's tokens from one regular expression, several times as fast as xDSL's lexer."""
+
+import re
+
+from xdsl.utils.exceptions import ParseError
+from xdsl.utils.lexer import Input, Span, Token
+from xdsl.utils.mlir_lexer import MLIRLexer, MLIRToken, MLIRTokenKind, StringLiteral
+
+_SUFFIX = r"(?:[0-9]+|[a-zA-Z$._-][\w$.-]*)"
+_STRING = r'"(?:[^"\\\n\v\f]++|\\["nt\\]|\\[0-9A-Fa-f]{2})*+"'
+_PUNCTUATION = {kind.value: kind for kind in MLIRTokenKind if isinstance(kind.value, str)}
+_PATTERNS = {
+    "BARE_IDENT": r"[a-zA-Z_][\w$.]*",
+    "PERCENT_IDENT": f"%{_SUFFIX}",
+    "PUNCTUATION": "|".join(map(re.escape, sorted(_PUNCTUATION, key=len, reverse=True))),
+    "FLOAT_LIT": r"[0-9]+\.[0-9]*(?:[eE][+-]?[0-9]+)?",
+    "INTEGER_LIT": r"0x[0-9a-fA-F]+|[0-9]+",
+    "STRING_LIT": _STRING,
+    "AT_IDENT": rf"@(?:[a-zA-Z_][\w$.]*|{_STRING})",
+    "HASH_IDENT": f"#{_SUFFIX}",
+    "EXCLAMATION_IDENT": f"!{_SUFFIX}",
+    "CARET_IDENT": rf"\^{_SUFFIX}",
+    "EOF": r"\Z",
+    "UNKNOWN": ".",
+}
+_TOKEN = re.compile(
+    r"(?:\s++|//.*+)*+(?:" + "|".join(f"({pattern})" for pattern in _PATTERNS.values()) + ")",
+    re.ASCII,
+)
+_KINDS = [None, *map(MLIRTokenKind.__members__.get, _PATTERNS)]
+
+
+class LazyToken(Token[MLIRTokenKind, str]):
+    """Few tokens are ever asked for their span, which is costly to build."""
+
+    text = ""  # pyright: ignore[reportAssignmentType, reportIncompatibleMethodOverride]
+
+    def __init__(self, kind: MLIRTokenKind, text: str, start: int, input: Input[str]) -> None:
+        self.kind = kind
+        self.text = text
+        self.start = start
+        self._input = input
+
+    @property
+    def span(self) -> Span[str]:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return Span(self.start, self.start + len(self.text), self._input)
+
+
+class Lexer(MLIRLexer):
+    def lex(self) -> MLIRToken:
+        match = _TOKEN.match(self.input.content, self.pos)
+        assert match is not None
+        group = match.lastindex or 0
+        text = match[group]
+        start, self.pos = match.span(group)
+        kind = _KINDS[group] or _PUNCTUATION.get(text)
+        if kind is None:
+            raise ParseError(Span(start, self.pos, self.input), _complaint(text))
+        if kind is MLIRTokenKind.STRING_LIT and ("\\" in text or not text.isascii()):
+            kind = self._string_kind(StringLiteral(start, self.pos, self.input))
+        return LazyToken(kind, text, start, self.input)
+
+    @staticmethod
+    def _string_kind(literal: StringLiteral) -> MLIRTokenKind:
+        try:
+            literal.bytes_contents.decode()
+        except UnicodeDecodeError:
+            return MLIRTokenKind.BYTES_LIT
+        except UnicodeEncodeError:
+            message = "this string is not UTF-8; save the file as UTF-8, or write bytes as \\XX"
+            raise ParseError(literal, message) from None
+        return MLIRTokenKind.STRING_LIT
+
+
+def _complaint(character: str) -> str:
+    if character == '"':
+        return "this string has no closing quote on its line, or an unknown escape"
+    if character in "%@#!^":
+        return f"expected a name after '{character}'"
+    return f"unexpected character {character!a}"
