@@ -1,0 +1,63 @@
+"""What a caller sees of one launch. `None` stands for "may be anything"."""
+
+from __future__ import annotations
+
+from math import gcd
+from typing import NamedTuple, TypeAlias
+
+Sizes: TypeAlias = tuple[int | None, ...]
+
+MAX_ALIGNMENT = 16
+"""No access is wider, so a larger alignment would only make more variants."""
+
+
+class BufferFacts(NamedTuple):
+    """About a ranked memref argument."""
+
+    is_distinct: bool
+    """No other argument of the launch reaches any of its bytes."""
+    alignment: int
+    """In bytes, of the descriptor's aligned pointer: a power of two up to `MAX_ALIGNMENT`."""
+    offset: int | None
+    sizes: Sizes
+    strides: Sizes
+
+    def join(self, other: BufferFacts) -> BufferFacts:
+        return BufferFacts(
+            self.is_distinct and other.is_distinct,
+            gcd(self.alignment, other.alignment),
+            _common(self.offset, other.offset),
+            tuple(map(_common, self.sizes, other.sizes)),
+            tuple(map(_common, self.strides, other.strides)),
+        )
+
+
+ArgumentFacts: TypeAlias = BufferFacts | int | None
+"""The integer is the signed value of an `index` or an integer."""
+
+
+class LaunchFacts(NamedTuple):
+    grid: Sizes
+    block: Sizes
+    arguments: tuple[ArgumentFacts, ...]
+
+    def join(self, other: LaunchFacts) -> LaunchFacts:
+        """What holds for both launches."""
+        return LaunchFacts(
+            tuple(map(_common, self.grid, other.grid)),
+            tuple(map(_common, self.block, other.block)),
+            tuple(map(_join_argument, self.arguments, other.arguments)),
+        )
+
+    def hold_for(self, launch: LaunchFacts) -> bool:
+        return self.join(launch) == self
+
+
+def _common(one: int | None, other: int | None) -> int | None:
+    return one if one == other else None
+
+
+def _join_argument(one: ArgumentFacts, other: ArgumentFacts) -> ArgumentFacts:
+    if isinstance(one, BufferFacts) and isinstance(other, BufferFacts):
+        return one.join(other)
+    return one if one == other else None
