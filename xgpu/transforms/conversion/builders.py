@@ -1,0 +1,95 @@
+"""Short sequences of llvm ops that many lowerings need."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import cast
+
+from xdsl.dialects.builtin import IndexType, IntegerAttr, IntegerType
+from xdsl.ir import Attribute, SSAValue
+
+from xgpu.dialects import llvm
+from xgpu.errors import Error, Note
+from xgpu.targets import AMD
+
+from .rewriter import ConversionRewriter
+
+
+def index_constant(rewriter: ConversionRewriter, value: int) -> SSAValue:
+    type = rewriter.types.index_type
+    if not -(2 ** (type.bitwidth - 1)) <= value < 2**type.bitwidth:
+        raise Error(f"{value} does not fit in an index of {type.bitwidth} bits")
+    return rewriter.emit(llvm.ConstantOp(IntegerAttr(value, IndexType()), type))
+
+
+def integer_constant(rewriter: ConversionRewriter, value: int, type: IntegerType) -> SSAValue:
+    return rewriter.emit(llvm.ConstantOp(IntegerAttr(value, type), type))
+
+
+def size_in_bytes(
+    rewriter: ConversionRewriter, type: Attribute, count: SSAValue | int = 1
+) -> SSAValue:
+    """The size of `count` values, as the distance that they take a null pointer."""
+    null = rewriter.emit(llvm.ZeroOp(llvm.PointerType()))
+    end = rewriter.emit(llvm.GEPOp(null, [count], rewriter.types.convert(type)))
+    return rewriter.emit(llvm.PtrToIntOp(end, rewriter.types.index_type))
+
+
+def address_space_of(pointer: SSAValue) -> int:
+    return cast(llvm.PointerType, pointer.type).address_space
+
+
+def to_address_space(rewriter: ConversionRewriter, pointer: SSAValue, space: int) -> SSAValue:
+    if address_space_of(pointer) == space:
+        return pointer
+    return rewriter.emit(llvm.AddrSpaceCastOp(pointer, llvm.PointerType(space)))
+
+
+def stack_allocate(
+    rewriter: ConversionRewriter,
+    type: Attribute,
+    count: SSAValue,
+    space: int = 0,
+    alignment: int | None = None,
+) -> SSAValue:
+    """A pointer in address space `space` to room on the stack for `count` values."""
+    table = rewriter.symbol_table()
+    stack = rewriter.types.layout_at(table).stack_space
+    if stack == 0 and (table.name != "gpu.module" or space == AMD.private_space):
+        # NVIDIA numbers local memory as AMD does. Of a host's address spaces nothing is known.
+        stack = space
+    if space not in (0, stack):
+        raise Error(
+            f"address space {space} cannot hold stack memory",
+            hint="for memory that threads share, use a workgroup attribution or a memref.global",
+        )
+    allocation = llvm.AllocaOp(count, type, llvm.PointerType(stack), alignment=alignment or None)
+    return to_address_space(rewriter, rewriter.emit(allocation), space)
+
+
+def declare_function(
+    rewriter: ConversionRewriter,
+    name: str,
+    inputs: Sequence[Attribute],
+    output: Attribute | None = None,
+) -> llvm.FuncOp:
+    """The external function `name`, which is declared in the nearest module if it is not yet."""
+    type = llvm.FunctionType(inputs, output)
+    function = rewriter.declare(name, lambda: llvm.FuncOp(name, type))
+    if not isinstance(function, llvm.FuncOp) or function.function_type != type:
+        raise Error(
+            f"lowering needs '{name}' to be an llvm.func of type {type}",
+            notes=[Note.at(function, "it is defined differently here")],
+        )
+    return function
+
+
+def call_function(
+    rewriter: ConversionRewriter,
+    name: str,
+    arguments: Sequence[SSAValue],
+    output: Attribute | None = None,
+) -> Sequence[SSAValue]:
+    """Call an external function, and return its results: none or one."""
+    function = declare_function(rewriter, name, [value.type for value in arguments], output)
+    return rewriter.insert(llvm.CallOp(function, arguments)).results
