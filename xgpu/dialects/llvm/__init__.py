@@ -6,6 +6,7 @@ from .aliasing import *
 from .attributes import *
 from .constraints import *
 from .enums import *
+from .intrinsics import *
 from .types import *
 
 DIALECT = collect_dialect("llvm", globals())

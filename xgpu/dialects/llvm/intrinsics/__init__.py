@@ -1,0 +1,12 @@
+"""The `llvm.intr.*` ops."""
+
+from .constrained import *
+from .control import *
+from .floats import *
+from .hints import *
+from .integers import *
+from .masked import *
+from .matrix import *
+from .memory import *
+from .predicated import *
+from .vectors import *
