@@ -1,0 +1,73 @@
+"""What the ops of this dialect are built from."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, cast
+
+from xdsl.dialects.builtin import IntegerAttr, IntegerType
+from xdsl.ir import Attribute, SSAValue
+from xdsl.irdl import AttrConstraint, OperandDef, ResultDef, prop_def, traits_def
+from xdsl.utils.exceptions import VerifyException
+
+from xgpu.dialects.utils import IntrinsicCall, IntrinsicOp
+
+from .availability import OnlyOn
+
+__all__ = ["AMDGCNOp"]
+
+Types = Mapping[str, Attribute | AttrConstraint]
+
+
+def immediate(type: IntegerType, default: int | None = None) -> IntegerAttr[IntegerType]:
+    """Defines a property that becomes a constant argument of the intrinsic."""
+    default_value = None if default is None else IntegerAttr(default, type)
+    return prop_def(IntegerAttr.constr(type), default_value=default_value)
+
+
+class AMDGCNOp(IntrinsicOp):
+    """
+    One `llvm.amdgcn.*` intrinsic. A family or an op says `on=` which chips have it, unless all do:
+
+        class WaitDscntOp(CountOp, op="rocdl.s.wait.dscnt", on=FROM_GFX12): ...
+    """
+
+    CHIPS: ClassVar[str | None] = None
+    ARGUMENTS: ClassVar[tuple[str, ...]] = ()
+    """Operands and properties in the intrinsic's order, where the two kinds alternate."""
+    SAME_TYPE: ClassVar[tuple[str, ...]] = ()
+    """Operands and results that must have one type, though the syntax spells each."""
+
+    def __init_subclass__(cls, op: str | None = None, on: str | None = None, **kwargs: Any) -> None:
+        if on is not None:
+            cls.CHIPS = on
+        if op is not None and cls.CHIPS is not None:
+            cls.traits = traits_def(*getattr(cls, "traits", ()), OnlyOn(cls.CHIPS))
+        super().__init_subclass__(op, **kwargs)
+        if op is not None and (types := cls.types_named_by(op.split("."))):
+            definition = cls.get_irdl_definition()
+            definition.operands[:] = [
+                (name, OperandDef(types[name]) if name in types else operand)
+                for name, operand in definition.operands
+            ]
+            if "res" in types:
+                definition.results[:] = [("res", ResultDef(types["res"]))]
+
+    @classmethod
+    def types_named_by(cls, words: list[str]) -> Types:
+        """The types of those operands, and of `res`, that the words of an op's name decide."""
+        return {}
+
+    @classmethod
+    def named_result_type(cls) -> Attribute:
+        return cast(Attribute, cls.types_named_by(cls.name.split("."))["res"])
+
+    def verify_(self) -> None:
+        if len({getattr(self, field).type for field in self.SAME_TYPE}) > 1:
+            raise VerifyException(f"needs one type for {', '.join(self.SAME_TYPE)}")
+
+    def intrinsic_name(self) -> str:
+        return super().intrinsic_name().replace("_", ".")
+
+    def intrinsic_call(self) -> IntrinsicCall:
+        call = super().intrinsic_call()
+        ordered = [cast(SSAValue | Attribute, getattr(self, field)) for field in self.ARGUMENTS]
+        return call._replace(arguments=ordered or call.arguments)
