@@ -2,13 +2,20 @@
 
 from xgpu.dialects.utils import collect_dialect
 
+from .arithmetic import *
 from .attributes import *
 from .attributes import ROCDLAttributeVerifier
 from .availability import *
 from .base import *
+from .buffers import *
+from .conversions import *
 from .lanes import *
 from .launch_attributes import *
+from .memory import *
+from .mfma import *
 from .registers import *
+from .scaled_conversions import *
 from .synchronization import *
+from .wmma import *
 
 DIALECT = collect_dialect("rocdl", globals(), ROCDLAttributeVerifier())

@@ -6,7 +6,6 @@ from typing import Any, ClassVar, cast
 from xdsl.dialects.builtin import IntegerAttr, IntegerType
 from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import AttrConstraint, OperandDef, ResultDef, prop_def, traits_def
-from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import IntrinsicCall, IntrinsicOp
 
@@ -33,8 +32,6 @@ class AMDGCNOp(IntrinsicOp):
     CHIPS: ClassVar[str | None] = None
     ARGUMENTS: ClassVar[tuple[str, ...]] = ()
     """Operands and properties in the intrinsic's order, where the two kinds alternate."""
-    SAME_TYPE: ClassVar[tuple[str, ...]] = ()
-    """Operands and results that must have one type, though the syntax spells each."""
 
     def __init_subclass__(cls, op: str | None = None, on: str | None = None, **kwargs: Any) -> None:
         if on is not None:
@@ -59,10 +56,6 @@ class AMDGCNOp(IntrinsicOp):
     @classmethod
     def named_result_type(cls) -> Attribute:
         return cast(Attribute, cls.types_named_by(cls.name.split("."))["res"])
-
-    def verify_(self) -> None:
-        if len({getattr(self, field).type for field in self.SAME_TYPE}) > 1:
-            raise VerifyException(f"needs one type for {', '.join(self.SAME_TYPE)}")
 
     def intrinsic_name(self) -> str:
         return super().intrinsic_name().replace("_", ".")
