@@ -1,8 +1,14 @@
 """MLIR's `memref` dialect."""
 
-from xdsl.dialects.memref import *
-from xdsl.dialects.memref import MemRef
+from xgpu.dialects.utils import collect_dialect
 
+from .access import *
+from .allocation import *
+from .base import *
+from .dma import *
 from .layout import *
+from .metadata import *
+from .reassociation import *
+from .views import *
 
-DIALECT = MemRef
+DIALECT = collect_dialect("memref", globals())

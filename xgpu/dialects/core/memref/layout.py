@@ -35,8 +35,10 @@ __all__ = [
     "contiguous_strides",
     "has_identity_layout",
     "has_unit_inner_stride",
+    "have_compatible_shapes",
     "is_row_major",
     "make_type",
+    "may_be_equal",
     "memory_space",
     "plus",
     "product",
@@ -161,3 +163,14 @@ def is_row_major(type: Ranked) -> bool:
         return False
     pairs = zip(layout.strides, contiguous_strides(shape), strict=True)
     return all(size == 1 or a == b for size, (a, b) in zip(shape, pairs, strict=True))
+
+
+def may_be_equal(left: Extent, right: Extent) -> bool:
+    return left is None or right is None or left == right
+
+
+def have_compatible_shapes(left: AnyMemRef, right: AnyMemRef) -> bool:
+    if not (isinstance(left, MemRefType) and isinstance(right, MemRefType)):
+        return True
+    sizes, others = static_shape(left), static_shape(right)
+    return len(sizes) == len(others) and all(map(may_be_equal, sizes, others))

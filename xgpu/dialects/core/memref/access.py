@@ -1,0 +1,317 @@
+"""Ops that read and write the elements of buffers."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from xdsl.dialects import memref as stock
+from xdsl.dialects.builtin import (
+    I32,
+    I64,
+    AnyFloat,
+    AnyFloatConstr,
+    BoolAttr,
+    IndexType,
+    IntegerAttr,
+    MemRefType,
+    SignlessIntegerConstraint,
+    i32,
+)
+from xdsl.ir import Region, SSAValue
+from xdsl.irdl import (
+    AnyAttr,
+    VarConstraint,
+    operand_def,
+    opt_prop_def,
+    prop_def,
+    region_def,
+    result_def,
+    traits_def,
+    var_operand_def,
+)
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.traits import (
+    HasParent,
+    IsTerminator,
+    MemoryReadEffect,
+    MemoryWriteEffect,
+    Pure,
+    get_effects,
+)
+from xdsl.utils.exceptions import VerifyException
+
+from xgpu.dialects.utils import CodedEnum, CodeOf, DialectOp
+
+from .base import (
+    ANY_MEMREF,
+    alignment_attr,
+    any_type,
+    parse_indices,
+    parse_memref_type,
+    print_attr_dict,
+    print_indexed,
+    print_types,
+    ranked_type,
+    require,
+    set_attr_dict,
+    stands_for,
+    verify_alignment,
+    verify_indices,
+)
+from .layout import have_compatible_shapes
+
+__all__ = [
+    "AtomicRMWKind",
+    "AtomicRMWOp",
+    "AtomicYieldOp",
+    "CopyOp",
+    "GenericAtomicRMWOp",
+    "LoadOp",
+    "PrefetchOp",
+    "StoreOp",
+]
+
+_ELEMENT = VarConstraint("T", AnyAttr())
+_NUMBER = VarConstraint("T", AnyFloatConstr | SignlessIntegerConstraint)
+
+
+@stands_for(stock.LoadOp)
+class LoadOp(DialectOp, op="memref.load"):
+    """Reads one element, which must exist."""
+
+    memref = operand_def(MemRefType.constr(_ELEMENT))
+    indices = var_operand_def(IndexType)
+    nontemporal = opt_prop_def(BoolAttr)
+    alignment = opt_prop_def(IntegerAttr[I64])
+    result = result_def(_ELEMENT)
+
+    traits = traits_def(MemoryReadEffect())
+    assembly_format = "$memref `[` $indices `]` attr-dict `:` type($memref)"
+
+    def __init__(
+        self, memref: SSAValue, indices: Sequence[SSAValue], *, alignment: int | None = None
+    ) -> None:
+        super().__init__(
+            operands=[memref, indices],
+            result_types=[ranked_type(memref).element_type],
+            properties={"alignment": alignment_attr(alignment)},
+        )
+
+    def verify_(self) -> None:
+        verify_indices(self.memref, self.indices)
+        verify_alignment(self.alignment)
+
+
+@stands_for(stock.StoreOp)
+class StoreOp(DialectOp, op="memref.store"):
+    """Writes one element, which must exist."""
+
+    value = operand_def(_ELEMENT)
+    memref = operand_def(MemRefType.constr(_ELEMENT))
+    indices = var_operand_def(IndexType)
+    nontemporal = opt_prop_def(BoolAttr)
+    alignment = opt_prop_def(IntegerAttr[I64])
+
+    traits = traits_def(MemoryWriteEffect())
+    assembly_format = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)"
+
+    def __init__(
+        self,
+        value: SSAValue,
+        memref: SSAValue,
+        indices: Sequence[SSAValue],
+        *,
+        alignment: int | None = None,
+    ) -> None:
+        super().__init__(
+            operands=[value, memref, indices], properties={"alignment": alignment_attr(alignment)}
+        )
+
+    def verify_(self) -> None:
+        verify_indices(self.memref, self.indices)
+        verify_alignment(self.alignment)
+
+
+@stands_for(stock.CopyOp)
+class CopyOp(DialectOp, op="memref.copy"):
+    """Copies every element between buffers of one shape, whatever their layouts."""
+
+    source = operand_def(ANY_MEMREF)
+    target = operand_def(ANY_MEMREF)
+
+    traits = traits_def(MemoryReadEffect(), MemoryWriteEffect())
+    assembly_format = "$source `,` $target attr-dict `:` type($source) `to` type($target)"
+
+    def __init__(self, source: SSAValue, target: SSAValue) -> None:
+        super().__init__(operands=[source, target])
+
+    def verify_(self) -> None:
+        source, target = any_type(self.source), any_type(self.target)
+        require(source.element_type == target.element_type, "cannot change the element type")
+        require(have_compatible_shapes(source, target), "needs buffers of the same shape")
+
+
+class AtomicRMWKind(CodedEnum):
+    ADDF = "addf", 0
+    ADDI = "addi", 1
+    ANDI = "andi", 2
+    ASSIGN = "assign", 3
+    MAXIMUMF = "maximumf", 4
+    MAXNUMF = "maxnumf", 5
+    MAXS = "maxs", 6
+    MAXU = "maxu", 7
+    MINIMUMF = "minimumf", 8
+    MINNUMF = "minnumf", 9
+    MINS = "mins", 10
+    MINU = "minu", 11
+    MULF = "mulf", 12
+    MULI = "muli", 13
+    ORI = "ori", 14
+    XORI = "xori", 15
+
+
+@stands_for(stock.AtomicRMWOp)
+class AtomicRMWOp(DialectOp, op="memref.atomic_rmw"):
+    """Combines an element with a value in one step, and gives what the element was."""
+
+    kind = prop_def(CodeOf(AtomicRMWKind))
+    value = operand_def(_NUMBER)
+    memref = operand_def(MemRefType.constr(_NUMBER))
+    indices = var_operand_def(IndexType)
+    result = result_def(_NUMBER)
+
+    traits = traits_def(MemoryReadEffect(), MemoryWriteEffect())
+    assembly_format = (
+        "$kind $value `,` $memref `[` $indices `]` attr-dict"
+        " `:` `(` type($value) `,` type($memref) `)` `->` type($result)"
+    )
+
+    def __init__(
+        self, kind: AtomicRMWKind, value: SSAValue, memref: SSAValue, indices: Sequence[SSAValue]
+    ) -> None:
+        super().__init__(
+            operands=[value, memref, indices],
+            result_types=[value.type],
+            properties={"kind": kind.attr()},
+        )
+
+    def verify_(self) -> None:
+        verify_indices(self.memref, self.indices)
+        kind = AtomicRMWKind.of(self.kind)
+        is_float = isinstance(self.value.type, AnyFloat)
+        if kind is not AtomicRMWKind.ASSIGN and kind.endswith("f") != is_float:
+            raise VerifyException(f"of kind '{kind}' does not work on {self.value.type}")
+
+
+class GenericAtomicRMWOp(DialectOp, op="memref.generic_atomic_rmw"):
+    """Replaces an element in one step with what the region makes of it. The region may rerun."""
+
+    memref = operand_def(MemRefType.constr(_NUMBER))
+    indices = var_operand_def(IndexType)
+    result = result_def(_NUMBER)
+    atomic_body = region_def("single_block")
+
+    traits = traits_def(MemoryReadEffect(), MemoryWriteEffect())
+
+    def __init__(self, memref: SSAValue, indices: Sequence[SSAValue], body: Region) -> None:
+        element = ranked_type(memref).element_type
+        super().__init__(operands=[memref, indices], result_types=[element], regions=[body])
+
+    def verify_(self) -> None:
+        verify_indices(self.memref, self.indices)
+        body = self.atomic_body.block
+        require(body.arg_types == self.result_types, "needs the element as its region's argument")
+        require(isinstance(body.last_op, AtomicYieldOp), "must end with memref.atomic_yield")
+        for op in body.ops:
+            require(get_effects(op) == set(), f"cannot hold '{op.name}', which has side effects")
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        name, indices = parser.parse_unresolved_operand(), parse_indices(parser)
+        memref = parser.resolve_operand(name, parse_memref_type(parser))
+        op = cls(memref, indices, parser.parse_region())
+        set_attr_dict(op, parser.parse_optional_attr_dict())
+        return op
+
+    def print(self, printer: Printer) -> None:
+        print_indexed(printer, self.memref, self.indices)
+        print_types(printer, self.memref)
+        printer.print_string(" ")
+        printer.print_region(self.atomic_body)
+        print_attr_dict(printer, self)
+
+
+class AtomicYieldOp(DialectOp, op="memref.atomic_yield"):
+    """The new value of the element of a `memref.generic_atomic_rmw`."""
+
+    result = operand_def()
+
+    traits = traits_def(Pure(), IsTerminator(), HasParent(GenericAtomicRMWOp))
+    assembly_format = "$result attr-dict `:` type($result)"
+
+    def __init__(self, value: SSAValue) -> None:
+        super().__init__(operands=[value])
+
+    def verify_(self) -> None:
+        if (parent := self.parent_op()) is not None:
+            require(self.operand_types == parent.result_types, "must yield the element's type")
+
+
+class PrefetchOp(DialectOp, op="memref.prefetch"):
+    """A hint that an element will soon be used."""
+
+    memref = operand_def(MemRefType)
+    indices = var_operand_def(IndexType)
+    is_write = prop_def(BoolAttr, prop_name="isWrite")
+    locality_hint = prop_def(IntegerAttr[I32], prop_name="localityHint")
+    is_data_cache = prop_def(BoolAttr, prop_name="isDataCache")
+
+    def __init__(
+        self,
+        memref: SSAValue,
+        indices: Sequence[SSAValue],
+        is_write: bool,
+        locality: int,
+        is_data_cache: bool,
+    ) -> None:
+        super().__init__(
+            operands=[memref, indices],
+            properties={
+                "isWrite": BoolAttr.from_bool(is_write),
+                "localityHint": IntegerAttr(locality, i32, truncate_bits=True),
+                "isDataCache": BoolAttr.from_bool(is_data_cache),
+            },
+        )
+
+    def verify_(self) -> None:
+        verify_indices(self.memref, self.indices)
+        require(0 <= self.locality_hint.value.data <= 3, "needs a locality from 0 to 3")
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        def parse_choice(no: str, yes: str) -> bool:
+            parser.parse_punctuation(",")
+            if (word := parser.parse_optional_keyword_in((no, yes))) is None:
+                parser.raise_error(f"expected '{no}' or '{yes}'")
+            return word == yes
+
+        name, indices = parser.parse_unresolved_operand(), parse_indices(parser)
+        is_write = parse_choice("read", "write")
+        parser.parse_punctuation(",")
+        parser.parse_keyword("locality")
+        with parser.in_angle_brackets():
+            locality = parser.parse_integer(allow_boolean=False)
+        is_data_cache = parse_choice("instr", "data")
+        attributes = parser.parse_optional_attr_dict()
+        memref = parser.resolve_operand(name, parse_memref_type(parser))
+        op = cls(memref, indices, is_write, locality, is_data_cache)
+        set_attr_dict(op, attributes)
+        return op
+
+    def print(self, printer: Printer) -> None:
+        print_indexed(printer, self.memref, self.indices)
+        printer.print_string(", write" if self.is_write else ", read")
+        printer.print_string(f", locality<{self.locality_hint.value.data}>")
+        printer.print_string(", data" if self.is_data_cache else ", instr")
+        printer.print_op_attributes(self.attributes)
+        print_types(printer, self.memref)

@@ -1,0 +1,139 @@
+"""What the ops of the memref and vector dialects share."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias, TypeVar, cast
+
+from xdsl.dialects.builtin import (
+    DYNAMIC_INDEX,
+    I64,
+    DenseArrayBase,
+    IndexType,
+    IntegerAttr,
+    MemRefType,
+    UnrankedMemRefType,
+    i64,
+)
+from xdsl.dialects.utils import get_dynamic_index_list, split_dynamic_index_list
+from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.irdl import AttrSizedOperandSegments, IRDLOperation, base
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.utils.exceptions import VerifyException
+
+from .layout import AnyMemRef, Extent, Ranked, Strided, as_ranked, strides_and_offset
+
+__all__ = ["Mixed", "any_type", "ranked_type"]
+
+_OpT = TypeVar("_OpT", bound=Operation)
+
+Mixed: TypeAlias = SSAValue | int
+"""An index that is an operand or a constant."""
+
+ANY_MEMREF = base(MemRefType) | base(UnrankedMemRefType)
+I64_ARRAY = DenseArrayBase.constr(i64)
+SEGMENTS = AttrSizedOperandSegments(as_property=True)
+
+
+def stands_for(stock: type[Operation]) -> Callable[[type[_OpT]], type[_OpT]]:
+    """Let xDSL's own passes take an op for `stock`, whose operands and results it must have."""
+
+    def register(op: type[_OpT]) -> type[_OpT]:
+        stock.register(op)
+        for name, member in vars(stock).items():
+            if not hasattr(op, name) and not isinstance(member, classmethod | staticmethod):
+                setattr(op, name, member)
+        return op
+
+    return register
+
+
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise VerifyException(message)
+
+
+def ranked_type(value: SSAValue) -> Ranked:
+    """The type of a value that is known to be a ranked memref."""
+    return cast(Ranked, value.type)
+
+
+def any_type(value: SSAValue) -> AnyMemRef:
+    """The type of a value that is known to be a memref."""
+    return cast(AnyMemRef, value.type)
+
+
+def alignment_attr(alignment: int | None) -> IntegerAttr[I64] | None:
+    return None if alignment is None else IntegerAttr(alignment, i64)
+
+
+def verify_alignment(alignment: IntegerAttr[Any] | None) -> None:
+    if alignment is not None and ((bytes := alignment.value.data) <= 0 or bytes & (bytes - 1)):
+        raise VerifyException(f"has alignment {bytes}, which is not a power of two")
+
+
+def verify_indices(memref: SSAValue, indices: Sequence[SSAValue]) -> None:
+    if len(indices) != (rank := len(ranked_type(memref).shape)):
+        raise VerifyException(f"needs {rank} indices for {memref.type}, but has {len(indices)}")
+
+
+def verify_strided(type: Ranked) -> Strided:
+    if (layout := strides_and_offset(type)) is None:
+        raise VerifyException(f"needs a strided layout, which {type} does not have")
+    return layout
+
+
+def join_mixed(static: DenseArrayBase[I64], dynamic: Sequence[SSAValue]) -> list[Mixed]:
+    numbers = static.get_values()
+    if (count := numbers.count(DYNAMIC_INDEX)) != len(dynamic):
+        raise VerifyException(f"has {len(dynamic)} operands for {count} dynamic entries")
+    return get_dynamic_index_list(numbers, dynamic, DYNAMIC_INDEX)
+
+
+def split_mixed(values: Sequence[Mixed]) -> tuple[DenseArrayBase[I64], list[SSAValue]]:
+    static, dynamic = split_dynamic_index_list(values, DYNAMIC_INDEX)
+    return DenseArrayBase.from_list(i64, static), dynamic
+
+
+def extents(values: Sequence[Mixed]) -> list[Extent]:
+    return [value if isinstance(value, int) else None for value in values]
+
+
+def parse_indices(parser: Parser) -> list[SSAValue]:
+    """`[%i, %j]`"""
+    names = parser.parse_comma_separated_list(
+        parser.Delimiter.SQUARE, parser.parse_unresolved_operand
+    )
+    return [parser.resolve_operand(name, IndexType()) for name in names]
+
+
+def print_indexed(printer: Printer, memref: SSAValue, indices: Sequence[SSAValue]) -> None:
+    """` %memref[%i, %j]`"""
+    printer.print_string(" ")
+    printer.print_operand(memref)
+    with printer.in_square_brackets():
+        printer.print_list(indices, printer.print_operand)
+
+
+def print_types(printer: Printer, *values: SSAValue, between: str = ", ") -> None:
+    printer.print_string(" : ")
+    printer.print_list((value.type for value in values), printer.print_attribute, between)
+
+
+def print_attr_dict(printer: Printer, op: Operation, *elided: str) -> None:
+    reserved = (*elided, SEGMENTS.attribute_name)
+    printer.print_op_attributes(op.properties | op.attributes, reserved_attr_names=reserved)
+
+
+def set_attr_dict(op: IRDLOperation, entries: Mapping[str, Attribute]) -> None:
+    """An attribute dictionary in the custom syntax holds properties too."""
+    properties = op.get_irdl_definition().properties
+    for name, value in entries.items():
+        (op.properties if name in properties else op.attributes)[name] = value
+
+
+def parse_memref_type(parser: Parser, before: str = ":") -> Ranked:
+    parser.parse_characters(before)
+    start = parser.pos
+    if (type := as_ranked(parser.parse_type())) is None:
+        parser.raise_error("expected a ranked memref type", start)
+    return type

@@ -1,0 +1,152 @@
+"""Ops that ask or assert something about a buffer without touching it."""
+
+from collections.abc import Sequence
+
+from xdsl.dialects import memref as stock
+from xdsl.dialects.builtin import I32, IndexType, IntegerAttr, MemRefType, i32
+from xdsl.ir import SSAValue
+from xdsl.irdl import (
+    RangeOf,
+    RangeVarConstraint,
+    SameVariadicResultSize,
+    VarConstraint,
+    base,
+    operand_def,
+    prop_def,
+    result_def,
+    traits_def,
+    var_operand_def,
+    var_result_def,
+)
+from xdsl.traits import NoMemoryEffect, Pure
+
+from xgpu.dialects.utils import DialectOp
+
+from .base import ANY_MEMREF, ranked_type, require, stands_for, verify_alignment, verify_strided
+from .layout import as_ranked, make_type
+
+__all__ = [
+    "AssumeAlignmentOp",
+    "DimOp",
+    "DistinctObjectsOp",
+    "ExtractAlignedPointerAsIndexOp",
+    "ExtractStridedMetaDataOp",
+    "RankOp",
+]
+
+_SAME = VarConstraint("T", base(MemRefType))
+_ALL_SAME = RangeVarConstraint("T", RangeOf(base(MemRefType)))
+
+
+@stands_for(stock.DimOp)
+class DimOp(DialectOp, op="memref.dim"):
+    """The size of one dimension."""
+
+    source = operand_def(ANY_MEMREF)
+    index = operand_def(IndexType)
+    result = result_def(IndexType)
+
+    traits = traits_def(NoMemoryEffect())
+    assembly_format = "attr-dict $source `,` $index `:` type($source)"
+
+    def __init__(self, source: SSAValue, index: SSAValue) -> None:
+        super().__init__(operands=[source, index], result_types=[IndexType()])
+
+    def verify_(self) -> None:
+        type = as_ranked(self.source.type)
+        require(type is None or len(type.shape), "needs a memref that has dimensions")
+
+
+@stands_for(stock.RankOp)
+class RankOp(DialectOp, op="memref.rank"):
+    """The number of dimensions."""
+
+    memref = operand_def(ANY_MEMREF)
+    result = result_def(IndexType)
+
+    traits = traits_def(Pure())
+    assembly_format = "$memref attr-dict `:` type($memref)"
+
+    def __init__(self, memref: SSAValue) -> None:
+        super().__init__(operands=[memref], result_types=[IndexType()])
+
+
+@stands_for(stock.ExtractAlignedPointerAsIndexOp)
+class ExtractAlignedPointerAsIndexOp(DialectOp, op="memref.extract_aligned_pointer_as_index"):
+    """The address of a buffer, before its offset."""
+
+    source = operand_def(ANY_MEMREF)
+    aligned_pointer = result_def(IndexType)
+
+    traits = traits_def(Pure())
+    assembly_format = "$source `:` type($source) `->` type($aligned_pointer) attr-dict"
+
+    def __init__(self, source: SSAValue) -> None:
+        super().__init__(operands=[source], result_types=[IndexType()])
+
+
+@stands_for(stock.ExtractStridedMetaDataOp)
+class ExtractStridedMetaDataOp(DialectOp, op="memref.extract_strided_metadata"):
+    """Takes a memref apart. `memref.reinterpret_cast` puts it together again."""
+
+    source = operand_def(MemRefType)
+    base_buffer = result_def(MemRefType)
+    offset = result_def(IndexType)
+    sizes = var_result_def(IndexType)
+    strides = var_result_def(IndexType)
+
+    traits = traits_def(Pure())
+    irdl_options = (SameVariadicResultSize(),)
+    assembly_format = "$source `:` type($source) `->` type(results) attr-dict"
+
+    def __init__(self, source: SSAValue) -> None:
+        type = ranked_type(source)
+        each = [IndexType()] * len(type.shape)
+        super().__init__(
+            operands=[source], result_types=[make_type(type, ()), IndexType(), each, each]
+        )
+
+    def verify_(self) -> None:
+        type = ranked_type(self.source)
+        verify_strided(type)
+        require(len(self.sizes) == len(type.shape), "gives a size and a stride for each dimension")
+        buffer = make_type(type, ())
+        require(self.base_buffer.type == buffer, f"gives a base buffer of type {buffer}")
+
+
+@stands_for(stock.AssumeAlignmentOp)
+class AssumeAlignmentOp(DialectOp, op="memref.assume_alignment"):
+    """The same buffer, with a promise about the address of its first element."""
+
+    memref = operand_def(_SAME)
+    alignment = prop_def(IntegerAttr[I32])
+    result = result_def(_SAME)
+
+    traits = traits_def(Pure())
+    assembly_format = "$memref `,` $alignment attr-dict `:` type($memref)"
+
+    def __init__(self, memref: SSAValue, alignment: int) -> None:
+        super().__init__(
+            operands=[memref],
+            result_types=[memref.type],
+            properties={"alignment": IntegerAttr(alignment, i32)},
+        )
+
+    def verify_(self) -> None:
+        verify_alignment(self.alignment)
+
+
+class DistinctObjectsOp(DialectOp, op="memref.distinct_objects"):
+    """The same buffers, with a promise that they do not overlap."""
+
+    buffers = var_operand_def(_ALL_SAME)
+    distinct = var_result_def(_ALL_SAME)
+
+    traits = traits_def(Pure())
+    assembly_format = "$buffers attr-dict `:` type($buffers)"
+
+    def __init__(self, buffers: Sequence[SSAValue]) -> None:
+        super().__init__(operands=[buffers], result_types=[[each.type for each in buffers]])
+
+    def verify_(self) -> None:
+        require(self.buffers, "needs at least one operand")
