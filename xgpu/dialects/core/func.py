@@ -1,5 +1,299 @@
 """The func dialect."""
 
-from xdsl.dialects.func import Func
+from __future__ import annotations
 
-DIALECT = Func
+from collections.abc import Sequence
+from typing import Self, cast
+
+from xdsl.dialects import func as stock
+from xdsl.dialects.builtin import (
+    ArrayAttr,
+    DictionaryAttr,
+    FlatSymbolRefAttrConstr,
+    FunctionType,
+    StringAttr,
+    SymbolNameConstraint,
+    SymbolRefAttr,
+    UnitAttr,
+)
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, Region, SSAValue
+from xdsl.irdl import (
+    operand_def,
+    opt_prop_def,
+    prop_def,
+    region_def,
+    result_def,
+    traits_def,
+    var_operand_def,
+    var_result_def,
+)
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.traits import (
+    ConstantLike,
+    HasParent,
+    IsolatedFromAbove,
+    IsTerminator,
+    Pure,
+    ReturnLike,
+    SymbolOpInterface,
+)
+from xdsl.utils.exceptions import VerifyException
+
+from xgpu.dialects.core.replacing import CoreOp
+from xgpu.dialects.core.structure import parse_operands, verify_types
+from xgpu.dialects.utils import collect_dialect, lookup_symbol
+from xgpu.xdsl_internals import peek
+
+_Dictionaries = ArrayAttr[DictionaryAttr]
+
+
+class FuncOp(CoreOp, replaces=stock.FuncOp):
+    """A function or, without a body, the declaration of one."""
+
+    sym_name = prop_def(SymbolNameConstraint())
+    function_type = prop_def(FunctionType)
+    sym_visibility = opt_prop_def(StringAttr)
+    arg_attrs = opt_prop_def(_Dictionaries)
+    res_attrs = opt_prop_def(_Dictionaries)
+    no_inline = opt_prop_def(UnitAttr)
+    body = region_def()
+    traits = traits_def(IsolatedFromAbove(), SymbolOpInterface(), stock.FuncOpCallableInterface())
+
+    def __init__(
+        self,
+        name: str,
+        function_type: FunctionType | tuple[Sequence[Attribute], Sequence[Attribute]],
+        region: Region | None = None,
+        visibility: StringAttr | str | None = None,
+        *,
+        arg_attrs: _Dictionaries | None = None,
+        res_attrs: _Dictionaries | None = None,
+    ) -> None:
+        """Without a `region`, the body is an empty entry block."""
+        if isinstance(function_type, tuple):
+            function_type = FunctionType.from_lists(*function_type)
+        if region is None:
+            region = Region(Block(arg_types=function_type.inputs))
+        properties = {
+            "sym_name": StringAttr(name),
+            "function_type": function_type,
+            "sym_visibility": StringAttr(visibility) if isinstance(visibility, str) else visibility,
+            "arg_attrs": arg_attrs,
+            "res_attrs": res_attrs,
+        }
+        super().__init__(properties=properties, regions=[region])
+
+    @staticmethod
+    def external(
+        name: str, input_types: Sequence[Attribute], return_types: Sequence[Attribute]
+    ) -> FuncOp:
+        return FuncOp(name, (input_types, return_types), Region(), "private")
+
+    @property
+    def is_declaration(self) -> bool:
+        return self.body.first_block is None
+
+    @property
+    def args(self) -> tuple[BlockArgument, ...]:
+        return () if (entry := self.body.first_block) is None else entry.args
+
+    def verify_(self) -> None:
+        visibility = self.sym_visibility.data if self.sym_visibility else "public"
+        if visibility not in ("public", "private", "nested"):
+            raise VerifyException(f"must be public, private or nested, not '{visibility}'")
+        if not self.is_declaration:
+            verify_types("entry block arguments", self.args, self.function_type.inputs.data)
+        elif visibility == "public":
+            raise VerifyException("has no body, so it must be 'private'")
+        for dictionary in (*(self.arg_attrs or ()), *(self.res_attrs or ())):
+            for name in (name for name in dictionary.data if "." not in name):
+                raise VerifyException(f"has an attribute '{name}' without a dialect's prefix")
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        visibility = parser.parse_optional_visibility_keyword()
+        name = parser.parse_symbol_name().data
+        arguments: list[Parser.Argument] = []
+
+        def parameter(is_input: bool) -> tuple[Attribute, DictionaryAttr]:
+            argument = parser.parse_optional_argument() if is_input else None
+            type = argument.type if argument else parser.parse_type()
+            attributes = DictionaryAttr(parser.parse_optional_dictionary_attr_dict())
+            location = parser.parse_optional_location()
+            if argument:
+                argument.location = location
+                arguments.append(argument)
+            return type, attributes
+
+        inputs = parser.parse_comma_separated_list(parser.Delimiter.PAREN, lambda: parameter(True))
+        if arguments and len(arguments) != len(inputs):
+            parser.raise_error("either all arguments have names, or none has")
+        outputs: list[tuple[Attribute, DictionaryAttr]] = []
+        if parser.parse_optional_punctuation("->"):
+            if peek(parser).text == "(":
+                paren = parser.Delimiter.PAREN
+                outputs = parser.parse_comma_separated_list(paren, lambda: parameter(False))
+            else:
+                outputs = [(parser.parse_type(), DictionaryAttr({}))]
+        attributes = parser.parse_optional_attr_dict_with_keyword(
+            ("sym_name", "function_type", "sym_visibility")
+        )
+        start = parser.pos
+        body = parser.parse_optional_region(arguments or None)
+        if body is not None and body.first_block is None:
+            parser.raise_error("a function's body cannot be empty", start)
+        op = cls(
+            name,
+            ([type for type, _ in inputs], [type for type, _ in outputs]),
+            Region() if body is None else body,
+            visibility,
+            arg_attrs=_unless_empty([each for _, each in inputs]),
+            res_attrs=_unless_empty([each for _, each in outputs]),
+        )
+        return op.with_attributes(attributes.data if attributes else {})
+
+    def print(self, printer: Printer) -> None:
+        printer.print_string(f" {self.sym_visibility.data} " if self.sym_visibility else " ")
+        printer.print_symbol_name(self.sym_name)
+        inputs, outputs = self.function_type.inputs.data, self.function_type.outputs.data
+        _print_parameters(printer, self.args or inputs, self.arg_attrs)
+        if outputs:
+            printer.print_string(" -> ")
+            if outputs[1:] or self.res_attrs or isinstance(outputs[0], FunctionType):
+                _print_parameters(printer, outputs, self.res_attrs)
+            else:
+                printer.print_attribute(outputs[0])
+        self.print_attributes(printer, ["no_inline"], keyword=True)
+        if not self.is_declaration:
+            printer.print_string(" ")
+            printer.print_region(self.body, False, False)
+
+
+def _unless_empty(dictionaries: Sequence[DictionaryAttr]) -> _Dictionaries | None:
+    return ArrayAttr(dictionaries) if any(each.data for each in dictionaries) else None
+
+
+def _print_parameters(
+    printer: Printer,
+    parameters: Sequence[BlockArgument | Attribute],
+    dictionaries: _Dictionaries | None,
+) -> None:
+    def print_one(index: int) -> None:
+        if isinstance(parameter := parameters[index], Attribute):
+            printer.print_attribute(parameter)
+        else:
+            printer.print_ssa_value(parameter)
+            printer.print_string(": ")
+            printer.print_attribute(parameter.type)
+        if dictionaries:
+            printer.print_op_attributes(dictionaries.data[index].data)
+        if printer.print_debuginfo and isinstance(parameter, BlockArgument):
+            printer.print_string(" ")
+            printer.print_attribute(parameter.location)
+
+    with printer.in_parens():
+        printer.print_list(range(len(parameters)), print_one)
+
+
+def _function_named(op: Operation, symbol: SymbolRefAttr) -> FunctionType:
+    if not isinstance(function := lookup_symbol(op, symbol), stock.FuncOp):
+        raise VerifyException(f"refers to {symbol}, which is no 'func.func'")
+    return function.function_type
+
+
+class CallOp(CoreOp, replaces=stock.CallOp):
+    """Calls a function by its name."""
+
+    callee = prop_def(FlatSymbolRefAttrConstr)
+    arguments = var_operand_def()
+    res = var_result_def()
+    arg_attrs = opt_prop_def(_Dictionaries)
+    res_attrs = opt_prop_def(_Dictionaries)
+    no_inline = opt_prop_def(UnitAttr)
+    assembly_format = "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, $res)"
+
+    def __init__(
+        self,
+        callee: str | StringAttr | SymbolRefAttr,
+        arguments: Sequence[SSAValue | Operation],
+        return_types: Sequence[Attribute],
+    ) -> None:
+        properties = {"callee": SymbolRefAttr.get(callee)}
+        super().__init__(operands=[arguments], result_types=[return_types], properties=properties)
+
+    def verify_(self) -> None:
+        signature = _function_named(self, self.callee)
+        verify_types("operands", self.arguments, signature.inputs.data)
+        verify_types("results", self.results, signature.outputs.data)
+
+
+class CallIndirectOp(CoreOp, op="func.call_indirect"):
+    """Calls the function that a value holds."""
+
+    callee = operand_def(FunctionType)
+    arguments = var_operand_def()
+    res = var_result_def()
+    arg_attrs = opt_prop_def(_Dictionaries)
+    res_attrs = opt_prop_def(_Dictionaries)
+
+    def __init__(self, callee: SSAValue, arguments: Sequence[SSAValue | Operation]) -> None:
+        outputs = cast(FunctionType, callee.type).outputs.data
+        super().__init__(operands=[callee, arguments], result_types=[outputs])
+
+    def verify_(self) -> None:
+        signature = cast(FunctionType, self.callee.type)
+        verify_types("operands", self.arguments, signature.inputs.data)
+        verify_types("results", self.results, signature.outputs.data)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        callee, start = parser.parse_unresolved_operand(), parser.pos
+        names = parse_operands(parser)
+        attributes = parser.parse_optional_attr_dict()
+        parser.parse_punctuation(":")
+        signature = parser.parse_function_type()
+        arguments = parser.resolve_operands(names, signature.inputs.data, start)
+        return cls(parser.resolve_operand(callee, signature), arguments).with_attributes(attributes)
+
+    def print(self, printer: Printer) -> None:
+        printer.print_string(" ")
+        printer.print_operand(self.callee)
+        printer.print_operands(self.arguments)
+        self.print_attributes(printer, ["arg_attrs", "res_attrs"])
+        printer.print_string(" : ")
+        printer.print_attribute(self.callee.type)
+
+
+class ConstantOp(CoreOp, op="func.constant"):
+    """A function as a value."""
+
+    value = prop_def(FlatSymbolRefAttrConstr)
+    result = result_def()
+    traits = traits_def(Pure(), ConstantLike())
+    assembly_format = "attr-dict $value `:` type($result)"
+
+    def __init__(self, function: str | StringAttr | SymbolRefAttr, type: FunctionType) -> None:
+        super().__init__(result_types=[type], properties={"value": SymbolRefAttr.get(function)})
+
+    def verify_(self) -> None:
+        if (signature := _function_named(self, self.value)) != self.result.type:
+            raise VerifyException(f"must have the type of {self.value}, which is {signature}")
+
+
+class ReturnOp(CoreOp, replaces=stock.ReturnOp):
+    """Leaves the function."""
+
+    arguments = var_operand_def()
+    traits = traits_def(HasParent(stock.FuncOp), IsTerminator(), ReturnLike(), Pure())
+    assembly_format = "attr-dict ($arguments^ `:` type($arguments))?"
+
+    def __init__(self, *return_vals: SSAValue | Operation) -> None:
+        super().__init__(operands=[return_vals])
+
+    def verify_(self) -> None:
+        if isinstance(function := self.parent_op(), stock.FuncOp):
+            verify_types("operands", self.arguments, function.function_type.outputs.data)
+
+
+DIALECT = collect_dialect("func", globals())

@@ -1,5 +1,0 @@
-"""The arith dialect."""
-
-from xdsl.dialects.arith import Arith
-
-DIALECT = Arith

@@ -1,0 +1,194 @@
+"""Constants, divisions, right shifts and negation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from xdsl.dialects import arith as stock
+from xdsl.dialects.builtin import (
+    DenseIntOrFPElementsAttr,
+    DenseResourceAttr,
+    FloatAttr,
+    IndexType,
+    IntegerAttr,
+    IntegerType,
+    Signedness,
+    UnitAttr,
+    VectorType,
+)
+from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.irdl import VarConstraint, operand_def, opt_prop_def, prop_def, result_def, traits_def
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.traits import ConstantLike, HasFolder, NoMemoryEffect, Pure
+from xdsl.utils.exceptions import VerifyException
+from xdsl.utils.hints import isa
+
+from xgpu.dialects.core.builtin import SparseElementsAttr
+from xgpu.dialects.core.elementwise import FLOATS
+from xgpu.dialects.core.replacing import CoreOp
+from xgpu.dialects.utils.literals import is_splat
+
+__all__ = [
+    "CeilDivSIOp",
+    "CeilDivUIOp",
+    "ConstantOp",
+    "DivSIOp",
+    "DivUIOp",
+    "ExactOp",
+    "FloorDivSIOp",
+    "NegfOp",
+    "RemSIOp",
+    "RemUIOp",
+    "RemfOp",
+    "ShRSIOp",
+    "ShRUIOp",
+]
+
+
+def _type_of(value: Attribute) -> Attribute | None:
+    if isinstance(value, SparseElementsAttr):
+        return value.dense.type
+    if isa(value, IntegerAttr | FloatAttr | DenseIntOrFPElementsAttr | DenseResourceAttr):
+        return value.type
+    return None
+
+
+class _FoldsToValue(HasFolder):
+    @classmethod
+    def fold(cls, op: Operation) -> Sequence[Attribute]:
+        return (op.properties["value"],)
+
+
+class ConstantOp(CoreOp, replaces=stock.ConstantOp):
+    """An integer, a float, or the elements of a shaped type."""
+
+    value = prop_def(Attribute)
+    result = result_def()
+    traits = traits_def(Pure(), ConstantLike(), _FoldsToValue())
+
+    def __init__(self, value: Attribute, value_type: Attribute | None = None) -> None:
+        super().__init__(result_types=[value_type or _type_of(value)], properties={"value": value})
+
+    @staticmethod
+    def from_int_and_width(
+        value: int, value_type: int | IntegerType | IndexType, *, truncate_bits: bool = False
+    ) -> ConstantOp:
+        return ConstantOp(IntegerAttr(value, value_type, truncate_bits=truncate_bits))
+
+    def verify_(self) -> None:
+        value, type = self.value, self.result.type
+        if _type_of(value) != type:
+            raise VerifyException(f"needs an integer, a float or elements of type {type}")
+        if isa(type, IntegerType) and type.signedness.data is not Signedness.SIGNLESS:
+            raise VerifyException(f"needs a signless integer type, not {type}")
+        is_scalable = isa(type, VectorType) and type.get_num_scalable_dims() > 0
+        if is_scalable and not (isa(value, DenseIntOrFPElementsAttr) and is_splat(value)):
+            raise VerifyException("needs the same value in all elements of a scalable vector")
+
+    @classmethod
+    def parse(cls, parser: Parser) -> ConstantOp:
+        attributes, start = parser.parse_optional_attr_dict(), parser.pos
+        if (type := _type_of(value := parser.parse_attribute())) is None:
+            parser.raise_error("expected an integer, a float or elements", start)
+        return cls.create(result_types=[type], properties={"value": value}, attributes=attributes)
+
+    def print(self, printer: Printer) -> None:
+        self.print_attributes(printer)
+        printer.print_string(" ")
+        printer.print_attribute(self.value)
+
+
+class DivisionOp(CoreOp, stock.SignlessIntegerBinaryOperation):
+    """Undefined for a divisor of zero, so it must not be run where the program would not."""
+
+    traits = traits_def(NoMemoryEffect())
+    assembly_format = "$lhs `,` $rhs attr-dict `:` type($result)"
+
+    def __init__(
+        self,
+        operand1: Operation | SSAValue,
+        operand2: Operation | SSAValue,
+        result_type: Attribute | None = None,
+    ) -> None:
+        type = result_type or SSAValue.get(operand1).type
+        super().__init__(operands=[operand1, operand2], result_types=[type])
+
+
+class CeilDivSIOp(DivisionOp, replaces=stock.CeilDivSIOp): ...
+
+
+class CeilDivUIOp(DivisionOp, replaces=stock.CeilDivUIOp): ...
+
+
+class FloorDivSIOp(DivisionOp, replaces=stock.FloorDivSIOp): ...
+
+
+class RemSIOp(DivisionOp, replaces=stock.RemSIOp): ...
+
+
+class RemUIOp(DivisionOp, replaces=stock.RemUIOp): ...
+
+
+class ExactOp(CoreOp, stock.SignlessIntegerBinaryOperation):
+    """A division or a right shift. With `exact`, the result is poison if bits are lost."""
+
+    is_exact = opt_prop_def(UnitAttr, prop_name="isExact")
+    traits = traits_def(
+        NoMemoryEffect(), stock.SignlessIntegerBinaryOperationHasCanonicalizationPatternsTrait()
+    )
+    assembly_format = "$lhs `,` $rhs (`exact` $isExact^)? attr-dict `:` type($result)"
+
+    def __init__(
+        self,
+        operand1: Operation | SSAValue,
+        operand2: Operation | SSAValue,
+        result_type: Attribute | None = None,
+        *,
+        exact: bool = False,
+    ) -> None:
+        super().__init__(
+            operands=[operand1, operand2],
+            result_types=[result_type or SSAValue.get(operand1).type],
+            properties={"isExact": UnitAttr() if exact else None},
+        )
+
+
+class DivSIOp(ExactOp, replaces=stock.DivSIOp): ...
+
+
+class DivUIOp(ExactOp, replaces=stock.DivUIOp): ...
+
+
+class ShRSIOp(ExactOp, replaces=stock.ShRSIOp):
+    traits = traits_def(Pure())
+
+
+class ShRUIOp(ExactOp, replaces=stock.ShRUIOp):
+    traits = traits_def(Pure())
+
+
+class RemfOp(stock.FloatingPointLikeBinaryOperation, CoreOp, op="arith.remf"):
+    """The remainder of a division, with the sign of the dividend."""
+
+    traits = traits_def(Pure())
+    assembly_format = stock.FloatingPointLikeBinaryOperation.assembly_format
+
+
+class NegfOp(CoreOp, replaces=stock.NegfOp):
+    """Flips the sign bit."""
+
+    T: ClassVar = VarConstraint("T", FLOATS)
+
+    operand = operand_def(T)
+    result = result_def(T)
+    fastmath = prop_def(stock.FastMathFlagsAttr, default_value=stock.FastMathFlagsAttr("none"))
+    traits = traits_def(Pure())
+    assembly_format = "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)"
+
+    def __init__(
+        self, operand: Operation | SSAValue, fastmath: stock.FastMathFlagsAttr | None = None
+    ) -> None:
+        type = SSAValue.get(operand).type
+        super().__init__(operands=[operand], result_types=[type], properties={"fastmath": fastmath})

@@ -1,5 +1,0 @@
-"""The math dialect."""
-
-from xdsl.dialects.math import Math
-
-DIALECT = Math

@@ -1,0 +1,145 @@
+"""Syntax and checks that ops with regions share."""
+
+from collections.abc import Callable, Sequence
+
+from xdsl.dialects.builtin import DYNAMIC_INDEX, FunctionType, IndexType
+from xdsl.dialects.utils import parse_assignment, print_assignment
+from xdsl.ir import Attribute, Block, BlockArgument, Operation, Region, SSAValue
+from xdsl.parser import Parser, UnresolvedOperand
+from xdsl.printer import Printer
+from xdsl.traits import IsTerminator
+from xdsl.utils.exceptions import VerifyException
+
+Assignments = Sequence[tuple[Parser.UnresolvedArgument, UnresolvedOperand]]
+
+
+def verify_types(what: str, values: Sequence[SSAValue], expected: Sequence[Attribute]) -> None:
+    if (actual := tuple(value.type for value in values)) != tuple(expected):
+        wanted, found = (", ".join(map(str, types)) for types in (expected, actual))
+        raise VerifyException(f"needs {what} of types ({wanted}), not ({found})")
+
+
+def terminator(region: Region) -> Operation:
+    """The last op of a region with one block."""
+    last = region.block.last_op
+    assert last is not None
+    return last
+
+
+def parse_operands(parser: Parser) -> list[UnresolvedOperand]:
+    """`(%a, %b)`"""
+    paren = parser.Delimiter.PAREN
+    return parser.parse_comma_separated_list(paren, parser.parse_unresolved_operand)
+
+
+def parse_index(parser: Parser) -> SSAValue:
+    return parser.resolve_operand(parser.parse_unresolved_operand(), IndexType())
+
+
+def parse_induction_variables(parser: Parser) -> list[Parser.Argument]:
+    """`(%i, %j)`"""
+    return parser.parse_comma_separated_list(
+        parser.Delimiter.PAREN,
+        lambda: parser.parse_argument(expect_type=False).resolve(IndexType()),
+    )
+
+
+def parse_mixed_list(parser: Parser) -> list[SSAValue | int]:
+    """`(4, %n)`"""
+
+    def item() -> SSAValue | int:
+        start, number = parser.pos, parser.parse_optional_integer(allow_boolean=False)
+        if number is not None and not DYNAMIC_INDEX < number < 2**63:
+            parser.raise_error("this number does not fit in an index", start)
+        return parse_index(parser) if number is None else number
+
+    return parser.parse_comma_separated_list(parser.Delimiter.PAREN, item)
+
+
+def print_mixed_list(printer: Printer, prefix: str, items: Sequence[SSAValue | int]) -> None:
+    def print_one(item: SSAValue | int) -> None:
+        if isinstance(item, int):
+            printer.print_string(str(item))
+        else:
+            printer.print_operand(item)
+
+    printer.print_string(prefix)
+    with printer.in_parens():
+        printer.print_list(items, print_one)
+
+
+def parse_arrow_types(parser: Parser) -> list[Attribute]:
+    """Nothing, `-> type` or `-> (types)`."""
+    if not parser.parse_optional_punctuation("->"):
+        return []
+    types = parser.parse_optional_comma_separated_list(parser.Delimiter.PAREN, parser.parse_type)
+    return [parser.parse_type()] if types is None else list(types)
+
+
+def print_arrow_types(printer: Printer, types: Sequence[Attribute], *, bare: bool = False) -> None:
+    """With `bare`, a single type goes without parentheses."""
+    if not types:
+        return
+    printer.print_string(" -> ")
+    if bare and len(types) == 1 and not isinstance(types[0], FunctionType):
+        printer.print_attribute(types[0])
+    else:
+        with printer.in_parens():
+            printer.print_list(types, printer.print_attribute)
+
+
+def parse_assignments(parser: Parser) -> Assignments:
+    """`(%argument = %operand, ...)`"""
+    paren = parser.Delimiter.PAREN
+    return parser.parse_comma_separated_list(paren, lambda: parse_assignment(parser))
+
+
+def resolve_assignments(
+    parser: Parser, assignments: Assignments, types: Sequence[Attribute]
+) -> tuple[list[Parser.Argument], list[SSAValue]]:
+    if len(assignments) != len(types):
+        parser.raise_error(f"there are {len(types)} types for {len(assignments)} values")
+    typed = list(zip(assignments, types, strict=True))
+    return (
+        [argument.resolve(type) for (argument, _), type in typed],
+        [parser.resolve_operand(operand, type) for (_, operand), type in typed],
+    )
+
+
+def parse_carried(parser: Parser, keyword: str) -> tuple[list[Parser.Argument], list[SSAValue]]:
+    """An optional `keyword(%argument = %operand, ...) -> (types)`."""
+    if not parser.parse_optional_keyword(keyword):
+        return [], []
+    return resolve_assignments(parser, parse_assignments(parser), parse_arrow_types(parser))
+
+
+def print_assignments(
+    printer: Printer, prefix: str, arguments: Sequence[BlockArgument], operands: Sequence[SSAValue]
+) -> None:
+    if operands:
+        printer.print_string(prefix)
+        with printer.in_parens():
+            pairs = zip(arguments, operands, strict=True)
+            printer.print_list(pairs, lambda pair: print_assignment(printer, *pair))
+
+
+def parse_body(
+    parser: Parser, arguments: Sequence[Parser.Argument], implicit: Callable[[], Operation]
+) -> Region:
+    """A region whose terminator may be left out."""
+    region = parser.parse_region(arguments or None)
+    if (block := region.last_block) is None:
+        region.add_block(block := Block())
+    if block.last_op is None or not block.last_op.has_trait(
+        IsTerminator, value_if_unregistered=False
+    ):
+        block.add_op(implicit())
+    return region
+
+
+def print_body(printer: Printer, region: Region, prefix: str = " ") -> None:
+    """Leaves out the arguments, and a terminator that says nothing."""
+    last = region.last_block and region.last_block.last_op
+    is_implicit = last is not None and not (last.operands or last.attributes or last.regions)
+    printer.print_string(prefix)
+    printer.print_region(region, False, False, not is_implicit)
