@@ -1,1 +1,11 @@
-"""A GPU on the CPU: runs lowered NVVM and ROCDL code."""
+"""
+The CPU device: lowered NVVM or ROCDL code, with one LLVM coroutine for each thread.
+
+`build` makes an `Image` of a module, and needs xDSL. `launch` runs one, and needs llvmlite.
+Neither imports the other, so they can live in different processes.
+
+- `rewrite` turns a copy of the module into host code, in which GPU ops are calls.
+- `rules` say what each of those calls does.
+- `core` is the scheduler and the memory checker, which all images share.
+- `emit` is the builder that `rules` and `core` write LLVM IR with.
+"""

@@ -1,0 +1,302 @@
+"""
+Runs a launch: one cluster at a time, and in it one subgroup at a time, each lane until it waits.
+
+More clusters become resident only while the others spin on memory that nobody changes.
+"""
+
+from xgpu.simulator.emit import (
+    BOOL,
+    I32,
+    I64,
+    NULL,
+    PTR,
+    Bool,
+    Int,
+    Int32,
+    Int64,
+    Loop,
+    Ptr,
+    Variable,
+    call,
+    counting,
+    declare,
+    leave,
+    select,
+    set_bits,
+    shared,
+    when,
+)
+
+from .barriers import leave_barrier
+from .basics import allocate, bit_of, fail, fail_with, free_all, number_of, stop_if_found, tick
+from .state import (
+    BARRIERS,
+    MAILBOX_BYTES,
+    Barrier,
+    Block,
+    Cluster,
+    Problem,
+    Subgroup,
+    Thread,
+    the_launch,
+    this_thread,
+)
+
+RUN = "xgpu.run"
+ALLOCATE_FRAME = "xgpu.allocate_frame"
+WORKGROUP_ALIGNMENT = 1024
+NAMES_ITS_LANES = 1 << 63
+"""Set in the meetings of NVIDIA's `sync` ops."""
+
+_IDLE_ROUNDS = 8
+"""After this many rounds in which nothing changed, nothing ever will."""
+_GARBAGE = 0xFF
+"""Fresh workgroup memory reads as NaN, so that code which counts on zeros shows it."""
+
+
+def _split(index: Int, sizes: list[Int]) -> list[Int]:
+    x, y, _ = sizes
+    return [index % x, index // x % y, index // x // y]
+
+
+def _records(count: Int, size: int) -> Ptr:
+    return allocate(count.to(I64) * size, I64(64))
+
+
+@shared(ALLOCATE_FRAME)
+def allocate_frame(size: Int64) -> Ptr:
+    """All threads of a launch need the same size, so a frame serves one after another."""
+    thread = this_thread()
+    with when(thread.frame.is_null()):
+        thread.frame = allocate(size, I64(64))
+    return thread.frame
+
+
+@shared()
+def _new_cluster() -> Cluster:
+    launch = the_launch()
+    blocks, width = launch.cluster_blocks, launch.subgroup_size
+    threads = blocks * launch.block_threads
+    cluster = Cluster.at(_records(I32(1), Cluster.SIZE))
+    cluster.blocks = _records(blocks, Block.SIZE)
+    cluster.subgroups = _records(blocks * launch.block_subgroups, Subgroup.SIZE)
+    cluster.threads = _records(threads, Thread.SIZE)
+    workgroup_bytes = (blocks * launch.workgroup_stride).to(I64)
+    cluster.workgroup = allocate(workgroup_bytes, I64(WORKGROUP_ALIGNMENT))
+    cluster.workgroup.fill(_GARBAGE, workgroup_bytes)
+    mailboxes = _records(threads, 2 * MAILBOX_BYTES)
+    stack_bytes = launch.stack_bytes.to(I64)
+    stacks = allocate(threads.to(I64) * stack_bytes, I64(64))
+    for number in counting(threads):
+        rank, index = number // launch.block_threads, number % launch.block_threads
+        thread, block = cluster.threads[number], cluster.blocks[rank]
+        block.cluster, block.rank = cluster, rank
+        block.workgroup_offset = rank * launch.workgroup_stride
+        thread.block, thread.index, thread.lane = block, index, index % width
+        thread.subgroup = cluster.subgroups[rank * launch.block_subgroups + index // width]
+        with when(thread.lane == 0):
+            thread.subgroup.threads = thread
+        for axis, id in enumerate(_split(index, [launch.block[axis] for axis in range(3)])):
+            thread.ids[axis] = id
+        thread.outbox = mailboxes + number * (2 * MAILBOX_BYTES)
+        thread.published = thread.outbox + MAILBOX_BYTES
+        thread.stack = stacks + number.to(I64) * stack_bytes
+    return cluster
+
+
+@shared()
+def _start(cluster: Cluster, number: Int64) -> None:
+    launch = the_launch()
+    blocks, threads = launch.cluster_blocks, launch.block_threads
+    shape = [launch.cluster[axis] for axis in range(3)]
+    counts = [(launch.grid[axis] // shape[axis]).to(I64) for axis in range(3)]
+    corner = [id.to(I32) * size for id, size in zip(_split(number, counts), shape, strict=True)]
+    cluster.alive, cluster.started_at = blocks * threads, tick()
+    cluster.barrier.fill(0, I64(Barrier.SIZE))
+    for rank in counting(blocks):
+        block = cluster.blocks[rank]
+        for axis, id in enumerate(_split(rank, shape)):
+            block.ids[axis] = corner[axis] + id
+        block.first_thread = (number * blocks.to(I64) + rank.to(I64)) * threads.to(I64)
+        block.alive, block.in_use = threads, 0
+        block.barriers.fill(0, I64(BARRIERS * Barrier.SIZE))
+        for index in counting(launch.block_subgroups):
+            subgroup = cluster.subgroups[rank * launch.block_subgroups + index]
+            lanes = (threads - index * launch.subgroup_size).min(launch.subgroup_size)
+            subgroup.alive = subgroup.ready = I64(-1) >> (I32(64) - lanes).to(I64)
+            subgroup.acquired = 0
+    entry = launch.entry
+    for index in counting(cluster.alive):
+        thread = cluster.threads[index]
+        thread.resume = entry
+        thread.call_position = thread.polls = thread.stack_top = 0
+        thread.cluster_synced = thread.block_synced = thread.subgroup_synced = 0
+        thread.fenced_at = thread.observed = 0
+        thread.acquired = 1
+
+
+def _end(thread: Thread) -> None:
+    block = thread.block
+    cluster = block.cluster
+    thread.subgroup.alive &= ~bit_of(thread.lane)
+    block.alive -= 1
+    cluster.alive -= 1
+    the_launch().progress += 1
+    for index in set_bits(block.in_use):
+        leave_barrier(block.barriers[index], block.alive)
+    leave_barrier(cluster.barrier, cluster.alive)
+
+
+@shared()
+def _wake(subgroup: Subgroup, lanes: Int64) -> None:
+    """Mailboxes come in pairs, so that a lane can run on to its next op before others read."""
+    subgroup.gathered &= ~lanes
+    subgroup.ready |= lanes
+    for lane in set_bits(lanes):
+        thread = subgroup.threads[lane]
+        thread.active = lanes
+        thread.outbox, thread.published = thread.published, thread.outbox
+
+
+@shared()
+def _meet(subgroup: Subgroup) -> None:
+    """
+    Lets lanes go on that wait for each other, once no lane can run.
+
+    Ops that name their lanes go when those have come. Of the others, the earliest in the kernel
+    goes, with whoever is there: the lanes further on could only join it by way of a loop's
+    header, where they wait too. That is how a SIMT machine reconverges.
+    """
+    threads = subgroup.threads
+    left = Variable(subgroup.gathered)
+    earliest, earliest_lanes = Variable(I32(-1)), Variable(I64(0))
+    with Loop() as loop:
+        loop.stop_if(left.value == 0)
+        leader = threads[left.value.lowest_bit()]
+        meeting, group = leader.meeting, Variable(I64(0))
+        for lane in set_bits(left.value):
+            group.value |= select(threads[lane].meeting == meeting, bit_of(lane), 0)
+        left.value &= ~group.value
+        named = (meeting & NAMES_ITS_LANES) != 0
+        with when(named & ((meeting & 0xFFFFFFFF & subgroup.alive & ~group.value) == 0)):
+            _wake(subgroup, group.value)
+        with when(~named & (leader.position < earliest.value)):
+            earliest.value, earliest_lanes.value = leader.position, group.value
+    for lane in set_bits(subgroup.spinning):
+        with when(threads[lane].position < earliest.value):
+            leave()
+    with when(subgroup.ready == 0):
+        _wake(subgroup, earliest_lanes.value)
+
+
+@shared()
+def _run_subgroup(subgroup: Subgroup) -> None:
+    launch, threads = the_launch(), subgroup.threads
+    with Loop() as loop:
+        ready = subgroup.ready
+        loop.stop_if(ready == 0)
+        subgroup.ready = 0
+        for lane in set_bits(ready):
+            launch.thread = thread = threads[lane]
+            thread.resume = resume = call(thread.resume, PTR, thread + Thread.offset("coroutine"))
+            with when(resume.is_null()):
+                _end(thread)
+        with when((subgroup.ready == 0) & (subgroup.gathered != 0)):
+            _meet(subgroup)
+
+
+@shared()
+def _run_cluster(cluster: Cluster) -> Bool:
+    """Runs until no thread can, and says whether any of them spins."""
+    launch = the_launch()
+    launch.workgroup = cluster.workgroup
+    count = launch.cluster_blocks * launch.block_subgroups
+    for index in counting(count):
+        subgroup = cluster.subgroups[index]
+        subgroup.ready |= subgroup.spinning
+        subgroup.spinning = 0
+    spinning = Variable(I64(0))
+    with Loop() as loop:
+        ran = Variable(BOOL(0))
+        for index in counting(count):
+            subgroup = cluster.subgroups[index]
+            with when(subgroup.ready != 0):
+                ran.value = BOOL(1)
+                _run_subgroup(subgroup)
+                spinning.value |= subgroup.spinning
+        loop.stop_if(~ran.value)
+    stop_if_found()
+    return spinning.value != 0
+
+
+@shared(returns=False)
+def _report_stuck(cluster: Cluster, spins: Bool) -> None:
+    """Names a thread that waits for ever and, if there is one, another that waits elsewhere."""
+    launch = the_launch()
+    launch.thread = NULL
+    for index in counting(launch.cluster_blocks * launch.block_threads):
+        thread = cluster.threads[index]
+        stuck = select(spins, thread.subgroup.spinning, thread.subgroup.alive)
+        with when(stuck.bit(thread.lane)):
+            with when(launch.thread.is_null()):
+                launch.thread = thread
+            site = launch.thread.site
+            with when(spins):
+                fail(Problem.ENDLESS_WAIT, site)
+            with when(thread.site != site):
+                fail_with(Problem.DEADLOCK, site, thread.site, number_of(thread), I32(1))
+    fail(Problem.DEADLOCK, launch.thread.site)
+
+
+@shared()
+def _run_grid() -> None:
+    launch = the_launch()
+    started, residents, idle = Variable(I64(0)), Variable(I32(0)), Variable(I32(1))
+    with Loop() as rounds:
+        # Doubling keeps a barrier across the whole grid from taking quadratic time.
+        with when(idle.value != 0):
+            for _ in counting(residents.value.max(1)):
+                with when(
+                    (started.value < launch.clusters) & (residents.value < launch.max_resident)
+                ):
+                    cluster = _new_cluster()
+                    cluster.next, launch.resident = launch.resident, cluster
+                    _start(cluster, started.value)
+                    started.value += 1
+                    residents.value += 1
+                    idle.value = I32(0)
+        progress, waiter = launch.progress, Variable(Cluster.at(NULL))
+        steps = launch.steps
+        current = Variable(launch.resident)
+        with Loop() as clusters:
+            cluster = current.value
+            clusters.stop_if(cluster.is_null())
+            current.value = cluster.next
+            with Loop() as reuse:
+                reuse.stop_if(cluster.alive == 0)
+                spins = _run_cluster(cluster)
+                with when(spins):
+                    waiter.value = cluster
+                reuse.stop_if(spins)
+                with when(cluster.alive != 0):
+                    _report_stuck(cluster, BOOL(0))
+                reuse.stop_if(started.value == launch.clusters)
+                _start(cluster, started.value)
+                started.value += 1
+        with when(waiter.value.is_null()):
+            leave()
+        stalled = launch.progress == progress
+        idle.value = select(stalled, select(launch.steps == steps, idle.value + 1, 1), 0)
+        rounds.stop_if(idle.value > _IDLE_ROUNDS)
+    _report_stuck(waiter.value, BOOL(1))
+
+
+@shared(RUN)
+def run() -> Int32:
+    """Gives the `Problem` that ended the launch."""
+    launch = the_launch()
+    declare("_setjmp", "declare i32 @_setjmp(ptr) returns_twice")
+    with when(call("_setjmp", I32, launch.escape.start) == 0):
+        _run_grid()
+    free_all()
+    return launch.finding.problem

@@ -1,0 +1,206 @@
+"""The state of a running launch."""
+
+from __future__ import annotations
+
+from enum import IntEnum, auto
+
+from xgpu.simulator.emit import I8, I32, I64, PTR, Array, Field, Inline, Link, Record, shared_memory
+
+MAILBOX_BYTES = 128
+"""The most that a thread can show its subgroup in one collective op."""
+BARRIERS = 16
+LAUNCH = "xgpu.launch"
+
+
+class Problem(IntEnum):
+    NONE = 0
+    OUT_OF_BOUNDS = auto()
+    MISALIGNED = auto()
+    UNINITIALISED = auto()
+    RACE = auto()
+    ALIASED = auto()
+    NOT_INVARIANT = auto()
+    BARRIER_SKIPPED = auto()
+    BARRIER_MISMATCH = auto()
+    DEADLOCK = auto()
+    ENDLESS_WAIT = auto()
+    STATED = auto()
+    """The site has the whole message."""
+    ASSERTION = auto()
+    OUT_OF_MEMORY = auto()
+    TOO_LONG = auto()
+
+
+class Space(IntEnum):
+    GLOBAL = 0
+    WORKGROUP = auto()
+    PRIVATE = auto()
+
+
+class Finding(Record):
+    problem = Field(I32)
+    site = Field(I32)
+    thread = Field(I64)
+    other_site = Field(I32)
+    other_thread = Field(I64)
+    values = Array(I64, 4)
+
+
+class Barrier(Record):
+    arrived = Field(I32)
+    expected = Field(I32)
+    """0 stands for all threads that have not ended."""
+    generation = Field(I32)
+    waiting: Link[Thread] = Link(lambda: Thread)
+    first: Link[Thread] = Link(lambda: Thread)
+    """The earliest arrival, if all threads must come to the same op."""
+    votes = Field(I32)
+    tally = Field(I32)
+    """The votes of the last generation."""
+    voters = Field(I32)
+    completed_at = Field(I32)
+    acquired = Field(I32)
+
+
+class Thread(Record):
+    resume = Field(PTR)
+    coroutine = Field(PTR)
+    """The word of storage that LLVM's coroutines ask of their caller."""
+    frame = Field(PTR)
+    subgroup: Link[Subgroup] = Link(lambda: Subgroup)
+    block: Link[Block] = Link(lambda: Block)
+    next_waiting: Link[Thread] = Link(lambda: Thread)
+    ids = Array(I32, 3)
+    index = Field(I32)
+    lane = Field(I32)
+
+    site = Field(I32)
+    """Where it waits."""
+    position = Field(I32)
+    """The same place, counted in the order of the kernel with all calls expanded."""
+    call_position = Field(I32)
+    polls = Field(I32)
+    tickets = Array(I32, 2)
+    """The generations of the split barriers, of block and cluster, that it last arrived at."""
+
+    meeting = Field(I64)
+    """Lanes meet if this is equal. Its low half is the mask that they named, if any."""
+    active = Field(I64)
+    """Who took part in its last collective op."""
+    outbox = Field(PTR)
+    published = Field(PTR)
+
+    stack = Field(PTR)
+    stack_top = Field(I32)
+
+    # Accesses from before these times happen before this thread's next: those of anyone, and
+    # those of its cluster, block and subgroup.
+    acquired = Field(I32)
+    cluster_synced = Field(I32)
+    block_synced = Field(I32)
+    subgroup_synced = Field(I32)
+    fenced_at = Field(I32)
+    observed = Field(I32)
+    """What its next fence acquires."""
+
+
+class Subgroup(Record):
+    """The masks have a bit for each lane. A live lane that is in no other waits at a barrier."""
+
+    threads = Link(lambda: Thread)
+    alive = Field(I64)
+    ready = Field(I64)
+    gathered = Field(I64)
+    spinning = Field(I64)
+    acquired = Field(I32)
+
+
+class Block(Record):
+    cluster: Link[Cluster] = Link(lambda: Cluster)
+    ids = Array(I32, 3)
+    rank = Field(I32)
+    first_thread = Field(I64)
+    """Threads are numbered through the whole launch, cluster by cluster."""
+    alive = Field(I32)
+    workgroup_offset = Field(I32)
+    barriers = Inline(Barrier, BARRIERS)
+    in_use = Field(I32)
+    """A bit for each barrier that a thread has come to."""
+
+
+class Cluster(Record):
+    """Blocks that run together. Without clusters, that is one block."""
+
+    next: Link[Cluster] = Link(lambda: Cluster)
+    blocks = Link(lambda: Block)
+    subgroups = Link(lambda: Subgroup)
+    threads = Link(lambda: Thread)
+    alive = Field(I32)
+    barrier = Inline(Barrier)
+    workgroup = Field(PTR)
+    shadow = Field(PTR)
+    started_at = Field(I32)
+
+
+class Region(Record):
+    """An allocation. In workgroup memory, `start` is an offset."""
+
+    start = Field(I64)
+    size = Field(I64)
+    shadow = Field(PTR)
+
+
+class Launch(Record):
+    # Python sets these.
+    entry = Field(PTR)
+    parameters = Field(PTR)
+    grid = Array(I32, 3)
+    block = Array(I32, 3)
+    cluster = Array(I32, 3)
+    block_threads = Field(I32)
+    block_subgroups = Field(I32)
+    subgroup_size = Field(I32)
+    cluster_blocks = Field(I32)
+    clusters = Field(I64)
+    max_resident = Field(I32)
+    dynamic_bytes = Field(I32)
+    dynamic_offset = Field(I32)
+    workgroup_stride = Field(I32)
+    stack_bytes = Field(I32)
+    dispatch_packet = Array(I8, 64)
+    implicit_arguments = Array(I8, 256)
+    print_packed = Field(PTR)
+    print_piece = Field(PTR)
+    check = Field(I32)
+    granule_shift = Field(I64)
+    buffers = Link(lambda: Region)
+    buffer_count = Field(I32)
+    variables = Link(lambda: Region)
+    variable_count = Field(I32)
+
+    # These start as zero.
+    thread = Link(lambda: Thread)
+    workgroup = Field(PTR)
+    """The running cluster's memory. A workgroup pointer is an offset into it."""
+    resident = Link(lambda: Cluster)
+    allocations = Field(PTR)
+    progress = Field(I64)
+    """Changes whenever something happens that could end another thread's wait."""
+    steps = Field(I64)
+    """Changes while a thread is in a loop that polls memory but may also end by itself."""
+    time = Field(I32)
+    clock = Field(I64)
+    finding = Inline(Finding)
+    escape = Array(I64, 64)
+    """A `jmp_buf`."""
+
+
+_launch = shared_memory(LAUNCH, Launch.SIZE)
+
+
+def the_launch() -> Launch:
+    return Launch.at(_launch())
+
+
+def this_thread() -> Thread:
+    return the_launch().thread

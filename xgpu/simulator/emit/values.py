@@ -1,0 +1,361 @@
+"""Types and values. Integers are unsigned, except in methods that say otherwise."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Self, TypeVar, overload
+
+from .unit import active_body, active_unit, instruction, statement, symbol
+
+__all__ = [
+    *("BF16", "BOOL", "F16", "F32", "F64", "I8", "I16", "I32", "I64", "NULL", "PTR", "SHORT_PTR"),
+    *("AnyType", "Composite", "Float", "Int", "Ptr", "Type", "Value"),
+    *("array", "call", "composite", "integer", "intrinsic", "scratch", "select", "structure"),
+    *("vector",),
+]
+
+V = TypeVar("V", bound="Value")
+V_co = TypeVar("V_co", bound="Value", covariant=True)
+
+
+@dataclass(frozen=True)
+class Type(Generic[V_co]):
+    text: str
+    mangled: str
+    """As in the name of an overloaded intrinsic."""
+    bits: int
+    alignment: int
+    value_class: type[V_co]
+    members: tuple[AnyType, ...] = ()
+
+    @property
+    def bytes(self) -> int:
+        """How many bytes a store writes."""
+        return -(-self.bits // 8)
+
+    @property
+    def stride(self) -> int:
+        return -(-self.bytes // self.alignment) * self.alignment
+
+    @property
+    def is_vector(self) -> bool:
+        return self.mangled.startswith("v")
+
+    def named(self, text: str) -> V_co:
+        return self.value_class(self, text)
+
+    def emit(self, text: str) -> V_co:
+        return self.named(instruction(text))
+
+    def __call__(self, constant: float) -> V_co:
+        return self.named(self.value_class.spell(self, constant))
+
+    @property
+    def zero(self) -> V_co:
+        return self.named("zeroinitializer")
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Value:
+    def __init__(self, type: AnyType, text: str) -> None:
+        self.type, self.text = type, text
+
+    @staticmethod
+    def spell(type: AnyType, constant: float) -> str:
+        raise TypeError(f"{type} has no numeric constants")
+
+    def __str__(self) -> str:
+        return f"{self.type} {self.text}"
+
+    def __bool__(self) -> bool:
+        raise TypeError("a native value is not known while the code is emitted; use `when`")
+
+    def _like(self, other: Value | float) -> str:
+        if not isinstance(other, Value):
+            return self.spell(self.type, other)
+        assert other.type.text == self.type.text, f"mixed {self.type} and {other.type}"
+        return other.text
+
+    def binary(self, opcode: str, other: Self | float) -> Self:
+        return type(self)(self.type, instruction(f"{opcode} {self}, {self._like(other)}"))
+
+    def compare(self, predicate: str, other: Value | float) -> Int:
+        opcode = "fcmp" if isinstance(self, Float) else "icmp"
+        return BOOL.emit(f"{opcode} {predicate} {self}, {self._like(other)}")
+
+    def cast(self, opcode: str, type: Type[V]) -> V:
+        return type.emit(f"{opcode} {self} to {type}")
+
+    def bitcast(self, type: Type[V]) -> V:
+        return self.cast("bitcast", type)
+
+    def as_bits(self) -> Int:
+        return self.cast("bitcast", integer(self.type.bits))
+
+    def scalars(self) -> list[Value]:
+        """The leaves of a vector or an aggregate, or else just this."""
+        return [self]
+
+
+class Int(Value):
+    @staticmethod
+    def spell(type: AnyType, constant: float) -> str:
+        half = 1 << (type.bits - 1)
+        return str((int(constant) + half) % (2 * half) - half)
+
+    def __add__(self, other: Self | int) -> Self:
+        return self.binary("add", other)
+
+    def __sub__(self, other: Self | int) -> Self:
+        return self.binary("sub", other)
+
+    def __mul__(self, other: Self | int) -> Self:
+        return self.binary("mul", other)
+
+    def __floordiv__(self, other: Self | int) -> Self:
+        return self.binary("udiv", other)
+
+    def __mod__(self, other: Self | int) -> Self:
+        return self.binary("urem", other)
+
+    def __and__(self, other: Self | int) -> Self:
+        return self.binary("and", other)
+
+    def __or__(self, other: Self | int) -> Self:
+        return self.binary("or", other)
+
+    def __xor__(self, other: Self | int) -> Self:
+        return self.binary("xor", other)
+
+    def __lshift__(self, other: Self | int) -> Self:
+        return self.binary("shl", other)
+
+    def __rshift__(self, other: Self | int) -> Self:
+        return self.binary("lshr", other)
+
+    def __invert__(self) -> Self:
+        return self ^ -1
+
+    def __eq__(self, other: Int | int) -> Int:  # pyright: ignore[reportIncompatibleMethodOverride]
+        return self.compare("eq", other)
+
+    def __ne__(self, other: Int | int) -> Int:  # pyright: ignore[reportIncompatibleMethodOverride]
+        return self.compare("ne", other)
+
+    def __lt__(self, other: Int | int) -> Int:
+        return self.compare("ult", other)
+
+    def __le__(self, other: Int | int) -> Int:
+        return self.compare("ule", other)
+
+    def __gt__(self, other: Int | int) -> Int:
+        return self.compare("ugt", other)
+
+    def __ge__(self, other: Int | int) -> Int:
+        return self.compare("uge", other)
+
+    def is_negative(self) -> Int:
+        return self.compare("slt", 0)
+
+    def to(self, type: Type[Int], *, signed: bool = False) -> Int:
+        if type.bits == self.type.bits:
+            return self
+        widen = "sext" if signed else "zext"
+        return self.cast(widen if type.bits > self.type.bits else "trunc", type)
+
+    def to_pointer(self) -> Ptr:
+        return self.cast("inttoptr", PTR)
+
+    def bit(self, index: Int | int) -> Int:
+        shift = index.to(self.type) if isinstance(index, Int) else index
+        return (self >> shift).to(BOOL)
+
+    def max(self, other: Int | int) -> Int:
+        return select(self > other, self, other)
+
+    def min(self, other: Int | int) -> Int:
+        return select(self < other, self, other)
+
+    def popcount(self) -> Int:
+        return intrinsic("ctpop", self)
+
+    def lowest_bit(self) -> Int:
+        """The index of the lowest set bit, or the width if there is none."""
+        return intrinsic("cttz", self, BOOL(0))
+
+
+class Float(Value):
+    @staticmethod
+    def spell(type: AnyType, constant: float) -> str:
+        """A constant of a 16-bit type must be exact."""
+        if type.bits < 64:
+            (constant,) = struct.unpack("f", struct.pack("f", constant))
+        return "0x" + struct.pack(">d", constant).hex()
+
+    def __add__(self, other: Self | float) -> Self:
+        return self.binary("fadd", other)
+
+    def __sub__(self, other: Self | float) -> Self:
+        return self.binary("fsub", other)
+
+    def __mul__(self, other: Self | float) -> Self:
+        return self.binary("fmul", other)
+
+    def __truediv__(self, other: Self | float) -> Self:
+        return self.binary("fdiv", other)
+
+    def is_nan(self) -> Int:
+        return self.compare("uno", self)
+
+    def is_infinite(self) -> Int:
+        return intrinsic("fabs", self).compare("oeq", float("inf"))
+
+    def to(self, type: Type[Float]) -> Float:
+        if type == self.type:
+            return self
+        if type.bits == self.type.bits:
+            return self.to(F32).to(type)
+        return self.cast("fpext" if type.bits > self.type.bits else "fptrunc", type)
+
+
+class Ptr(Value):
+    """Arithmetic is in bytes."""
+
+    def __add__(self, offset: Int | int) -> Ptr:
+        wide = offset.to(I64) if isinstance(offset, Int) else I64(offset)
+        return PTR.emit(f"getelementptr i8, {self}, {wide}")
+
+    def __sub__(self, other: Ptr) -> Int:
+        return self.address() - other.address()
+
+    def address(self) -> Int:
+        return self.cast("ptrtoint", I64)
+
+    def is_null(self) -> Int:
+        return BOOL.emit(f"icmp eq {self}, null")
+
+    def load(self, type: Type[V]) -> V:
+        return type.emit(f"load {type}, {self}, align 1")
+
+    def store(self, value: Value) -> None:
+        statement(f"store {value}, {self}, align 1")
+
+    def fill(self, byte: int, size: Int) -> None:
+        call("llvm.memset.p0.i64", None, self, I8(byte), size.to(I64), BOOL(0))
+
+    def copy_from(self, source: Ptr, size: Int) -> None:
+        call("llvm.memmove.p0.p0.i64", None, self, source, size.to(I64), BOOL(0))
+
+
+class Composite(Value):
+    """A vector, an array or a structure."""
+
+    def __getitem__(self, index: int) -> Value:
+        member = self.type.members[index]
+        if self.type.is_vector:
+            return member.emit(f"extractelement {self}, i32 {index}")
+        return member.emit(f"extractvalue {self}, {index}")
+
+    def scalars(self) -> list[Value]:
+        return [leaf for i in range(len(self.type.members)) for leaf in self[i].scalars()]
+
+
+AnyType = Type[Value]
+
+
+def _power_of_two(least: int) -> int:
+    return 1 << max(least - 1, 0).bit_length()
+
+
+def integer(bits: int) -> Type[Int]:
+    return Type(f"i{bits}", f"i{bits}", bits, min(_power_of_two(-(-bits // 8)), 16), Int)
+
+
+def vector(count: int, element: AnyType) -> Type[Composite]:
+    bits, mangled = count * element.bits, f"v{count}{element.mangled}"
+    alignment = _power_of_two(-(-bits // 8))
+    return Type(f"<{count} x {element}>", mangled, bits, alignment, Composite, (element,) * count)
+
+
+def array(count: int, element: AnyType) -> Type[Composite]:
+    # Arrays in memory can be huge; only small ones are ever taken apart.
+    members = (element,) * count if count <= 4096 else ()
+    bits, mangled = 8 * count * element.stride, f"a{count}{element.mangled}"
+    return Type(f"[{count} x {element}]", mangled, bits, element.alignment, Composite, members)
+
+
+def structure(members: Sequence[AnyType], *, packed: bool = False) -> Type[Composite]:
+    size, alignment = 0, 1
+    for member in members:
+        needed = 1 if packed else member.alignment
+        size += -size % needed + member.stride
+        alignment = max(alignment, needed)
+    text = "{" + ", ".join(map(str, members)) + "}"
+    bits = 8 * (size + -size % alignment)
+    return Type(f"<{text}>" if packed else text, "s", bits, alignment, Composite, tuple(members))
+
+
+BOOL, I8, I16, I32, I64 = map(integer, (1, 8, 16, 32, 64))
+F16 = Type("half", "f16", 16, 2, Float)
+BF16 = Type("bfloat", "bf16", 16, 2, Float)
+F32 = Type("float", "f32", 32, 4, Float)
+F64 = Type("double", "f64", 64, 8, Float)
+PTR = Type("ptr", "p0", 64, 8, Ptr)
+SHORT_PTR = Type("ptr addrspace(271)", "p271", 32, 4, Ptr)
+"""The 32-bit pointer of x86-64 and AArch64. It is never dereferenced here."""
+NULL = PTR.named("null")
+
+
+def composite(type: Type[V], scalars: Sequence[Value]) -> V:
+    """The inverse of `Value.scalars`."""
+    leaves = iter(scalars)
+
+    def assemble(part: AnyType) -> str:
+        if part.value_class is not Composite:
+            return next(leaves).text
+        whole = "poison"
+        for index, member in enumerate(part.members):
+            opcode, place = ("insertelement", "i32 ") if part.is_vector else ("insertvalue", "")
+            leaf = assemble(member)
+            whole = instruction(f"{opcode} {part} {whole}, {member} {leaf}, {place}{index}")
+        return whole
+
+    return type.named(assemble(type))
+
+
+def select(condition: Int, chosen: V, otherwise: V | float) -> V:
+    other = otherwise if isinstance(otherwise, Value) else chosen.type(otherwise)
+    return type(chosen)(chosen.type, instruction(f"select {condition}, {chosen}, {other}"))
+
+
+def scratch(size: int) -> Ptr:
+    """Stack memory."""
+    body = active_body()
+    name = "%" + body.fresh()
+    body.allocas.append(f"{name} = alloca [{size} x i8], align 16")
+    return PTR.named(name)
+
+
+@overload
+def call(callee: str | Ptr, result: Type[V], *arguments: Value) -> V: ...
+@overload
+def call(callee: str | Ptr, result: None, *arguments: Value) -> None: ...
+def call(callee: str | Ptr, result: Type[Any] | None, *arguments: Value) -> Any:
+    """Calls a function by its address, or by its name, which is declared if it is new."""
+    if isinstance(callee, str):
+        parameters = ", ".join(argument.type.text for argument in arguments)
+        declaration = f"declare {result or 'void'} {symbol(callee)}({parameters})"
+        active_unit().symbols.setdefault(callee, declaration)
+    target = symbol(callee) if isinstance(callee, str) else callee.text
+    text = f"call {result or 'void'} {target}({', '.join(map(str, arguments))})"
+    return statement(text) if result is None else result.emit(text)
+
+
+def intrinsic(name: str, first: V, *rest: Value) -> V:
+    """Calls an intrinsic that is overloaded on its first argument, and returns that type."""
+    result = call(f"llvm.{name}.{first.type.mangled}", first.type, first, *rest)
+    return type(first)(first.type, result.text)

@@ -1,0 +1,109 @@
+"""Compiles the simulator's LLVM IR for this machine."""
+
+from collections.abc import Iterable
+from functools import cache
+from importlib import import_module
+from itertools import count
+from typing import Any, cast
+
+import llvmlite.binding
+
+from xgpu.errors import Error
+
+from .core.scheduler import RUN
+from .core.state import LAUNCH
+from .emit import Unit, define_shared
+
+# llvmlite has no annotations.
+_llvm = cast(Any, llvmlite.binding)
+
+_CORE = "xgpu.core"
+_CORE_MODULES = ("barriers", "scheduler", "shadow", "soft_float")
+_LIBRARY_NUMBERS = count()
+
+
+class Library:
+    """Loaded code, which lasts as long as this object."""
+
+    def __init__(self, name: str, module: Any, exports: Iterable[str]) -> None:
+        builder = _llvm.JITLibraryBuilder().add_object_img(_machine().emit_object(module))
+        if name != _CORE:
+            core()
+            builder.add_jit_library(_CORE)
+        builder.add_current_process()
+        for export in exports:
+            builder.export_symbol(export)
+        self._tracker = builder.link(_engine(), name)
+
+    def address(self, name: str) -> int:
+        return self._tracker[name]
+
+
+@cache
+def _machine() -> Any:
+    _llvm.initialize_native_target()
+    _llvm.initialize_native_asmprinter()
+    # The instructions that round to bf16 flush subnormal numbers, which GPUs keep.
+    features = ",".join(
+        f"+{name}" if present and "bf16" not in name and "neconvert" not in name else f"-{name}"
+        for name, present in _llvm.get_host_cpu_features().items()
+    )
+    target = _llvm.Target.from_triple(_llvm.get_process_triple())
+    return target.create_target_machine(features=features, opt=1, reloc="pic", codemodel="small")
+
+
+@cache
+def _engine() -> Any:
+    _machine()
+    return _llvm.create_lljit_compiler(use_jit_link=True, suppress_errors=True)
+
+
+def _parse(text: str, context: Any) -> Any:
+    # Alignments are fixed while parsing, so the layout cannot be set afterwards.
+    header = (
+        f'target triple = "{_machine().triple}"\ntarget datalayout = "{_machine().target_data}"'
+    )
+    module = _llvm.parse_assembly(f"{header}\n{text}", context)
+    module.verify()
+    return module
+
+
+def _optimise(module: Any) -> None:
+    options = _llvm.create_pipeline_tuning_options(speed_level=2)
+    # A copy of a loop's body would copy its suspension points too.
+    options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = False
+    builder = _llvm.create_pass_builder(_machine(), options)
+    # Every suspension point must be inside its coroutine before any other pass looks at it.
+    inliner = _llvm.create_new_module_pass_manager()
+    inliner.add_always_inliner_pass()
+    inliner.run(module, builder)
+    builder.getModulePassManager().run(module, builder)
+
+
+@cache
+def core() -> Library:
+    for name in _CORE_MODULES:
+        import_module(f"{__package__}.core.{name}")
+    unit = Unit()
+    with unit.active():
+        define_shared()
+    module = _parse(str(unit), _llvm.create_context())
+    for function in module.functions:
+        if function.name.startswith("xgpu._"):
+            function.linkage = "internal"
+    _optimise(module)
+    return Library(_CORE, module, (RUN, LAUNCH))
+
+
+def load(kernel_ir: str, support_ir: str, exports: list[str]) -> Library:
+    context = _llvm.create_context()
+    try:
+        module = _parse(kernel_ir, context)
+        module.link_in(_parse(support_ir, context))
+        for value in (*module.functions, *module.global_variables):
+            if not value.is_declaration and value.name not in exports:
+                value.linkage = "internal"
+        _optimise(module)
+        return Library(f"xgpu.image.{next(_LIBRARY_NUMBERS)}", module, exports)
+    except RuntimeError as error:
+        raise Error(f"LLVM cannot compile this module for the simulator: {error}") from None
