@@ -1,0 +1,212 @@
+"""What the host asks of the device, apart from launches."""
+
+from collections.abc import Sequence
+
+from xdsl.dialects.builtin import (
+    DYNAMIC_INDEX,
+    AffineMapAttr,
+    IndexType,
+    MemRefType,
+    NoneAttr,
+    StridedLayoutAttr,
+    UnitAttr,
+    UnrankedMemRefType,
+    i32,
+)
+from xdsl.ir import Attribute, SSAValue
+from xdsl.irdl import (
+    AttrSizedOperandSegments,
+    operand_def,
+    opt_prop_def,
+    opt_result_def,
+    result_def,
+    var_operand_def,
+)
+from xdsl.utils.exceptions import VerifyException
+from xdsl.utils.hints import isa
+from xdsl.utils.type import get_element_type_or_self
+
+from xgpu.dialects.utils import DialectOp
+
+from .syntax import ASYNC, AsyncDependencies
+from .types import AsyncTokenType
+
+__all__ = [
+    "AllocOp",
+    "AsyncOp",
+    "DeallocOp",
+    "HostRegisterOp",
+    "HostUnregisterOp",
+    "MemcpyOp",
+    "MemsetOp",
+    "SetDefaultDeviceOp",
+    "WaitOp",
+]
+
+
+class AsyncOp(DialectOp):
+    """
+    Starts once its `asyncDependencies`, which are its first operands, are complete. With
+    `async` it gives a token instead of blocking the host.
+    """
+
+    asyncToken = opt_result_def(AsyncTokenType)
+    custom_directives = (AsyncDependencies,)
+
+    @property
+    def dependencies(self) -> Sequence[SSAValue]:
+        return getattr(self, "asyncDependencies")  # noqa: B009 (each op must declare its own)
+
+
+def token_types(is_async: bool) -> list[Attribute]:
+    return [AsyncTokenType()] if is_async else []
+
+
+class WaitOp(AsyncOp, op="gpu.wait"):
+    """Waits for tokens or, with `async`, joins them into one."""
+
+    asyncDependencies = var_operand_def(AsyncTokenType)
+    assembly_format = ASYNC + "attr-dict"
+
+    def __init__(self, after: Sequence[SSAValue] = (), *, is_async: bool = False) -> None:
+        super().__init__(operands=[after], result_types=[token_types(is_async)])
+
+
+class AllocOp(AsyncOp, op="gpu.alloc"):
+    """Allocates device memory, which the host can use too if it is `host_shared`."""
+
+    asyncDependencies = var_operand_def(AsyncTokenType)
+    dynamicSizes = var_operand_def(IndexType)
+    symbolOperands = var_operand_def(IndexType)
+    host_shared = opt_prop_def(UnitAttr, prop_name="hostShared")
+    memref = result_def(MemRefType)
+    irdl_options = (AttrSizedOperandSegments(as_property=True),)
+    assembly_format = ASYNC + (
+        "(`host_shared` $hostShared^)? ` ` `(` $dynamicSizes `)` (`` `[` $symbolOperands^ `]`)?"
+        " attr-dict `:` type($memref)"
+    )
+
+    def __init__(
+        self,
+        type: MemRefType,
+        sizes: Sequence[SSAValue] = (),
+        *,
+        symbols: Sequence[SSAValue] = (),
+        host_shared: bool = False,
+        after: Sequence[SSAValue] = (),
+        is_async: bool = False,
+    ) -> None:
+        super().__init__(
+            operands=[after, sizes, symbols],
+            result_types=[type, token_types(is_async)],
+            properties={"hostShared": UnitAttr() if host_shared else None},
+        )
+
+    def verify_(self) -> None:
+        type = self.memref.type
+        if len(self.dynamicSizes) != (sizes := type.get_shape().count(DYNAMIC_INDEX)):
+            raise VerifyException(f"needs {sizes} sizes for {type}, not {len(self.dynamicSizes)}")
+        match type.layout:
+            case AffineMapAttr(data=map):
+                symbols = map.num_symbols
+            case StridedLayoutAttr(strides=strides, offset=offset):
+                symbols = (*strides, offset).count(NoneAttr())
+            case _:
+                symbols = 0
+        if len(self.symbolOperands) != symbols:
+            raise VerifyException(
+                f"needs {symbols} symbols for {type}, not {len(self.symbolOperands)}"
+            )
+
+
+class DeallocOp(AsyncOp, op="gpu.dealloc"):
+    """Frees what `gpu.alloc` gave."""
+
+    asyncDependencies = var_operand_def(AsyncTokenType)
+    memref = operand_def(MemRefType)
+    assembly_format = ASYNC + "$memref attr-dict `:` type($memref)"
+
+    def __init__(
+        self, memref: SSAValue, *, after: Sequence[SSAValue] = (), is_async: bool = False
+    ) -> None:
+        super().__init__(operands=[after, memref], result_types=[token_types(is_async)])
+
+
+class MemcpyOp(AsyncOp, op="gpu.memcpy"):
+    """Copies `src` to `dst`; each may be on the host or on the device."""
+
+    asyncDependencies = var_operand_def(AsyncTokenType)
+    dst = operand_def(MemRefType)
+    src = operand_def(MemRefType)
+    assembly_format = ASYNC + "$dst `,` $src `:` type($dst) `,` type($src) attr-dict"
+
+    def __init__(
+        self,
+        dst: SSAValue,
+        src: SSAValue,
+        *,
+        after: Sequence[SSAValue] = (),
+        is_async: bool = False,
+    ) -> None:
+        super().__init__(operands=[after, dst, src], result_types=[token_types(is_async)])
+
+    def verify_(self) -> None:
+        dst, src = self.dst.type, self.src.type
+        assert isa(dst, MemRefType)
+        assert isa(src, MemRefType)
+        if dst.element_type != src.element_type:
+            raise VerifyException(f"cannot copy {src} to {dst}: the element types differ")
+        sizes = zip(dst.get_shape(), src.get_shape(), strict=False)
+        if dst.get_num_dims() != src.get_num_dims() or any(
+            a != b and DYNAMIC_INDEX not in (a, b) for a, b in sizes
+        ):
+            raise VerifyException(f"cannot copy {src} to {dst}: the shapes differ")
+
+
+class MemsetOp(AsyncOp, op="gpu.memset"):
+    """Fills `dst` with `value`."""
+
+    asyncDependencies = var_operand_def(AsyncTokenType)
+    dst = operand_def(MemRefType)
+    value = operand_def()
+    assembly_format = ASYNC + "$dst `,` $value `:` type($dst) `,` type($value) attr-dict"
+
+    def __init__(
+        self,
+        dst: SSAValue,
+        value: SSAValue,
+        *,
+        after: Sequence[SSAValue] = (),
+        is_async: bool = False,
+    ) -> None:
+        super().__init__(operands=[after, dst, value], result_types=[token_types(is_async)])
+
+    def verify_(self) -> None:
+        if get_element_type_or_self(self.dst.type) != get_element_type_or_self(self.value.type):
+            raise VerifyException(f"cannot fill {self.dst.type} with {self.value.type}")
+
+
+class _HostMemoryOp(DialectOp):
+    value = operand_def(UnrankedMemRefType)
+    assembly_format = "$value attr-dict `:` type($value)"
+
+    def __init__(self, value: SSAValue) -> None:
+        super().__init__(operands=[value])
+
+
+class HostRegisterOp(_HostMemoryOp, op="gpu.host_register"):
+    """Lets the device use host memory."""
+
+
+class HostUnregisterOp(_HostMemoryOp, op="gpu.host_unregister"):
+    """Undoes `gpu.host_register`."""
+
+
+class SetDefaultDeviceOp(DialectOp, op="gpu.set_default_device"):
+    """Chooses the device that later ops use."""
+
+    devIndex = operand_def(i32)
+    assembly_format = "attr-dict $devIndex"
+
+    def __init__(self, index: SSAValue) -> None:
+        super().__init__(operands=[index])
