@@ -1,0 +1,322 @@
+"""Functions."""
+
+from collections.abc import Mapping, Sequence
+from typing import Self
+
+from xdsl.dialects.builtin import (
+    I32,
+    I64,
+    ArrayAttr,
+    BoolAttr,
+    DenseArrayBase,
+    DictionaryAttr,
+    FlatSymbolRefAttrConstr,
+    IntegerAttr,
+    StringAttr,
+    UnitAttr,
+    i32,
+)
+from xdsl.ir import Attribute, Operation, Region
+from xdsl.irdl import opt_operand_def, opt_prop_def, prop_def, region_def, traits_def
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.traits import CallableOpInterface, IsolatedFromAbove, IsTerminator, Pure, ReturnLike
+from xdsl.utils.exceptions import VerifyException
+
+from xgpu.dialects.utils import DialectOp
+
+from .attributes import (
+    CConvAttr,
+    FramePointerKindAttr,
+    LinkageAttr,
+    MemoryEffectsAttr,
+    TargetFeaturesAttr,
+    UWTableKindAttr,
+    VecTypeHintAttr,
+    VScaleRangeAttr,
+)
+from .constraints import ANY_TYPE
+from .enums import CConv, Linkage, UnnamedAddr, Visibility
+from .linking import GlobalObjectOp
+from .syntax import (
+    Properties,
+    Value,
+    pack_dictionaries,
+    parse_attributes,
+    parse_keyword_or,
+    parse_parameters,
+    print_attributes,
+    print_keywords,
+    print_parameters,
+    unpack_dictionaries,
+)
+from .types import FunctionType, is_compatible
+
+__all__ = ["FuncOp", "ReturnOp", "enclosing_function"]
+
+
+class _Callable(CallableOpInterface):
+    @classmethod
+    def get_callable_region(cls, op: Operation) -> Region:
+        return op.regions[0]
+
+    @classmethod
+    def get_argument_types(cls, op: Operation) -> tuple[Attribute, ...]:
+        assert isinstance(op, FuncOp)
+        return op.function_type.inputs
+
+    @classmethod
+    def get_result_types(cls, op: Operation) -> tuple[Attribute, ...]:
+        assert isinstance(op, FuncOp)
+        return op.function_type.outputs
+
+
+class FuncOp(GlobalObjectOp, op="llvm.func"):
+    """A function, or without a body, the declaration of one."""
+
+    sym_visibility = opt_prop_def(StringAttr)
+    function_type = prop_def(FunctionType)
+    cconv = prop_def(CConvAttr, CConvAttr(CConv.C), prop_name="CConv")
+    arg_attrs = opt_prop_def(ArrayAttr[DictionaryAttr])
+    res_attrs = opt_prop_def(ArrayAttr[DictionaryAttr])
+    personality = opt_prop_def(FlatSymbolRefAttrConstr)
+    garbage_collector = opt_prop_def(StringAttr, prop_name="garbageCollector")
+    passthrough = opt_prop_def(ArrayAttr[Attribute])
+    function_entry_count = opt_prop_def(IntegerAttr[I64])
+    memory_effects = opt_prop_def(MemoryEffectsAttr)
+    vscale_range = opt_prop_def(VScaleRangeAttr)
+    frame_pointer = opt_prop_def(FramePointerKindAttr)
+    target_features = opt_prop_def(TargetFeaturesAttr)
+    uwtable_kind = opt_prop_def(UWTableKindAttr)
+    vec_type_hint = opt_prop_def(VecTypeHintAttr)
+    work_group_size_hint = opt_prop_def(DenseArrayBase[I32])
+    reqd_work_group_size = opt_prop_def(DenseArrayBase[I32])
+    intel_reqd_sub_group_size = opt_prop_def(IntegerAttr[I32])
+    target_cpu = opt_prop_def(StringAttr)
+    tune_cpu = opt_prop_def(StringAttr)
+    reciprocal_estimates = opt_prop_def(StringAttr)
+    prefer_vector_width = opt_prop_def(StringAttr)
+    denormal_fp_math = opt_prop_def(StringAttr)
+    denormal_fp_math_f32 = opt_prop_def(StringAttr)
+    fp_contract = opt_prop_def(StringAttr)
+    instrument_function_entry = opt_prop_def(StringAttr)
+    instrument_function_exit = opt_prop_def(StringAttr)
+    no_infs_fp_math = opt_prop_def(BoolAttr)
+    no_nans_fp_math = opt_prop_def(BoolAttr)
+    no_signed_zeros_fp_math = opt_prop_def(BoolAttr)
+    convergent = opt_prop_def(UnitAttr)
+    no_inline = opt_prop_def(UnitAttr)
+    always_inline = opt_prop_def(UnitAttr)
+    inline_hint = opt_prop_def(UnitAttr)
+    no_unwind = opt_prop_def(UnitAttr)
+    will_return = opt_prop_def(UnitAttr)
+    optimize_none = opt_prop_def(UnitAttr)
+    arm_streaming = opt_prop_def(UnitAttr)
+    arm_locally_streaming = opt_prop_def(UnitAttr)
+    arm_streaming_compatible = opt_prop_def(UnitAttr)
+    arm_new_za = opt_prop_def(UnitAttr)
+    arm_in_za = opt_prop_def(UnitAttr)
+    arm_out_za = opt_prop_def(UnitAttr)
+    arm_inout_za = opt_prop_def(UnitAttr)
+    arm_preserves_za = opt_prop_def(UnitAttr)
+    body = region_def()
+
+    traits = traits_def(IsolatedFromAbove(), _Callable())
+
+    def __init__(
+        self,
+        name: str,
+        type: FunctionType,
+        body: Region | None = None,
+        *,
+        linkage: Linkage = Linkage.EXTERNAL,
+        cconv: CConv = CConv.C,
+        arg_attrs: Sequence[Mapping[str, Attribute]] = (),
+        res_attrs: Sequence[Mapping[str, Attribute]] = (),
+        attributes: Mapping[str, Attribute] | None = None,
+    ) -> None:
+        """Those of `attributes` that are properties, such as `convergent`, are stored as such."""
+        properties: Properties = {
+            "sym_name": StringAttr(name),
+            "function_type": type,
+            "linkage": LinkageAttr(linkage),
+            "CConv": CConvAttr(cconv),
+            "arg_attrs": pack_dictionaries(arg_attrs),
+            "res_attrs": pack_dictionaries(res_attrs),
+        }
+        discardable = dict(attributes or {})
+        for key in discardable.keys() & self.get_irdl_definition().properties.keys():
+            properties[key] = discardable.pop(key)
+        regions = [Region() if body is None else body]
+        super().__init__(properties=properties, attributes=discardable, regions=regions)
+
+    @property
+    def is_declaration(self) -> bool:
+        return self.body.first_block is None
+
+    @property
+    def argument_attributes(self) -> list[Mapping[str, Attribute]]:
+        """A dictionary for each argument."""
+        return unpack_dictionaries(self.arg_attrs, len(self.function_type.inputs))
+
+    @property
+    def result_attributes(self) -> Mapping[str, Attribute]:
+        return unpack_dictionaries(self.res_attrs, 1)[0]
+
+    def verify_(self) -> None:
+        super().verify_()
+        if self.linkage.data is Linkage.COMMON:
+            raise VerifyException("cannot have 'common' linkage")
+        for dictionary in (*(self.arg_attrs or ()), *(self.res_attrs or ())):
+            for name in dictionary.data:
+                if "." not in name:
+                    raise VerifyException(f"parameter attribute '{name}' needs a dialect prefix")
+        if (entry := self.body.first_block) is None:
+            if self.linkage.data not in (Linkage.EXTERNAL, Linkage.EXTERN_WEAK):
+                raise VerifyException(
+                    "has no body, so it needs 'external' or 'extern_weak' linkage"
+                )
+            return
+        if entry.arg_types != self.function_type.inputs:
+            raise VerifyException(f"has entry arguments that do not fit {self.function_type}")
+        for index, type in enumerate(entry.arg_types):
+            if not is_compatible(type):
+                raise VerifyException(f"argument #{index} has {type}, which is no LLVM type")
+        if self.no_inline is not None and self.always_inline is not None:
+            raise VerifyException("cannot be both 'no_inline' and 'always_inline'")
+        if self.optimize_none is not None and self.no_inline is None:
+            raise VerifyException("is 'optimize_none', so it must be 'no_inline' too")
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        properties: Properties = {
+            "linkage": LinkageAttr(parse_keyword_or(parser, Linkage.EXTERNAL)),
+            "visibility_": parse_keyword_or(parser, Visibility.DEFAULT).attr(),
+            "unnamed_addr": parse_keyword_or(parser, UnnamedAddr.NONE).attr(),
+            "CConv": CConvAttr(parse_keyword_or(parser, CConv.C)),
+            "sym_name": parser.parse_symbol_name(),
+        }
+        arguments = _parse_signature(parser, properties)
+        if parser.parse_optional_keyword("vscale_range"):
+            with parser.in_parens():
+                least = IntegerAttr(parser.parse_integer(), i32)
+                parser.parse_punctuation(",")
+                most = IntegerAttr(parser.parse_integer(), i32)
+            properties["vscale_range"] = VScaleRangeAttr(least, most)
+        cls._parse_comdat(parser, properties)
+        attributes = parse_attributes(parser, cls, properties, keyword=True)
+        body = parser.parse_optional_region(arguments or None) or Region()
+        return cls.build(properties=properties, attributes=attributes, regions=[body])
+
+    def print(self, printer: Printer) -> None:
+        print_keywords(
+            printer,
+            None if self.linkage.data is Linkage.EXTERNAL else self.linkage.data,
+            self.visibility,
+            self.address_significance,
+            None if self.cconv.data is CConv.C else self.cconv.data,
+        )
+        printer.print_string(" ")
+        printer.print_symbol_name(self.sym_name.data)
+        self._print_signature(printer)
+        if (scale := self.vscale_range) is not None:
+            printer.print_string(
+                f" vscale_range({scale.minRange.value.data}, {scale.maxRange.value.data})"
+            )
+        self._print_comdat(printer)
+        shown = ("function_type", "CConv", "arg_attrs", "res_attrs", "vscale_range", "comdat")
+        print_attributes(printer, self, [*self.KEYWORDS, *shown], keyword=True)
+        if not self.is_declaration:
+            printer.print_string(" ")
+            printer.print_region(self.body, print_entry_block_args=False)
+
+    def _print_signature(self, printer: Printer) -> None:
+        type, entry, dictionaries = (
+            self.function_type,
+            self.body.first_block,
+            self.argument_attributes,
+        )
+
+        def print_argument(index: int) -> None:
+            if entry is not None:
+                printer.print_ssa_value(entry.args[index])
+                printer.print_string(": ")
+            printer.print_attribute(type.inputs[index])
+            printer.print_op_attributes(dictionaries[index])
+            if entry is not None and printer.print_debuginfo:
+                printer.print_string(" ")
+                printer.print_attribute(entry.args[index].location)
+
+        with printer.in_parens():
+            printer.print_list(range(len(type.inputs)), print_argument)
+            if type.is_variadic:
+                printer.print_string(", ..." if type.inputs else "...")
+        if type.outputs:
+            printer.print_string(" -> ")
+            print_parameters(printer, type.outputs, self.res_attrs, bare=True)
+
+
+def _parse_signature(parser: Parser, properties: Properties) -> list[Parser.Argument]:
+    """Fills in the type and the parameter attributes, and returns the named arguments."""
+    arguments: list[Parser.Argument] = []
+    inputs: list[Attribute] = []
+    dictionaries: list[Mapping[str, Attribute]] = []
+    is_variadic = False
+
+    def parse_argument() -> None:
+        nonlocal is_variadic
+        if is_variadic:
+            parser.raise_error("'...' must be the last argument")
+        if is_variadic := parser.parse_optional_punctuation("...") is not None:
+            return
+        name = parser.parse_optional_argument(expect_type=False)
+        if inputs and (name is None) == bool(arguments):
+            parser.raise_error("either all arguments have names, or none")
+        if name is not None:
+            parser.parse_punctuation(":")
+        inputs.append(parser.parse_type())
+        dictionaries.append(parser.parse_optional_attr_dict())
+        location = parser.parse_optional_location()
+        if name is not None:
+            arguments.append(argument := name.resolve(inputs[-1]))
+            argument.location = location
+
+    start = parser.pos
+    parser.parse_comma_separated_list(parser.Delimiter.PAREN, parse_argument)
+    outputs: list[Attribute] = []
+    if parser.parse_optional_punctuation("->"):
+        outputs, properties["res_attrs"] = parse_parameters(parser)
+    if len(outputs) > 1:
+        parser.raise_error("an LLVM function has at most one result", start)
+    for type in (*inputs, *outputs):
+        if not is_compatible(type):
+            parser.raise_error(f"an LLVM function takes and returns LLVM types, not {type}", start)
+    properties["function_type"] = FunctionType(inputs, next(iter(outputs), None), is_variadic)
+    properties["arg_attrs"] = pack_dictionaries(dictionaries)
+    return arguments
+
+
+def enclosing_function(op: Operation) -> FuncOp | None:
+    around = op.parent_op()
+    while around is not None and not isinstance(around, FuncOp):
+        around = around.parent_op()
+    return around
+
+
+class ReturnOp(DialectOp, op="llvm.return"):
+    """Leaves a function, or gives the value of an initializer."""
+
+    arg = opt_operand_def(ANY_TYPE)
+
+    traits = traits_def(IsTerminator(), ReturnLike(), Pure())
+    assembly_format = "attr-dict ($arg^ `:` type($arg))?"
+
+    def __init__(self, value: Value | None = None) -> None:
+        super().__init__(operands=[value])
+
+    def verify_(self) -> None:
+        if (function := enclosing_function(self)) is None:
+            return
+        if tuple(self.operand_types) != (type := function.function_type).outputs:
+            actual = "nothing" if self.arg is None else self.arg.type
+            raise VerifyException(f"returns {actual}, but its function returns {type.output}")

@@ -1,0 +1,230 @@
+"""Pieces of custom syntax and of constructors that several ops share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from enum import StrEnum
+from typing import TypeVar
+
+from xdsl.dialects.builtin import (
+    I32,
+    ArrayAttr,
+    DenseArrayBase,
+    DictionaryAttr,
+    IntegerAttr,
+    StringAttr,
+    UnitAttr,
+    i32,
+    i64,
+)
+from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.irdl import AttrSizedOperandSegments, IRDLOperation, ParsePropInAttrDict
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.utils.exceptions import VerifyException
+from xdsl.utils.mlir_lexer import MLIRTokenKind
+
+from xgpu.dialects.utils import parse_optional_enum
+from xgpu.xdsl_internals import peek
+
+from .types import PointerType
+
+Value = SSAValue | Operation
+"""An op stands for its only result."""
+Properties = dict[str, Attribute | None]
+Dictionaries = ArrayAttr[DictionaryAttr]
+
+SEGMENTED = (AttrSizedOperandSegments(as_property=True), ParsePropInAttrDict())
+
+_EnumT = TypeVar("_EnumT", bound=StrEnum)
+_T = TypeVar("_T")
+
+
+def type_of(value: Value) -> Attribute:
+    return SSAValue.get(value).type
+
+
+def unit_if(condition: object) -> UnitAttr | None:
+    return UnitAttr() if condition else None
+
+
+def optional_i64(value: int | None) -> IntegerAttr | None:
+    return None if value is None else IntegerAttr(value, i64)
+
+
+def optional_string(value: str | None) -> StringAttr | None:
+    return None if value is None else StringAttr(value)
+
+
+def split(items: Sequence[_T], sizes: Iterable[int]) -> list[Sequence[_T]]:
+    """Cut `items` into consecutive groups."""
+    groups: list[Sequence[_T]] = []
+    start = 0
+    for size in sizes:
+        groups.append(items[start : start + size])
+        start += size
+    return groups
+
+
+def parse_keyword_or(parser: Parser, default: _EnumT) -> _EnumT:
+    """A bare keyword of the enum that `default` belongs to."""
+    if peek(parser).kind is not MLIRTokenKind.BARE_IDENT:
+        return default
+    return parse_optional_enum(parser, type(default)) or default
+
+
+def print_keywords(printer: Printer, *keywords: str | None) -> None:
+    printer.print_string("".join(f" {keyword}" for keyword in keywords if keyword))
+
+
+def parse_attributes(
+    parser: Parser, op_type: type[IRDLOperation], properties: Properties, *, keyword: bool = False
+) -> dict[str, Attribute]:
+    """Read `attr-dict`. Its properties go to `properties`; the rest is returned."""
+    start = parser.pos
+    if keyword and not parser.parse_optional_keyword("attributes"):
+        return {}
+    attributes = parser.parse_optional_attr_dict()
+    for name in attributes.keys() & op_type.get_irdl_definition().properties.keys():
+        if properties.get(name) not in (None, attributes[name]):
+            parser.raise_error(f"'{name}' is given twice", start)
+        properties[name] = attributes.pop(name)
+    return attributes
+
+
+def print_attributes(
+    printer: Printer,
+    op: IRDLOperation,
+    shown: Iterable[str],
+    *,
+    always: Sequence[str] = (),
+    keyword: bool = False,
+) -> None:
+    """Print `attr-dict`, with the properties that are neither `shown` elsewhere nor defaults."""
+    hidden = {*shown, AttrSizedOperandSegments.attribute_name}
+    defaults = {
+        name: each.default_value for name, each in op.get_irdl_definition().properties.items()
+    }
+    properties = {
+        name: value
+        for name, value in op.properties.items()
+        if name not in hidden and (name in always or value != defaults.get(name))
+    }
+    printer.print_op_attributes(op.attributes | properties, print_keyword=keyword)
+
+
+def parse_typed_operands(parser: Parser) -> Sequence[SSAValue]:
+    """`(%a, %b : i32, f32)` or `()`"""
+    with parser.in_parens():
+        if peek(parser).kind is MLIRTokenKind.R_PAREN:
+            return ()
+        names = parser.parse_comma_separated_list(
+            parser.Delimiter.NONE, parser.parse_unresolved_operand
+        )
+        parser.parse_punctuation(":")
+        start = parser.pos
+        types = parser.parse_comma_separated_list(parser.Delimiter.NONE, parser.parse_type)
+        return parser.resolve_operands(names, types, start)
+
+
+def print_typed_operands(printer: Printer, values: Sequence[SSAValue]) -> None:
+    with printer.in_parens():
+        if values:
+            printer.print_list(values, printer.print_ssa_value)
+            printer.print_string(" : ")
+            printer.print_list([value.type for value in values], printer.print_attribute)
+
+
+def parse_destination(parser: Parser) -> tuple[Block, Sequence[SSAValue]]:
+    """`^block` or `^block(%a : i32)`"""
+    block = parser.parse_successor()
+    has_operands = peek(parser).kind is MLIRTokenKind.L_PAREN
+    return block, parse_typed_operands(parser) if has_operands else ()
+
+
+def print_destination(printer: Printer, block: Block, values: Sequence[SSAValue]) -> None:
+    printer.print_block_name(block)
+    if values:
+        print_typed_operands(printer, values)
+
+
+def pack_dictionaries(dictionaries: Sequence[Mapping[str, Attribute]]) -> Dictionaries | None:
+    """The value of `arg_attrs` or `res_attrs`, which are left out if they say nothing."""
+    return ArrayAttr(map(DictionaryAttr, dictionaries)) if any(dictionaries) else None
+
+
+def unpack_dictionaries(packed: Dictionaries | None, count: int) -> list[Mapping[str, Attribute]]:
+    given = [dictionary.data for dictionary in packed or ()]
+    return [given[index] if index < len(given) else {} for index in range(count)]
+
+
+def parse_parameters(parser: Parser) -> tuple[list[Attribute], Dictionaries | None]:
+    """`(i32 {llvm.noundef}, f32)`, or one type alone."""
+    if peek(parser).kind is not MLIRTokenKind.L_PAREN:
+        return [parser.parse_type()], None
+    parameters = parser.parse_comma_separated_list(
+        parser.Delimiter.PAREN, lambda: (parser.parse_type(), parser.parse_optional_attr_dict())
+    )
+    return [type for type, _ in parameters], pack_dictionaries([each for _, each in parameters])
+
+
+def print_parameters(
+    printer: Printer, types: Sequence[Attribute], packed: Dictionaries | None, *, bare: bool = False
+) -> None:
+    """With `bare`, one type without attributes goes without parentheses."""
+    dictionaries = unpack_dictionaries(packed, len(types))
+    if bare and len(types) == 1 and not dictionaries[0]:
+        printer.print_attribute(types[0])
+        return
+
+    def print_parameter(index: int) -> None:
+        printer.print_attribute(types[index])
+        printer.print_op_attributes(dictionaries[index])
+
+    with printer.in_parens():
+        printer.print_list(range(len(types)), print_parameter)
+
+
+def parse_attributes_into(parser: Parser, op: IRDLOperation) -> None:
+    """Read `attr-dict`, for an op that is built already."""
+    properties: Properties = {}
+    op.attributes |= parse_attributes(parser, type(op), properties)
+    op.properties |= {name: value for name, value in properties.items() if value is not None}
+
+
+def parse_pointer_type(parser: Parser) -> Attribute:
+    """`!llvm.ptr<3>`, which MLIR may shorten to `<3>`."""
+    if peek(parser).kind is MLIRTokenKind.LESS:
+        return PointerType.new(PointerType.parse_parameters(parser))
+    return parser.parse_type()
+
+
+def verify_segments(
+    name: str, sizes: DenseArrayBase[I32], values: Sequence[SSAValue], count: int
+) -> None:
+    """`sizes` must cut `values` into `count` groups."""
+    counts = sizes.get_values()
+    if len(counts) != count or sum(counts) != len(values) or min(counts, default=0) < 0:
+        raise VerifyException(f"'{name}' must cut {len(values)} operands into {count} groups")
+
+
+def parse_bundles(parser: Parser, properties: Properties) -> list[SSAValue]:
+    """`["tag"(%a : i32), ...]`, if it is there. Fills in the tags and sizes."""
+    bundles = parser.parse_optional_comma_separated_list(
+        parser.Delimiter.SQUARE,
+        lambda: (parser.parse_str_literal(), parse_typed_operands(parser)),
+    )
+    if not bundles:
+        return []
+    properties["op_bundle_tags"] = ArrayAttr(StringAttr(tag) for tag, _ in bundles)
+    properties["op_bundle_sizes"] = DenseArrayBase.from_list(i32, [len(v) for _, v in bundles])
+    return [value for _, values in bundles for value in values]
+
+
+def print_bundles(printer: Printer, bundles: Sequence[tuple[str, Sequence[SSAValue]]]) -> None:
+    def print_bundle(bundle: tuple[str, Sequence[SSAValue]]) -> None:
+        printer.print_string_literal(bundle[0])
+        print_typed_operands(printer, bundle[1])
+
+    if bundles:
+        printer.print_string(" ")
+        with printer.in_square_brackets():
+            printer.print_list(bundles, print_bundle)
