@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from xdsl.dialects.builtin import DYNAMIC_INDEX, FunctionType, IndexType
+from xdsl.dialects.builtin import DYNAMIC_INDEX, I64, DenseArrayBase, FunctionType, IndexType, i64
 from xdsl.dialects.utils import parse_assignment, print_assignment
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, Region, SSAValue
 from xdsl.parser import Parser, UnresolvedOperand
@@ -11,6 +11,8 @@ from xdsl.traits import IsTerminator
 from xdsl.utils.exceptions import VerifyException
 
 Assignments = Sequence[tuple[Parser.UnresolvedArgument, UnresolvedOperand]]
+Body = Region | Sequence[Block] | Sequence[Operation]
+MixedList = Sequence[SSAValue | int]
 
 
 def verify_types(what: str, values: Sequence[SSAValue], expected: Sequence[Attribute]) -> None:
@@ -24,6 +26,36 @@ def terminator(region: Region) -> Operation:
     last = region.block.last_op
     assert last is not None
     return last
+
+
+def verify_alternatives(op: Operation) -> None:
+    """Whichever region of `op` runs, it yields the results."""
+    for region in op.regions:
+        if region.first_block is not None:
+            verify_types("block arguments", region.block.args, ())
+            verify_types("to yield values", terminator(region).operands, op.result_types)
+        elif op.results:
+            raise VerifyException("has results, so it needs an 'else'")
+
+
+def verify_loop(op: Operation, counter: Attribute, initial: Sequence[SSAValue]) -> None:
+    (body,) = op.regions
+    verify_types("initial values", initial, op.result_types)
+    verify_types("block arguments", body.block.args, (counter, *op.result_types))
+    verify_types("to yield values", terminator(body).operands, op.result_types)
+
+
+def split_mixed(items: MixedList) -> tuple[DenseArrayBase[I64], list[SSAValue]]:
+    """As an op stores `items`: the numbers, with a marker for each value, and the values."""
+    static = [item if isinstance(item, int) else DYNAMIC_INDEX for item in items]
+    return DenseArrayBase.from_list(i64, static), [v for v in items if not isinstance(v, int)]
+
+
+def join_mixed(static: DenseArrayBase[I64], dynamic: Sequence[SSAValue]) -> MixedList:
+    numbers, values = static.get_values(), iter(dynamic)
+    if (count := numbers.count(DYNAMIC_INDEX)) != len(dynamic):
+        raise VerifyException(f"has {len(dynamic)} operands for {count} dynamic entries")
+    return [next(values) if number == DYNAMIC_INDEX else number for number in numbers]
 
 
 def parse_operands(parser: Parser) -> list[UnresolvedOperand]:
@@ -56,7 +88,7 @@ def parse_mixed_list(parser: Parser) -> list[SSAValue | int]:
     return parser.parse_comma_separated_list(parser.Delimiter.PAREN, item)
 
 
-def print_mixed_list(printer: Printer, prefix: str, items: Sequence[SSAValue | int]) -> None:
+def print_mixed_list(printer: Printer, prefix: str, items: MixedList) -> None:
     def print_one(item: SSAValue | int) -> None:
         if isinstance(item, int):
             printer.print_string(str(item))
@@ -140,6 +172,6 @@ def parse_body(
 def print_body(printer: Printer, region: Region, prefix: str = " ") -> None:
     """Leaves out the arguments, and a terminator that says nothing."""
     last = region.last_block and region.last_block.last_op
-    is_implicit = last is not None and not (last.operands or last.attributes or last.regions)
+    is_implicit = last is not None and not (last.operands or last.attributes)
     printer.print_string(prefix)
     printer.print_region(region, False, False, not is_implicit)

@@ -1,5 +1,0 @@
-"""The affine dialect."""
-
-from xdsl.dialects.affine import Affine
-
-DIALECT = Affine

@@ -1,0 +1,236 @@
+"""Accesses to a memref at the results of a map."""
+
+from collections.abc import Sequence
+from typing import ClassVar, Self, cast
+
+from xdsl.dialects import affine as stock
+from xdsl.dialects.builtin import (
+    I32,
+    AffineMapAttr,
+    BoolAttr,
+    IndexType,
+    IntegerAttr,
+    MemRefType,
+    VectorType,
+    i32,
+)
+from xdsl.ir import Attribute, SSAValue
+from xdsl.ir.affine import AffineMap
+from xdsl.irdl import operand_def, prop_def, result_def, traits_def, var_operand_def
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.traits import MemoryReadEffect, MemoryWriteEffect
+from xdsl.utils.exceptions import VerifyException
+
+from xgpu.dialects.core.elementwise import element_of
+from xgpu.dialects.core.replacing import CoreOp
+
+from .maps import InlineMapParser, print_inline, verify_inputs
+
+__all__ = ["LoadOp", "PrefetchOp", "StoreOp", "VectorLoadOp", "VectorStoreOp"]
+
+
+def _map_for(memref: SSAValue, map: AffineMapAttr | None) -> AffineMapAttr:
+    return map or AffineMapAttr(AffineMap.identity(cast(MemRefType, memref.type).get_num_dims()))
+
+
+def _parse_subscripts(parser: Parser) -> tuple[AffineMapAttr, list[SSAValue]]:
+    inline = InlineMapParser(parser)
+    return inline.finish(
+        parser.parse_comma_separated_list(parser.Delimiter.SQUARE, inline.expression)
+    )
+
+
+def _parse_types(parser: Parser, is_vector: bool) -> tuple[Attribute, Attribute]:
+    """Of the memref, and of the value."""
+    parser.parse_punctuation(":")
+    memref = parser.parse_type()
+    if not is_vector:
+        return memref, element_of(memref)
+    parser.parse_punctuation(",")
+    return memref, parser.parse_type()
+
+
+class _AccessOp(CoreOp):
+    IS_VECTOR: ClassVar[bool] = False
+
+    map = prop_def(AffineMapAttr)
+
+    def _verify_access(
+        self, memref: SSAValue, indices: Sequence[SSAValue], value: SSAValue | None
+    ) -> None:
+        verify_inputs(self.map.data, indices)
+        type = cast(MemRefType, memref.type)
+        if len(self.map.data.results) != type.get_num_dims():
+            raise VerifyException(f"needs a subscript for each dimension of {type}")
+        if value is None:
+            return
+        if self.IS_VECTOR and not isinstance(value.type, VectorType):
+            raise VerifyException(f"needs a vector, not {value.type}")
+        if (element_of(value.type) if self.IS_VECTOR else value.type) != type.element_type:
+            raise VerifyException(f"cannot access {type} as {value.type}")
+
+    def _print_access(
+        self, printer: Printer, memref: SSAValue, indices: Sequence[SSAValue]
+    ) -> None:
+        printer.print_string(" ")
+        printer.print_operand(memref)
+        with printer.in_square_brackets():
+            print_inline(printer, self.map.data.results, self.map.data.num_dims, indices)
+
+    def _print_types(self, printer: Printer, *values: SSAValue) -> None:
+        self.print_attributes(printer)
+        printer.print_string(" : ")
+        shown = values if self.IS_VECTOR else values[:1]
+        printer.print_list([value.type for value in shown], printer.print_attribute)
+
+
+class _LoadOp(_AccessOp):
+    """Reads an element, or a vector of neighbouring ones."""
+
+    memref = operand_def(MemRefType)
+    indices = var_operand_def(IndexType)
+    result = result_def()
+    traits = traits_def(MemoryReadEffect())
+
+    def __init__(
+        self,
+        memref: SSAValue,
+        indices: Sequence[SSAValue],
+        map: AffineMapAttr | None = None,
+        result_type: Attribute | None = None,
+    ) -> None:
+        super().__init__(
+            operands=[memref, indices],
+            result_types=[result_type or element_of(memref.type)],
+            properties={"map": _map_for(memref, map)},
+        )
+
+    def verify_(self) -> None:
+        self._verify_access(self.memref, self.indices, self.result)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        name, (map, indices) = parser.parse_unresolved_operand(), _parse_subscripts(parser)
+        attributes = parser.parse_optional_attr_dict()
+        memref, value = _parse_types(parser, cls.IS_VECTOR)
+        op = cls(parser.resolve_operand(name, memref), indices, map, value)
+        return op.with_attributes(attributes)
+
+    def print(self, printer: Printer) -> None:
+        self._print_access(printer, self.memref, self.indices)
+        self._print_types(printer, self.memref, self.result)
+
+
+class LoadOp(_LoadOp, replaces=stock.LoadOp): ...
+
+
+class VectorLoadOp(_LoadOp, replaces=stock.VectorLoadOp):
+    IS_VECTOR = True
+
+
+class _StoreOp(_AccessOp):
+    """Writes an element, or a vector of neighbouring ones."""
+
+    value = operand_def()
+    memref = operand_def(MemRefType)
+    indices = var_operand_def(IndexType)
+    traits = traits_def(MemoryWriteEffect())
+
+    def __init__(
+        self,
+        value: SSAValue,
+        memref: SSAValue,
+        indices: Sequence[SSAValue],
+        map: AffineMapAttr | None = None,
+    ) -> None:
+        properties = {"map": _map_for(memref, map)}
+        super().__init__(operands=[value, memref, indices], properties=properties)
+
+    def verify_(self) -> None:
+        self._verify_access(self.memref, self.indices, self.value)
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        stored = parser.parse_unresolved_operand()
+        parser.parse_punctuation(",")
+        name, (map, indices) = parser.parse_unresolved_operand(), _parse_subscripts(parser)
+        attributes = parser.parse_optional_attr_dict()
+        types = _parse_types(parser, cls.IS_VECTOR)
+        memref, value = parser.resolve_operands((name, stored), types, parser.pos)
+        return cls(value, memref, indices, map).with_attributes(attributes)
+
+    def print(self, printer: Printer) -> None:
+        printer.print_string(" ")
+        printer.print_operand(self.value)
+        printer.print_string(",")
+        self._print_access(printer, self.memref, self.indices)
+        self._print_types(printer, self.memref, self.value)
+
+
+class StoreOp(_StoreOp, replaces=stock.StoreOp): ...
+
+
+class VectorStoreOp(_StoreOp, replaces=stock.VectorStoreOp):
+    IS_VECTOR = True
+
+
+def _parse_choice(parser: Parser, yes: str, no: str) -> bool:
+    parser.parse_punctuation(",")
+    word = parser.expect(
+        lambda: parser.parse_optional_keyword_in((yes, no)), f"expected '{yes}' or '{no}'"
+    )
+    return word == yes
+
+
+class PrefetchOp(_AccessOp, op="affine.prefetch"):
+    """Hints that an element will soon be used. A `locality` of 3 keeps it cached the longest."""
+
+    memref = operand_def(MemRefType)
+    indices = var_operand_def(IndexType)
+    is_write = prop_def(BoolAttr, prop_name="isWrite")
+    locality_hint = prop_def(IntegerAttr[I32], prop_name="localityHint")
+    is_data_cache = prop_def(BoolAttr, prop_name="isDataCache")
+
+    def __init__(
+        self,
+        memref: SSAValue,
+        indices: Sequence[SSAValue],
+        map: AffineMapAttr | None = None,
+        *,
+        write: bool = False,
+        locality: int = 3,
+        data: bool = True,
+    ) -> None:
+        properties = {
+            "map": _map_for(memref, map),
+            "isWrite": IntegerAttr.from_bool(write),
+            "localityHint": IntegerAttr(locality, i32),
+            "isDataCache": IntegerAttr.from_bool(data),
+        }
+        super().__init__(operands=[memref, indices], properties=properties)
+
+    def verify_(self) -> None:
+        self._verify_access(self.memref, self.indices, None)
+        if not 0 <= self.locality_hint.value.data <= 3:
+            raise VerifyException("needs a locality from 0 to 3")
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        name, (map, indices) = parser.parse_unresolved_operand(), _parse_subscripts(parser)
+        write = _parse_choice(parser, "write", "read")
+        parser.parse_punctuation(",")
+        parser.parse_keyword("locality")
+        with parser.in_angle_brackets():
+            locality = parser.parse_integer(allow_boolean=False)
+        data, attributes = _parse_choice(parser, "data", "instr"), parser.parse_optional_attr_dict()
+        memref = parser.resolve_operand(name, _parse_types(parser, False)[0])
+        op = cls(memref, indices, map, write=write, locality=locality, data=data)
+        return op.with_attributes(attributes)
+
+    def print(self, printer: Printer) -> None:
+        self._print_access(printer, self.memref, self.indices)
+        access = "write" if self.is_write.value.data else "read"
+        cache = "data" if self.is_data_cache.value.data else "instr"
+        printer.print_string(f", {access}, locality<{self.locality_hint.value.data}>, {cache}")
+        self._print_types(printer, self.memref)

@@ -1,5 +1,0 @@
-"""The scf dialect."""
-
-from xdsl.dialects.scf import Scf
-
-DIALECT = Scf
