@@ -31,7 +31,7 @@ def size_in_bytes(
 ) -> SSAValue:
     """The size of `count` values, as the distance that they take a null pointer."""
     null = rewriter.emit(llvm.ZeroOp(llvm.PointerType()))
-    end = rewriter.emit(llvm.GEPOp(null, [count], rewriter.types.convert(type)))
+    end = rewriter.emit(llvm.GEPOp(null, rewriter.types.convert(type), [count]))
     return rewriter.emit(llvm.PtrToIntOp(end, rewriter.types.index_type))
 
 
@@ -63,7 +63,7 @@ def stack_allocate(
             f"address space {space} cannot hold stack memory",
             hint="for memory that threads share, use a workgroup attribution or a memref.global",
         )
-    allocation = llvm.AllocaOp(count, type, llvm.PointerType(stack), alignment=alignment or None)
+    allocation = llvm.AllocaOp(count, type, address_space=stack, alignment=alignment or None)
     return to_address_space(rewriter, rewriter.emit(allocation), space)
 
 
@@ -92,4 +92,4 @@ def call_function(
 ) -> Sequence[SSAValue]:
     """Call an external function, and return its results: none or one."""
     function = declare_function(rewriter, name, [value.type for value in arguments], output)
-    return rewriter.insert(llvm.CallOp(function, arguments)).results
+    return rewriter.insert(llvm.CallOp.to(function, arguments)).results

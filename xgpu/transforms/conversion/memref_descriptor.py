@@ -137,7 +137,7 @@ class MemRefDescriptor(_Descriptor[memref.Ranked]):
         if offset == 0:
             return aligned
         distance = self.offset() if offset is None else index_constant(self.rewriter, offset)
-        return self.rewriter.emit(llvm.GEPOp(aligned, [distance], self.element_type))
+        return self.rewriter.emit(llvm.GEPOp(aligned, self.element_type, [distance]))
 
     def element_address(self, indices: Sequence[SSAValue], in_bounds: bool = False) -> SSAValue:
         """With `in_bounds`, LLVM may assume that the element exists and that nothing wraps."""
@@ -158,7 +158,7 @@ class MemRefDescriptor(_Descriptor[memref.Ranked]):
             total = index if total is None else emit(llvm.AddOp(total, index, overflow=overflow))
         if total is None:
             return base
-        return emit(llvm.GEPOp(base, [total], self.element_type, flags=flags))
+        return emit(llvm.GEPOp(base, self.element_type, [total], no_wrap=flags))
 
 
 class UnrankedMemRefDescriptor(_Descriptor[memref.Unranked]):
@@ -215,7 +215,7 @@ class RankedFields:
         self.pointer_type = rewriter.types.pointer_type(type)
 
     def _at(self, base: SSAValue, type: Attribute, *indices: SSAValue | int) -> SSAValue:
-        return self.rewriter.emit(llvm.GEPOp(base, indices, type))
+        return self.rewriter.emit(llvm.GEPOp(base, type, indices))
 
     def aligned(self) -> SSAValue:
         return self._at(self.allocated, self.pointer_type, 1)

@@ -40,7 +40,8 @@ from xdsl.traits import (
 )
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import CodedEnum, CodeOf, DialectOp
+from xgpu.dialects.core.replacing import CoreOp
+from xgpu.dialects.utils import CodedEnum, CodeOf
 
 from .base import (
     ANY_MEMREF,
@@ -53,8 +54,6 @@ from .base import (
     print_types,
     ranked_type,
     require,
-    set_attr_dict,
-    stands_for,
     verify_alignment,
     verify_indices,
 )
@@ -75,8 +74,7 @@ _ELEMENT = VarConstraint("T", AnyAttr())
 _NUMBER = VarConstraint("T", AnyFloatConstr | SignlessIntegerConstraint)
 
 
-@stands_for(stock.LoadOp)
-class LoadOp(DialectOp, op="memref.load"):
+class LoadOp(CoreOp, replaces=stock.LoadOp):
     """Reads one element, which must exist."""
 
     memref = operand_def(MemRefType.constr(_ELEMENT))
@@ -102,8 +100,7 @@ class LoadOp(DialectOp, op="memref.load"):
         verify_alignment(self.alignment)
 
 
-@stands_for(stock.StoreOp)
-class StoreOp(DialectOp, op="memref.store"):
+class StoreOp(CoreOp, replaces=stock.StoreOp):
     """Writes one element, which must exist."""
 
     value = operand_def(_ELEMENT)
@@ -132,8 +129,7 @@ class StoreOp(DialectOp, op="memref.store"):
         verify_alignment(self.alignment)
 
 
-@stands_for(stock.CopyOp)
-class CopyOp(DialectOp, op="memref.copy"):
+class CopyOp(CoreOp, replaces=stock.CopyOp):
     """Copies every element between buffers of one shape, whatever their layouts."""
 
     source = operand_def(ANY_MEMREF)
@@ -170,8 +166,7 @@ class AtomicRMWKind(CodedEnum):
     XORI = "xori", 15
 
 
-@stands_for(stock.AtomicRMWOp)
-class AtomicRMWOp(DialectOp, op="memref.atomic_rmw"):
+class AtomicRMWOp(CoreOp, replaces=stock.AtomicRMWOp):
     """Combines an element with a value in one step, and gives what the element was."""
 
     kind = prop_def(CodeOf(AtomicRMWKind))
@@ -203,7 +198,7 @@ class AtomicRMWOp(DialectOp, op="memref.atomic_rmw"):
             raise VerifyException(f"of kind '{kind}' does not work on {self.value.type}")
 
 
-class GenericAtomicRMWOp(DialectOp, op="memref.generic_atomic_rmw"):
+class GenericAtomicRMWOp(CoreOp, op="memref.generic_atomic_rmw"):
     """Replaces an element in one step with what the region makes of it. The region may rerun."""
 
     memref = operand_def(MemRefType.constr(_NUMBER))
@@ -230,8 +225,7 @@ class GenericAtomicRMWOp(DialectOp, op="memref.generic_atomic_rmw"):
         name, indices = parser.parse_unresolved_operand(), parse_indices(parser)
         memref = parser.resolve_operand(name, parse_memref_type(parser))
         op = cls(memref, indices, parser.parse_region())
-        set_attr_dict(op, parser.parse_optional_attr_dict())
-        return op
+        return op.with_attributes(parser.parse_optional_attr_dict())
 
     def print(self, printer: Printer) -> None:
         print_indexed(printer, self.memref, self.indices)
@@ -241,7 +235,7 @@ class GenericAtomicRMWOp(DialectOp, op="memref.generic_atomic_rmw"):
         print_attr_dict(printer, self)
 
 
-class AtomicYieldOp(DialectOp, op="memref.atomic_yield"):
+class AtomicYieldOp(CoreOp, op="memref.atomic_yield"):
     """The new value of the element of a `memref.generic_atomic_rmw`."""
 
     result = operand_def()
@@ -257,7 +251,7 @@ class AtomicYieldOp(DialectOp, op="memref.atomic_yield"):
             require(self.operand_types == parent.result_types, "must yield the element's type")
 
 
-class PrefetchOp(DialectOp, op="memref.prefetch"):
+class PrefetchOp(CoreOp, op="memref.prefetch"):
     """A hint that an element will soon be used."""
 
     memref = operand_def(MemRefType)
@@ -305,8 +299,7 @@ class PrefetchOp(DialectOp, op="memref.prefetch"):
         attributes = parser.parse_optional_attr_dict()
         memref = parser.resolve_operand(name, parse_memref_type(parser))
         op = cls(memref, indices, is_write, locality, is_data_cache)
-        set_attr_dict(op, attributes)
-        return op
+        return op.with_attributes(attributes)
 
     def print(self, printer: Printer) -> None:
         print_indexed(printer, self.memref, self.indices)

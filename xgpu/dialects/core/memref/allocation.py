@@ -40,7 +40,8 @@ from xdsl.traits import (
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
-from xgpu.dialects.utils import DialectOp, lookup_symbol
+from xgpu.dialects.core.replacing import CoreOp
+from xgpu.dialects.utils import lookup_symbol
 from xgpu.dialects.utils.literals import dense_literal
 
 from .base import (
@@ -49,8 +50,6 @@ from .base import (
     print_attr_dict,
     ranked_type,
     require,
-    set_attr_dict,
-    stands_for,
     verify_alignment,
 )
 from .layout import Ranked, as_ranked, has_identity_layout, memory_space, static_shape
@@ -68,7 +67,7 @@ __all__ = [
 ]
 
 
-class AllocLikeOp(DialectOp):
+class AllocLikeOp(CoreOp):
     """Makes a buffer, given its dynamic sizes and the symbols of its layout."""
 
     dynamic_sizes = var_operand_def(IndexType)
@@ -105,17 +104,15 @@ class AllocLikeOp(DialectOp):
         require(len(self.symbol_operands) == count, f"needs {count} symbols for its layout")
 
 
-@stands_for(stock.AllocOp)
-class AllocOp(AllocLikeOp, op="memref.alloc"):
+class AllocOp(AllocLikeOp, replaces=stock.AllocOp):
     """On the heap."""
 
 
-@stands_for(stock.AllocaOp)
-class AllocaOp(AllocLikeOp, op="memref.alloca"):
+class AllocaOp(AllocLikeOp, replaces=stock.AllocaOp):
     """On the stack, until the function or `memref.alloca_scope` around it ends."""
 
 
-class ReallocOp(DialectOp, op="memref.realloc"):
+class ReallocOp(CoreOp, op="memref.realloc"):
     """Resizes a one-dimensional buffer, which may move it."""
 
     source = operand_def(MemRefType)
@@ -143,8 +140,7 @@ class ReallocOp(DialectOp, op="memref.realloc"):
         )
 
 
-@stands_for(stock.GlobalOp)
-class GlobalOp(DialectOp, op="memref.global"):
+class GlobalOp(CoreOp, replaces=stock.GlobalOp):
     """A named buffer. It is external without an initial value, and uninitialized with `unit`."""
 
     sym_name = prop_def(SymbolNameConstraint())
@@ -210,8 +206,7 @@ class GlobalOp(DialectOp, op="memref.global"):
             _parse_initial_value(parser, type) if parser.parse_optional_punctuation("=") else None
         )
         op = cls(name, type, value, visibility=visibility, constant=constant)
-        set_attr_dict(op, parser.parse_optional_attr_dict())
-        return op
+        return op.with_attributes(parser.parse_optional_attr_dict())
 
     def print(self, printer: Printer) -> None:
         if self.sym_visibility is not None:
@@ -242,8 +237,7 @@ def _parse_initial_value(parser: Parser, type: Ranked) -> Attribute:
     return parser.parse_attribute()
 
 
-@stands_for(stock.GetGlobalOp)
-class GetGlobalOp(DialectOp, op="memref.get_global"):
+class GetGlobalOp(CoreOp, replaces=stock.GetGlobalOp):
     """The buffer of a `memref.global`."""
 
     name_ = prop_def(FlatSymbolRefAttrConstr, prop_name="name")

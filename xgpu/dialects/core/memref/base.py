@@ -1,7 +1,7 @@
 """What the ops of the memref and vector dialects share."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeAlias, TypeVar, cast
+from collections.abc import Sequence
+from typing import Any, TypeAlias, cast
 
 from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
@@ -14,8 +14,8 @@ from xdsl.dialects.builtin import (
     i64,
 )
 from xdsl.dialects.utils import get_dynamic_index_list, split_dynamic_index_list
-from xdsl.ir import Attribute, Operation, SSAValue
-from xdsl.irdl import AttrSizedOperandSegments, IRDLOperation, base
+from xdsl.ir import Operation, SSAValue
+from xdsl.irdl import AttrSizedOperandSegments, base
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
@@ -24,7 +24,6 @@ from .layout import AnyMemRef, Extent, Ranked, Strided, as_ranked, strides_and_o
 
 __all__ = ["Mixed", "any_type", "ranked_type"]
 
-_OpT = TypeVar("_OpT", bound=Operation)
 
 Mixed: TypeAlias = SSAValue | int
 """An index that is an operand or a constant."""
@@ -32,19 +31,6 @@ Mixed: TypeAlias = SSAValue | int
 ANY_MEMREF = base(MemRefType) | base(UnrankedMemRefType)
 I64_ARRAY = DenseArrayBase.constr(i64)
 SEGMENTS = AttrSizedOperandSegments(as_property=True)
-
-
-def stands_for(stock: type[Operation]) -> Callable[[type[_OpT]], type[_OpT]]:
-    """Let xDSL's own passes take an op for `stock`, whose operands and results it must have."""
-
-    def register(op: type[_OpT]) -> type[_OpT]:
-        stock.register(op)
-        for name, member in vars(stock).items():
-            if not hasattr(op, name) and not isinstance(member, classmethod | staticmethod):
-                setattr(op, name, member)
-        return op
-
-    return register
 
 
 def require(condition: object, message: str) -> None:
@@ -122,13 +108,6 @@ def print_types(printer: Printer, *values: SSAValue, between: str = ", ") -> Non
 def print_attr_dict(printer: Printer, op: Operation, *elided: str) -> None:
     reserved = (*elided, SEGMENTS.attribute_name)
     printer.print_op_attributes(op.properties | op.attributes, reserved_attr_names=reserved)
-
-
-def set_attr_dict(op: IRDLOperation, entries: Mapping[str, Attribute]) -> None:
-    """An attribute dictionary in the custom syntax holds properties too."""
-    properties = op.get_irdl_definition().properties
-    for name, value in entries.items():
-        (op.properties if name in properties else op.attributes)[name] = value
 
 
 def parse_memref_type(parser: Parser, before: str = ":") -> Ranked:

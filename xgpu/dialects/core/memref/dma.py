@@ -11,7 +11,7 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import DialectOp
+from xgpu.dialects.core.replacing import CoreOp
 from xgpu.xdsl_internals import peek
 
 from .base import (
@@ -21,7 +21,6 @@ from .base import (
     print_types,
     ranked_type,
     require,
-    stands_for,
     verify_indices,
 )
 from .layout import as_ranked
@@ -29,7 +28,7 @@ from .layout import as_ranked
 __all__ = ["DmaStartOp", "DmaWaitOp"]
 
 
-class DmaStartOp(DialectOp, op="memref.dma_start"):
+class DmaStartOp(CoreOp, op="memref.dma_start"):
     """
     Starts a copy. The operands are the source, the target, the number of elements and a tag,
     each memref followed by its indices, then perhaps a stride and the elements for each stride.
@@ -91,8 +90,7 @@ class DmaStartOp(DialectOp, op="memref.dma_start"):
         print_types(printer, *(memref for memref, _ in groups))
 
 
-@stands_for(stock.DmaWaitOp)
-class DmaWaitOp(DialectOp, op="memref.dma_wait"):
+class DmaWaitOp(CoreOp, replaces=stock.DmaWaitOp):
     """Waits for the copy that has a tag."""
 
     tag_mem_ref = operand_def(MemRefType)

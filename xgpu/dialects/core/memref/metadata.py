@@ -20,9 +20,9 @@ from xdsl.irdl import (
 )
 from xdsl.traits import NoMemoryEffect, Pure
 
-from xgpu.dialects.utils import DialectOp
+from xgpu.dialects.core.replacing import CoreOp
 
-from .base import ANY_MEMREF, ranked_type, require, stands_for, verify_alignment, verify_strided
+from .base import ANY_MEMREF, ranked_type, require, verify_alignment, verify_strided
 from .layout import as_ranked, make_type
 
 __all__ = [
@@ -38,8 +38,7 @@ _SAME = VarConstraint("T", base(MemRefType))
 _ALL_SAME = RangeVarConstraint("T", RangeOf(base(MemRefType)))
 
 
-@stands_for(stock.DimOp)
-class DimOp(DialectOp, op="memref.dim"):
+class DimOp(CoreOp, replaces=stock.DimOp):
     """The size of one dimension."""
 
     source = operand_def(ANY_MEMREF)
@@ -57,8 +56,7 @@ class DimOp(DialectOp, op="memref.dim"):
         require(type is None or len(type.shape), "needs a memref that has dimensions")
 
 
-@stands_for(stock.RankOp)
-class RankOp(DialectOp, op="memref.rank"):
+class RankOp(CoreOp, replaces=stock.RankOp):
     """The number of dimensions."""
 
     memref = operand_def(ANY_MEMREF)
@@ -71,8 +69,7 @@ class RankOp(DialectOp, op="memref.rank"):
         super().__init__(operands=[memref], result_types=[IndexType()])
 
 
-@stands_for(stock.ExtractAlignedPointerAsIndexOp)
-class ExtractAlignedPointerAsIndexOp(DialectOp, op="memref.extract_aligned_pointer_as_index"):
+class ExtractAlignedPointerAsIndexOp(CoreOp, replaces=stock.ExtractAlignedPointerAsIndexOp):
     """The address of a buffer, before its offset."""
 
     source = operand_def(ANY_MEMREF)
@@ -85,8 +82,7 @@ class ExtractAlignedPointerAsIndexOp(DialectOp, op="memref.extract_aligned_point
         super().__init__(operands=[source], result_types=[IndexType()])
 
 
-@stands_for(stock.ExtractStridedMetaDataOp)
-class ExtractStridedMetaDataOp(DialectOp, op="memref.extract_strided_metadata"):
+class ExtractStridedMetaDataOp(CoreOp, replaces=stock.ExtractStridedMetaDataOp):
     """Takes a memref apart. `memref.reinterpret_cast` puts it together again."""
 
     source = operand_def(MemRefType)
@@ -114,8 +110,7 @@ class ExtractStridedMetaDataOp(DialectOp, op="memref.extract_strided_metadata"):
         require(self.base_buffer.type == buffer, f"gives a base buffer of type {buffer}")
 
 
-@stands_for(stock.AssumeAlignmentOp)
-class AssumeAlignmentOp(DialectOp, op="memref.assume_alignment"):
+class AssumeAlignmentOp(CoreOp, replaces=stock.AssumeAlignmentOp):
     """The same buffer, with a promise about the address of its first element."""
 
     memref = operand_def(_SAME)
@@ -136,7 +131,7 @@ class AssumeAlignmentOp(DialectOp, op="memref.assume_alignment"):
         verify_alignment(self.alignment)
 
 
-class DistinctObjectsOp(DialectOp, op="memref.distinct_objects"):
+class DistinctObjectsOp(CoreOp, op="memref.distinct_objects"):
     """The same buffers, with a promise that they do not overlap."""
 
     buffers = var_operand_def(_ALL_SAME)

@@ -10,7 +10,7 @@ from xdsl.irdl import operand_def, prop_def, result_def, traits_def, var_operand
 from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import DialectOp
+from xgpu.dialects.core.replacing import CoreOp
 
 from .base import (
     I64_ARRAY,
@@ -20,7 +20,6 @@ from .base import (
     ranked_type,
     require,
     split_mixed,
-    stands_for,
     verify_strided,
 )
 from .layout import (
@@ -42,7 +41,7 @@ def _groups_attr(groups: Sequence[Sequence[int]]) -> Attribute:
     return ArrayAttr(ArrayAttr(IntegerAttr(each, i64) for each in group) for group in groups)
 
 
-class _ReassociativeOp(DialectOp):
+class _ReassociativeOp(CoreOp):
     reassociation = prop_def(ArrayAttr[ArrayAttr[IntegerAttr[I64]]])
     result = result_def(MemRefType)
 
@@ -76,8 +75,7 @@ class _ReassociativeOp(DialectOp):
             raise VerifyException(f"must give {make_type(type, static_shape(type), layout)}")
 
 
-@stands_for(stock.CollapseShapeOp)
-class CollapseShapeOp(_ReassociativeOp, op="memref.collapse_shape"):
+class CollapseShapeOp(_ReassociativeOp, replaces=stock.CollapseShapeOp):
     """Merges groups of dimensions, each of which must be contiguous."""
 
     src = operand_def(MemRefType)
@@ -108,8 +106,7 @@ class CollapseShapeOp(_ReassociativeOp, op="memref.collapse_shape"):
         self.verify_layout(collapsed)
 
 
-@stands_for(stock.ExpandShapeOp)
-class ExpandShapeOp(_ReassociativeOp, op="memref.expand_shape"):
+class ExpandShapeOp(_ReassociativeOp, replaces=stock.ExpandShapeOp):
     """Splits each dimension into a group."""
 
     src = operand_def(MemRefType)

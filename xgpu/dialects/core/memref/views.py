@@ -14,7 +14,7 @@ from xdsl.printer import Printer
 from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import DialectOp
+from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils.affine_syntax import map_text, parse_map
 
 from .base import (
@@ -29,9 +29,7 @@ from .base import (
     print_types,
     ranked_type,
     require,
-    set_attr_dict,
     split_mixed,
-    stands_for,
     verify_strided,
 )
 from .layout import (
@@ -66,7 +64,7 @@ def verify_same_memory(source: SSAValue, result: SSAValue) -> None:
     require(memory_space(old) == memory_space(new), "cannot change the memory space")
 
 
-class _CastOp(DialectOp):
+class _CastOp(CoreOp):
     source = operand_def(ANY_MEMREF)
     dest = result_def(ANY_MEMREF)
 
@@ -77,8 +75,7 @@ class _CastOp(DialectOp):
         super().__init__(operands=[source], result_types=[type])
 
 
-@stands_for(stock.CastOp)
-class CastOp(_CastOp, op="memref.cast"):
+class CastOp(_CastOp, replaces=stock.CastOp):
     """Forgets or asserts a rank, sizes, strides or an offset."""
 
     def verify_(self) -> None:
@@ -98,8 +95,7 @@ class CastOp(_CastOp, op="memref.cast"):
                 require(is_kept, "cannot change a stride")
 
 
-@stands_for(stock.MemorySpaceCastOp)
-class MemorySpaceCastOp(_CastOp, op="memref.memory_space_cast"):
+class MemorySpaceCastOp(_CastOp, replaces=stock.MemorySpaceCastOp):
     """The same memory, through a pointer of another address space."""
 
     def verify_(self) -> None:
@@ -108,7 +104,7 @@ class MemorySpaceCastOp(_CastOp, op="memref.memory_space_cast"):
         require(is_kept, "can change nothing but the memory space")
 
 
-class _StridedViewOp(DialectOp):
+class _StridedViewOp(CoreOp):
     source = operand_def(ANY_MEMREF)
     offsets = var_operand_def(IndexType)
     sizes = var_operand_def(IndexType)
@@ -159,8 +155,7 @@ class _StridedViewOp(DialectOp):
             require(number is None or number >= 0, "cannot have a negative offset or size")
 
 
-@stands_for(stock.ReinterpretCastOp)
-class ReinterpretCastOp(_StridedViewOp, op="memref.reinterpret_cast"):
+class ReinterpretCastOp(_StridedViewOp, replaces=stock.ReinterpretCastOp):
     """Keeps the pointers of a memref, and replaces its offset, sizes and strides."""
 
     assembly_format = (
@@ -185,8 +180,7 @@ class ReinterpretCastOp(_StridedViewOp, op="memref.reinterpret_cast"):
                     raise VerifyException(f"has {what} {number} in its type, but is given {shown}")
 
 
-@stands_for(stock.SubviewOp)
-class SubviewOp(_StridedViewOp, op="memref.subview"):
+class SubviewOp(_StridedViewOp, replaces=stock.SubviewOp):
     """A strided part of a memref. The result may lack dimensions of size 1."""
 
     assembly_format = (
@@ -235,8 +229,7 @@ class SubviewOp(_StridedViewOp, op="memref.subview"):
                     raise VerifyException(f"reaches index {index} of a dimension of size {bound}")
 
 
-@stands_for(stock.ViewOp)
-class ViewOp(DialectOp, op="memref.view"):
+class ViewOp(CoreOp, replaces=stock.ViewOp):
     """A contiguous memref of any type within a buffer of bytes."""
 
     source = operand_def(MemRefType.constr(i8))
@@ -264,7 +257,7 @@ class ViewOp(DialectOp, op="memref.view"):
         require(len(self.sizes) == count, f"needs {count} sizes, one for each dynamic dimension")
 
 
-class ReshapeOp(DialectOp, op="memref.reshape"):
+class ReshapeOp(CoreOp, op="memref.reshape"):
     """A contiguous memref in the shape that another memref holds."""
 
     source = operand_def(ANY_MEMREF)
@@ -290,7 +283,7 @@ class ReshapeOp(DialectOp, op="memref.reshape"):
             require(static_shape(shape) == (rank,), f"needs a shape of length {rank}")
 
 
-class TransposeOp(DialectOp, op="memref.transpose"):
+class TransposeOp(CoreOp, op="memref.transpose"):
     """Permutes the dimensions, by permuting sizes and strides."""
 
     in_ = operand_def(MemRefType)
@@ -330,8 +323,7 @@ class TransposeOp(DialectOp, op="memref.transpose"):
         attributes = parser.parse_optional_attr_dict()
         source = parser.resolve_operand(name, parse_memref_type(parser))
         op = cls(source, permutation, parse_memref_type(parser, "to"))
-        set_attr_dict(op, attributes)
-        return op
+        return op.with_attributes(attributes)
 
     def print(self, printer: Printer) -> None:
         printer.print_string(" ")

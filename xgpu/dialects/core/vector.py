@@ -1,5 +1,0 @@
-"""The vector dialect."""
-
-from xdsl.dialects.vector import Vector
-
-DIALECT = Vector
