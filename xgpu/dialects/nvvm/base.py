@@ -32,6 +32,8 @@ FALSE, TRUE = BoolAttr.from_bool(False), BoolAttr.from_bool(True)
 SEGMENTS = (AttrSizedOperandSegments(as_property=True),)
 BLACKWELL = "100f 110f"
 """The data-centre chips with tensor memory."""
+FROM_BLACKWELL = "100f 110f 120f"
+"""Those, and the consumer chips of their generation."""
 
 _ANY_CHIP = RequiresSM()
 
@@ -113,6 +115,10 @@ class NVVMOp(IntrinsicOp):
     def _untranslatable(self, problem: str) -> Error:
         """For what MLIR's verifier accepts, though no intrinsic does."""
         return Error.at(self, f"'{self.name}' op {problem}")
+
+    def _expect_pointer(self, address: SSAValue, *types: PointerType) -> None:
+        if address.type not in types:
+            raise self._untranslatable(f"takes {one_of(*types).summary}, not {address.type}")
 
 
 class BareOp(NVVMOp):

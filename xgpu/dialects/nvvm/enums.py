@@ -120,6 +120,11 @@ class ClusterLaunchControlQueryTypeAttr(KeywordAttr[ClusterLaunchControlQueryTyp
 class CTAGroupKindAttr(AngleEnumAttr[CTAGroupKind]):
     name = "nvvm.cta_group"
 
+    @property
+    def size(self) -> int:
+        """How many blocks take part."""
+        return 1 if self.data is CTAGroupKind.CTA_1 else 2
+
 
 @irdl_attr_definition
 class DotAccumulateTypeAttr(AngleEnumAttr[DotAccumulateType]):
