@@ -9,7 +9,10 @@ from xdsl.irdl import irdl_attr_definition, opt_prop_def
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 
-from xgpu.dialects.utils import DialectOp, StructAttr
+from xgpu.dialects.core.builtin import DistinctAttr
+from xgpu.dialects.utils import DialectOp
+
+from .metadata import MetadataAttr, parse_node
 
 __all__ = [
     "AccessGroupAttr",
@@ -19,6 +22,7 @@ __all__ = [
     "MMRATagAttr",
     "MemoryAccessOp",
     "TBAAMemberAttr",
+    "TBAANodeAttr",
     "TBAARootAttr",
     "TBAATagAttr",
     "TBAATypeDescriptorAttr",
@@ -26,54 +30,91 @@ __all__ = [
 
 
 @irdl_attr_definition
-class AccessGroupAttr(StructAttr):
+class AccessGroupAttr(MetadataAttr):
     name = "llvm.access_group"
 
-    id: Attribute
+    id: DistinctAttr
 
 
 @irdl_attr_definition
-class AliasScopeDomainAttr(StructAttr):
+class AliasScopeDomainAttr(MetadataAttr):
     name = "llvm.alias_scope_domain"
 
-    id: Attribute
+    id: DistinctAttr | StringAttr
     description: StringAttr | NoneAttr
 
 
 @irdl_attr_definition
-class AliasScopeAttr(StructAttr):
+class AliasScopeAttr(MetadataAttr):
     name = "llvm.alias_scope"
 
-    id: Attribute
+    id: DistinctAttr | StringAttr
     domain: AliasScopeDomainAttr
     description: StringAttr | NoneAttr
 
 
+class TBAANodeAttr(MetadataAttr):
+    """A node of the tree of types."""
+
+
 @irdl_attr_definition
-class TBAARootAttr(StructAttr):
+class TBAARootAttr(TBAANodeAttr):
     name = "llvm.tbaa_root"
 
     id: StringAttr | NoneAttr
+
+    def print_parameters(self, printer: Printer) -> None:
+        if isinstance(self.id, StringAttr):
+            super().print_parameters(printer)
 
 
 @irdl_attr_definition
 class TBAAMemberAttr(ParametrizedAttribute):
     name = "llvm.tbaa_member"
 
-    type_desc: Attribute
+    type_desc: TBAANodeAttr
     offset: IntAttr
+
+    @classmethod
+    def parse_parameters(cls, parser: AttrParser) -> Sequence[Attribute]:
+        with parser.in_angle_brackets():
+            node = parser.parse_attribute()
+            parser.parse_punctuation(",")
+            return node, IntAttr(parser.parse_integer())
+
+    def print_parameters(self, printer: Printer) -> None:
+        with printer.in_angle_brackets():
+            printer.print_attribute(self.type_desc)
+            printer.print_string(f", {self.offset.data}")
 
 
 @irdl_attr_definition
-class TBAATypeDescriptorAttr(StructAttr):
+class TBAATypeDescriptorAttr(TBAANodeAttr):
     name = "llvm.tbaa_type_desc"
 
     id: StringAttr
     members: ArrayAttr[TBAAMemberAttr]
 
+    @classmethod
+    def parse_value(cls, parser: AttrParser, key: str) -> Attribute:
+        if key != "members":
+            return super().parse_value(parser, key)
+        return ArrayAttr(
+            parser.parse_comma_separated_list(
+                parser.Delimiter.BRACES, lambda: parse_node(parser, TBAAMemberAttr)
+            )
+        )
+
+    def print_value(self, printer: Printer, key: str, value: Attribute) -> None:
+        if key != "members":
+            super().print_value(printer, key, value)
+            return
+        with printer.in_braces():
+            printer.print_list(self.members, lambda member: member.print_parameters(printer))
+
 
 @irdl_attr_definition
-class TBAATagAttr(StructAttr):
+class TBAATagAttr(MetadataAttr):
     name = "llvm.tbaa_tag"
 
     base_type: TBAATypeDescriptorAttr

@@ -14,7 +14,13 @@ from xdsl.dialects.builtin import (
     SymbolRefAttr,
     i64,
 )
-from xdsl.ir import Attribute, Data, ParametrizedAttribute, TypeAttribute
+from xdsl.ir import (
+    Attribute,
+    Data,
+    ParametrizedAttribute,
+    SpacedOpaqueSyntaxAttribute,
+    TypeAttribute,
+)
 from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
@@ -303,10 +309,17 @@ class BlockAddressAttr(StructAttr):
 
 
 @irdl_attr_definition
-class DSOLocalEquivalentAttr(ParametrizedAttribute):
+class DSOLocalEquivalentAttr(ParametrizedAttribute, SpacedOpaqueSyntaxAttribute):
     name = "llvm.dso_local_equivalent"
 
     sym: SymbolRefAttr
+
+    @classmethod
+    def parse_parameters(cls, parser: AttrParser) -> Sequence[Attribute]:
+        return (SymbolRefAttr(parser.parse_symbol_name()),)
+
+    def print_parameters(self, printer: Printer) -> None:
+        printer.print_attribute(self.sym)
 
 
 @irdl_attr_definition

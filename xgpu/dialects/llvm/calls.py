@@ -12,14 +12,17 @@ from xdsl.dialects.builtin import (
     StringAttr,
     SymbolRefAttr,
     UnitAttr,
+    UnknownLoc,
     i32,
 )
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.irdl import (
     VarOperand,
+    operand_def,
     opt_prop_def,
     opt_result_def,
     prop_def,
+    result_def,
     traits_def,
     var_operand_def,
 )
@@ -36,7 +39,7 @@ from .attributes import CConvAttr, MemoryEffectsAttr, TailCallKindAttr
 from .constraints import ANY_TYPE
 from .enums import AsmDialect, CConv
 from .enums import TailCallKind as TailCall
-from .functions import FuncOp
+from .functions import FuncOp, enclosing_function
 from .syntax import (
     SEGMENTED,
     Properties,
@@ -56,7 +59,7 @@ from .syntax import (
 from .types import FunctionType, PointerType, VoidType
 from .variables import AliasOp, IFuncOp
 
-__all__ = ["BundledOp", "CallIntrinsicOp", "CallOp", "FunctionCallOp", "InlineAsmOp"]
+__all__ = ["BundledOp", "CallIntrinsicOp", "CallOp", "FunctionCallOp", "InlineAsmOp", "VaArgOp"]
 
 _NO_BUNDLES = DenseArrayBase.from_list(i32, [])
 _NO_TAIL_CALL = TailCallKindAttr(TailCall.NONE)
@@ -278,7 +281,12 @@ class CallOp(FunctionCallOp, FastmathOp, MemoryAccessOp, op="llvm.call"):
         self._verify_against(type)
 
     def _verify_debug_location(self, callee: FuncOp) -> None:
-        pass
+        """LLVM needs a location to inline one function with debug info into another."""
+        if not isinstance(self.location, UnknownLoc) or callee.is_declaration:
+            return
+        caller = enclosing_function(self)
+        if caller is not None and caller.subprogram is not None and callee.subprogram is not None:
+            raise VerifyException("needs a location, as its caller and callee have debug info")
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
@@ -408,3 +416,15 @@ class InlineAsmOp(DialectOp, op="llvm.inline_asm"):
     def verify_(self) -> None:
         if self.tail_call_kind.data is TailCall.MUST_TAIL:
             raise VerifyException("cannot be a 'musttail' call")
+
+
+class VaArgOp(DialectOp, op="llvm.va_arg"):
+    """Takes the next argument from a variable argument list."""
+
+    arg = operand_def(PointerType)
+    res = result_def(ANY_TYPE)
+
+    assembly_format = "$arg attr-dict `:` functional-type($arg, $res)"
+
+    def __init__(self, arguments: Value, type: Attribute) -> None:
+        super().__init__(operands=[arguments], result_types=[type])

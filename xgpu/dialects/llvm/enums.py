@@ -17,8 +17,10 @@ __all__ = [
     "GEPNoWrap",
     "ICmpPredicate",
     "Linkage",
+    "ModFlagBehavior",
     "ModRefInfo",
     "Overflow",
+    "ProfileSummaryFormat",
     "RoundingMode",
     "TailCallKind",
     "UWTableKind",
@@ -254,3 +256,22 @@ class GEPNoWrap(IntFlag):
     NUSW = 2
     NUW = 4
     INBOUNDS = INBOUNDS_FLAG | NUSW
+
+
+class ModFlagBehavior(CodedEnum):
+    """What the linker does when two modules have the same flag."""
+
+    ERROR = "error", 1
+    WARNING = "warning", 2
+    REQUIRE = "require", 3
+    OVERRIDE = "override", 4
+    APPEND = "append", 5
+    APPEND_UNIQUE = "append_unique", 6
+    MAX = "max", 7
+    MIN = "min", 8
+
+
+class ProfileSummaryFormat(StrEnum):
+    SAMPLE = "SampleProfile"
+    INSTRUMENTED = "InstrProf"
+    CONTEXT_SENSITIVE = "CSInstrProf"

@@ -11,6 +11,7 @@ from xdsl.dialects.builtin import (
     DenseArrayBase,
     DictionaryAttr,
     FlatSymbolRefAttrConstr,
+    FusedLoc,
     IntegerAttr,
     StringAttr,
     UnitAttr,
@@ -24,6 +25,7 @@ from xdsl.traits import CallableOpInterface, IsolatedFromAbove, IsTerminator, Pu
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import DialectOp
+from xgpu.errors import Error
 
 from .attributes import (
     CConvAttr,
@@ -36,6 +38,7 @@ from .attributes import (
     VScaleRangeAttr,
 )
 from .constraints import ANY_TYPE
+from .debug_info import DISubprogramAttr
 from .enums import CConv, Linkage, UnnamedAddr, Visibility
 from .linking import GlobalObjectOp
 from .syntax import (
@@ -163,6 +166,12 @@ class FuncOp(GlobalObjectOp, op="llvm.func"):
     def result_attributes(self) -> Mapping[str, Attribute]:
         return unpack_dictionaries(self.res_attrs, 1)[0]
 
+    @property
+    def subprogram(self) -> DISubprogramAttr | None:
+        """The function's debug info, which its location carries."""
+        metadata = self.location.metadata if isinstance(self.location, FusedLoc) else None
+        return metadata if isinstance(metadata, DISubprogramAttr) else None
+
     def verify_(self) -> None:
         super().verify_()
         if self.linkage.data is Linkage.COMMON:
@@ -186,6 +195,20 @@ class FuncOp(GlobalObjectOp, op="llvm.func"):
             raise VerifyException("cannot be both 'no_inline' and 'always_inline'")
         if self.optimize_none is not None and self.no_inline is None:
             raise VerifyException("is 'optimize_none', so it must be 'no_inline' too")
+        self._verify_body()
+
+    def _verify_body(self) -> None:
+        exception_types: set[Attribute] = set()
+        tags: set[Attribute] = set()
+        for op in (op for block in self.body.blocks for op in block.ops):
+            if op.name in ("llvm.landingpad", "llvm.resume"):
+                exception_types.add((op.results or op.operands)[0].type)
+            elif op.name == "llvm.blocktag":
+                if (tag := op.properties["tag"]) in tags:
+                    raise Error.at(op, f"'{op.name}' op repeats {tag} in the same function")
+                tags.add(tag)
+        if len(exception_types) > 1:
+            raise VerifyException("needs one type for all its landing pads and resumes")
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:

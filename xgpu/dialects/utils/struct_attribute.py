@@ -1,6 +1,7 @@
 """Attributes that are spelt `<key = value, ...>`."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, ClassVar, Self, cast
 
 from xdsl.dialects.builtin import IntAttr, NoneAttr
@@ -20,6 +21,7 @@ class StructAttr(ParametrizedAttribute):
     Parameters are named as MLIR's keys. One that may be `NoneAttr`, or that is in `DEFAULTS`,
     can be left out. An `IntAttr` is a bare integer, and an attribute of a known dialect class
     goes without its `#dialect.name`. Override `parse_value` and `print_value` for the rest.
+    Where Python reserves a key, the parameter ends in `_`: `name_`, `from_`.
     """
 
     DEFAULTS: ClassVar[Mapping[str, Attribute]] = {}
@@ -31,16 +33,18 @@ class StructAttr(ParametrizedAttribute):
         return cls.new([given.get(key, cls._default(key)) for key in cls._keys()])
 
     @classmethod
+    @cache
     def _keys(cls) -> list[str]:
-        return [key for key, _ in cls.get_irdl_definition().parameters]
+        return [field.removesuffix("_") for field, _ in cls.get_irdl_definition().parameters]
 
     @classmethod
     def _default(cls, key: str) -> Attribute:
         return cls.DEFAULTS.get(key, NoneAttr())
 
     @classmethod
+    @cache
     def _class_of(cls, key: str) -> type[Attribute] | None:
-        constraint = dict(cls.get_irdl_definition().parameters)[key].constr
+        constraint = cls.get_irdl_definition().parameters[cls._keys().index(key)][1].constr
         bases = (constraint.get_bases() or set()) - {NoneAttr}
         return bases.pop() if len(bases) == 1 else None
 
@@ -84,7 +88,7 @@ class StructAttr(ParametrizedAttribute):
             values[key] = cls.parse_value(parser, key)
 
         parser.parse_optional_comma_separated_list(parser.Delimiter.ANGLE, parse_entry)
-        for key, definition in cls.get_irdl_definition().parameters:
+        for key, (_, definition) in zip(keys, cls.get_irdl_definition().parameters, strict=True):
             if key not in values and not definition.constr.verifies(cls._default(key)):
                 parser.raise_error(f"#{cls.name} needs the parameter '{key}'")
         return [values.get(key, cls._default(key)) for key in keys]
@@ -92,8 +96,9 @@ class StructAttr(ParametrizedAttribute):
     def print_parameters(self, printer: Printer) -> None:
         def print_entry(key: str) -> None:
             printer.print_string(f"{key} = ")
-            self.print_value(printer, key, getattr(self, key))
+            self.print_value(printer, key, values[key])
 
-        given = [key for key in self._keys() if getattr(self, key) != self._default(key)]
+        values = dict(zip(self._keys(), self.parameters, strict=True))
+        given = [key for key, value in values.items() if value != self._default(key)]
         with printer.in_angle_brackets():
             printer.print_list(given, print_entry)
