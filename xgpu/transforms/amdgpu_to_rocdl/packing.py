@@ -1,0 +1,97 @@
+"""Moving values into and out of the 32-bit registers that intrinsics take."""
+
+from collections.abc import Sequence
+
+from xdsl.dialects.builtin import IntegerAttr, IntegerType, VectorType, bf16, i16, i32
+from xdsl.ir import Attribute, SSAValue
+
+from xgpu.dialects import llvm
+from xgpu.dialects.amdgpu import bit_width, element_count
+from xgpu.transforms.conversion import ConversionRewriter
+
+
+def constant(rewriter: ConversionRewriter, value: int, type: IntegerType = i32) -> SSAValue:
+    return rewriter.emit(llvm.ConstantOp(IntegerAttr(value, type, truncate_bits=True), type))
+
+
+def bitcast(rewriter: ConversionRewriter, value: SSAValue, type: Attribute) -> SSAValue:
+    return value if value.type == type else rewriter.emit(llvm.BitcastOp(value, type))
+
+
+def resize(rewriter: ConversionRewriter, value: SSAValue, type: IntegerType) -> SSAValue:
+    """An unsigned integer in another width."""
+    if value.type == type:
+        return value
+    cast = llvm.TruncOp if bit_width(value.type) > type.bitwidth else llvm.ZExtOp
+    return rewriter.emit(cast(value, type))
+
+
+def element(rewriter: ConversionRewriter, vector: SSAValue, index: int) -> SSAValue:
+    return rewriter.emit(llvm.ExtractElementOp(vector, constant(rewriter, index)))
+
+
+def elements(rewriter: ConversionRewriter, value: SSAValue) -> list[SSAValue]:
+    """A scalar is its own only element."""
+    if llvm.as_vector(value.type) is None:
+        return [value]
+    return [element(rewriter, value, index) for index in range(element_count(value.type))]
+
+
+def fill(rewriter: ConversionRewriter, vector: SSAValue, values: Sequence[SSAValue]) -> SSAValue:
+    """`vector`, with `values` as its first elements."""
+    for index, value in enumerate(values):
+        vector = rewriter.emit(llvm.InsertElementOp(vector, value, constant(rewriter, index)))
+    return vector
+
+
+def vector_from(rewriter: ConversionRewriter, values: Sequence[SSAValue]) -> SSAValue:
+    type = VectorType(values[0].type, [len(values)])
+    return fill(rewriter, rewriter.emit(llvm.PoisonOp(type)), values)
+
+
+def pad(
+    rewriter: ConversionRewriter,
+    value: SSAValue,
+    length: int,
+    filler: type[llvm.UndefOp | llvm.ZeroOp],
+) -> SSAValue:
+    """A scalar or a vector as a vector of `length`."""
+    type = VectorType(llvm.scalar_type(value.type), [length])
+    if value.type == type:
+        return value
+    return fill(rewriter, rewriter.emit(filler(type)), elements(rewriter, value))
+
+
+def registers_for(type: Attribute) -> Attribute:
+    """An i32, or a vector of as many as `type` needs."""
+    count = -(-bit_width(type) // 32)
+    return i32 if count == 1 else VectorType(i32, [count])
+
+
+def to_registers(rewriter: ConversionRewriter, value: SSAValue) -> SSAValue:
+    """The bits of a number or a vector, with zeros up to a whole register."""
+    registers, bits = registers_for(value.type), bit_width(value.type)
+    if bits % 32:
+        whole = bitcast(rewriter, value, IntegerType(bits))
+        value = resize(rewriter, whole, IntegerType(bit_width(registers)))
+    return bitcast(rewriter, value, registers)
+
+
+def split(rewriter: ConversionRewriter, value: SSAValue) -> list[SSAValue]:
+    return elements(rewriter, to_registers(rewriter, value))
+
+
+def join(rewriter: ConversionRewriter, registers: Sequence[SSAValue], type: Attribute) -> SSAValue:
+    """The inverse of `split`."""
+    value = registers[0] if len(registers) == 1 else vector_from(rewriter, registers)
+    if (bits := bit_width(type)) % 32:
+        whole = bitcast(rewriter, value, IntegerType(32 * len(registers)))
+        value = resize(rewriter, whole, IntegerType(bits))
+    return bitcast(rewriter, value, type)
+
+
+def without_bf16(rewriter: ConversionRewriter, value: SSAValue) -> SSAValue:
+    """Intrinsics from before LLVM had bf16 take it as i16."""
+    if llvm.scalar_type(value.type) != bf16:
+        return value
+    return bitcast(rewriter, value, llvm.with_scalar_type(value.type, i16))
