@@ -1,0 +1,224 @@
+"""Turns views of memrefs into arithmetic on offsets, sizes and strides."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple, cast
+
+from xdsl.dialects.builtin import AffineMapAttr
+from xdsl.ir import Operation, SSAValue
+from xdsl.ir.affine import AffineConstantExpr, AffineExpr, AffineMap, AffineSymExpr
+from xdsl.rewriter import Rewriter
+
+from xgpu.dialects.core import affine, memref
+from xgpu.dialects.core.memref import Mixed
+from xgpu.dialects.utils.affine_algebra import add, floor_div, mul
+
+from .base import Pass
+from .constants import constant_integer
+from .editing import Emitter, replace_op
+
+_View = memref.SubviewOp | memref.CollapseShapeOp | memref.ExpandShapeOp
+_LEFTOVERS = (memref.ReinterpretCastOp, memref.ExtractStridedMetaDataOp, affine.ApplyOp)
+
+
+@dataclass(frozen=True)
+class ExpandStridedMetadataPass(Pass):
+    """
+    Rewrites `memref.subview`, `collapse_shape` and `expand_shape` to `memref.reinterpret_cast`
+    and `affine.apply`, and resolves `memref.extract_strided_metadata` where it can.
+    """
+
+    name = "expand-strided-metadata"
+
+    def run(self, root: Operation) -> None:
+        for op in list(root.walk()):
+            if is_identity_view(op):
+                replace_op(op, op.operands[:1])
+            elif isinstance(op, _View):
+                _expand(op)
+            elif isinstance(op, memref.ExtractStridedMetaDataOp):
+                _resolve(op)
+            elif isinstance(op, memref.ExtractAlignedPointerAsIndexOp):
+                op.operands = [_underlying(op.source)]
+        for op in reversed([op for op in root.walk() if isinstance(op, _LEFTOVERS)]):
+            if all(result.first_use is None for result in op.results):
+                Rewriter.erase_op(op)
+
+
+def is_identity_view(op: Operation) -> bool:
+    """Whether `op` is a view that equals its source."""
+    if not isinstance(op, _View | memref.ReinterpretCastOp):
+        return False
+    type = memref.ranked_type(op.result)
+    if type != op.operands[0].type:
+        return False
+    if isinstance(op, memref.CollapseShapeOp | memref.ExpandShapeOp):
+        return True
+    if None in memref.static_shape(type):
+        return False
+    if isinstance(op, memref.SubviewOp):
+        return set(op.mixed_offsets) <= {0} and set(op.mixed_strides) <= {1}
+    strides, offset = _layout(type)
+    return None not in (*strides, offset)
+
+
+def _layout(type: memref.Ranked) -> memref.Strided:
+    return cast(memref.Strided, memref.strides_and_offset(type))
+
+
+class _Metadata(NamedTuple):
+    base: SSAValue
+    """Any memref that has the right pointers."""
+    offset: Mixed
+    sizes: Sequence[Mixed]
+    strides: Sequence[Mixed]
+
+    def refined(self, type: memref.Ranked) -> "_Metadata":
+        """With a constant wherever `type` has one."""
+
+        def prefer(static: memref.Extent, computed: Mixed) -> Mixed:
+            return computed if static is None else static
+
+        strides, offset = _layout(type)
+        return _Metadata(
+            self.base,
+            prefer(offset, self.offset),
+            list(map(prefer, memref.static_shape(type), self.sizes)),
+            list(map(prefer, strides, self.strides)),
+        )
+
+
+def _compute(emit: Emitter, formula: Callable[..., AffineExpr], *operands: Mixed) -> Mixed:
+    """`formula` of the operands, as an `affine.apply` unless that would be trivial."""
+    symbols: dict[SSAValue, AffineExpr] = {}
+
+    def term(operand: Mixed) -> AffineExpr:
+        if (known := constant_integer(operand)) is not None:
+            return AffineConstantExpr(known)
+        return symbols.setdefault(cast(SSAValue, operand), AffineSymExpr(len(symbols)))
+
+    expr = formula(*map(term, operands))
+    if isinstance(expr, AffineConstantExpr):
+        return expr.value
+    if isinstance(expr, AffineSymExpr):
+        return list(symbols)[expr.position]
+    return emit(affine.ApplyOp(list(symbols), AffineMapAttr(AffineMap(0, len(symbols), (expr,)))))
+
+
+def _product(*factors: AffineExpr) -> AffineExpr:
+    return reduce(mul, factors, AffineConstantExpr(1))
+
+
+def _offset(offset: AffineExpr, *pairs: AffineExpr) -> AffineExpr:
+    return reduce(add, map(mul, pairs[::2], pairs[1::2]), offset)
+
+
+def _underlying(buffer: SSAValue) -> SSAValue:
+    """The furthest ranked memref that has the same pointers."""
+    while isinstance(op := buffer.owner, memref.ReinterpretCastOp | memref.CastOp):
+        source = memref.as_ranked(op.source.type)
+        if source is None or memref.strides_and_offset(source) is None:
+            break
+        buffer = op.source
+    return buffer
+
+
+def _metadata(emit: Emitter, buffer: SSAValue) -> _Metadata:
+    op, type = buffer.owner, memref.ranked_type(buffer)
+    if isinstance(op, memref.ReinterpretCastOp):
+        found = _Metadata(op.source, op.mixed_offsets[0], op.mixed_sizes, op.mixed_strides)
+    elif isinstance(op, memref.CastOp) and _underlying(buffer) is not buffer:
+        found = _metadata(emit, op.source)
+    elif isinstance(op, memref.AllocLikeOp) and memref.has_identity_layout(type):
+        dynamic = iter(op.dynamic_sizes)
+        sizes = [next(dynamic) if size is None else size for size in memref.static_shape(type)]
+        strides = [_compute(emit, _product, *sizes[at + 1 :]) for at in range(len(sizes))]
+        found = _Metadata(buffer, 0, sizes, strides)
+    else:
+        parts = emit.op(memref.ExtractStridedMetaDataOp(buffer))
+        found = _Metadata(parts.base_buffer, parts.offset, parts.sizes, parts.strides)
+    return found.refined(type)
+
+
+def _subview(emit: Emitter, op: memref.SubviewOp, source: _Metadata) -> _Metadata:
+    kept, sizes, steps = op.kept_dimensions(), op.mixed_sizes, op.mixed_strides
+    strides = [_compute(emit, _product, steps[at], source.strides[at]) for at in kept]
+    pairs = [each for pair in zip(op.mixed_offsets, source.strides, strict=True) for each in pair]
+    offset = _compute(emit, _offset, source.offset, *pairs)
+    return _Metadata(source.base, offset, [sizes[at] for at in kept], strides)
+
+
+def _collapse(emit: Emitter, op: memref.CollapseShapeOp, source: _Metadata) -> _Metadata:
+    sizes: list[Mixed] = []
+    strides: list[Mixed] = []
+    for group in op.groups:
+        sizes.append(_compute(emit, _product, *(source.sizes[at] for at in group)))
+        # The stride of a dimension of size 1 means nothing.
+        real = [at for at in group if source.sizes[at] != 1] or group[:1]
+        strides.append(source.strides[real[-1]])
+    return source._replace(sizes=sizes, strides=strides)
+
+
+def _split(
+    emit: Emitter,
+    size: Mixed,
+    stride: Mixed,
+    static: Sequence[memref.Extent],
+    given: Sequence[Mixed],
+) -> tuple[Sequence[Mixed], Sequence[Mixed]]:
+    """The sizes and strides of the dimensions that one is split into."""
+    if static.count(None) != 1 or 0 in static:
+        after = (given[at + 1 :] for at in range(len(given)))
+        return given, [_compute(emit, _product, stride, *inner) for inner in after]
+
+    def product_after(position: int) -> int:
+        return math.prod(filter(None, static[position + 1 :]))
+
+    def outer_stride(size: AffineExpr, stride: AffineExpr, divisor: AffineExpr) -> AffineExpr:
+        return mul(floor_div(size, divisor), stride)
+
+    total, dynamic = product_after(-1), static.index(None)
+    sizes = [_compute(emit, floor_div, size, total) if each is None else each for each in static]
+    return sizes, [
+        _compute(emit, outer_stride, size, stride, total // product_after(at))
+        if at < dynamic
+        else _compute(emit, _product, stride, product_after(at))
+        for at in range(len(static))
+    ]
+
+
+def _expand_shape(emit: Emitter, op: memref.ExpandShapeOp, source: _Metadata) -> _Metadata:
+    static, given = memref.static_shape(memref.ranked_type(op.result)), op.mixed_sizes
+    sizes: list[Mixed] = [1] * len(static)
+    strides = list(sizes)
+    for group, size, stride in zip(op.groups, source.sizes, source.strides, strict=True):
+        part = slice(group[0], group[-1] + 1)
+        sizes[part], strides[part] = _split(emit, size, stride, static[part], given[part])
+    return source._replace(sizes=sizes, strides=strides)
+
+
+def _expand(op: _View) -> None:
+    emit, type = Emitter.before(op), memref.ranked_type(op.result)
+    source = _metadata(emit, op.operands[0])
+    match op:
+        case memref.SubviewOp():
+            view = _subview(emit, op, source)
+        case memref.CollapseShapeOp():
+            view = _collapse(emit, op, source)
+        case memref.ExpandShapeOp():
+            view = _expand_shape(emit, op, source)
+    base, offset, sizes, strides = view.refined(type)
+    if isinstance(offset, int) and offset < 0:
+        # The op takes a negative offset only as an operand.
+        offset = emit.as_index(offset)
+    replace_op(op, [emit(memref.ReinterpretCastOp(base, [offset], sizes, strides, type))])
+
+
+def _resolve(op: memref.ExtractStridedMetaDataOp) -> None:
+    emit = Emitter.before(op)
+    base, offset, sizes, strides = _metadata(emit, op.source)
+    if base.type != op.base_buffer.type or not isinstance(base.owner, type(op)):
+        base = emit(memref.ReinterpretCastOp(base, [0], (), (), op.base_buffer.type))
+    replace_op(op, [base, *map(emit.as_index, (offset, *sizes, *strides))])
