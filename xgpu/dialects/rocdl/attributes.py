@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, IntAttr, NoneAttr, StringAttr
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, IntAttr, NoneAttr, StringAttr, UnitAttr
 from xdsl.ir import Attribute, Operation
 from xdsl.irdl import irdl_attr_definition
 from xdsl.printer import Printer
@@ -58,6 +58,8 @@ class ROCDLAttributeVerifier(AttributeVerifier):
     def verify_op_attribute(self, op: Operation, name: str, value: Attribute) -> None:
         if name == KERNEL and op.name != "llvm.func":
             raise VerifyException(f"cannot have '{name}', which belongs on an 'llvm.func'")
+        if name == KERNEL and not isinstance(value, UnitAttr):
+            raise VerifyException(f"needs no value for '{name}', but has {value}")
         if name in LAUNCH_ATTRIBUTES and op.name not in ("llvm.func", "gpu.func", "func.func"):
             raise VerifyException(f"cannot have '{name}', which belongs on a function")
         if name == KERNEL or name in LAUNCH_ATTRIBUTES:

@@ -71,6 +71,10 @@ class LaunchAttributes(NamedTuple):
     def of(function: Operation) -> "LaunchAttributes":
         """Raises `VerifyException` for attributes that are malformed or disagree."""
         given = dict(function.attributes) | dict(_passthrough(function))
+        if (plain := function.properties.get("reqd_work_group_size")) is not None and (
+            given.setdefault(REQD_WORK_GROUP_SIZE, plain) != plain
+        ):
+            raise VerifyException(f"has a '{REQD_WORK_GROUP_SIZE}' that is not its own {plain}")
         required = _three_sizes(given, REQD_WORK_GROUP_SIZE)
         return LaunchAttributes(_flat_size(given, required), required, _max_workgroups(given))
 
