@@ -96,7 +96,7 @@ def _uses_code_object_4(function: Operation) -> bool:
     return versions == {"400"}
 
 
-@EXTENSION.function_attribute(rocdl.KERNEL, *rocdl.LAUNCH_ATTRIBUTES)
+@EXTENSION.function_attribute(rocdl.KERNEL, *rocdl.LAUNCH_ATTRIBUTES, "amdgpu-")
 def describe_launch(op: llvm.FuncOp, function: Function) -> None:
     try:
         flat_size, required_size, max_workgroups = rocdl.LaunchAttributes.of(op)

@@ -1,0 +1,340 @@
+"""Emits the body of one function."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from itertools import islice, zip_longest
+
+from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, StringAttr, UnregisteredOp
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue, TypedAttribute
+
+from xgpu.dialects import llvm
+from xgpu.dialects.utils import BranchOp, IntrinsicOp
+from xgpu.errors import Error, Location
+
+from .attributes import parameter_attributes, range_attribute
+from .extension import Rule, extension_of, hooks_for
+from .module import Module
+from .properties import elements, integers, string
+from .types import mangle
+from .values import Value, identifier, quote, words
+
+Argument = Value | SSAValue | Attribute
+"""An attribute stands for a constant of its own type, and a string for metadata."""
+
+# Stands for a block, or for a value of a later block, until it has its number. No quoted text
+# can contain it.
+_FORWARD_REFERENCE = re.compile("\0([0-9]+)\0")
+_METADATA = llvm.MetadataType()
+
+
+class Builder:
+    """Values and blocks are numbered in order, as LLVM numbers them."""
+
+    def __init__(self, module: Module, scope: str | None = None) -> None:
+        """`scope` is the function's debug information, if it has any."""
+        self.module = module
+        self.metadata = module.metadata
+        self.type = module.types.text
+        self.scope = scope
+        self._lines: list[str] = []
+        self._count = 0
+        self._location = ""
+        self._values: dict[SSAValue, Value] = {}
+        self._labels: dict[Block, str] = {}
+        self._awaited: list[SSAValue | Block] = []
+        self._incoming: dict[Block, list[tuple[Block, Sequence[Value]]]] = {}
+        self._detours: list[tuple[Block, Block]] = []
+
+    def value(self, source: Argument) -> Value:
+        if isinstance(source, SSAValue):
+            known = self._values.get(source)
+            return self.constant(source.type, self._await(source)) if known is None else known
+        if isinstance(source, Value):
+            return source
+        if isinstance(source, StringAttr):
+            return self.constant(_METADATA, self.metadata.string(source.data))
+        assert isinstance(source, TypedAttribute | DenseIntOrFPElementsAttr)
+        return self.module.constant(source, source.get_type())
+
+    def constant(self, type: Attribute, text: str) -> Value:
+        return Value(type, self.type(type), text)
+
+    def emit(self, text: str, result_type: Attribute | None = None) -> Value:
+        """Add an instruction. Without a `result_type`, its value is of no use."""
+        if result_type is None:
+            self._lines.append(f"  {text}{self._location}")
+            return _NOTHING
+        result = self._fresh(result_type)
+        self._lines.append(f"  {result.text} = {text}{self._location}")
+        return result
+
+    def record(self, text: str) -> None:
+        """Add a debug record, which is no instruction."""
+        self._lines.append(f"    {text}")
+
+    def attach(self, kind: str, node: str) -> None:
+        """Put metadata on the last instruction."""
+        self._lines[-1] += f", !{kind} {node}"
+
+    def annotate(self, op: Operation) -> None:
+        """Put on the last instruction what `op` says about the memory that it accesses."""
+        properties = op.properties
+        if "nontemporal" in properties:
+            self.attach("nontemporal", self.metadata.node("i32 1"))
+        if not _ALIASING.isdisjoint(properties):
+            for kind, node in self.module.annotations.of_access(properties):
+                self.attach(kind, node)
+
+    def cast(self, opcode: str, source: Argument, type: Attribute) -> Value:
+        """Convert, unless `source` has that type already."""
+        value = self.value(source)
+        if value.type == type:
+            return value
+        return self.emit(f"{opcode} {value} to {self.type(type)}", type)
+
+    def extract(self, source: Argument, index: int) -> Value:
+        value = self.value(source)
+        assert isinstance(value.type, llvm.StructType)
+        return self.emit(f"extractvalue {value}, {index}", value.type.fields[index])
+
+    def intrinsic(self, op: IntrinsicOp) -> Sequence[Value]:
+        """The rule of an op that is one call."""
+        name, arguments, overloads = op.intrinsic_call()
+        types = op.result_types
+        result_type = llvm.StructType(types) if len(types) > 1 else next(iter(types), None)
+        result = self.call_intrinsic(name, arguments, result_type, overloads, op=op)
+        if len(types) > 1:
+            return [self.extract(result, index) for index in range(len(types))]
+        return [result] * len(types)
+
+    def call_intrinsic(
+        self,
+        name: str,
+        arguments: Iterable[Argument],
+        result_type: Attribute | None = None,
+        overloads: Iterable[Attribute] = (),
+        *,
+        op: Operation | None = None,
+        argument_attributes: Sequence[str] | None = None,
+        keywords: Iterable[str] = (),
+    ) -> Value:
+        """The properties of `op`, such as `range` and `fastmathFlags`, go on the call."""
+        values = [self.value(argument) for argument in arguments]
+        callee = identifier("@", ".".join([name, *map(mangle, overloads)]))
+        inputs = ", ".join([value.type_text for value in values])
+        declaration = f"declare {self.result_text(result_type)} {callee}({inputs})"
+        if self.module.intrinsics.setdefault(callee, declaration) != declaration:
+            # LLVM tells overloads apart by itself if it finds no declaration.
+            self.module.intrinsics[callee] = None
+        call = self.call_text(
+            op,
+            callee,
+            values,
+            result_type,
+            argument_attributes=argument_attributes,
+            keywords=keywords,
+        )
+        result = self.emit(words("call", fastmath_flags(op, result_type), call), result_type)
+        if op is not None:
+            self.annotate(op)
+        return result
+
+    def inline_asm(
+        self,
+        text: str,
+        constraints: str,
+        arguments: Iterable[Argument],
+        result_type: Attribute | None = None,
+        *,
+        side_effects: bool = True,
+    ) -> Value:
+        callee = words("asm", side_effects and "sideeffect", f"{quote(text)}, {quote(constraints)}")
+        values = [self.value(argument) for argument in arguments]
+        return self.emit(f"call {self.call_text(None, callee, values, result_type)}", result_type)
+
+    def result_text(self, type: Attribute | None) -> str:
+        return "void" if type is None else self.type(type)
+
+    def call_text(
+        self,
+        op: Operation | None,
+        callee: str,
+        arguments: Sequence[Value],
+        type: Attribute | None,
+        *,
+        argument_attributes: Sequence[str] | None = None,
+        keywords: Iterable[str] = (),
+        address_space: int = 0,
+    ) -> str:
+        """What follows the calling convention. `type` is the result's or the whole function's."""
+        properties: Mapping[str, Attribute] = {} if op is None else op.properties
+        if argument_attributes is None:
+            argument_attributes = parameter_attributes(
+                properties.get("arg_attrs"), self.module.types
+            )
+        pairs = zip_longest(arguments, argument_attributes[: len(arguments)])
+        passed = ", ".join([words(value.type_text, text, value.text) for value, text in pairs])
+        known = properties.get("range")
+        return words(
+            *parameter_attributes(properties.get("res_attrs"), self.module.types),
+            isinstance(known, llvm.ConstantRangeAttr) and range_attribute(known),
+            address_space and f"addrspace({address_space})",
+            self.result_text(type),
+            f"{callee}({passed})",
+            self.module.attribute_group(keywords, {}),
+            op is not None and self._bundles(op),
+        )
+
+    def _bundles(self, op: Operation) -> str:
+        """The operands of bundles are an op's last."""
+        if not (sizes := integers(op.properties.get("op_bundle_sizes"))):
+            return ""
+        operands = op.operands[len(op.operands) - sum(sizes) :]
+        values = (str(self.value(operand)) for operand in operands)
+        bundles = [
+            f"{quote(string(tag))}({', '.join(islice(values, size))})"
+            for tag, size in zip(elements(op.properties.get("op_bundle_tags")), sizes, strict=True)
+        ]
+        return f"[ {', '.join(bundles)} ]"
+
+    def successor(self, op: BranchOp, index: int, *, is_repeat: bool = False) -> str:
+        """`label %n`. A phi has one value for each block, so a repeated edge takes a detour."""
+        source, target = op.parent, op.successors[index]
+        assert source is not None
+        passed = [self.value(operand) for operand in op.successor_operands(index)]
+        label = self._await(target)
+        if is_repeat and passed:
+            source = Block()
+            self._detours.append((source, target))
+            label = self._await(source)
+        self._incoming.setdefault(target, []).append((source, passed))
+        return f"label {label}"
+
+    def name_block(self, block: Block, label: str) -> None:
+        self._labels[block] = label
+
+    def parameters(self, block: Block) -> list[Value]:
+        """Number the arguments of a block."""
+        values = [self._fresh(argument.type) for argument in block.args]
+        self._values.update(zip(block.args, values, strict=True))
+        return values
+
+    def body(self, region: Region) -> str:
+        """Translate a function's blocks. The arguments of the first must have their numbers."""
+        headers: list[tuple[Block, int]] = []
+        for block in region.blocks:
+            self._labels[block] = f"%{self._count}"
+            self._count += 1
+            if block is not region.first_block:
+                self.parameters(block)
+                headers.append((block, len(self._lines)))
+                self._lines.append("")
+            for op in block.ops:
+                self._translate(op)
+        for detour, target in self._detours:
+            self._labels[detour] = f"%{self._count}"
+            self._lines.append(f"\n{self._count}:\n  br label {self._labels[target]}")
+            self._count += 1
+        for block, position in headers:
+            self._lines[position] = "\n".join(
+                ["", f"{self._labels[block][1:]}:", *self._phis(block)]
+            )
+        return _FORWARD_REFERENCE.sub(self._resolve, "\n".join(self._lines))
+
+    def _translate(self, op: Operation) -> None:
+        if self.scope is not None:
+            location = self.module.debug.location(op.location, self.scope)
+            self._location = "" if location is None else f", !dbg {location}"
+        try:
+            emitted = len(self._lines)
+            results = _rule_for(op.__class__)(op, self)
+            if op.attributes:
+                for hook in hooks_for(op, lambda each: each.instruction_attribute):
+                    if len(self._lines) > emitted:
+                        hook(op, self)
+        except Error as error:
+            error.location = error.location or Location.of(op)
+            raise
+        if op.results:
+            assert results is not None
+            results = (results,) if isinstance(results, Value) else results
+            self._values.update(zip(op.results, results, strict=True))
+
+    def _phis(self, block: Block) -> Iterable[str]:
+        for index, argument in enumerate(block.args):
+            phi = self._values[argument]
+            edges = ", ".join(
+                f"[ {passed[index].text}, {self._labels[source]} ]"
+                for source, passed in reversed(self._incoming.get(block, ()))
+            )
+            yield f"  {phi.text} = phi {phi.type_text} {edges}"
+
+    def _fresh(self, type: Attribute) -> Value:
+        self._count += 1
+        return Value(type, self.type(type), f"%{self._count - 1}")
+
+    def _await(self, item: SSAValue | Block) -> str:
+        self._awaited.append(item)
+        return f"\0{len(self._awaited) - 1}\0"
+
+    def _resolve(self, reference: re.Match[str]) -> str:
+        item = self._awaited[int(reference[1])]
+        if isinstance(item, Block):
+            return self._labels[item]
+        if item not in self._values:
+            raise Error("a function uses a value that is defined outside it")
+        return _FORWARD_REFERENCE.sub(self._resolve, self._values[item].text)
+
+
+_NOTHING = Value(llvm.VoidType(), "void", "")
+_ALIASING = frozenset(("tbaa", "alias_scopes", "noalias_scopes", "access_groups"))
+
+
+def fastmath_flags(op: Operation | None, result_type: Attribute | None) -> str:
+    """LLVM takes the flags on a call or a select only if it gives floats."""
+    flags = None if op is None else op.properties.get("fastmathFlags")
+    if not isinstance(flags, llvm.FastmathAttr) or not flags.data or result_type is None:
+        return ""
+    while isinstance(result_type, llvm.ArrayType):
+        result_type = result_type.element_type
+    if isinstance(result_type, llvm.StructType) and len(set(result_type.fields)) == 1:
+        result_type = result_type.fields[0]
+    return spell_fastmath(flags) if llvm.is_float(llvm.scalar_type(result_type)) else ""
+
+
+def spell_fastmath(flags: llvm.FastmathAttr) -> str:
+    return " ".join(sorted(flags.keywords, key=lambda keyword: keyword != "reassoc"))
+
+
+@cache
+def _rule_for(kind: type[Operation]) -> Rule:
+    if (extension := extension_of(kind.dialect_name())) is not None:
+        for base in kind.__mro__:
+            if (rule := extension.op.table.get(base)) is not None:
+                return rule
+    if issubclass(kind, IntrinsicOp):
+        return lambda op, builder: builder.intrinsic(op)
+    return refuse
+
+
+_LOWERINGS = {
+    "affine": "--lower-affine",
+    "amdgpu": "--convert-amdgpu-to-rocdl",
+    "builtin": "--reconcile-unrealized-casts, once every other op is lowered",
+    "gpu": "--convert-gpu-to-nvvm or --convert-gpu-to-rocdl, and --gpu-to-llvm for host code",
+    "memref": "--finalize-memref-to-llvm",
+    "scf": "--convert-scf-to-cf",
+    **{name: f"--convert-{name}-to-llvm" for name in ("arith", "cf", "func", "index", "math")},
+    **{name: f"--convert-{name}-to-llvm" for name in ("ub", "vector")},
+}
+
+
+def refuse(op: Operation, _: object = None) -> None:
+    """The rule of an op that has none."""
+    name = op.op_name.data if isinstance(op, UnregisteredOp) else op.name
+    lowering = _LOWERINGS.get(name.partition(".")[0])
+    hint = lowering and f"lower it first, with {lowering}"
+    raise Error.at(op, f"cannot translate '{name}' to LLVM IR", hint=hint)

@@ -1,0 +1,203 @@
+"""Constants: from attributes to trees of literals, and from those to text."""
+
+import math
+import struct
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+from typing import cast
+
+from xdsl.dialects.builtin import (
+    AnyFloat,
+    ComplexType,
+    DenseArrayBase,
+    DenseIntOrFPElementsAttr,
+    FloatAttr,
+    IntegerAttr,
+    IntegerType,
+    Signedness,
+    SymbolRefAttr,
+    bf16,
+    f16,
+    f32,
+    f64,
+    f80,
+)
+from xdsl.ir import Attribute
+
+from xgpu.dialects import llvm
+from xgpu.dialects.core.builtin import SparseElementsAttr
+from xgpu.dialects.utils.literals import element_size, float_bits, is_splat
+from xgpu.errors import Error
+
+from .properties import elements, is_array, is_string, string
+from .types import TypePrinter, integer_width
+from .values import identifier, quote, to_bytes
+
+Constant = str | bytes | list["Constant"]
+"""A literal without its type, an array of i8, or the elements of an aggregate or a vector."""
+
+_ZEROS = frozenset(
+    ("0", "false", "null", "zeroinitializer", "0.000000e+00", "0xH0000", "0xR0000"),
+)
+
+
+def zero(type: Attribute) -> str:
+    if (width := integer_width(type)) is not None:
+        return integer_literal(0, width)
+    if isinstance(type, AnyFloat):
+        return _float_literal(0, type)
+    if isinstance(type, llvm.TokenType):
+        return "none"
+    return "null" if isinstance(type, llvm.PointerType) else "zeroinitializer"
+
+
+def integer_literal(value: int, width: int) -> str:
+    if width == 1:
+        return "true" if value & 1 else "false"
+    half = 1 << (width - 1)
+    return str((value + half) % (2 * half) - half)
+
+
+def _float_literal(bits: int, type: AnyFloat) -> str:
+    if type == f32 and bits >> 23 & 0xFF == 0xFF:
+        # Converting would quieten a signalling NaN.
+        return f"0x{bits >> 31 << 63 | 0x7FF << 52 | (bits & 0x7FFFFF) << 29:016X}"
+    if type in (f32, f64):
+        data = bits.to_bytes(type.bitwidth // 8, "little")
+        (value,) = struct.unpack("<f" if type == f32 else "<d", data)
+        if math.isfinite(value) and float(f"{value:.5e}") == value:
+            return f"{value:.6e}"
+        return f"0x{bits if type == f64 else float_bits(value, f64):016X}"
+    if type in (f16, bf16):
+        return f"0x{'H' if type == f16 else 'R'}{bits:04X}"
+    return f"0xK{bits:020X}" if type == f80 else f"0xL{bits % 2**64:016X}{bits >> 64:016X}"
+
+
+def _scalar(bits: int, source: Attribute, type: Attribute) -> str:
+    """The literal of `type` for a number of type `source`. Narrow floats travel as integers."""
+    if (width := integer_width(type)) is not None:
+        if isinstance(source, AnyFloat) and source.bitwidth != width:
+            raise Error(f"a constant of type {source} does not fit {type}")
+        return integer_literal(bits, width)
+    if isinstance(type, AnyFloat) and source == type:
+        return _float_literal(bits, type)
+    raise Error(f"a constant of type {source} does not fit {type}")
+
+
+def element_types(type: Attribute) -> Sequence[Attribute] | None:
+    """The type of each element of an aggregate or a vector."""
+    if isinstance(type, llvm.StructType):
+        return type.fields
+    if isinstance(type, llvm.ArrayType):
+        return [type.element_type] * type.size
+    vector = llvm.as_vector(type)
+    return None if vector is None else [vector.element_type] * vector.element_count()
+
+
+def from_attribute(attribute: Attribute, type: Attribute) -> Constant:
+    match attribute:
+        case IntegerAttr():
+            number = cast(IntegerAttr, attribute)
+            value = number.value.data
+            return _scalar(
+                value & 1 if integer_width(number.type) == 1 else value, number.type, type
+            )
+        case FloatAttr():
+            real = cast(FloatAttr, attribute)
+            return _scalar(float_bits(real.value.data, real.type), real.type, type)
+        case DenseIntOrFPElementsAttr():
+            return _from_dense(cast(DenseIntOrFPElementsAttr, attribute), type)
+        case SparseElementsAttr():
+            return _from_dense(attribute.dense, type)
+        case DenseArrayBase():
+            array = cast(DenseArrayBase, attribute)
+            return _from_bytes(array.data.data, array.elt_type, type, is_splat=False)
+        case llvm.ZeroAttr():
+            return zero(type)
+        case llvm.UndefAttr():
+            return "undef"
+        case llvm.PoisonAttr():
+            return "poison"
+        case SymbolRefAttr():
+            return identifier("@", string(attribute))
+        case _ if is_string(attribute):
+            return to_bytes(string(attribute))
+        case _:
+            types = element_types(type)
+            if not is_array(attribute) or types is None or len(types) != len(elements(attribute)):
+                raise Error(f"cannot make a constant of type {type} from {attribute}")
+            return list(map(from_attribute, elements(attribute), types))
+
+
+def _from_dense(dense: DenseIntOrFPElementsAttr, type: Attribute) -> Constant:
+    return _from_bytes(dense.data.data, dense.get_element_type(), type, is_splat=is_splat(dense))
+
+
+def _from_bytes(data: bytes, source: Attribute, type: Attribute, *, is_splat: bool) -> Constant:
+    """Deal the numbers out to the scalars of `type`, whatever its nesting."""
+    if data and data.count(0) == len(data):
+        return zero(type)
+    if is_splat:
+        data = data[: element_size(source)]
+    if isinstance(source, ComplexType):
+        source = source.parameters[0]
+    size = element_size(source)
+    is_signed = not isinstance(source, AnyFloat) and not (
+        isinstance(source, IntegerType) and source.signedness.data is Signedness.UNSIGNED
+    )
+    numbers: Iterator[int] = (
+        int.from_bytes(data[start : start + size], "little", signed=is_signed)
+        for start in range(0, len(data), size)
+    )
+    if is_splat:
+        numbers = cycle(numbers)
+
+    def deal(type: Attribute) -> Constant:
+        if (types := element_types(type)) is None:
+            if (number := next(numbers, None)) is None:
+                raise Error("the constant has fewer elements than its type")
+            return _scalar(number, source, type)
+        if is_splat and types and not isinstance(type, llvm.StructType):
+            return [deal(types[0])] * len(types)
+        return list(map(deal, types))
+
+    constant = deal(type)
+    if not is_splat and next(numbers, None) is not None:
+        raise Error("the constant has more elements than its type")
+    return constant
+
+
+def expand(constant: Constant, type: Attribute) -> list[Constant]:
+    """The elements of an aggregate or a vector, in a list of their own."""
+    if isinstance(constant, list):
+        return list(constant)
+    if isinstance(constant, bytes):
+        return [integer_literal(byte, 8) for byte in constant]
+    types = element_types(type) or ()
+    if constant == "zeroinitializer":
+        return list(map(zero, types))
+    if constant not in ("undef", "poison"):
+        raise Error(f"cannot take the constant expression '{constant}' apart")
+    return [constant] * len(types)
+
+
+def render(constant: Constant, type: Attribute, types: TypePrinter) -> str:
+    if isinstance(constant, str):
+        return constant
+    if isinstance(constant, bytes):
+        return f"c{quote(constant)}" if any(constant) else "zeroinitializer"
+    inner = element_types(type) or ()
+    parts = [render(*pair, types) for pair in zip(constant, inner, strict=True)]
+    distinct = set(parts)
+    if distinct <= _ZEROS:
+        return "zeroinitializer"
+    if distinct in ({"undef"}, {"poison"}):
+        return parts[0]
+    if llvm.as_vector(type) is not None and len(distinct) == 1:
+        return f"splat ({types.text(inner[0])} {parts[0]})"
+    text = ", ".join(
+        [f"{types.text(each)} {part}" for each, part in zip(inner, parts, strict=True)]
+    )
+    if isinstance(type, llvm.StructType):
+        return f"<{{ {text} }}>" if type.is_packed else f"{{ {text} }}"
+    return f"[{text}]" if isinstance(type, llvm.ArrayType) else f"<{text}>"

@@ -1,0 +1,71 @@
+"""Source locations, and the scopes that they lie in."""
+
+from xdsl.ir import Attribute
+
+from xgpu.dialects import llvm
+from xgpu.errors import Location
+
+from .metadata import Metadata
+from .values import quote
+
+_MAX_LINE, _MAX_COLUMN = 2**32 - 1, 2**16 - 1
+
+
+class DebugInfo:
+    """With `line_tables`, a function that has no scope of its own is given one."""
+
+    def __init__(self, metadata: Metadata, *, line_tables: bool) -> None:
+        self._metadata = metadata
+        self._line_tables = line_tables
+        self._unit: str | None = None
+        self._files_of_made_scopes: dict[str, str] = {}
+
+    def subprogram(self, op: llvm.FuncOp) -> str | None:
+        if not self._line_tables or op.is_declaration:
+            return None
+        start = Location.of(op) or Location("<unknown>", 0, 0)
+        file, line = self._file(start.file), min(start.line, _MAX_LINE)
+        type = self._metadata.uniqued(f"!DISubroutineType(types: {self._metadata.node()})")
+        scope = self._metadata.define(
+            self._metadata.reserve(),
+            f"distinct !DISubprogram(name: {quote(op.sym_name.data)}, scope: {file}, file: {file}, "
+            f"line: {line}, type: {type}, scopeLine: {line}, "
+            "spFlags: DISPFlagDefinition | DISPFlagOptimized, "
+            f"unit: {self._line_table_unit(file)})",
+        )
+        self._files_of_made_scopes[scope] = start.file
+        return scope
+
+    def location(self, location: Attribute, scope: str | None = None) -> str | None:
+        if scope in self._files_of_made_scopes:
+            return self._line(location, scope)
+        return None
+
+    def _line(self, location: Attribute, scope: str) -> str:
+        """LLVM wants a location on every call, and takes line 0 for none."""
+        file = self._files_of_made_scopes[scope]
+        found = Location.within(location) or Location(file, 0, 0)
+        if found.file != file:
+            parts = f"scope: {scope}, file: {self._file(found.file)}, discriminator: 0"
+            scope = self._metadata.uniqued(f"!DILexicalBlockFile({parts})")
+        return self._position(found.line, found.column, scope)
+
+    def _position(self, line: int, column: int, scope: str, inlined_at: str | None = None) -> str:
+        text = f"line: {min(line, _MAX_LINE)}"
+        text += f", column: {column}" if 0 < column <= _MAX_COLUMN else ""
+        text += f", scope: {scope}" + (f", inlinedAt: {inlined_at}" if inlined_at else "")
+        return self._metadata.uniqued(f"!DILocation({text})")
+
+    def _file(self, path: str) -> str:
+        return self._metadata.uniqued(f'!DIFile(filename: {quote(path)}, directory: "")')
+
+    def _line_table_unit(self, file: str) -> str:
+        if self._unit is None:
+            # Any fuller kind marks PTX as `debug`, and ptxas then refuses to optimise it.
+            self._unit = self._metadata.define(
+                self._metadata.reserve(),
+                f'distinct !DICompileUnit(language: DW_LANG_C, file: {file}, producer: "xgpu", '
+                "isOptimized: true, runtimeVersion: 0, emissionKind: DebugDirectivesOnly)",
+            )
+            self._metadata.named("llvm.dbg.cu", self._unit)
+        return self._unit

@@ -1,0 +1,204 @@
+"""Evaluates the regions that give globals and aliases their values."""
+
+import operator
+import re
+from collections.abc import Callable, Sequence
+
+from xdsl.ir import Attribute, Block, Operation, SSAValue
+
+from xgpu.dialects import llvm
+from xgpu.errors import Error
+
+from .constants import (
+    Constant,
+    element_types,
+    expand,
+    from_attribute,
+    integer_literal,
+    render,
+    zero,
+)
+from .module import Module, blaming
+from .properties import integers, string
+from .types import integer_width
+from .values import identifier, words
+
+LEAF_CONSTANTS = (
+    llvm.AddressOfOp,
+    llvm.ConstantOp,
+    llvm.DSOLocalEquivalentOp,
+    llvm.NoneTokenOp,
+    llvm.PoisonOp,
+    llvm.UndefOp,
+    llvm.ZeroOp,
+)
+
+_INTEGER = re.compile("-?[0-9]+")
+_EXPRESSIONS = ("add", "sub", "xor", "trunc", "ptrtoint", "inttoptr", "bitcast", "addrspacecast")
+"""With `getelementptr`, the instructions that LLVM has as constant expressions."""
+
+
+def _quotient(lhs: int, rhs: int) -> int:
+    return abs(lhs) // abs(rhs) * (1 if (lhs < 0) == (rhs < 0) else -1)
+
+
+_SIGNED: dict[str, Callable[..., int]] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "and": operator.and_,
+    "or": operator.or_,
+    "xor": operator.xor,
+    "ashr": operator.rshift,
+    "sdiv": _quotient,
+    "srem": lambda lhs, rhs: lhs - rhs * _quotient(lhs, rhs),
+    "sext": int,
+    "trunc": int,
+}
+_UNSIGNED: dict[str, Callable[..., int]] = {
+    "shl": operator.lshift,
+    "lshr": operator.rshift,
+    "udiv": operator.floordiv,
+    "urem": operator.mod,
+    "zext": int,
+}
+
+
+def leaf_constant(op: Operation, module: Module) -> Constant:
+    """The value of one of `LEAF_CONSTANTS`."""
+    match op:
+        case llvm.ConstantOp():
+            return from_attribute(op.value, op.res.type)
+        case llvm.PoisonOp():
+            return "poison"
+        case llvm.UndefOp():
+            return "undef"
+        case llvm.AddressOfOp():
+            return identifier("@", string(op.global_name))
+        case llvm.DSOLocalEquivalentOp():
+            return f"dso_local_equivalent {identifier('@', string(op.function_name))}"
+        case _:
+            return zero(op.results[0].type)
+
+
+def no_wrap_flags(flags: llvm.GEPNoWrap) -> str:
+    signed = llvm.GEPNoWrap.NUSW in flags and "nusw"
+    is_in_bounds = llvm.GEPNoWrap.INBOUNDS_FLAG in flags
+    return words("inbounds" if is_in_bounds else signed, llvm.GEPNoWrap.NUW in flags and "nuw")
+
+
+class _Draft(list[Constant]):
+    """Elements that only one value refers to, so that a chain of insertions need not copy them."""
+
+
+def _settled(constant: Constant) -> Constant:
+    return list(map(_settled, constant)) if isinstance(constant, _Draft) else constant
+
+
+def _element_type(type: Attribute, index: int) -> Attribute:
+    if isinstance(type, llvm.StructType):
+        return type.fields[index]
+    return type.element_type if isinstance(type, llvm.ArrayType) else llvm.scalar_type(type)
+
+
+def _insert(container: Constant, type: Attribute, path: Sequence[int], value: Constant) -> Constant:
+    if not path:
+        return value
+    draft = container if isinstance(container, _Draft) else _Draft(expand(container, type))
+    draft[path[0]] = _insert(draft[path[0]], _element_type(type, path[0]), path[1:], value)
+    return draft
+
+
+def _extract(container: Constant, type: Attribute, path: Sequence[int]) -> Constant:
+    for index in path:
+        parts = container if isinstance(container, list) else expand(container, type)
+        container, type = parts[index], _element_type(type, index)
+    return container
+
+
+def _as_integer(constant: Constant) -> int | None:
+    if constant in ("true", "false"):
+        return -(constant == "true")
+    return int(constant) if isinstance(constant, str) and _INTEGER.fullmatch(constant) else None
+
+
+def evaluate(block: Block, module: Module) -> str:
+    """The text of the constant that `block` returns."""
+    evaluator = _Evaluator(module)
+    *body, terminator = block.ops
+    for op in body:
+        with blaming(op):
+            constant = evaluator.evaluate(op)
+        (result,) = op.results
+        evaluator.values[result] = constant if result.has_one_use() else _settled(constant)
+    (result,) = terminator.operands
+    return render(evaluator.values[result], result.type, module.types)
+
+
+class _Evaluator:
+    def __init__(self, module: Module) -> None:
+        self.module = module
+        self.values: dict[SSAValue, Constant] = {}
+
+    def evaluate(self, op: Operation) -> Constant:
+        operands = [self.values[operand] for operand in op.operands]
+        constant: Constant | None = None
+        match op:
+            case _ if isinstance(op, LEAF_CONSTANTS):
+                return leaf_constant(op, self.module)
+            case llvm.InsertValueOp():
+                return _insert(operands[0], op.res.type, op.indices, operands[1])
+            case llvm.ExtractValueOp():
+                return _extract(operands[0], op.container.type, op.indices)
+            case llvm.InsertElementOp() | llvm.ExtractElementOp():
+                constant = self._lane(op, operands)
+            case llvm.ShuffleVectorOp():
+                lanes = [lane for each in operands for lane in expand(each, op.v1.type)]
+                return [lanes[index] if index >= 0 else "poison" for index in integers(op.mask)]
+            case llvm.GEPOp():
+                return self._address(op)
+            case llvm.IntegerArithmeticOp() | llvm.CastOp():
+                constant = self._compute(op, operands)
+            case _:
+                pass
+        if constant is None:
+            raise Error(f"'{op.name}' gives no constant here, so it cannot initialize a global")
+        return constant
+
+    def _typed(self, value: SSAValue) -> str:
+        types = self.module.types
+        return f"{types.text(value.type)} {render(self.values[value], value.type, types)}"
+
+    def _lane(self, op: Operation, operands: Sequence[Constant]) -> Constant | None:
+        type = op.operands[0].type
+        if (index := _as_integer(operands[-1])) is None:
+            return None
+        if not 0 <= index < len(element_types(type) or ()):
+            return "poison"
+        if isinstance(op, llvm.InsertElementOp):
+            return _insert(operands[0], type, [index], operands[1])
+        return _extract(operands[0], type, [index])
+
+    def _compute(self, op: Operation, operands: Sequence[Constant]) -> Constant | None:
+        opcode, type = op.name.removeprefix("llvm."), op.results[0].type
+        numbers = [number for number in map(_as_integer, operands) if number is not None]
+        width, source_width = integer_width(type), integer_width(op.operands[0].type)
+        fold = _SIGNED.get(opcode) or _UNSIGNED.get(opcode)
+        if fold and width and source_width and len(numbers) == len(operands):
+            if opcode in _UNSIGNED:
+                numbers = [number % 2**source_width for number in numbers]
+            is_bad_shift = "sh" in opcode and not 0 <= numbers[1] < width
+            if is_bad_shift or (opcode.endswith(("div", "rem")) and not numbers[1]):
+                return "poison"
+            return integer_literal(fold(*numbers), width)
+        if isinstance(op, llvm.CastOp) and op.operands[0].type == type:
+            return operands[0]
+        if opcode not in _EXPRESSIONS:
+            return None
+        target = f" to {self.module.types.text(type)}" if isinstance(op, llvm.CastOp) else ""
+        return f"{opcode} ({', '.join(map(self._typed, op.operands))}{target})"
+
+    def _address(self, op: llvm.GEPOp) -> Constant:
+        indices = [f"i32 {i}" if isinstance(i, int) else self._typed(i) for i in op.indices]
+        parts = ", ".join([self.module.types.text(op.elem_type), self._typed(op.base), *indices])
+        return words("getelementptr", no_wrap_flags(op.no_wrap), f"({parts})")

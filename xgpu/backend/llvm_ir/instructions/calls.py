@@ -1,0 +1,93 @@
+"""Calls, inline assembly and exceptions."""
+
+from collections.abc import Iterable
+
+from xdsl.dialects.builtin import DictionaryAttr
+from xdsl.ir import Attribute
+
+from xgpu.backend.llvm_ir.attributes import (
+    calling_convention,
+    effect_keywords,
+)
+from xgpu.backend.llvm_ir.builder import Builder, fastmath_flags
+from xgpu.backend.llvm_ir.properties import integer, string
+from xgpu.backend.llvm_ir.values import Value, identifier, quote, words
+from xgpu.dialects import llvm
+
+from .registry import EXTENSION
+
+_FIXED_ARGUMENTS = {
+    "llvm.experimental.deoptimize": 0,
+    "llvm.experimental.gc.statepoint": 5,
+    "llvm.experimental.guard": 1,
+    "llvm.experimental.patchpoint": 4,
+    "llvm.experimental.stackmap": 2,
+    "llvm.fake.use": 0,
+    "llvm.icall.branch.funnel": 0,
+    "llvm.localescape": 0,
+}
+"""The variadic intrinsics, which a call must give their whole type."""
+
+
+def _tail(kind: llvm.TailCallKindAttr) -> str:
+    return "" if kind.data is llvm.TailCallKind.NONE else kind.data
+
+
+def _result_type(op: llvm.BundledOp | llvm.InlineAsmOp) -> Attribute | None:
+    type = next(iter(op.result_types), None)
+    return None if isinstance(type, llvm.VoidType) else type
+
+
+def _function_call(op: llvm.FunctionCallOp, builder: Builder, keywords: Iterable[str] = ()) -> str:
+    if op.callee is None:
+        pointer = builder.value(op.callee_operands[0])
+        assert isinstance(pointer.type, llvm.PointerType)
+        callee, space = pointer.text, pointer.type.address_space
+    else:
+        callee, space = identifier("@", string(op.callee)), 0
+    arguments = [builder.value(argument) for argument in op.arguments]
+    type = op.var_callee_type or _result_type(op)
+    text = builder.call_text(op, callee, arguments, type, keywords=keywords, address_space=space)
+    return words(calling_convention(op.cconv), text)
+
+
+@EXTENSION.op(llvm.CallOp)
+def _call(op: llvm.CallOp, builder: Builder) -> Value:
+    type = _result_type(op)
+    call = _function_call(op, builder, effect_keywords(op.properties))
+    result = builder.emit(
+        words(_tail(op.tail_call_kind), "call", fastmath_flags(op, type), call), type
+    )
+    builder.annotate(op)
+    return result
+
+
+@EXTENSION.op(llvm.CallIntrinsicOp)
+def _call_intrinsic(op: llvm.CallIntrinsicOp, builder: Builder) -> Value:
+    """It goes undeclared, so LLVM picks the overload, and refuses a name that it does not know."""
+    name, result_type = op.intrin.data, _result_type(op)
+    arguments = [builder.value(argument) for argument in op.args]
+    type = result_type
+    for prefix, count in _FIXED_ARGUMENTS.items():
+        if name.startswith(prefix):
+            type = llvm.FunctionType([each.type for each in arguments[:count]], result_type, True)
+    call = builder.call_text(op, identifier("@", name), arguments, type)
+    return builder.emit(words("call", fastmath_flags(op, result_type), call), result_type)
+
+
+@EXTENSION.op(llvm.InlineAsmOp)
+def _inline_asm(op: llvm.InlineAsmOp, builder: Builder) -> Value:
+    callee = words(
+        "asm",
+        op.has_side_effects and "sideeffect",
+        op.is_align_stack and "alignstack",
+        integer(op.asm_dialect) == llvm.AsmDialect.INTEL.code and "inteldialect",
+        f"{quote(op.asm_string.data)}, {quote(op.constraints.data)}",
+    )
+    attributes: list[str] = []
+    for given in op.operand_attrs or ():
+        element = given.data.get("elementtype") if isinstance(given, DictionaryAttr) else None
+        attributes.append("" if element is None else f"elementtype({builder.type(element)})")
+    arguments, type = [builder.value(operand) for operand in op.operands], _result_type(op)
+    call = builder.call_text(None, callee, arguments, type, argument_attributes=attributes)
+    return builder.emit(words(_tail(op.tail_call_kind), "call", call), type)

@@ -1,0 +1,53 @@
+"""The intrinsics whose calls say more than their arguments."""
+
+from xgpu.backend.llvm_ir.builder import Builder
+from xgpu.backend.llvm_ir.layout import DataLayout
+from xgpu.backend.llvm_ir.values import Value
+from xgpu.dialects import llvm
+from xgpu.errors import Error
+
+from .registry import EXTENSION
+
+
+def _call_aligned(
+    op: llvm.MaskedAccessOp | llvm.MatrixAccessOp, builder: Builder, alignment: int, *extra: Value
+) -> Value:
+    """The address is the first argument of a load, and the second of a store."""
+    name, arguments, overloads = op.intrinsic_call()
+    return builder.call_intrinsic(
+        name,
+        [*arguments, *extra],
+        next(iter(op.result_types), None),
+        overloads,
+        op=op,
+        argument_attributes=[*([] if op.results else [""]), f"align {alignment}"],
+    )
+
+
+@EXTENSION.op(llvm.MaskedAccessOp)
+def _masked(op: llvm.MaskedAccessOp, builder: Builder) -> Value:
+    alignment = op.alignment.value.data or 1
+    if alignment & (alignment - 1):
+        raise Error(f"the alignment must be a power of two, but is {alignment}")
+    is_unfilled = len(op.operands) == 2
+    pass_through = [builder.constant(op.results[0].type, "poison")] if is_unfilled else []
+    return _call_aligned(op, builder, alignment, *pass_through)
+
+
+@EXTENSION.op(llvm.MatrixAccessOp)
+def _matrix(op: llvm.MatrixAccessOp, builder: Builder) -> Value:
+    element = llvm.scalar_type((*op.result_types, *op.operand_types)[0])
+    layout = builder.module.layout or DataLayout("")
+    return _call_aligned(op, builder, layout.alignment(element).required)
+
+
+@EXTENSION.op(llvm.ConstrainedOp)
+def _constrained(op: llvm.ConstrainedOp, builder: Builder) -> Value:
+    name, arguments, overloads = op.intrinsic_call()
+    return builder.call_intrinsic(name, arguments, op.res.type, overloads, keywords=["strictfp"])
+
+
+@EXTENSION.op(llvm.NoAliasScopeDeclOp)
+def _declare_scope(op: llvm.NoAliasScopeDeclOp, builder: Builder) -> None:
+    scopes = builder.metadata.node(builder.module.annotations.node(op.scope))
+    builder.call_intrinsic(op.intrinsic_name(), [builder.constant(llvm.MetadataType(), scopes)])

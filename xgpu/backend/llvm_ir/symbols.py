@@ -1,0 +1,179 @@
+"""Functions, global variables and aliases."""
+
+from collections.abc import Iterator
+
+from xgpu.dialects import llvm
+
+from .attributes import calling_convention, effect_keywords, parameter_attributes, passthrough
+from .builder import Builder
+from .extension import Function, function_hooks, hooks_for
+from .initializers import evaluate
+from .module import Module
+from .properties import integer, integers, string
+from .values import identifier, quote, words
+
+_STRING_PROPERTIES = (
+    *("target_cpu", "tune_cpu", "reciprocal_estimates", "prefer_vector_width", "frame_pointer"),
+    *("denormal_fp_math", "denormal_fp_math_f32", "fp_contract"),
+    *("instrument_function_entry", "instrument_function_exit"),
+)
+_FLAG_PROPERTIES = ("no_infs_fp_math", "no_nans_fp_math", "no_signed_zeros_fp_math")
+_ARM_PROPERTIES = {
+    "arm_streaming": "aarch64_pstate_sm_enabled",
+    "arm_locally_streaming": "aarch64_pstate_sm_body",
+    "arm_streaming_compatible": "aarch64_pstate_sm_compatible",
+    **{f"arm_{use}_za": f"aarch64_{use}_za" for use in ("new", "in", "out", "inout", "preserves")},
+}
+_UNWIND_TABLES = {llvm.UWTableKind.SYNC: "uwtable(sync)", llvm.UWTableKind.ASYNC: "uwtable"}
+_LOCAL_LINKAGES = (llvm.Linkage.INTERNAL, llvm.Linkage.PRIVATE)
+
+
+def _name(op: llvm.GlobalValueOp) -> str:
+    return identifier("@", op.sym_name.data)
+
+
+def _binding(op: llvm.GlobalValueOp) -> str:
+    """Linkage, preemption and visibility, without what goes without saying."""
+    linkage = op.linkage.data
+    if linkage in _LOCAL_LINKAGES:
+        return linkage
+    is_implied = op.visibility and linkage is not llvm.Linkage.EXTERN_WEAK
+    return words(
+        linkage is not llvm.Linkage.EXTERNAL and linkage,
+        op.dso_local and not is_implied and "dso_local",
+        op.visibility,
+    )
+
+
+def _placement(op: llvm.GlobalObjectOp) -> Iterator[str]:
+    if section := string(op.section):
+        yield f"section {quote(section)}"
+    if comdat := string(op.comdat):
+        yield "comdat" if comdat == op.sym_name.data else f"comdat({identifier('$', comdat)})"
+    if alignment := integer(op.alignment):
+        yield f"align {alignment}"
+
+
+def translate_global(op: llvm.GlobalOp, module: Module) -> str:
+    linkage, type = op.linkage.data, op.global_type
+    if linkage is llvm.Linkage.EXTERN_WEAK:
+        value = ""
+    elif (block := op.initializer.first_block) is not None:
+        value = evaluate(block, module)
+    elif op.value is not None:
+        value = module.constant(op.value, type).text
+    else:
+        value = "" if linkage is llvm.Linkage.EXTERNAL else "undef"
+    definition = words(
+        f"{_name(op)} =",
+        not value and linkage is llvm.Linkage.EXTERNAL and "external",
+        _binding(op),
+        op.thread_local_ and "thread_local",
+        op.address_significance,
+        op.address_space and f"addrspace({op.address_space})",
+        op.externally_initialized and "externally_initialized",
+        "constant" if op.constant else "global",
+        module.types.text(type),
+        value,
+    )
+    debug = [f"!dbg {module.debug.global_variable(each)}" for each in op.dbg_exprs or ()]
+    for hook in hooks_for(op, lambda each: each.global_attribute):
+        hook(op, module)
+    group = module.attribute_group(*passthrough(op.target_specific_attrs))
+    return words(", ".join([definition, *_placement(op), *debug]), group)
+
+
+def translate_alias(op: llvm.AliasOp, module: Module) -> str:
+    target = evaluate(op.initializer.block, module)
+    pointer = module.types.text(llvm.PointerType(op.address_space))
+    # LLVM reads the type of an expression from the expression.
+    is_typed = target.startswith(("bitcast", "getelementptr", "addrspacecast", "inttoptr"))
+    return words(
+        f"{_name(op)} =",
+        _binding(op),
+        op.thread_local_ and "thread_local",
+        op.address_significance,
+        f"alias {module.types.text(op.alias_type)},",
+        not is_typed and pointer,
+        target,
+    )
+
+
+def translate_ifunc(op: llvm.IFuncOp, module: Module) -> str:
+    resolver = f"{module.types.text(op.resolver_type)} {identifier('@', string(op.resolver))}"
+    type = module.types.text(op.i_func_type)
+    return words(_name(op), "=", _binding(op), f"ifunc {type}, {resolver}")
+
+
+def translate_function(op: llvm.FuncOp, module: Module) -> str:
+    function, type = _describe(op, module), op.function_type
+    scope = module.debug.subprogram(op)
+    builder = Builder(module, scope)
+    entry = op.body.first_block
+    names = (
+        [""] * len(type.inputs) if entry is None else [v.text for v in builder.parameters(entry)]
+    )
+    attributes = parameter_attributes(op.arg_attrs, module.types) or [""] * len(names)
+    parameters = [
+        words(builder.type(input), attribute, name)
+        for input, attribute, name in zip(type.inputs, attributes, names, strict=True)
+    ]
+    signature = words(
+        _binding(op),
+        function.calling_convention,
+        *parameter_attributes(op.res_attrs, module.types),
+        builder.type(type.output),
+        f"{_name(op)}({', '.join(parameters + ['...'] * type.is_variadic)})",
+        op.address_significance,
+        module.attribute_group(function.keywords, function.strings),
+        *_placement(op),
+        op.garbage_collector is not None and f"gc {quote(op.garbage_collector.data)}",
+        op.personality is not None and f"personality ptr {identifier('@', string(op.personality))}",
+    )
+    attachments = [f"!{kind} {node}" for kind, node in function.attachments.items()]
+    if scope is not None:
+        attachments.insert(0, f"!dbg {scope}")
+    if entry is None:
+        return words("declare", *attachments, signature)
+    return f"{words('define', signature, *attachments)} {{\n{builder.body(op.body)}\n}}"
+
+
+def _describe(op: llvm.FuncOp, module: Module) -> Function:
+    properties = op.properties
+    keywords, strings = passthrough(op.passthrough)
+    keywords |= effect_keywords(properties)
+    if op.vscale_range is not None:
+        keywords.add("vscale_range({},{})".format(*map(integer, op.vscale_range.parameters)))
+    if op.uwtable_kind is not None and op.uwtable_kind.data in _UNWIND_TABLES:
+        keywords.add(_UNWIND_TABLES[op.uwtable_kind.data])
+    if op.target_features is not None:
+        strings["target-features"] = ",".join(map(string, op.target_features.features))
+    for name, value in properties.items():
+        if name in _STRING_PROPERTIES:
+            strings[name.replace("_", "-")] = string(value)
+        elif name in _FLAG_PROPERTIES:
+            strings[name.replace("_", "-")] = "true" if integer(value) else "false"
+        elif name in _ARM_PROPERTIES:
+            strings[_ARM_PROPERTIES[name]] = ""
+    convention = calling_convention(op.cconv)
+    function = Function(
+        module.metadata, convention, keywords, strings, dict(_attachments(op, module))
+    )
+    for hook in function_hooks(op, strings):
+        hook(op, function)
+    return function
+
+
+def _attachments(op: llvm.FuncOp, module: Module) -> Iterator[tuple[str, str]]:
+    metadata = module.metadata
+    if op.function_entry_count is not None and not op.is_declaration:
+        count = f"i64 {integer(op.function_entry_count)}"
+        yield "prof", metadata.node(metadata.string("function_entry_count"), count)
+    if (hint := op.vec_type_hint) is not None:
+        items = f"{module.types.text(hint.hint)} undef", f"i32 {int(bool(hint.is_signed))}"
+        yield "vec_type_hint", metadata.node(*items)
+    for name in ("work_group_size_hint", "reqd_work_group_size"):
+        if name in op.properties:
+            yield name, metadata.node(*(f"i32 {size}" for size in integers(op.properties[name])))
+    if (size := op.intel_reqd_sub_group_size) is not None:
+        yield "intel_reqd_sub_group_size", metadata.node(f"i32 {integer(size)}")

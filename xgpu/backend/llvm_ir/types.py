@@ -1,0 +1,111 @@
+"""Types, as LLVM IR spells them and as it mangles them into the names of intrinsics."""
+
+from typing import cast
+
+from xdsl.dialects import builtin
+from xdsl.dialects.builtin import IntegerType
+from xdsl.ir import Attribute
+
+from xgpu.dialects import llvm
+from xgpu.errors import Error
+
+from .values import identifier, quote
+
+_SIMPLE: dict[type, tuple[str, str]] = {
+    builtin.Float16Type: ("half", "f16"),
+    builtin.BFloat16Type: ("bfloat", "bf16"),
+    builtin.Float32Type: ("float", "f32"),
+    builtin.Float64Type: ("double", "f64"),
+    builtin.Float80Type: ("x86_fp80", "f80"),
+    builtin.Float128Type: ("fp128", "f128"),
+    llvm.PPCFP128Type: ("ppc_fp128", "ppcf128"),
+    llvm.X86AMXType: ("x86_amx", "x86amx"),
+    llvm.VoidType: ("void", "isVoid"),
+    llvm.TokenType: ("token", "token"),
+    llvm.LabelType: ("label", "label"),
+    llvm.MetadataType: ("metadata", "Metadata"),
+}
+
+
+def integer_width(type: Attribute) -> int | None:
+    return cast(IntegerType, type).width.data if type.__class__ is IntegerType else None
+
+
+class TypePrinter:
+    """Collects the definitions of the named structs that it prints."""
+
+    def __init__(self) -> None:
+        self._definitions: dict[str, str] = {}
+        # Hashing an attribute walks all of it, which costs as much as printing it.
+        self._by_id: dict[int, tuple[Attribute, str]] = {}
+
+    def definitions(self) -> list[str]:
+        return [f"{name} = type {body}" for name, body in self._definitions.items()]
+
+    def text(self, type: Attribute) -> str:
+        if (known := self._by_id.get(id(type))) is None:
+            known = self._by_id[id(type)] = type, self._spell(type)
+        return known[1]
+
+    def _spell(self, type: Attribute) -> str:
+        if (width := integer_width(type)) is not None:
+            return f"i{width}"
+        if (simple := _SIMPLE.get(type.__class__)) is not None:
+            return simple[0]
+        if (vector := llvm.as_vector(type)) is not None and len(vector.shape) == 1:
+            scale = "vscale x " if llvm.is_scalable(vector) else ""
+            return f"<{scale}{vector.element_count()} x {self.text(vector.element_type)}>"
+        match type:
+            case llvm.PointerType():
+                return f"ptr addrspace({type.address_space})" if type.address_space else "ptr"
+            case llvm.ArrayType():
+                return f"[{type.size} x {self.text(type.element_type)}]"
+            case llvm.StructType():
+                return self._spell_struct(type)
+            case llvm.FunctionType():
+                inputs = [*map(self.text, type.inputs), *["..."] * type.is_variadic]
+                return f"{self.text(type.output)} ({', '.join(inputs)})"
+            case llvm.TargetExtType():
+                parts = [*map(self.text, type.type_params), *(str(n.data) for n in type.int_params)]
+                return f"target({', '.join([quote(type.ext_type_name.data), *parts])})"
+            case _:
+                raise Error(f"LLVM IR has no type like {type}", hint="lower it to the llvm dialect")
+
+    def _spell_struct(self, struct: llvm.StructType) -> str:
+        if struct.identifier is None:
+            return self._body(struct)
+        # LLVM takes a struct with an empty name for a numbered one.
+        name = identifier("%", struct.identifier) if struct.identifier else "%0"
+        if name not in self._definitions and not struct.is_self_reference:
+            self._definitions[name] = "opaque"
+            if not struct.is_opaque:
+                self._definitions[name] = self._body(struct)
+        return name
+
+    def _body(self, struct: llvm.StructType) -> str:
+        body = f"{{ {', '.join(map(self.text, struct.fields))} }}" if struct.fields else "{}"
+        return f"<{body}>" if struct.is_packed else body
+
+
+def mangle(type: Attribute) -> str:
+    if (width := integer_width(type)) is not None:
+        return f"i{width}"
+    if (simple := _SIMPLE.get(type.__class__)) is not None:
+        return simple[1]
+    if (vector := llvm.as_vector(type)) is not None:
+        scale = "nx" if llvm.is_scalable(vector) else ""
+        return f"{scale}v{vector.element_count()}{mangle(vector.element_type)}"
+    match type:
+        case llvm.PointerType():
+            return f"p{type.address_space}"
+        case llvm.ArrayType():
+            return f"a{type.size}{mangle(type.element_type)}"
+        case llvm.StructType() if type.identifier is not None:
+            return f"s_{type.identifier}s"
+        case llvm.StructType():
+            return f"sl_{''.join(map(mangle, type.fields))}s"
+        case llvm.TargetExtType():
+            parts = [*map(mangle, type.type_params), *(str(n.data) for n in type.int_params)]
+            return f"t{'_'.join([type.ext_type_name.data, *parts])}t"
+        case _:
+            raise Error(f"an intrinsic cannot be overloaded on {type}")

@@ -1,0 +1,47 @@
+"""Operands, names and strings as LLVM IR spells them."""
+
+import re
+from typing import NamedTuple
+
+from xdsl.ir import Attribute
+
+from xgpu.errors import Error
+
+_BARE_NAME = re.compile(r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")
+_ESCAPES = {
+    byte: f"\\{byte:02X}" for byte in range(256) if not 0x20 <= byte < 0x7F or byte in b'"\\'
+}
+
+
+class Value(NamedTuple):
+    """An operand. It prints with its type: `i32 %3`."""
+
+    type: Attribute
+    type_text: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.type_text} {self.text}"
+
+
+def to_bytes(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
+def quote(text: str | bytes) -> str:
+    data = to_bytes(text) if isinstance(text, str) else text
+    return f'"{data.decode("latin-1").translate(_ESCAPES)}"'
+
+
+def identifier(sigil: str, name: str) -> str:
+    """`@name`, `%name` or `$name`, quoted if need be."""
+    if _BARE_NAME.fullmatch(name):
+        return sigil + name
+    if not name or "\0" in name:
+        raise Error(f"LLVM IR cannot have the name {quote(name)}")
+    return sigil + quote(name)
+
+
+def words(*parts: object) -> str:
+    """Join with spaces, leaving out the parts that are false."""
+    return " ".join([str(part) for part in parts if part])
