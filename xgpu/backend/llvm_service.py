@@ -1,0 +1,202 @@
+"""All that code generation asks of LLVM. It runs in a worker, as any of it may abort."""
+
+# llvmlite has no type annotations.
+# pyright: basic
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from xgpu.errors import Error
+
+from .messages import Machine, Optimized
+from .toolchain import stamp
+
+llvm.initialize_all_targets()
+llvm.initialize_all_asmprinters()
+
+_TARGET_LINES = re.compile(r'^[ \t]*target +(?:triple|datalayout) *= *"[^"\n]*"', re.MULTILINE)
+
+
+def version() -> str:
+    return ".".join(map(str, llvm.llvm_version_info))
+
+
+def data_layout(machine: Machine) -> str:
+    return str(_target_machine(machine).target_data)
+
+
+def optimize(
+    machine: Machine,
+    text: str,
+    user_libraries: Sequence[str],
+    vendor_libraries: Sequence[tuple[str, str]],
+    definitions: str,
+) -> Optimized:
+    """
+    Link and optimise. Each vendor library comes with the prefix of its functions' names.
+    `definitions` is a module that is linked in last.
+    """
+    target, context = _target_machine(machine), llvm.create_context()
+    # The parser takes default alignments from the layout, so it cannot be set afterwards.
+    header = f'target datalayout = "{target.target_data}" target triple = "{machine.triple}" '
+    with _reporting("LLVM refuses the generated IR"):
+        module = llvm.parse_assembly(header + _TARGET_LINES.sub("", text), context)
+        module.verify()
+    with module:
+        own = {symbol.name for symbol in _symbols(module) if not symbol.is_declaration}
+        _run(module, target, machine.opt_level, "strip_dead_prototype_pass")
+        with _reporting("cannot link the device libraries"):
+            _link(module, context, [*(("", path) for path in user_libraries), *vendor_libraries])
+            module.link_in(llvm.parse_assembly(header + definitions, context))
+        for symbol in _symbols(module):
+            name = symbol.name
+            if not (name in own or symbol.is_declaration or name.startswith("llvm.")):
+                symbol.linkage = "internal"
+        _run(module, target, machine.opt_level, None)
+        _run(module, target, machine.opt_level, "global_dead_code_eliminate_pass")
+        return Optimized(str(module), module.as_bitcode(), list(_unresolved(module)))
+
+
+def emit(machine: Machine, bitcode: bytes, as_object: bool) -> str | bytes:
+    target = _target_machine(machine)
+    with llvm.parse_bitcode(bitcode, llvm.create_context()) as module, _reporting("LLVM failed"):
+        return target.emit_object(module) if as_object else target.emit_assembly(module)
+
+
+@contextmanager
+def _reporting(what: str) -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, OSError, NameError) as problem:
+        message = str(problem).removeprefix("LLVM IR parsing error\n").strip()
+        raise Error(f"{what}: {re.sub(r'^<string>:[0-9:]+ error: ', '', message)[:2000]}") from None
+
+
+@cache
+def _set_options(options: tuple[str, ...]) -> None:
+    for option in options:
+        llvm.set_option("xgpu", option)
+
+
+def _target_machine(machine: Machine) -> Any:
+    _set_options(machine.llvm_options)
+    with _reporting(f"LLVM cannot generate code for {machine.triple}"):
+        target = llvm.Target.from_triple(machine.triple).create_target_machine(
+            machine.cpu, machine.features, machine.opt_level, reloc="pic", codemodel="default"
+        )
+    target.set_asm_verbosity(True)
+    return target
+
+
+def _run(module: Any, target: Any, level: int, name: str | None) -> None:
+    """Run the pass `name`, or the whole pipeline of the level."""
+    tuning = llvm.create_pipeline_tuning_options(level)
+    tuning.slp_vectorization = tuning.loop_vectorization = level > 1
+    with llvm.create_pass_builder(target, tuning) as builder:
+        passes = builder.getModulePassManager() if name is None else llvm.ModulePassManager()
+        with passes:
+            if name is not None:
+                getattr(passes, f"add_{name}")()
+            passes.run(module, builder)
+
+
+def _symbols(module: Any) -> Iterable[Any]:
+    return (*module.functions, *module.global_variables)
+
+
+def _link(module: Any, context: Any, libraries: Sequence[tuple[str, str]]) -> None:
+    """One library may need another, so go round until none has anything more to give."""
+    is_complete = not libraries
+    while not is_complete:
+        is_complete = True
+        for prefix, path in libraries:
+            declared = {each.name for each in _symbols(module) if each.is_declaration}
+            if wanted := {name for name in declared if name.startswith(prefix)}:
+                library = _library(path, stamp(Path(path)))
+                if wanted := frozenset(wanted & library.exports):
+                    part = llvm.parse_bitcode(library.extract(wanted), context)
+                    part.triple, part.data_layout = module.triple, module.data_layout
+                    _check_signatures(module, part, wanted)
+                    module.link_in(part)
+                    is_complete = False
+
+
+def _check_signatures(module: Any, library: Any, names: frozenset[str]) -> None:
+    """The linker joins functions by name alone, and a call of the wrong type is undefined."""
+    for function in library.functions:
+        if function.name in names:
+            defined = str(function.global_value_type)
+            declared = str(module.get_function(function.name).global_value_type)
+            # Named structs are renamed as they are linked.
+            if declared != defined and "%" not in defined:
+                raise Error(f"'{function.name}' is declared as {declared}, but is {defined}")
+
+
+class _Library:
+    """Reading all of a library takes longer than a whole compile, so it is read once."""
+
+    def __init__(self, path: str) -> None:
+        data = Path(path).read_bytes()
+        self._context = llvm.create_context()
+        if path.endswith(".ll"):
+            self._module = llvm.parse_assembly(data.decode(errors="replace"), self._context)
+        else:
+            self._module = llvm.parse_bitcode(data, self._context)
+        self.exports = set[str]()
+        hidden = (llvm.Linkage.internal, llvm.Linkage.private, llvm.Linkage.appending)
+        for symbol in _symbols(self._module):
+            if not symbol.is_declaration and symbol.linkage not in hidden:
+                # The linker copies such a definition only if something refers to it.
+                symbol.linkage = "linkonce_odr"
+                self.exports.add(symbol.name)
+        self.extract = lru_cache(maxsize=256)(self._extract)
+
+    def _extract(self, names: frozenset[str]) -> bytes:
+        """The bitcode of those symbols and of all that they use."""
+        with llvm.parse_assembly("", self._context) as part:
+            part.triple, part.data_layout = self._module.triple, self._module.data_layout
+            whole = self._module.clone()
+            _set_linkage(whole, names, "weak_odr")
+            part.link_in(whole)
+            return part.as_bitcode()
+
+
+def _set_linkage(module: Any, names: frozenset[str], linkage: str) -> None:
+    for name in names:
+        try:
+            module.get_function(name).linkage = linkage
+        except NameError:
+            module.get_global_variable(name).linkage = linkage
+
+
+@lru_cache(maxsize=8)
+def _library(path: str, _stamp: str) -> _Library:
+    return _Library(path)
+
+
+def _unresolved(module: Any) -> Iterator[str]:
+    for function in module.functions:
+        if function.is_declaration and not _is_intrinsic(function.name):
+            yield function.name
+    for variable in module.global_variables:
+        # The launch gives dynamic workgroup memory its place.
+        if variable.is_declaration and str(variable.type) != "ptr addrspace(3)":
+            yield variable.name
+
+
+@cache
+def _is_intrinsic(name: str) -> bool:
+    """LLVM takes any declaration of an `llvm.*` name, but checks a call that has none."""
+    if not re.fullmatch(r"llvm\.[\w.]+", name, re.ASCII):
+        return False
+    try:
+        llvm.parse_assembly(f"define void @f() {{ call void @{name}() ret void }}").close()
+    except RuntimeError as problem:
+        return "unknown intrinsic" not in str(problem)
+    return True

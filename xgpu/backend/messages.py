@@ -1,0 +1,19 @@
+"""What passes between `codegen` and the worker that runs LLVM."""
+
+from typing import NamedTuple
+
+
+class Machine(NamedTuple):
+    triple: str
+    cpu: str
+    features: str = ""
+    opt_level: int = 3
+    llvm_options: tuple[str, ...] = ()
+    """They hold for a whole process, so a worker is only ever given one set."""
+
+
+class Optimized(NamedTuple):
+    text: str
+    bitcode: bytes
+    unresolved: list[str]
+    """The functions and variables that are used but not defined."""

@@ -1,0 +1,274 @@
+"""A persistent child process, for native code that can take its process down with it."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import select
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import traceback
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+from xgpu.errors import Error
+
+_BOOT = (
+    "import os, sys; sys.path[:] = sys.argv[1].split(os.pathsep); "
+    f"from {__name__} import serve; serve(int(sys.argv[2]), sys.argv[3:])"
+)
+_LENGTH_BYTES = 8
+_MAX_OUTPUT_BYTES = 1 << 16
+_SEND_FLAGS = getattr(socket, "MSG_NOSIGNAL", 0)
+
+
+class WorkerDied(Error):
+    """The child ended during a call, and what it held is gone."""
+
+    status: int = 0
+    """Its exit status, or minus the signal that ended it."""
+    output: str = ""
+    """What it wrote to standard error during the call."""
+
+
+class Worker:
+    """
+    Calls functions in a child process, which starts on demand and again after it has died.
+    Threads take turns. A forked process gets a child of its own, and no child outlives its parent.
+    """
+
+    def __init__(
+        self, name: str, *, preload: Sequence[str] = (), environment: Mapping[str, str] = {}
+    ) -> None:
+        """`name` is for errors. The child imports the modules in `preload` as it starts."""
+        self.name = name
+        self.generation = 0
+        """How many children have been started."""
+        self._preload = tuple(preload)
+        self._environment = dict(environment)
+        self._lock = threading.Lock()
+        self._child: _Child | None = None
+        _WORKERS.add(self)
+
+    @property
+    def pid(self) -> int | None:
+        return None if (child := self._child) is None else child.process.pid
+
+    def start(self) -> None:
+        """Have a child ready for the next call, without waiting for it."""
+        with self._lock:
+            self._running_child()
+
+    def close(self) -> None:
+        """End the child, even in the middle of another thread's call."""
+        if (child := self._child) is not None:
+            child.process.kill()
+        with self._lock:
+            self._stop()
+
+    def call(
+        self,
+        function: str,
+        *arguments: object,
+        on_message: Callable[[Any], object] | None = None,
+        on_stderr: Callable[[str], object] | None = None,
+        timeout: float | None = None,
+    ) -> Any:
+        """
+        Call `package.module:function`. `on_message` is given each value that it passes to
+        `notify`, and `on_stderr` what it wrote to standard error, if anything, once it is done.
+        """
+        request = pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL)
+        with self._lock:
+            child = self._running_child()
+            try:
+                reply = child.exchange(request, on_message, timeout)
+            except BaseException:
+                # After Ctrl-C, say, the child is still at work and its reply would be stale.
+                self._stop()
+                raise
+            if isinstance(reply, str):
+                raise self._death(child, reply)
+            output = child.take_output()
+        if output:
+            (on_stderr or sys.stderr.write)(output)
+        kind, value = reply
+        if kind == "raise":
+            raise value
+        return value
+
+    def _running_child(self) -> _Child:
+        if self._child is None or self._child.process.poll() is not None:
+            self._stop()
+            try:
+                self._child = _Child(self._preload, self._environment)
+            except OSError as problem:
+                raise Error(f"cannot start a process for {self.name}: {problem}") from None
+            self.generation += 1
+        return self._child
+
+    def _death(self, child: _Child, cause: str) -> WorkerDied:
+        if not cause:
+            with suppress(subprocess.TimeoutExpired):
+                child.process.wait(1)
+        output = child.take_output().strip()
+        self._stop()
+        status = child.process.returncode
+        if not cause:
+            cause = f"died ({signal.strsignal(-status) if status < 0 else f'exit status {status}'})"
+        error = WorkerDied(f"{self.name} {cause}{': ' if output else ''}{output}")
+        error.status, error.output = status, output
+        return error
+
+    def _stop(self) -> None:
+        child, self._child = self._child, None
+        if child is not None:
+            child.stop()
+
+    def forget_child(self) -> None:
+        """After a fork, the child and whoever held the lock belong to the other process."""
+        self._lock = threading.Lock()
+        if self._child is not None:
+            self._child.process.returncode = 0
+        self._stop()
+
+
+class _Child:
+    def __init__(self, preload: Sequence[str], environment: Mapping[str, str]) -> None:
+        self._output = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        self._channel, theirs = socket.socketpair()
+        path = os.pathsep.join(os.path.abspath(entry) for entry in sys.path)
+        with theirs:
+            self.process = subprocess.Popen(
+                [sys.executable, "-c", _BOOT, path, str(theirs.fileno()), *preload],
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stderr=self._output,
+                pass_fds=[theirs.fileno()],
+                env={**os.environ, **environment},
+                # Out of reach of the terminal's Ctrl-C, which is for the parent to act on.
+                start_new_session=True,
+            )
+        self.stop = weakref.finalize(self, _release, self.process, self._channel, self._output)
+
+    def exchange(
+        self, request: bytes, on_message: Callable[[Any], object] | None, timeout: float | None
+    ) -> tuple[str, Any] | str:
+        """The reply or, if there is none, the reason: empty if the child has died."""
+        deadline = None if timeout is None else time.monotonic() + timeout
+        with suppress(ConnectionError):
+            _send(self._channel, request)
+        replies = select.poll()
+        replies.register(self._channel, select.POLLIN)
+        while True:
+            left = None if deadline is None else deadline - time.monotonic()
+            if left is not None and (left <= 0 or not replies.poll(1000 * left)):
+                return f"did not finish within {timeout:g} s"
+            if (data := _receive(self._channel)) is None:
+                return ""
+            kind, value = pickle.loads(data)
+            if kind != "message":
+                return kind, value
+            if on_message is not None:
+                on_message(value)
+
+    def take_output(self) -> str:
+        data = os.pread(self._output.fileno(), _MAX_OUTPUT_BYTES, 0)
+        if data:
+            self._output.truncate(0)
+        return data.decode(errors="replace")
+
+
+def _release(process: subprocess.Popen[bytes], *files: Any) -> None:
+    process.kill()
+    process.wait()
+    for file in (process.stdin, *files):
+        if file is not None:
+            file.close()
+
+
+def _send(channel: socket.socket, data: bytes) -> None:
+    channel.sendall(len(data).to_bytes(_LENGTH_BYTES) + data, _SEND_FLAGS)
+
+
+def _receive(channel: socket.socket) -> bytearray | None:
+    length = _read(channel, _LENGTH_BYTES)
+    return None if length is None else _read(channel, int.from_bytes(length))
+
+
+def _read(channel: socket.socket, size: int) -> bytearray | None:
+    data = bytearray(size)
+    missing = memoryview(data)
+    with suppress(ConnectionError):
+        while missing and (count := channel.recv_into(missing)):
+            missing = missing[count:]
+    return None if missing else data
+
+
+def _forget_children() -> None:
+    for worker in list(_WORKERS):
+        worker.forget_child()
+
+
+_WORKERS = weakref.WeakSet[Worker]()
+os.register_at_fork(after_in_child=_forget_children)
+
+# What follows runs in the child.
+
+_parent: socket.socket | None = None
+_sending = threading.Lock()
+
+
+def notify(message: object) -> None:
+    """Pass `message` to the `on_message` of the call that is in progress."""
+    _reply(pickle.dumps(("message", message), pickle.HIGHEST_PROTOCOL))
+
+
+def _reply(data: bytes) -> None:
+    assert _parent is not None, "only a worker's child has a parent to tell"
+    with _sending:
+        _send(_parent, data)
+
+
+def _die_with_parent() -> None:
+    """The parent writes nothing to standard input, and it closes however the parent ends."""
+    os.read(0, 1)
+    os._exit(1)
+
+
+def serve(descriptor: int, preload: Sequence[str]) -> None:
+    global _parent
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    os.set_inheritable(descriptor, False)
+    _parent = socket.socket(fileno=descriptor)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    for module in preload:
+        import_module(module)
+    while (request := _receive(_parent)) is not None:
+        _reply(_answer(request))
+    os._exit(0)
+
+
+def _answer(request: bytearray) -> bytes:
+    try:
+        function, arguments = pickle.loads(request)
+        module, _, name = function.partition(":")
+        result = getattr(import_module(module), name)(*arguments)
+        return pickle.dumps(("return", result), pickle.HIGHEST_PROTOCOL)
+    except Error as error:
+        return pickle.dumps(("raise", error))
+    except Exception:
+        return pickle.dumps(("raise", RuntimeError(f"in a worker: {traceback.format_exc()}")))
+    finally:
+        if sys.stdout is not None:
+            sys.stdout.flush()
