@@ -1,6 +1,8 @@
 """xDSL's declarative op syntax, with the parts of MLIR's that it lacks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import cast
 
 from xdsl.ir import Attribute, BuiltinAttribute, ParametrizedAttribute
@@ -11,6 +13,7 @@ from xdsl.irdl.declarative_assembly_format import (
     FormatDirective,
     FormatProgram,
     KeywordDirective,
+    OperandsDirective,
     OperandVariable,
     OptionalOperandVariable,
     OptionalUnitAttrVariable,
@@ -23,7 +26,7 @@ from xdsl.irdl.declarative_assembly_format import (
 from xdsl.irdl.declarative_assembly_format_parser import FormatParser
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.utils.exceptions import ParseError
+from xdsl.utils.exceptions import ParseError, VerifyException
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.xdsl_internals import peek
@@ -39,6 +42,7 @@ def compile_format(text: str, definition: OpDef) -> FormatProgram:
 
     - ``oilist(`a` $a | `b` $b)`` is a list of keyword clauses, optional and in any order;
     - a property that the format does not mention goes in `attr-dict`;
+    - `type(operands)` can follow several optional or variadic operands;
     - a `CodeOf` property is spelt as its keyword;
     - a dialect attribute is read with or without its `#dialect.name`, and may be optional;
     - a dialect type is read with or without its `!dialect.name`, and printed with it;
@@ -107,6 +111,18 @@ class _ShortType(TypeDirective):
 
 
 @dataclass(frozen=True)
+class _TypesOfParsedOperands(OperandsDirective):
+    """`type(operands)`, divided among the groups of operands that came before it."""
+
+    def set_types(self, state: ParsingState, types: Sequence[Attribute]) -> None:
+        sizes = [len(group or ()) for group in state.operands]
+        if len(types) != sum(sizes):
+            raise VerifyException(f"expected {sum(sizes)} types, but got {len(types)}")
+        remaining = iter(types)
+        state.operand_types = [tuple(islice(remaining, size)) for size in sizes]
+
+
+@dataclass(frozen=True)
 class _Clauses(FormatDirective):
     """`oilist`: each clause is a keyword, then the directives that it introduces."""
 
@@ -157,6 +173,12 @@ class _FormatParser(FormatParser):
             body.append(self.parse_format_directive(False))
         return keyword, tuple(body)
 
+    def create_operands_directive(self, inside_type: bool, inside_ref: bool) -> OperandsDirective:
+        if inside_ref or not inside_type or not all(self.seen_operands):
+            return super().create_operands_directive(inside_type, inside_ref)
+        self.seen_operand_types = [True] * len(self.seen_operand_types)
+        return _TypesOfParsedOperands()
+
     def parse_type_directive(self, inside_ref: bool) -> FormatDirective:
         directive = cast(TypeDirective, super().parse_type_directive(inside_ref))
         match directive.inner:
@@ -168,7 +190,9 @@ class _FormatParser(FormatParser):
                 constraint = self.op_def.results[index][1].constr
             case _:
                 return directive
-        element = cast(AttrConstraint | None, getattr(constraint, "constr", None))
+        # An operand's constraint is one on a range of types, inside one on its length.
+        types = getattr(constraint, "constraint", constraint)
+        element = cast(AttrConstraint | None, getattr(types, "constr", None))
         base, *others = (element and element.get_bases()) or (Attribute,)
         if others or not issubclass(base, ParametrizedAttribute):
             return directive
