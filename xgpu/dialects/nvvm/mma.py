@@ -106,7 +106,7 @@ class UnscaledMmaOp(MmaFamilyOp):
     def fragment(self, frag: MMAFrag, type: MMATypes) -> Fragment: ...
 
     def verify_(self) -> None:
-        type, *_ = self.element_types
+        type, _, added, result = self.element_types
         require(
             self.shape.data in self.SHAPES.get(type, ()),
             f"has no {self.shape.data} variant for {type}",
@@ -118,16 +118,18 @@ class UnscaledMmaOp(MmaFamilyOp):
         expect_fragment("C", c.types, *accumulators)
         expect_fragment("its result", self.res.type.fields, *accumulators)
         require(
+            added is result or self.shape.data == _QUAD_PAIRS,
+            f"cannot add {added} to give {result}",
+        )
+        require(
             type not in INTEGERS or self.int_overflow_behavior,
             f"needs 'intOverflowBehavior' for {type}",
         )
 
     def _suffix(self) -> str:
-        a, b, c, d = self.element_types
+        a, b, _, _ = self.element_types
         if a is not b and not any({a, b} <= mixable for mixable in _MIXABLE):
             raise self._untranslatable(f"cannot multiply {a} by {b}")
-        if c is not d and (self.shape.data, d) != (_QUAD_PAIRS, _T.F32):
-            raise self._untranslatable(f"cannot add {c} to give {d} in {self.shape.data}")
         saturates = self.int_overflow_behavior == MMAIntOverflowAttr(MMAIntOverflow.SATFINITE)
         if saturates and a not in INTEGERS:
             raise self._untranslatable(f"cannot saturate a product of {a}")
@@ -194,6 +196,8 @@ class MmaOp(_Matrices, UnscaledMmaOp, op="nvvm.mma.sync"):
         return RequiresSM(80, 70)
 
     def intrinsic_name(self) -> str:
+        if self.element_types[2:] == (_T.F32, _T.F16):
+            raise self._untranslatable("cannot add f32 to give f16")
         operation = self.b1_op.data if self.b1_op and self.element_types[0] is _T.B1 else ""
         if operation is MMAB1Op.NONE:
             raise self._untranslatable("needs 'xor_popc' or 'and_popc' as 'b1Op'")

@@ -30,6 +30,7 @@ __all__ = [
     "WMMAStoreOp",
     "wmma_fragment",
     "wmma_load_type",
+    "wmma_products",
     "wmma_shapes",
 ]
 
@@ -46,6 +47,10 @@ _PRODUCTS: dict[tuple[MMATypes, MMATypes], Sequence[Shape]] = {
 }
 """The shapes, by the element types of the multiplicands and of the accumulator."""
 _ADDRESS = one_of(GENERIC, GLOBAL, SHARED)
+
+
+def wmma_products(multiplicand: MMATypes, accumulator: MMATypes) -> Sequence[Shape]:
+    return _PRODUCTS.get((multiplicand, accumulator), ())
 
 
 def wmma_shapes(frag: MMAFrag, type: MMATypes) -> list[Shape]:
@@ -196,7 +201,7 @@ class WMMAMmaOp(WMMAOp, op="nvvm.wmma.mma"):
     def verify_(self) -> None:
         shape, multiplicand, accumulator = self.shape, self.eltype_a.data, self.eltype_b.data
         require(
-            shape in _PRODUCTS.get((multiplicand, accumulator), ()),
+            shape in wmma_products(multiplicand, accumulator),
             f"has no {shape} variant that multiplies {multiplicand} into {accumulator}",
         )
         a, b, c = map(
