@@ -1,6 +1,6 @@
 """Symbol look-up in constant time. xDSL's scans the table on every call."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from xdsl.dialects.builtin import StringAttr, SymbolRefAttr
@@ -65,6 +65,7 @@ class SymbolNamer:
     def __init__(self, table: Operation) -> None:
         self._taken = {name for name, _ in _symbols(table)}
         self._next: dict[str, int] = {}
+        self._by_content: dict[Hashable, str] = {}
 
     def numbered(self, prefix: str) -> str:
         """The first free one of `prefix0`, `prefix1` and so on."""
@@ -81,3 +82,9 @@ class SymbolNamer:
             return self.numbered(f"{name}_")
         self._taken.add(name)
         return name
+
+    def name_for(self, content: Hashable, prefix: str) -> str:
+        """A numbered name, which is the same whenever `content` is."""
+        if content not in self._by_content:
+            self._by_content[content] = self.numbered(prefix)
+        return self._by_content[content]

@@ -1,0 +1,231 @@
+"""Reads launch bounds from the IR. Every question about bounds is answered here."""
+
+from collections.abc import Iterator
+from math import prod
+
+from xdsl.dialects.builtin import I32, DenseArrayBase, IntegerAttr
+from xdsl.ir import Operation, SSAValue
+from xdsl.traits import CallableOpInterface
+from xdsl.utils.exceptions import VerifyException
+from xdsl.utils.hints import isa
+
+from xgpu.dialects import gpu
+from xgpu.errors import Error, Location
+from xgpu.targets import AMD, NVIDIA, Vendor
+
+from .bounds import AXES, LaunchBounds, Limit, Size
+
+SHAPES = ("block", "grid", "cluster")
+
+MAX_THREADS = "xgpu.max_threads"
+
+_KERNEL_MARKS = (gpu.KERNEL, "nvvm.kernel", "rocdl.kernel")
+
+
+def range_attributes(shape: str) -> tuple[str, str]:
+    """The names under which a function states the least and the most of each size."""
+    return f"xgpu.min_{shape}_size", f"xgpu.max_{shape}_size"
+
+
+def is_kernel(op: Operation) -> bool:
+    """Before or after lowering."""
+    return any(mark in op.attributes for mark in _KERNEL_MARKS)
+
+
+def is_function(op: Operation) -> bool:
+    return bool(op.regions) and op.has_trait(CallableOpInterface, value_if_unregistered=False)
+
+
+def constant_value(value: SSAValue) -> int | None:
+    op = value.owner
+    if not isinstance(op, Operation) or not op.name.endswith(".constant"):
+        return None
+    attribute = op.properties.get("value")
+    return attribute.value.data if isa(attribute, IntegerAttr) else None
+
+
+def stated_bounds(scope: Operation, vendor: Vendor | None = None) -> LaunchBounds:
+    """What a function's attributes, or a `gpu.launch`'s constants, and the hardware allow."""
+    bounds, location = LaunchBounds.of_hardware(vendor), Location.of(scope)
+    if isinstance(scope, gpu.LaunchOp):
+        return check_site(bounds, scope)
+    for shape in SHAPES:
+        for name in (f"known_{shape}_size", f"gpu.known_{shape}_size"):
+            if sizes := _sizes(scope, name):
+                bounds = bounds.fixed(shape, sizes, f"'{name}'", location)
+    if any(name.startswith("xgpu.") for name in scope.attributes):
+        bounds = _with_ranges(bounds, scope, location)
+    bounds = _with_nvvm_attributes(bounds, scope, location)
+    return _with_rocdl_attributes(bounds, scope, location).settled()
+
+
+def check_site(bounds: LaunchBounds, launch: gpu.AnyLaunchOp) -> LaunchBounds:
+    """The bounds during a launch. An error if its constant sizes break them."""
+    shapes = (launch.grid_size, launch.block_size, launch.cluster_size)
+    grid, block, cluster = (list(map(constant_value, sizes)) for sizes in shapes)
+    return bounds.check_launch(grid, block, cluster or None, Location.of(launch))
+
+
+def function_bounds(function: Operation, vendor: Vendor | None = None) -> LaunchBounds:
+    """The stated bounds, and the vendor's default for a kernel that does not bound its block."""
+    bounds = stated_bounds(function, vendor)
+    if vendor is None or bounds.threads.most.is_stated or not is_kernel(function):
+        return bounds
+    origin = f"{vendor.name}'s default for a kernel that states no block size"
+    default = Limit(vendor.default_max_threads, origin, Location.of(function), is_stated=False)
+    return bounds.with_threads(most=default).settled()
+
+
+def _sizes(function: Operation, name: str, *, fewest: int = 3) -> list[int] | None:
+    if (value := function.get_attr_or_prop(name)) is None:
+        return None
+    if isa(value, DenseArrayBase[I32]) and fewest <= len(value) <= 3:
+        return [*value.get_values(), 1, 1][:3]
+    raise Error.at(function, f"'{name}' must be an array<i32> of three sizes, not {value}")
+
+
+def _with_ranges(
+    bounds: LaunchBounds, function: Operation, location: Location | None
+) -> LaunchBounds:
+    for shape in SHAPES:
+        lower, upper = range_attributes(shape)
+        if sizes := _sizes(function, lower):
+            bounds = bounds.limited(shape, f"'{lower}'", location, least=sizes)
+        if sizes := _sizes(function, upper):
+            bounds = bounds.limited(shape, f"'{upper}'", location, most=sizes)
+    if (threads := function.attributes.get(MAX_THREADS)) is None:
+        return bounds
+    if not isa(threads, IntegerAttr):
+        raise Error.at(function, f"'{MAX_THREADS}' must be an integer, not {threads}")
+    return bounds.with_threads(most=Limit(threads.value.data, f"'{MAX_THREADS}'", location))
+
+
+def _with_nvvm_attributes(
+    bounds: LaunchBounds, function: Operation, location: Location | None
+) -> LaunchBounds:
+    for shape, name in (("block", "nvvm.reqntid"), ("cluster", "nvvm.cluster_dim")):
+        if sizes := _sizes(function, name, fewest=1):
+            bounds = bounds.fixed(shape, sizes, f"'{name}'", location)
+    if sizes := _sizes(function, "nvvm.maxntid", fewest=1):
+        # PTX bounds only the product.
+        most = Limit(min(sizes) if min(sizes) < 1 else prod(sizes), "'nvvm.maxntid'", location)
+        bounds.with_threads(least=most)  # refuses more than the hardware has
+        bounds = bounds.with_threads(most=most)
+    return bounds
+
+
+def _with_rocdl_attributes(
+    bounds: LaunchBounds, function: Operation, location: Location | None
+) -> LaunchBounds:
+    names = [name for name in function.attributes if name.startswith("rocdl.")]
+    if not names and function.get_attr_or_prop("passthrough") is None:
+        return bounds
+    from xgpu.dialects import rocdl  # a large dialect, which NVIDIA's kernels do without
+
+    try:
+        given = rocdl.LaunchAttributes.of(function)
+    except VerifyException as problem:
+        raise Error.at(function, f"'{function.name}' op {problem}") from None
+
+    def origin(*candidates: str) -> str:
+        return f"'{next((name for name in candidates if name in names), 'passthrough')}'"
+
+    if given.required_size:
+        required = origin(rocdl.REQD_WORK_GROUP_SIZE)
+        bounds = bounds.fixed("block", given.required_size, required, location)
+    elif given.flat_size:
+        flat = origin(rocdl.FLAT_WORK_GROUP_SIZE, rocdl.MAX_FLAT_WORK_GROUP_SIZE)
+        bounds = bounds.with_threads(*(Limit(end, flat, location) for end in given.flat_size))
+    if given.max_workgroups:
+        counts = origin(rocdl.MAX_NUM_WORKGROUPS, rocdl.NUM_WORK_GROUPS)
+        bounds = bounds.limited("grid", counts, location, most=given.max_workgroups)
+    return bounds
+
+
+def _scopes(op: Operation) -> Iterator[Operation]:
+    around = op.parent_op()
+    while around is not None:
+        if isinstance(around, gpu.LaunchOp) or is_function(around):
+            yield around
+        around = around.parent_op()
+
+
+def runs_unconditionally(op: Operation) -> bool:
+    """Every thread of a launch reaches `op`, once."""
+    scope = op.parent_op()
+    is_whole = scope is not None and (is_kernel(scope) or isinstance(scope, gpu.LaunchOp))
+    return is_whole and op.parent is not None and op.parent.prev_block is None
+
+
+class BoundsAnalysis:
+    """Remembers each function's bounds, so make a new one after changing their attributes."""
+
+    def __init__(self, vendor: Vendor | None = None, subgroup_size: int | None = None) -> None:
+        self.vendor = vendor
+        self.subgroup_size = NVIDIA.max_subgroup_size if vendor == NVIDIA else subgroup_size
+        """None where it may be 32 or 64."""
+        self._bounds: dict[Operation, LaunchBounds] = {}
+
+    def of(self, scope: Operation) -> LaunchBounds:
+        """In a function or a `gpu.launch`."""
+        if (bounds := self._bounds.get(scope)) is None:
+            bounds = self._bounds[scope] = function_bounds(scope, self.vendor)
+        return bounds
+
+    def at(self, op: Operation) -> LaunchBounds:
+        scope = next(_scopes(op), None)
+        return LaunchBounds.of_hardware(self.vendor) if scope is None else self.of(scope)
+
+    def extent(self, op: gpu.BoundedOp) -> Size:
+        """The size that `op` reads or, for an id, the size that it stays below."""
+        what, size = self._counted_by(op, self.at(op))
+        if op.bound is None:
+            return size
+        if not runs_unconditionally(op):
+            # A launch that is too large for the bound may never reach the op.
+            size = Size.up_to(size.most)
+        return size.meet(what, most=Limit(op.bound, "'upper_bound'", Location.of(op)))
+
+    def interval(self, op: gpu.BoundedOp) -> tuple[int, int]:
+        """The least and the greatest result of `op`."""
+        least, most = self.extent(op)
+        return (0, most.value - 1) if is_id(op) else (least.value, most.value)
+
+    def _counted_by(self, op: gpu.BoundedOp, bounds: LaunchBounds) -> tuple[str, Size]:
+        if not isinstance(op, gpu.IndexOp):
+            widths = (self.subgroup_size or 32, self.subgroup_size or AMD.max_subgroup_size)
+            lanes = Size(*(Limit(width, "the chip", is_stated=False) for width in widths))
+            if isinstance(op, gpu.LaneIdOp):
+                # A small block fills only the first lanes.
+                return "the number of lanes", Size.up_to(lanes.most)
+            if isinstance(op, gpu.SubgroupSizeOp):
+                return "the subgroup size", lanes
+            return "the number of subgroups", _quotient(bounds.threads, lanes)
+        axis = AXES[op.axis]
+        block, grid, cluster = (bounds.shape(shape)[op.axis] for shape in SHAPES)
+        match op:
+            case gpu.ThreadIdOp() | gpu.BlockDimOp():
+                return f"the block size in {axis}", block
+            case gpu.BlockIdOp() | gpu.GridDimOp():
+                return f"the grid size in {axis}", grid
+            case gpu.ClusterBlockIdOp() | gpu.ClusterDimBlocksOp():
+                return f"the cluster size in {axis}", cluster
+            case gpu.ClusterIdOp() | gpu.ClusterDimOp():
+                return f"the number of clusters in {axis}", _quotient(grid, cluster)
+            case _:
+                ends = (
+                    a._replace(value=a.value * b.value) for a, b in zip(grid, block, strict=True)
+                )
+                return f"the number of threads of the grid in {axis}", Size(*ends)
+
+
+def is_id(op: gpu.BoundedOp) -> bool:
+    return op.name.endswith("_id")
+
+
+def _quotient(whole: Size, part: Size) -> Size:
+    """Rounded up."""
+    return Size(
+        whole.least._replace(value=-(-whole.least.value // part.most.value)),
+        whole.most._replace(value=-(-whole.most.value // part.least.value)),
+    )

@@ -1,0 +1,1 @@
+"""What lowering to NVVM and to ROCDL have in common."""

@@ -1,0 +1,119 @@
+"""The pass that lowers a `gpu.module`, whichever the vendor."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+
+from xdsl.dialects.builtin import UnitAttr
+from xdsl.ir import Operation
+
+from xgpu.analysis.launch_bounds import check_site, is_function, is_kernel, stated_bounds
+from xgpu.analysis.launch_sites import launch_sites
+from xgpu.dialects import gpu
+from xgpu.dialects.core import func
+from xgpu.errors import Error
+from xgpu.targets import AMD, NVIDIA
+from xgpu.transforms.base import NOT_AN_OPTION, ops_within
+from xgpu.transforms.conversion import ConversionPass, RuleSet, TypeConverter, convert
+from xgpu.transforms.to_llvm import math
+from xgpu.transforms.to_llvm.func import C_INTERFACE
+
+from . import all_reduce, functions, indices, subgroups
+from .vendor import VendorLowering
+
+_CORE_DIALECTS = ("arith", "cf", "func", "index", "math", "memref", "ub", "vector")
+
+
+@dataclass(frozen=True)
+class GpuLoweringPass(ConversionPass, ABC):
+    index_bitwidth: int = 0
+    """The width of `index`; 0 takes it from the data layout, or else 64."""
+    use_bare_ptr_memref_call_conv: bool = False
+    """Pass each memref, which must have a static shape and layout, as one pointer."""
+    allowed_dialects: tuple[str, ...] = ()
+    """Besides gpu, lower only these."""
+    c_wrappers: bool = field(default=True, kw_only=True, metadata=NOT_AN_OPTION)
+    """Give each `func.func` a C wrapper, as MLIR does."""
+
+    @abstractmethod
+    def prepare(self, module: gpu.ModuleOp) -> VendorLowering: ...
+
+    @abstractmethod
+    def vendor_rules(
+        self, module: gpu.ModuleOp, lowering: VendorLowering, types: TypeConverter
+    ) -> Sequence[RuleSet[[]]]:
+        """They are tried before the shared ones. Types that they need are added to `types`."""
+
+    def run(self, root: Operation) -> None:
+        for name in set(self.allowed_dialects) - {*_CORE_DIALECTS, "gpu", "llvm", "nvvm", "rocdl"}:
+            raise Error(f"pass '{self.name}' has no lowering for the dialect '{name}'")
+        sites = launch_sites(root)
+        for module in ops_within(root, gpu.ModuleOp):
+            self._lower(module, sites)
+
+    def _lower(
+        self, module: gpu.ModuleOp, sites: Mapping[Operation, Sequence[gpu.LaunchFuncOp]]
+    ) -> None:
+        lowering = self.prepare(module)
+        for function in filter(is_function, module.body.block.ops):
+            _mark_kernel(function, lowering, sites.get(function, ()))
+            if isinstance(function, func.FuncOp) and self.c_wrappers:
+                function.attributes[C_INTERFACE] = UnitAttr()
+        used = {op.dialect_name() for op in module.walk()}
+        if "vector" in used and self._allows("vector"):
+            import_module("xgpu.transforms.to_llvm.vector").simplify_vectors(module)
+        unconditional = all_reduce.unconditional_collectives(module)
+        # A function must own its buffers before it is lowered.
+        if any(isinstance(op, gpu.AllReduceOp) for op in module.walk()):
+            convert(module, [all_reduce.RULES.bind(lowering.bounds, unconditional, False)])
+        types = self._type_converter(module, lowering)
+        needed = [name for name in _CORE_DIALECTS if name != "vector" or name in used]
+        rules = [
+            *self.patterns,
+            *self.vendor_rules(module, lowering, types),
+            functions.RULES.bind(lowering),
+            indices.RULES.bind(lowering),
+            subgroups.RULES.bind(lowering, unconditional),
+            *(_rules_of(name) for name in needed if self._allows(name)),
+            *([math.EXPANSIONS] if self._allows("math") else []),
+        ]
+        convert(module, rules, types, illegal=lambda op: op.dialect_name() == "gpu")
+
+    def _allows(self, dialect: str) -> bool:
+        return not self.allowed_dialects or dialect in self.allowed_dialects
+
+    def _type_converter(self, module: gpu.ModuleOp, lowering: VendorLowering) -> TypeConverter:
+        vendor = lowering.vendor
+        types = TypeConverter(
+            module,
+            index_bitwidth=self.index_bitwidth,
+            bare_pointers=self.use_bare_ptr_memref_call_conv,
+            stack_space=vendor.private_space,
+        )
+        spaces = {
+            gpu.AddressSpace.GLOBAL: vendor.global_space,
+            gpu.AddressSpace.WORKGROUP: vendor.workgroup_space,
+            gpu.AddressSpace.PRIVATE: vendor.private_space,
+        }
+        types.add_memory_space(gpu.AddressSpaceAttr, lambda space: spaces[space.data])
+        return types
+
+
+def _rules_of(dialect: str) -> RuleSet[[]]:
+    return import_module(f"xgpu.transforms.to_llvm.{dialect}").RULES
+
+
+def _mark_kernel(
+    function: Operation, lowering: VendorLowering, launches: Sequence[gpu.LaunchFuncOp]
+) -> None:
+    bounds = stated_bounds(function, lowering.vendor)
+    if not is_kernel(function):
+        return
+    for launch in launches:
+        check_site(bounds, launch)
+    attributes = lowering.kernel_attributes(function, bounds, launches)
+    # What the other vendor's attributes say is part of the bounds by now.
+    other = f"{(AMD if lowering.vendor == NVIDIA else NVIDIA).dialect}."
+    kept = {name: v for name, v in function.attributes.items() if not name.startswith(other)}
+    function.attributes = kept | dict(attributes)

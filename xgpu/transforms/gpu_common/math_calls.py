@@ -1,0 +1,134 @@
+"""Math ops as calls into a vendor's device library, element by element."""
+
+from collections.abc import Callable, Sequence
+
+from xdsl.dialects.builtin import IntegerType, bf16, f16, f32, f64, i1, i32, i64
+from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.rewriter import InsertPoint
+
+from xgpu.dialects import llvm
+from xgpu.dialects.core import arith, math
+from xgpu.dialects.core.elementwise import element_of
+from xgpu.transforms.conversion import ConversionRewriter, declare_function, integer_constant
+
+from .placement import function_around
+
+ScalarRule = Callable[[Sequence[SSAValue]], Sequence[SSAValue]]
+
+_NAMED_LIKE_OPS = (
+    *(
+        math.AcosOp,
+        math.AcoshOp,
+        math.AsinOp,
+        math.AsinhOp,
+        math.AtanOp,
+        math.Atan2Op,
+        math.AtanhOp,
+    ),
+    *(math.CbrtOp, math.CeilOp, math.CosOp, math.CoshOp, math.ErfOp, math.ErfcOp),
+    *(math.ExpOp, math.Exp2Op, math.ExpM1Op, math.FloorOp, math.LogOp, math.Log10Op),
+    *(math.Log1pOp, math.Log2Op, math.RsqrtOp, math.SinOp, math.SinhOp, math.TanOp, math.TanhOp),
+)
+
+SHARED_FUNCTIONS: dict[type[Operation], str] = {
+    arith.RemfOp: "fmod",
+    math.PowFOp: "pow",
+    **{kind: kind.name.removeprefix("math.") for kind in _NAMED_LIKE_OPS},
+}
+"""The stem of each op's function, in both vendors' libraries."""
+
+
+def float_type(op: Operation) -> Attribute | None:
+    """The element type that `op` computes on, if the libraries know it."""
+    type = element_of(op.operands[0].type)
+    return type if type in (f16, bf16, f32, f64) else None
+
+
+def allows_approximation(op: Operation) -> bool:
+    flags = op.properties.get("fastmath")
+    return isinstance(flags, arith.FastMathFlagsAttr) and "afn" in flags.data
+
+
+def call_library(
+    rewriter: ConversionRewriter,
+    op: Operation,
+    name: str,
+    arguments: Sequence[SSAValue],
+    output: Attribute | None,
+) -> Sequence[SSAValue]:
+    """As in MLIR, the declaration goes right before the first function that needs it."""
+    inputs = [argument.type for argument in arguments]
+    point = InsertPoint.before(function_around(op))
+    rewriter.declare(name, lambda: llvm.FuncOp(name, llvm.FunctionType(inputs, output)), point)
+    function = declare_function(rewriter, name, inputs, output)
+    return rewriter.insert(llvm.CallOp.to(function, arguments)).results
+
+
+def lower_to_call(
+    op: Operation, rewriter: ConversionRewriter, name: str, precision: Attribute
+) -> Sequence[SSAValue]:
+    """`op` through the function `name`, which computes in `precision`."""
+    is_test = element_of(op.results[0].type) == i1
+
+    def call(arguments: Sequence[SSAValue]) -> Sequence[SSAValue]:
+        (result,) = call_library(rewriter, op, name, arguments, i32 if is_test else precision)
+        if is_test:
+            result = rewriter.emit(llvm.ICmpOp(result, integer_constant(rewriter, 0, i32), "ne"))
+        return [result]
+
+    return by_element(op, rewriter, call, precision)
+
+
+def lower_integer_power(
+    op: math.FPowIOp, rewriter: ConversionRewriter, name: str, precision: Attribute, power: str
+) -> Sequence[SSAValue]:
+    """`name` takes an i32 exponent. A wider one goes to `power`, which takes two f64."""
+    exponent = rewriter.types.convert(element_of(op.operands[1].type))
+    is_wide = isinstance(exponent, IntegerType) and exponent.bitwidth > 32
+
+    def call(arguments: Sequence[SSAValue]) -> Sequence[SSAValue]:
+        base, count = arguments
+        if is_wide:
+            count = rewriter.emit(llvm.SIToFPOp(count, f64))
+        elif exponent != i32:
+            count = rewriter.emit(llvm.SExtOp(count, i32))
+        return call_library(rewriter, op, power if is_wide else name, [base, count], base.type)
+
+    return by_element(op, rewriter, call, f64 if is_wide else precision)
+
+
+def by_element(
+    op: Operation, rewriter: ConversionRewriter, rule: ScalarRule, precision: Attribute
+) -> Sequence[SSAValue]:
+    """Apply `rule` to each element of the operands, with floats widened to `precision`."""
+    emit = rewriter.emit
+
+    def apply(operands: Sequence[SSAValue], types: Sequence[Attribute]) -> Sequence[SSAValue]:
+        vector, shape = llvm.as_vector(types[0]), types[0]
+        if vector is not None:
+            results = [emit(llvm.PoisonOp(type)) for type in types]
+            for index in range(vector.element_count()):
+                at = integer_constant(rewriter, index, i64)
+                elements = [emit(llvm.ExtractElementOp(each, at)) for each in operands]
+                parts = zip(results, apply(elements, list(map(element_of, types))), strict=True)
+                results = [emit(llvm.InsertElementOp(whole, part, at)) for whole, part in parts]
+            return results
+        if isinstance(shape, llvm.ArrayType):
+            results = [emit(llvm.PoisonOp(type)) for type in types]
+            for index in range(shape.size):
+                rows = [emit(llvm.ExtractValueOp(each, index)) for each in operands]
+                parts = zip(results, apply(rows, [shape.element_type] * len(types)), strict=True)
+                results = [emit(llvm.InsertValueOp(whole, part, index)) for whole, part in parts]
+            return results
+        widened = [
+            emit(llvm.FPExtOp(each, precision))
+            if llvm.is_float(each.type) and each.type != precision
+            else each
+            for each in operands
+        ]
+        return [
+            result if result.type == type else emit(llvm.FPTruncOp(result, type))
+            for result, type in zip(rule(widened), types, strict=True)
+        ]
+
+    return apply(rewriter.lowered_all(op.operands), rewriter.types.convert_all(op.result_types))

@@ -1,0 +1,35 @@
+"""Lowers the contents of a `gpu.module` to the llvm and nvvm dialects."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from xgpu.dialects import gpu
+from xgpu.transforms.conversion import RuleSet, TypeConverter
+from xgpu.transforms.gpu_common.lowering import GpuLoweringPass
+from xgpu.transforms.gpu_common.vendor import VendorLowering
+
+from . import libdevice, matrix, system_calls, warps
+from .vendor import NVVMLowering
+
+
+@dataclass(frozen=True)
+class ConvertGpuToNVVMPass(GpuLoweringPass):
+    """Lowers each `gpu.module` to NVVM, with the arith, cf, func, math, memref and vector in it."""
+
+    name: ClassVar[str] = "convert-gpu-to-nvvm"
+
+    has_redux: bool = False
+    """The chip has `redux.sync`, which came with sm_80."""
+    allow_pattern_rollback: bool = True
+    """No effect: xgpu never rolls back."""
+
+    def prepare(self, module: gpu.ModuleOp) -> VendorLowering:
+        return NVVMLowering()
+
+    def vendor_rules(
+        self, module: gpu.ModuleOp, lowering: VendorLowering, types: TypeConverter
+    ) -> Sequence[RuleSet[[]]]:
+        types.add_conversion(gpu.MMAMatrixType, matrix.convert_matrix_type)
+        redux = [warps.REDUX_RULES] if self.has_redux else []
+        return [*redux, warps.RULES, libdevice.RULES, system_calls.RULES, matrix.RULES]

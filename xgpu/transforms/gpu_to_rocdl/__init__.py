@@ -1,0 +1,58 @@
+"""Lowers the contents of a `gpu.module` to the llvm and rocdl dialects."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from xdsl.dialects.builtin import StringAttr
+from xdsl.ir import Operation
+
+from xgpu.dialects import gpu, rocdl
+from xgpu.targets import Chipset
+from xgpu.targets.vendors import AMD_DATA_LAYOUT
+from xgpu.transforms import amdgpu_to_rocdl
+from xgpu.transforms.conversion import RuleSet, TypeConverter
+from xgpu.transforms.gpu_common.lowering import GpuLoweringPass
+from xgpu.transforms.gpu_common.vendor import VendorLowering
+
+from . import ocml, system_calls, waves
+from .system_calls import Runtime
+from .vendor import ROCDLLowering
+
+
+@dataclass(frozen=True)
+class ConvertGpuToROCDLPass(GpuLoweringPass):
+    """
+    Lowers each `gpu.module` to ROCDL, with the amdgpu, arith, cf, func, math, memref and vector
+    in it, and gives it AMDGPU's data layout unless it has one.
+    """
+
+    name: ClassVar[str] = "convert-gpu-to-rocdl"
+
+    chipset: str = "gfx000"
+    """The chip, such as gfx942."""
+    runtime: Runtime = "unknown"
+    """Whose `printf` the kernels will have."""
+
+    def run(self, root: Operation) -> None:
+        Chipset.parse(self.chipset)
+        super().run(root)
+
+    def prepare(self, module: gpu.ModuleOp) -> VendorLowering:
+        module.attributes.setdefault("llvm.data_layout", StringAttr(AMD_DATA_LAYOUT))
+        major = Chipset.parse(self.chipset).major
+        targets = [each for each in module.targets or () if isinstance(each, rocdl.TargetAttr)]
+        if 0 < major < 10 or any("+wavefrontsize64" in str(each.features) for each in targets):
+            return ROCDLLowering(64)
+        return ROCDLLowering(32 if major else None)
+
+    def vendor_rules(
+        self, module: gpu.ModuleOp, lowering: VendorLowering, types: TypeConverter
+    ) -> Sequence[RuleSet[[]]]:
+        amdgpu_to_rocdl.register_types(types)
+        return [
+            waves.RULES.bind(lowering),
+            ocml.RULES,
+            system_calls.RULES.bind(self.runtime),
+            amdgpu_to_rocdl.RULES.bind(Chipset.parse(self.chipset)),
+        ]

@@ -1,0 +1,61 @@
+"""Math ops as calls into AMD's ocml, where LLVM has no instruction for them."""
+
+from collections.abc import Sequence
+
+from xdsl.dialects.builtin import bf16, f32
+from xdsl.ir import Attribute, Operation, SSAValue
+
+from xgpu.dialects import llvm
+from xgpu.dialects.core import math
+from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet
+from xgpu.transforms.gpu_common.math_calls import (
+    SHARED_FUNCTIONS,
+    by_element,
+    float_type,
+    lower_integer_power,
+    lower_to_call,
+)
+
+RULES = RuleSet[[]]()
+
+_SINGLE_PRECISION_INTRINSICS = {math.ExpOp: llvm.ExpOp, math.LogOp: llvm.LogOp}
+
+
+def _function(op: Operation, stem: str) -> tuple[str, Attribute]:
+    """Its name and precision. ocml has no bf16."""
+    type = float_type(op)
+    precision = f32 if type is None or type == bf16 else type
+    return f"__ocml_{stem}_{precision}", precision
+
+
+@RULES.on(*_SINGLE_PRECISION_INTRINSICS)
+def lower_bfloat_to_intrinsic(
+    op: math.ExpOp | math.LogOp, rewriter: ConversionRewriter
+) -> Replacement:
+    def call(arguments: Sequence[SSAValue]) -> Sequence[SSAValue]:
+        return [rewriter.emit(_SINGLE_PRECISION_INTRINSICS[type(op)](arguments[0]))]
+
+    return by_element(op, rewriter, call, f32) if float_type(op) == bf16 else None
+
+
+@RULES.on(*SHARED_FUNCTIONS)
+def lower_function(op: Operation, rewriter: ConversionRewriter) -> Replacement:
+    if float_type(op) is None or (
+        float_type(op) == f32 and type(op) in _SINGLE_PRECISION_INTRINSICS
+    ):
+        return None
+    return lower_to_call(op, rewriter, *_function(op, SHARED_FUNCTIONS[type(op)]))
+
+
+@RULES.on(math.FPowIOp)
+def lower_fpowi(op: math.FPowIOp, rewriter: ConversionRewriter) -> Replacement:
+    function = _function(op, "pown")
+    return float_type(op) and lower_integer_power(op, rewriter, *function, "__ocml_pow_f64")
+
+
+@RULES.on(math.SincosOp)
+def lower_sincos(op: math.SincosOp, rewriter: ConversionRewriter) -> Replacement:
+    """LLVM's intrinsic is a rough approximation in f32, and has no lowering in f64."""
+    if float_type(op) is None:
+        return None
+    return [rewriter.emit(kind(op.operands[0])) for kind in (math.SinOp, math.CosOp)]

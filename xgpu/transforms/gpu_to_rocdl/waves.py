@@ -1,0 +1,67 @@
+"""Barriers, shuffles and broadcasts."""
+
+from collections.abc import Sequence
+
+from xdsl.dialects.builtin import bf16, f16, f32, f64, i16, i32, i64
+from xdsl.ir import SSAValue
+
+from xgpu.analysis.launch_bounds import constant_value
+from xgpu.dialects import gpu, llvm, rocdl
+from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet, integer_constant
+from xgpu.transforms.gpu_common.subgroups import lane_id
+from xgpu.transforms.gpu_common.vendor import VendorLowering
+from xgpu.transforms.gpu_common.words import map_words
+
+RULES = RuleSet[[VendorLowering]]()
+
+_STEPS = {
+    gpu.ShuffleMode.XOR: llvm.XOrOp,
+    gpu.ShuffleMode.DOWN: llvm.AddOp,
+    gpu.ShuffleMode.UP: llvm.SubOp,
+}
+
+
+@RULES.on(gpu.BarrierOp)
+def lower_barrier(
+    op: gpu.BarrierOp, rewriter: ConversionRewriter, _: VendorLowering
+) -> Replacement:
+    return rocdl.BarrierOp()
+
+
+@RULES.on(gpu.ShuffleOp)
+def lower_shuffle(
+    op: gpu.ShuffleOp, rewriter: ConversionRewriter, lowering: VendorLowering
+) -> Sequence[SSAValue]:
+    """Each run of `width` lanes shuffles on its own, so code for warps of 32 works in any wave."""
+    emit, step = rewriter.emit, _STEPS.get(op.mode.data)
+    value, offset, width = rewriter.lowered_all(op.operands)
+    lane = lane_id(rewriter, lowering)
+    is_power_of_two = (constant_value(op.width) or 0).bit_count() == 1
+    if is_power_of_two and step in (llvm.XOrOp, llvm.AddOp) and step is not None:
+        # MLIR's sequence, which finds only the end of the run, and only for these widths.
+        negated = emit(llvm.SubOp(integer_constant(rewriter, 0, i32), width))
+        end = emit(llvm.AndOp(emit(llvm.AddOp(lane, width)), negated))
+        source = emit(step(lane, offset))
+        valid = emit(llvm.ICmpOp(source, end, "slt"))
+    else:
+        position = emit(llvm.URemOp(lane, width))
+        wanted = offset if step is None else emit(step(position, offset))
+        source = emit(llvm.AddOp(emit(llvm.SubOp(lane, position)), wanted))
+        valid = emit(llvm.ICmpOp(wanted, width, "ult"))
+    source = emit(llvm.SelectOp(valid, source, lane))
+    address = emit(llvm.ShlOp(source, integer_constant(rewriter, 2, i32)))
+    return map_words(rewriter, value, lambda word: emit(rocdl.DsBpermuteOp(address, word))), valid
+
+
+@RULES.on(gpu.SubgroupBroadcastOp)
+def lower_broadcast(
+    op: gpu.SubgroupBroadcastOp, rewriter: ConversionRewriter, _: VendorLowering
+) -> Replacement:
+    def read(value: SSAValue) -> SSAValue:
+        if op.lane is None:
+            return rewriter.emit(rocdl.ReadfirstlaneOp(value))
+        return rewriter.emit(rocdl.ReadlaneOp(value, rewriter.lowered(op.lane)))
+
+    value = rewriter.lowered(op.src)
+    is_native = value.type in (i16, i32, i64, f16, bf16, f32, f64)
+    return read(value) if is_native else map_words(rewriter, value, read)
