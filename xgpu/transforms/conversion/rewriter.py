@@ -11,7 +11,7 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter
 from xdsl.rewriter import InsertPoint, Rewriter
 
-from xgpu.dialects.utils import SymbolNamer, lookup_symbol, nearest_symbol_table
+from xgpu.dialects.utils import SymbolNamer, lookup_symbol, nearest_symbol_table, symbol_name
 
 if TYPE_CHECKING:
     from .type_converter import TypeConverter
@@ -33,6 +33,7 @@ class ConversionRewriter(PatternRewriter):
         self._replaced: list[Operation] = []
         self._casts: dict[tuple[SSAValue, Attribute], SSAValue] = {}
         self._namers: dict[Operation, SymbolNamer] = {}
+        self._first_seen: dict[Operation, dict[str | None, Operation]] = {}
         self._declared: dict[tuple[Operation, str], Operation] = {}
 
     @property
@@ -147,6 +148,15 @@ class ConversionRewriter(PatternRewriter):
             symbol = self.insert(build(), point or InsertPoint.at_start(table.regions[0].block))
         self._declared[table, name] = symbol
         return symbol
+
+    def first_seen(self, name: str) -> Operation | None:
+        """
+        The op that had the symbol `name` when the first symbol was asked for: perhaps converted,
+        perhaps not. `lookup_symbol` would index the table again after each replaced symbol.
+        """
+        if (table := self.symbol_table()) not in self._first_seen:
+            self._first_seen[table] = {symbol_name(op): op for op in table.regions[0].block.ops}
+        return self._first_seen[table].get(name)
 
     def symbol_table(self) -> Operation:
         """The nearest symbol table around the insertion point."""

@@ -3,6 +3,7 @@
 from xgpu.dialects.utils import collect_dialect
 
 from .control_flow import *
+from .dma import *
 from .indexing import *
 from .memory import *
 from .parallel import *

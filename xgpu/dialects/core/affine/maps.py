@@ -91,3 +91,17 @@ def print_inline(
             printer.print_operand(operands[int(part)])
         else:
             printer.print_string(part)
+
+
+def parse_subscripts(parser: Parser) -> tuple[AffineMapAttr, list[SSAValue]]:
+    """`[%i + 1, symbol(%n)]`"""
+    inline, square = InlineMapParser(parser), parser.Delimiter.SQUARE
+    return inline.finish(parser.parse_comma_separated_list(square, inline.expression))
+
+
+def print_access(
+    printer: Printer, memref: SSAValue, map: AffineMap, indices: Sequence[SSAValue]
+) -> None:
+    printer.print_operand(memref)
+    with printer.in_square_brackets():
+        print_inline(printer, map.results, map.num_dims, indices)

@@ -25,20 +25,13 @@ from xdsl.utils.exceptions import VerifyException
 from xgpu.dialects.core.elementwise import element_of
 from xgpu.dialects.core.replacing import CoreOp
 
-from .maps import InlineMapParser, print_inline, verify_inputs
+from .maps import parse_subscripts, print_access, verify_inputs
 
 __all__ = ["LoadOp", "PrefetchOp", "StoreOp", "VectorLoadOp", "VectorStoreOp"]
 
 
 def _map_for(memref: SSAValue, map: AffineMapAttr | None) -> AffineMapAttr:
     return map or AffineMapAttr(AffineMap.identity(cast(MemRefType, memref.type).get_num_dims()))
-
-
-def _parse_subscripts(parser: Parser) -> tuple[AffineMapAttr, list[SSAValue]]:
-    inline = InlineMapParser(parser)
-    return inline.finish(
-        parser.parse_comma_separated_list(parser.Delimiter.SQUARE, inline.expression)
-    )
 
 
 def _parse_types(parser: Parser, is_vector: bool) -> tuple[Attribute, Attribute]:
@@ -74,9 +67,7 @@ class _AccessOp(CoreOp):
         self, printer: Printer, memref: SSAValue, indices: Sequence[SSAValue]
     ) -> None:
         printer.print_string(" ")
-        printer.print_operand(memref)
-        with printer.in_square_brackets():
-            print_inline(printer, self.map.data.results, self.map.data.num_dims, indices)
+        print_access(printer, memref, self.map.data, indices)
 
     def _print_types(self, printer: Printer, *values: SSAValue) -> None:
         self.print_attributes(printer)
@@ -111,7 +102,7 @@ class _LoadOp(_AccessOp):
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
-        name, (map, indices) = parser.parse_unresolved_operand(), _parse_subscripts(parser)
+        name, (map, indices) = parser.parse_unresolved_operand(), parse_subscripts(parser)
         attributes = parser.parse_optional_attr_dict()
         memref, value = _parse_types(parser, cls.IS_VECTOR)
         op = cls(parser.resolve_operand(name, memref), indices, map, value)
@@ -154,7 +145,7 @@ class _StoreOp(_AccessOp):
     def parse(cls, parser: Parser) -> Self:
         stored = parser.parse_unresolved_operand()
         parser.parse_punctuation(",")
-        name, (map, indices) = parser.parse_unresolved_operand(), _parse_subscripts(parser)
+        name, (map, indices) = parser.parse_unresolved_operand(), parse_subscripts(parser)
         attributes = parser.parse_optional_attr_dict()
         types = _parse_types(parser, cls.IS_VECTOR)
         memref, value = parser.resolve_operands((name, stored), types, parser.pos)
@@ -217,7 +208,7 @@ class PrefetchOp(_AccessOp, op="affine.prefetch"):
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
-        name, (map, indices) = parser.parse_unresolved_operand(), _parse_subscripts(parser)
+        name, (map, indices) = parser.parse_unresolved_operand(), parse_subscripts(parser)
         write = _parse_choice(parser, "write", "read")
         parser.parse_punctuation(",")
         parser.parse_keyword("locality")

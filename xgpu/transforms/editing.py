@@ -1,0 +1,117 @@
+"""Small edits of IR, for passes that need no driver."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self, TypeVar, cast
+
+from xdsl.dialects.builtin import (
+    AnyFloat,
+    DenseIntOrFPElementsAttr,
+    FloatAttr,
+    IndexType,
+    IntegerAttr,
+    IntegerType,
+    LocationAttr,
+)
+from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.rewriter import InsertPoint, Rewriter
+from xdsl.traits import NoTerminator, SingleBlockImplicitTerminator
+from xdsl.utils.hints import isa
+
+from xgpu.dialects.core import arith
+from xgpu.dialects.core.elementwise import element_of
+from xgpu.errors import Error
+
+_OpT = TypeVar("_OpT", bound=Operation)
+
+
+class Emitter(NamedTuple):
+    """Inserts ops at one point, and gives them one location."""
+
+    point: InsertPoint
+    location: LocationAttr
+
+    @classmethod
+    def before(cls, op: Operation) -> Self:
+        return cls(InsertPoint.before(op), op.location)
+
+    @classmethod
+    def at_end(cls, block: Block, location: LocationAttr) -> Self:
+        return cls(InsertPoint.at_end(block), location)
+
+    def op(self, op: _OpT) -> _OpT:
+        op.location = self.location
+        Rewriter.insert_op(op, self.point)
+        return op
+
+    def __call__(self, op: Operation) -> SSAValue:
+        """Insert an op that has one result, and return that."""
+        (result,) = self.op(op).results
+        return result
+
+    def as_index(self, value: SSAValue | int) -> SSAValue:
+        """`value` itself, or a constant of type index for it."""
+        if isinstance(value, int):
+            return self(arith.ConstantOp(IntegerAttr(value, IndexType())))
+        return value
+
+
+def splat_attribute(type: Attribute, number: float) -> Attribute:
+    """`number`, wrapped or rounded to `type`, or in each of its elements."""
+    element = element_of(type)
+    if isinstance(element, AnyFloat):
+        scalar = FloatAttr(float(number), element)
+    else:
+        scalar = IntegerAttr(
+            int(number), cast("IntegerType | IndexType", element), truncate_bits=True
+        )
+    if element is type:
+        return scalar
+    if isa(element, IntegerType) and element.bitwidth > 64:
+        raise Error(f"xgpu supports no constants of type {type}: its elements are too wide")
+    return DenseIntOrFPElementsAttr.from_list(cast(Any, type), [scalar.value.data])
+
+
+def constant_of(type: Attribute, number: float) -> arith.ConstantOp:
+    return arith.ConstantOp(splat_attribute(type, number))
+
+
+def replace_op(op: Operation, values: Sequence[SSAValue]) -> None:
+    for result, value in zip(op.results, values, strict=True):
+        result.replace_all_uses_with(value)
+    Rewriter.erase_op(op)
+
+
+def inline_block(block: Block, arguments: Sequence[SSAValue], point: InsertPoint) -> None:
+    """Move the ops of `block`, which stays behind empty, with `arguments` for its own."""
+    for argument, value in zip(block.args, arguments, strict=True):
+        argument.replace_all_uses_with(value)
+    while (op := block.first_op) is not None:
+        op.detach()
+        Rewriter.insert_op(op, point)
+
+
+def split_after(op: Operation) -> Block:
+    """Move what follows `op` to a new block, right after its own."""
+    block, rest = op.parent, Block()
+    assert block is not None
+    assert block.parent is not None
+    block.parent.insert_block_after(rest, block)
+    while (following := op.next_op) is not None:
+        following.detach()
+        rest.add_op(following)
+    return rest
+
+
+def require_room_for_blocks(op: Operation) -> None:
+    """Raise an `Error` unless the region that holds `op` may have several blocks."""
+    if (parent := op.parent_op()) is None:
+        return
+    kinds = (NoTerminator, SingleBlockImplicitTerminator)
+    is_single = any(parent.has_trait(kind, value_if_unregistered=False) for kind in kinds)
+    if is_single or parent.name == "scf.while":
+        first = {"affine": "lower-affine", "scf": "convert-scf-to-cf"}.get(parent.dialect_name())
+        raise Error.at(
+            op,
+            f"cannot lower '{op.name}' in '{parent.name}', which may have only one block",
+            hint=first and f"run {first} first",
+        )

@@ -1,0 +1,61 @@
+"""Rewrites between the loops of the scf dialect."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from xdsl.ir import Block, Operation, SSAValue
+
+from xgpu.dialects.core import scf
+from xgpu.dialects.core.structure import terminator
+from xgpu.errors import Error
+from xgpu.transforms.editing import Emitter, inline_block, replace_op
+
+
+def forall_to_parallel(op: scf.ForallOp) -> scf.ParallelOp:
+    if op.outputs:
+        raise Error.at(
+            op, "cannot lower 'scf.forall' with 'shared_outs'", hint="bufferize its tensors first"
+        )
+    emit = Emitter.before(op)
+    lower, upper, steps = ([emit.as_index(bound) for bound in each] for each in op.bounds())
+    end = terminator(op.body)
+    Emitter.before(end).op(scf.ReduceOp())
+    replace_op(end, ())
+    loop = emit.op(scf.ParallelOp(lower, upper, steps, op.detach_region(0)))
+    loop.attributes |= op.attributes
+    replace_op(op, ())
+    return loop
+
+
+def parallel_to_for(op: scf.ParallelOp) -> None:
+    """Replace `op` with a nest of `scf.for`, which carries the reductions."""
+    emit, reduce = Emitter.before(op), op.reduce
+    carried: Sequence[SSAValue] = op.initVals
+    counters: list[SSAValue] = []
+    nest: list[scf.ForOp] = []
+    for lower, upper, step in zip(op.lowerBound, op.upperBound, op.step, strict=True):
+        body = Block(arg_types=[step.type, *op.result_types])
+        nest.append(emit.op(scf.ForOp(lower, upper, step, carried, body)))
+        if len(nest) > 1:
+            emit.op(scf.YieldOp(*nest[-1].results))
+        counter, *carried = body.args
+        counters.append(counter)
+        emit = Emitter.at_end(body, op.location)
+    inline_block(op.body.block, counters, emit.point)
+    reduced = [
+        _inline_reduction(region.block, (total, value), reduce)
+        for region, total, value in zip(reduce.reductions, carried, reduce.args, strict=True)
+    ]
+    replace_op(reduce, ())
+    emit.op(scf.YieldOp(*reduced))
+    if nest:
+        nest[-1].attributes |= op.attributes
+    replace_op(op, nest[0].results if nest else ())
+
+
+def _inline_reduction(block: Block, arguments: Sequence[SSAValue], before: Operation) -> SSAValue:
+    end = cast(Operation, block.last_op)
+    inline_block(block, arguments, Emitter.before(before).point)
+    (result,) = end.operands
+    replace_op(end, ())
+    return result
