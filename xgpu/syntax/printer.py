@@ -18,7 +18,8 @@ _DEFAULT_DIALECTS = {"func.func": "func.", "builtin.module": "builtin."}
 
 
 _ALIASED = re.compile(
-    r"affine_(map|set)|llvm\.(di_(?!expression)\w+|loop_\w+|tbaa_(?:root|tag|type_desc)"
+    r"affine_(map|set)|llvm\.(di_(?!expression|annotation|\w*subrange)\w+|loop_\w+|mmra_tag"
+    r"|tbaa_(?:root|tag|type_desc)"
     r"|access_group|alias_scope(?:_domain)?)"
 )
 

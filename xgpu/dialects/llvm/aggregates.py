@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import ClassVar, Self
 
 from xdsl.dialects.builtin import I32, I64, DenseArrayBase, VectorType, i32, i64
-from xdsl.ir import Attribute
+from xdsl.interfaces import HasFolderInterface
+from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import VarConstraint, operand_def, prop_def, result_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
@@ -75,7 +76,7 @@ class _ValueAccessOp(DialectOp):
         printer.print_attribute(self.operands[0].type)
 
 
-class ExtractValueOp(_ValueAccessOp, op="llvm.extractvalue"):
+class ExtractValueOp(_ValueAccessOp, HasFolderInterface, op="llvm.extractvalue"):
     """A part of a struct or array."""
 
     container = operand_def(AGGREGATE)
@@ -91,6 +92,19 @@ class ExtractValueOp(_ValueAccessOp, op="llvm.extractvalue"):
 
     def verify_(self) -> None:
         _verify_part(type_at(self.container.type, self.indices), self.res.type)
+
+    def fold(self) -> Sequence[SSAValue] | None:
+        """Finds the value that was inserted here, past insertions elsewhere."""
+        source, wanted = self.container.owner, self.indices
+        seen: set[InsertValueOp] = set()
+        while isinstance(source, InsertValueOp) and source not in seen:
+            if (written := source.indices) == wanted:
+                return (source.value,)
+            if written[: len(wanted)] == wanted[: len(written)]:
+                break
+            seen.add(source)
+            source = source.container.owner
+        return None
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:

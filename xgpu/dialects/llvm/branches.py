@@ -1,6 +1,8 @@
 """Branches."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
 from typing import Self, cast
 
 from xdsl.dialects.builtin import (
@@ -213,14 +215,17 @@ class SwitchOp(WeightedBranchOp, op="llvm.switch"):
         print_attributes(printer, self, ["case_values", "case_operand_segments"])
 
 
+@lru_cache(maxsize=1)
+def _starts(sizes: DenseArrayBase[I32]) -> list[int]:
+    """Cached, as it is asked for once for each successor."""
+    return [0, *accumulate(sizes.get_values())]
+
+
 def _segment(
     values: Sequence[SSAValue], sizes: DenseArrayBase[I32], index: int
 ) -> Sequence[SSAValue]:
-    if not values:
-        return ()
-    counts = sizes.get_values()
-    start = sum(counts[:index])
-    return values[start : start + sum(counts[index : index + 1])]
+    starts = _starts(sizes)
+    return values[starts[index] : starts[index + 1]] if index + 1 < len(starts) else ()
 
 
 class IndirectBrOp(BranchOp, op="llvm.indirectbr"):

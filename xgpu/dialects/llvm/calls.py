@@ -1,5 +1,6 @@
 """Calls of functions, of intrinsics by name, and of inline assembly."""
 
+import re
 from collections.abc import Sequence, Set
 from typing import TYPE_CHECKING, Self
 
@@ -57,7 +58,7 @@ from .syntax import (
     verify_segments,
 )
 from .types import FunctionType, PointerType, VoidType
-from .variables import AliasOp, IFuncOp
+from .variables import IFuncOp
 
 __all__ = ["BundledOp", "CallIntrinsicOp", "CallOp", "FunctionCallOp", "InlineAsmOp", "VaArgOp"]
 
@@ -104,8 +105,8 @@ class BundledOp(DialectOp):
         parser.parse_punctuation(":")
         start = parser.pos
         pointer = [parser.parse_type()] if is_indirect else []
-        if is_indirect:
-            parser.parse_punctuation(",", " and a function type after the callee's type")
+        if is_indirect and not parser.parse_optional_punctuation(","):
+            parser.raise_error("an indirect call needs the pointer's type, then a signature", start)
         inputs, properties["arg_attrs"] = parse_parameters(parser)
         parser.parse_punctuation("->")
         outputs, properties["res_attrs"] = parse_parameters(parser)
@@ -268,7 +269,7 @@ class CallOp(FunctionCallOp, FastmathOp, MemoryAccessOp, op="llvm.call"):
         match lookup_symbol(self, self.callee):
             case FuncOp(function_type=type) as function:
                 self._verify_debug_location(function)
-            case IFuncOp(i_func_type=type) | AliasOp(alias_type=type):
+            case IFuncOp(i_func_type=type):
                 pass
             case None:
                 raise VerifyException(f"calls {self.callee}, which is not defined here")
@@ -361,10 +362,15 @@ class CallIntrinsicOp(BundledOp, FastmathOp, op="llvm.call_intrinsic"):
         self._print_tail(printer, self.args, ["intrin"])
 
 
+_TOUCHES_MEMORY = re.compile(r"~\{memory\}|\*")
+"""A memory clobber, or an operand that is passed by address."""
+
+
 class _AssemblyEffect(MemoryEffect):
     @classmethod
     def get_effects(cls, op: Operation) -> Set[EffectInstance]:
-        if "has_side_effects" not in op.properties:
+        assert isinstance(op, InlineAsmOp)
+        if op.has_side_effects is None and not _TOUCHES_MEMORY.search(op.constraints.data):
             return set()
         return {EffectInstance(MemoryEffectKind.READ), EffectInstance(MemoryEffectKind.WRITE)}
 

@@ -1,8 +1,10 @@
 """Conversions between types."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from xdsl.dialects.builtin import IntegerAttr, IntegerType, UnitAttr, i32
+from xdsl.interfaces import HasFolderInterface
 from xdsl.ir import Attribute, OpResult, SSAValue
 from xdsl.irdl import operand_def, opt_prop_def, result_def, traits_def
 from xdsl.traits import Pure
@@ -62,6 +64,16 @@ class NonNegCastOp(CastOp):
 
     def __init__(self, arg: Value, type: Attribute, *, non_neg: bool = False) -> None:
         self._initialize(arg, type, {"nonNeg": unit_if(non_neg)})
+
+
+class _ReversibleCastOp(CastOp, HasFolderInterface):
+    def fold(self) -> Sequence[SSAValue] | None:
+        """A cast to the same type, or there and back, changes nothing."""
+        if self.arg.type == self.res.type:
+            return (self.arg,)
+        if isinstance(before := self.arg.owner, type(self)) and before.arg.type == self.res.type:
+            return (before.arg,)
+        return None
 
 
 def _verify_extension(source: Attribute, target: Attribute) -> None:
@@ -132,7 +144,7 @@ class FPTruncOp(CastOp, op="llvm.fptrunc"):
     res = result_def(FLOAT_LIKE)
 
 
-class AddrSpaceCastOp(CastOp, op="llvm.addrspacecast"):
+class AddrSpaceCastOp(_ReversibleCastOp, op="llvm.addrspacecast"):
     arg = operand_def(POINTER_LIKE)
     res = result_def(POINTER_LIKE)
 
@@ -156,7 +168,7 @@ class IntToPtrOp(CastOp, op="llvm.inttoptr"):
             raise VerifyException("is 'dereferenceable', so it must return a pointer")
 
 
-class BitcastOp(CastOp, op="llvm.bitcast"):
+class BitcastOp(_ReversibleCastOp, op="llvm.bitcast"):
     arg = operand_def(NON_AGGREGATE)
     res = result_def(NON_AGGREGATE)
 

@@ -163,7 +163,7 @@ def _verify_nested(value: Attribute, type: Attribute) -> None:
     if isinstance(value, ZeroAttr | UndefAttr):
         return
     if not isinstance(type, ArrayType | StructType):
-        raise VerifyException(f"has a list of values, which only fits arrays of structs: {type}")
+        raise VerifyException(f"has a list of values, which needs structs as elements, not {type}")
     size = type.size if isinstance(type, ArrayType) else len(type.fields)
     if not isa(value, ArrayAttr[Attribute]) or len(value) != size:
         raise VerifyException(f"needs a list of {size} values for {type}")

@@ -19,6 +19,7 @@ from xdsl.traits import NoTerminator, SymbolOpInterface, SymbolTable
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import CodeOf, DialectOp, lookup_symbol
+from xgpu.errors import Error
 
 from .attributes import LinkageAttr
 from .enums import Comdat, Linkage, UnnamedAddr, Visibility
@@ -59,7 +60,7 @@ class ComdatOp(DialectOp, op="llvm.comdat"):
             raise VerifyException("takes no block arguments")
         for op in self.body.ops:
             if not isinstance(op, ComdatSelectorOp):
-                raise VerifyException(f"may hold only comdat selectors, not '{op.name}'")
+                raise Error.at(op, f"'{op.name}' op is in a comdat, which holds only selectors")
 
 
 def verify_at_module_level(op: Operation) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence, Set
 from typing import Self
 
 from xdsl.dialects.builtin import I32, I64, DenseArrayBase, IntegerAttr, UnitAttr, i32
+from xdsl.interfaces import HasFolderInterface
 from xdsl.ir import Attribute, Operation, SSAValue, TypeAttribute
 from xdsl.irdl import operand_def, opt_prop_def, prop_def, result_def, traits_def, var_operand_def
 from xdsl.parser import Parser, UnresolvedOperand
@@ -110,7 +111,7 @@ _NO_WRAP_KEYWORDS = {
 }
 
 
-class GEPOp(DialectOp, op="llvm.getelementptr"):
+class GEPOp(DialectOp, HasFolderInterface, op="llvm.getelementptr"):
     """The address of a part of the `elem_type`s that `base` points to."""
 
     base = operand_def(POINTER_LIKE)
@@ -153,6 +154,9 @@ class GEPOp(DialectOp, op="llvm.getelementptr"):
     @property
     def no_wrap(self) -> GEPNoWrap:
         return GEPNoWrap(self.no_wrap_flags.value.data & 7)
+
+    def fold(self) -> Sequence[SSAValue] | None:
+        return (self.base,) if self.indices == [0] and self.base.type == self.res.type else None
 
     def verify_(self) -> None:
         expected = self.raw_constant_indices.get_values().count(_DYNAMIC)

@@ -24,6 +24,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects.core.builtin import SparseElementsAttr
 from xgpu.dialects.utils import DialectOp, lookup_symbol
+from xgpu.errors import Error
 
 from .attributes import LinkageAttr
 from .constants import string_type, verify_string_type
@@ -94,7 +95,9 @@ def _initial_type(initializer: Region) -> Attribute:
         raise VerifyException("needs an initializer that ends by returning a value")
     for op in initializer.block.ops:
         if not is_side_effect_free(op):
-            raise VerifyException(f"has '{op.name}' in its initializer, which has side effects")
+            raise Error.at(
+                op, f"'{op.name}' op has side effects, so it cannot be in an initializer"
+            )
     return end.arg.type
 
 
