@@ -1,12 +1,10 @@
 """What lowering needs to know about the target's memory."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Self
 
 from xdsl.dialects.builtin import (
     ArrayAttr,
-    DenseIntOrFPElementsAttr,
     IndexType,
     IntegerAttr,
     StringAttr,
@@ -16,6 +14,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import dlti
+from xgpu.errors import Error
 from xgpu.targets.vendors import AMD, AMD_DATA_LAYOUT
 
 
@@ -23,7 +22,7 @@ from xgpu.targets.vendors import AMD, AMD_DATA_LAYOUT
 class DataLayout:
     index_bitwidth: int = 64
     stack_space: int = 0
-    pointer_bitwidths: dict[int, int] = field(default_factory=dict[int, int])
+    sizes: llvm.DataLayout = field(default_factory=llvm.DataLayout)
 
     @classmethod
     def at(cls, op: Operation) -> Self:
@@ -36,7 +35,10 @@ class DataLayout:
             if _targets_amd(op):
                 layout.read_llvm(AMD_DATA_LAYOUT)
         if isinstance(text := op.attributes.get("llvm.data_layout"), StringAttr):
-            layout.read_llvm(text.data)
+            try:
+                layout.read_llvm(text.data)
+            except Error as error:
+                raise Error.at(op, error.message) from None
         for attribute in op.attributes.values():
             if isinstance(attribute, dlti.DataLayoutSpecAttr):
                 for entry in attribute.entries:
@@ -45,12 +47,8 @@ class DataLayout:
 
     def read_llvm(self, text: str) -> None:
         """Take what an LLVM data layout string says."""
-        self.stack_space, self.pointer_bitwidths = 0, {}
-        for part in text.split("-"):
-            if pointer := re.match(r"p[a-z]*(\d{0,8}):(\d{1,8})", part):
-                self.pointer_bitwidths[int(pointer[1] or 0)] = int(pointer[2])
-            elif stack := re.fullmatch(r"A(\d{1,8})", part):
-                self.stack_space = int(stack[1])
+        self.sizes = llvm.DataLayout(text)
+        self.stack_space = self.sizes.stack_space
 
     def _read_entry(self, key: Attribute, value: Attribute) -> None:
         if isa(value, IntegerAttr):
@@ -58,11 +56,9 @@ class DataLayout:
                 self.index_bitwidth = value.value.data
             elif key == StringAttr("dlti.alloca_memory_space"):
                 self.stack_space = value.value.data
-        elif isinstance(key, llvm.PointerType) and isa(value, DenseIntOrFPElementsAttr):
-            self.pointer_bitwidths[key.address_space] = int(next(iter(value.get_values())))
 
     def pointer_bitwidth(self, space: int = 0) -> int:
-        return self.pointer_bitwidths.get(space) or self.pointer_bitwidths.get(0, 64)
+        return self.sizes.pointer_bits(space)
 
 
 def _targets_amd(module: Operation) -> bool:

@@ -24,6 +24,7 @@ __all__ = [
     "MaskableOp",
     "Vector",
     "as_vector",
+    "dimensions",
     "element_of",
     "shape_of",
     "vector_type",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from xdsl.ir import Operation
 
-from xgpu.transforms.conversion import ConversionPass, TypeConverter, convert
+from xgpu.transforms.to_llvm.common import ToLLVMPass
 
 from . import access, metadata, views
 from .allocation import HEAP_RULES, Heap
@@ -14,7 +14,7 @@ __all__ = ["RULES", "FinalizeMemRefToLLVMPass", "access", "metadata", "views"]
 
 
 @dataclass(frozen=True)
-class FinalizeMemRefToLLVMPass(ConversionPass):
+class FinalizeMemRefToLLVMPass(ToLLVMPass):
     """
     Lowers memref ops to operations on descriptors. Run `expand-strided-metadata` first for
     `subview`, `collapse_shape` and `expand_shape`.
@@ -22,13 +22,10 @@ class FinalizeMemRefToLLVMPass(ConversionPass):
 
     name = "finalize-memref-to-llvm"
 
-    index_bitwidth: int = 0
-    """0 takes it from the data layout."""
     use_aligned_alloc: bool = False
     use_generic_functions: bool = False
     """Call `_mlir_memref_to_llvm_alloc` and its kin in place of the C library."""
 
     def run(self, root: Operation) -> None:
         heap = HEAP_RULES.bind(Heap(self.use_aligned_alloc, self.use_generic_functions))
-        types = TypeConverter(root, index_bitwidth=self.index_bitwidth)
-        convert(root, [*self.patterns, heap, RULES], types)
+        self.lower(root, heap, RULES)

@@ -188,12 +188,16 @@ def _copy_with_runtime(rewriter: ConversionRewriter, buffers: Sequence[SSAValue]
 
 @RULES.on(memref.CopyOp)
 def lower_copy(op: memref.CopyOp, rewriter: ConversionRewriter) -> Replacement:
-    buffers = [without_casts(buffer) for buffer in op.operands]
+    is_on_device = rewriter.symbol_table().name == "gpu.module"
+    buffers = [
+        without_casts(buffer) if is_on_device or memref.as_ranked(buffer.type) else buffer
+        for buffer in op.operands
+    ]
     ranked = [type for buffer in buffers if (type := memref.as_ranked(buffer.type))]
     descriptors = (MemRefDescriptor.of(rewriter, buffer) for buffer in buffers)
     if len(ranked) == 2 and all(map(memref.is_row_major, ranked)):
         _copy_bytes(*descriptors)
-    elif rewriter.symbol_table().name != "gpu.module":
+    elif not is_on_device:
         _copy_with_runtime(rewriter, buffers)
     elif len(ranked) == 2:
         source, target = descriptors

@@ -139,7 +139,7 @@ def _with_aligned_alloc(
     op: memref.AllocOp, rewriter: ConversionRewriter, heap: Heap, size: SSAValue
 ) -> tuple[SSAValue, SSAValue]:
     type = memref.ranked_type(op.memref)
-    element_size = rewriter.types.layout.size(rewriter.types.convert(type.element_type))
+    element_size = rewriter.types.layout.sizes.size(rewriter.types.convert(type.element_type))
     bytes = max(_MALLOC_ALIGNMENT, 1 << (element_size - 1).bit_length())
     if op.alignment is not None:
         bytes = op.alignment.value.data
