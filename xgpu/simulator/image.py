@@ -42,6 +42,7 @@ class Kernel(NamedTuple):
     dynamic_offset: int
     stack_bytes: int
     max_threads: int
+    min_threads: int = 1
     exact_block: Dimensions | None = None
     max_grid: Dimensions | None = None
     cluster: Dimensions | None = None

@@ -76,6 +76,8 @@ def _optimise(module: Any) -> None:
     # Every suspension point must be inside its coroutine before any other pass looks at it.
     inliner = _llvm.create_new_module_pass_manager()
     inliner.add_always_inliner_pass()
+    # One thread runs at a time, and the host has no atomics for every type and alignment.
+    inliner.add_lower_atomic_pass()
     inliner.run(module, builder)
     builder.getModulePassManager().run(module, builder)
 

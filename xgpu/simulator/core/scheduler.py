@@ -183,7 +183,7 @@ def _meet(subgroup: Subgroup) -> None:
         with when(~named & (leader.position < earliest.value)):
             earliest.value, earliest_lanes.value = leader.position, group.value
     for lane in set_bits(subgroup.spinning):
-        with when(threads[lane].position < earliest.value):
+        with when(threads[lane].position <= earliest.value):
             leave()
     with when(subgroup.ready == 0):
         _wake(subgroup, earliest_lanes.value)

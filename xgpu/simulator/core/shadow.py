@@ -123,7 +123,9 @@ def _is_ordered(access: _Access, thread: Thread, since: Int32) -> Bool:
 
 
 @shared()
-def _compare(earlier: _Access, site: Int32, mode: Int32, since: Int32, space: Int32) -> None:
+def _compare(
+    earlier: _Access, site: Int32, mode: Int32, since: Int32, space: Int32, address: Int64
+) -> None:
     """One of the two accesses is a write."""
     other = earlier.mode
     ours, theirs = mode >> ARGUMENT_SHIFT, other >> ARGUMENT_SHIFT
@@ -137,7 +139,7 @@ def _compare(earlier: _Access, site: Int32, mode: Int32, since: Int32, space: In
         with when(condition):
             fail_with(problem, site, earlier.site, earlier.thread, ours, theirs)
     with when(~_has(mode & other, Mode.ATOMIC) & ~_is_ordered(earlier, this_thread(), since)):
-        fail_with(Problem.RACE, site, earlier.site, earlier.thread, space)
+        fail_with(Problem.RACE, site, earlier.site, earlier.thread, space, address)
 
 
 def _remember(pair: _Access, site: Int, mode: Int, since: Int) -> None:
@@ -165,9 +167,13 @@ def _synchronise(cell: _Cell, mode: Int32, since: Int32) -> None:
 
 @shared()
 def _visit(
-    shadow: Ptr, offset: Int64, size: Int64, site: Int32, mode: Int32, since: Int32, space: Int32
+    shadow: Ptr, offset: Int64, size: Int64, site: Int32, mode: Int32, space: Int32, address: Int64
 ) -> None:
-    """Accesses from before `since` were to an earlier block's memory."""
+    """`offset` leads to the shadow cells; `address` is for the report."""
+    with when(~_has(mode, Mode.READ | Mode.WRITE)):
+        leave()
+    # Workgroup memory is used again and again, and its shadow is never cleared.
+    since = select(space == Space.WORKGROUP, this_thread().block.cluster.started_at, 1)
     shift = the_launch().granule_shift
     first = offset >> shift
     for index in counting(((offset + size - 1) >> shift) - first + 1):
@@ -177,15 +183,15 @@ def _visit(
         is_unwritten = cell.writes.time < since
         needs_value = _has(mode, Mode.READ) & ~_has(mode, Mode.COPY)
         with when(is_unwritten & needs_value & (space == Space.WORKGROUP)):
-            note(Problem.UNINITIALISED, site, offset)
+            note(Problem.UNINITIALISED, site, address)
         with when(~is_unwritten):
             for write in (cell.writes[0], cell.writes[1]):
                 with when(write.time >= since):
-                    _compare(write, site, mode, since, space)
+                    _compare(write, site, mode, since, space, address)
         with when(_has(mode, Mode.WRITE)):
             for read in (cell.reads[0], cell.reads[1]):
                 with when(read.time >= since):
-                    _compare(read, site, mode, since, space)
+                    _compare(read, site, mode, since, space, address)
         _remember(select(_has(mode, Mode.WRITE), cell.writes, cell.reads), site, mode, since)
     with when(_has(mode, Mode.RELEASE)):
         time = tick()
@@ -219,7 +225,7 @@ def _check_workgroup(site: Int, mode: Int, address: Ptr, size: Int, anchor: Ptr)
     _locate(site, Space.WORKGROUP, regions, count, local[0], size, local[1])
     with when(cluster.shadow.is_null()):
         cluster.shadow = _shadow_for(stride * launch.cluster_blocks.to(I64))
-    _visit(cluster.shadow, offset, size, site, mode, cluster.started_at, I32(Space.WORKGROUP))
+    _visit(cluster.shadow, offset, size, site, mode, I32(Space.WORKGROUP), local[0])
 
 
 def _check_global(site: Int, mode: Int, address: Ptr, size: Int, anchor: Ptr) -> None:
@@ -229,7 +235,7 @@ def _check_global(site: Int, mode: Int, address: Ptr, size: Int, anchor: Ptr) ->
     with when(region.shadow.is_null()):
         region.shadow = _shadow_for(region.size)
     aligned_start = region.start >> launch.granule_shift << launch.granule_shift
-    _visit(region.shadow, at - aligned_start, size, site, mode, I32(1), I32(Space.GLOBAL))
+    _visit(region.shadow, at - aligned_start, size, site, mode, I32(Space.GLOBAL), at)
 
 
 @shared()

@@ -37,6 +37,15 @@ class Space(IntEnum):
     PRIVATE = auto()
 
 
+class Piece(IntEnum):
+    """Of a `printf`. CUDA's comes whole, and HIP's one argument at a time."""
+
+    PACKED = 0
+    STRING = auto()
+    NUMBER = auto()
+    END = auto()
+
+
 class Finding(Record):
     problem = Field(I32)
     site = Field(I32)
@@ -164,13 +173,13 @@ class Launch(Record):
     clusters = Field(I64)
     max_resident = Field(I32)
     dynamic_bytes = Field(I32)
-    dynamic_offset = Field(I32)
+    static_bytes = Field(I32)
     workgroup_stride = Field(I32)
     stack_bytes = Field(I32)
     dispatch_packet = Array(I8, 64)
     implicit_arguments = Array(I8, 256)
-    print_packed = Field(PTR)
-    print_piece = Field(PTR)
+    print = Field(PTR)
+    """Takes a `Piece` and two words."""
     check = Field(I32)
     granule_shift = Field(I64)
     buffers = Link(lambda: Region)

@@ -227,7 +227,7 @@ class Ptr(Value):
 
     def __add__(self, offset: Int | int) -> Ptr:
         wide = offset.to(I64) if isinstance(offset, Int) else I64(offset)
-        return PTR.emit(f"getelementptr i8, {self}, {wide}")
+        return Ptr(self.type, instruction(f"getelementptr i8, {self}, {wide}"))
 
     def __sub__(self, other: Ptr) -> Int:
         return self.address() - other.address()
@@ -244,8 +244,9 @@ class Ptr(Value):
     def store(self, value: Value) -> None:
         statement(f"store {value}, {self}, align 1")
 
-    def fill(self, byte: int, size: Int) -> None:
-        call("llvm.memset.p0.i64", None, self, I8(byte), size.to(I64), BOOL(0))
+    def fill(self, byte: Int | int, size: Int) -> None:
+        value = byte if isinstance(byte, Int) else I8(byte)
+        call("llvm.memset.p0.i64", None, self, value, size.to(I64), BOOL(0))
 
     def copy_from(self, source: Ptr, size: Int) -> None:
         call("llvm.memmove.p0.p0.i64", None, self, source, size.to(I64), BOOL(0))

@@ -1,0 +1,162 @@
+"""Makes an image of a lowered module. Nothing here needs llvmlite."""
+
+from collections.abc import Iterable
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.ir import Operation, Region
+
+from xgpu.backend.llvm_ir import to_llvm_ir
+from xgpu.dialects import llvm
+from xgpu.errors import Error, Location
+from xgpu.targets import Chip
+
+from . import emit
+from .core.scheduler import WORKGROUP_ALIGNMENT
+from .image import GLOBAL_ADDRESSES, Image, Kernel, Variable
+from .rewrite.copier import Copier, Output, host_name
+from .rewrite.function import FunctionCopier, blaming
+from .rewrite.kernels import define_entry, is_kernel, with_launch_bounds
+from .rewrite.meaning import can_simulate, meaning_of
+from .rewrite.plan import Plan, plan_functions
+from .rewrite.types import HostTypes
+from .rules.base import Target
+from .rules.memory import RED_ZONE
+from .rules.pointers import Memory
+
+__all__ = ["build_image", "can_simulate"]
+
+DYNAMIC_STACK_BYTES = 1 << 17
+"""What a thread gets on top of its fixed allocations, if it recurses or allocates as it goes."""
+_MAX_STACK_BYTES = 1 << 24
+_GLOBAL_ALIGNMENT = 64
+
+
+def build_image(module: Operation, chip: Chip, *, check: bool = False) -> Image:
+    """
+    `module` is a `gpu.module` or a `builtin.module` of llvm, nvvm and rocdl ops, and stays as it
+    is. Whatever its kernels can reach and the simulator cannot run is refused here.
+    """
+    ops = list(module.regions[0].ops)
+    for op in ops:
+        if op.dialect_name() != "llvm" or not can_simulate(type(op)):
+            meaning_of(op)
+    kernels = [op for op in ops if isinstance(op, llvm.FuncOp) and is_kernel(op)]
+    plans = plan_functions(kernels)
+    used = {target for plan in plans.values() for target in plan.references}
+    variables = [op for op in ops if isinstance(op, llvm.GlobalOp) and op in used]
+    shared = [op for op in variables if op.address_space == chip.vendor.workgroup_space]
+    types = HostTypes(chip)
+    layout, dynamic_offset = _lay_out(shared, types)
+    offsets = {op: layout[op].offset if op in layout else dynamic_offset for op in shared}
+    output = Output(Target(chip, check), types, dict[Operation, int](offsets))
+
+    support = emit.Unit()
+    with support.active():
+        others = tuple(_copy_global(op, output) for op in variables if op not in offsets)
+        _define_global_addresses(others)
+        copiers = {
+            f: FunctionCopier(output, plan, is_kernel=is_kernel(f)) for f, plan in plans.items()
+        }
+        for copier in copiers.values():
+            copier.run()
+        entries: list[Kernel] = []
+        for function in kernels:
+            name, reached = function.sym_name.data, _reached(plans[function], plans)
+            static = {layout[op] for plan in reached for op in plan.references if op in layout}
+            kernel = Kernel(
+                name,
+                Location.of(function),
+                entry=f"xgpu.entry.{len(entries)}",
+                variables=tuple(sorted(static, key=lambda variable: variable.offset)),
+                dynamic_offset=dynamic_offset,
+                stack_bytes=_stack_bytes(function, [(p, copiers[p.function]) for p in reached]),
+                max_threads=chip.vendor.max_threads,
+            )
+            define_entry(kernel.entry, function, types, waits=plans[function].waits)
+            entries.append(with_launch_bounds(kernel, function, chip))
+    # With neither a triple nor a layout, the text takes those of the machine that loads it.
+    kernel_ir = to_llvm_ir(ModuleOp(output.ops), triple="")
+    sites, granule = tuple(output.target.sites), output.target.granule
+    return Image(chip, check, kernel_ir, str(support), tuple(entries), others, sites, granule)
+
+
+def _lay_out(
+    variables: Iterable[llvm.GlobalOp], types: HostTypes
+) -> tuple[dict[Operation, Variable], int]:
+    """Places the static workgroup variables, and gives the offset that the dynamic ones share."""
+    layout: dict[Operation, Variable] = {}
+    end = 0
+    for op in variables:
+        with blaming(op):
+            type = types.layout(op.global_type)
+        if type.stride:
+            end += -end % max(op.alignment.value.data if op.alignment else 16, type.alignment)
+            layout[op] = Variable(op.sym_name.data, end, type.stride)
+            end += type.stride + RED_ZONE
+    return layout, end + -(end + 1) % WORKGROUP_ALIGNMENT + 1
+
+
+def _copy_global(op: llvm.GlobalOp, output: Output) -> Variable:
+    name, initializer = op.sym_name.data, Region()
+    with blaming(op):
+        if (
+            op.value is None
+            and op.initializer.first_block is None
+            and op.linkage.data == "external"
+        ):
+            raise Error(f"cannot simulate the global '{name}', which is defined elsewhere")
+        type, copier = output.types.convert(op.global_type), Copier(output)
+        for part in op.initializer.walk():
+            if isinstance(part, llvm.AddrSpaceCastOp):
+                copier.values[part.res] = copier.values[part.arg]
+            else:
+                copier.copy(part)
+            if any(copier.memory(each) not in (None, Memory.HOST) for each in part.result_types):
+                raise Error("cannot simulate a global that points to workgroup or private memory")
+        if copier.block.first_op is not None:
+            initializer.add_block(copier.block)
+        alignment = max(op.alignment.value.data if op.alignment else 1, _GLOBAL_ALIGNMENT)
+        if op.value is None and initializer.first_block is None:
+            copier.add(llvm.ReturnOp(copier.add(llvm.ZeroOp(type))))
+            initializer.add_block(copier.block)
+        copy = llvm.GlobalOp(
+            host_name(name), type, op.value, alignment=alignment, initializer=initializer
+        )
+        output.ops.append(copy)
+        return Variable(name, 0, output.types.native(type).stride)
+
+
+def _define_global_addresses(variables: Iterable[Variable]) -> None:
+    with emit.defining(GLOBAL_ADDRESSES, [emit.PTR], None) as (table,):
+        assert isinstance(table, emit.Ptr)
+        for index, variable in enumerate(variables):
+            (table + 8 * index).store(emit.address_of(host_name(variable.name)))
+        emit.leave()
+
+
+def _reached(kernel: Plan, plans: dict[llvm.FuncOp, Plan]) -> list[Plan]:
+    reached, pending = {kernel.function: kernel}, [kernel]
+    while pending:
+        plan = pending.pop()
+        addressed = [plans[each] for each in plan.references if isinstance(each, llvm.FuncOp)]
+        for other in (*plan.callees.values(), *addressed):
+            if other.function not in reached:
+                reached[other.function] = other
+                pending.append(other)
+    return list(reached.values())
+
+
+def _stack_bytes(kernel: llvm.FuncOp, reached: list[tuple[Plan, FunctionCopier]]) -> int:
+    total = sum(copier.stack_bytes for _, copier in reached)
+    calls_freely = any(
+        plan.is_recursive or any(isinstance(each, llvm.FuncOp) for each in plan.references)
+        for plan, _ in reached
+    )
+    if total and (calls_freely or any(copier.has_dynamic_stack for _, copier in reached)):
+        total += DYNAMIC_STACK_BYTES
+    if total > _MAX_STACK_BYTES:
+        problem = (
+            f"needs {total} bytes of stack for each thread, and the most is {_MAX_STACK_BYTES}"
+        )
+        raise Error.at(kernel, f"cannot simulate '{kernel.sym_name.data}', which {problem}")
+    return total + -total % 64

@@ -1,0 +1,192 @@
+"""Loads an image and launches its kernels. Nothing here needs xDSL."""
+
+import ctypes
+import struct
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from math import prod
+from typing import Any
+
+from xgpu.errors import Error
+
+from . import jit
+from .core.scheduler import RUN, WORKGROUP_ALIGNMENT
+from .core.state import LAUNCH, MAILBOX_BYTES, Launch, Region, Thread
+from .findings import Report
+from .image import GLOBAL_ADDRESSES, Buffer, Dimensions, Image, Kernel
+from .printf import Console
+
+MAX_RESIDENT_THREADS = 1 << 19
+"""More than any of the chips holds at once. Only spin loops make blocks run side by side."""
+_MAX_RESIDENT_BYTES = 1 << 32
+_MAX_CHECKED_THREADS = 1 << 32
+_MAX_CLUSTER_BLOCKS = 16
+
+# The native state of a launch is one global.
+_RUNNING = threading.Lock()
+
+
+class Simulator:
+    """A loaded image. Its global variables keep their values from launch to launch."""
+
+    def __init__(self, image: Image) -> None:
+        self.image = image
+        self._kernels = image.kernels
+        exports = [GLOBAL_ADDRESSES, *(kernel.entry for kernel in image.entries)]
+        self._library = jit.load(image.kernel_ir, image.support_ir, exports)
+        addresses = (ctypes.c_uint64 * len(image.globals))()
+        ctypes.CFUNCTYPE(None, ctypes.c_void_p)(self._library.address(GLOBAL_ADDRESSES))(addresses)
+        self._globals = [
+            Buffer(address, each.size, f"@{each.name}")
+            for address, each in zip(addresses, image.globals, strict=True)
+        ]
+
+    def launch(
+        self,
+        name: str,
+        grid: Dimensions,
+        block: Dimensions,
+        parameters: int,
+        *,
+        cluster: Dimensions | None = None,
+        dynamic_bytes: int = 0,
+        buffers: Iterable[Buffer] = (),
+        write: Callable[[bytes], object] | None = None,
+    ) -> None:
+        """
+        Runs a kernel to its end. `parameters` is the address of an array of pointers to its
+        arguments, as `cuLaunchKernel` takes it. A check allows accesses to `buffers` only.
+        """
+        if (kernel := self._kernels.get(name)) is None:
+            raise Error(f"the module has no kernel '{name}'")
+        shape = cluster or kernel.cluster or (1, 1, 1)
+        self._refuse_bad_launch(kernel, grid, block, shape, dynamic_bytes)
+        if 0 in grid:
+            return
+        variables = [Buffer(each.offset, each.size, f"@{each.name}") for each in kernel.variables]
+        variables.append(Buffer(kernel.dynamic_offset, dynamic_bytes, "dynamic workgroup memory"))
+        console = Console(write or _write_to_standard_output)
+        with _RUNNING:
+            state = Launch.Host.from_address(jit.core().address(LAUNCH))
+            ctypes.memset(ctypes.byref(state), 0, Launch.SIZE)
+            self._describe(state, kernel, grid, block, shape, dynamic_bytes)
+            state.parameters = parameters or 0
+            state.print = ctypes.cast(console.callback, ctypes.c_void_p).value
+            live = self._live(state, buffers) if self.image.check else []
+            tables = _regions(live), _regions(variables)
+            state.buffers, state.variables = map(ctypes.addressof, tables)
+            state.buffer_count, state.variable_count = map(len, tables)
+            problem = ctypes.CFUNCTYPE(ctypes.c_uint32)(jit.core().address(RUN))()
+            if console.failure is not None:
+                raise console.failure
+            if problem:
+                facts = (grid, block, shape, live, variables, state.finding)
+                raise Report(self.image, kernel, *facts).error()
+
+    def _describe(
+        self,
+        state: Any,
+        kernel: Kernel,
+        grid: Dimensions,
+        block: Dimensions,
+        cluster: Dimensions,
+        dynamic_bytes: int,
+    ) -> None:
+        width, threads = self.image.chip.subgroup_size, prod(block)
+        state.entry = self._library.address(kernel.entry)
+        state.grid[:], state.block[:], state.cluster[:] = grid, block, cluster
+        state.subgroup_size, state.block_subgroups = width, -(-threads // width)
+        state.block_threads, state.cluster_blocks = threads, prod(cluster)
+        state.clusters = prod(grid) // prod(cluster)
+        used = kernel.dynamic_offset + dynamic_bytes
+        state.workgroup_stride = used + -used % WORKGROUP_ALIGNMENT
+        state.dynamic_bytes, state.stack_bytes = dynamic_bytes, kernel.stack_bytes
+        state.static_bytes = _static_bytes(kernel)
+        state.check, state.granule_shift = self.image.check, self.image.granule.bit_length() - 1
+        thread_bytes = Thread.SIZE + 2 * MAILBOX_BYTES + kernel.stack_bytes
+        block_bytes = threads * thread_bytes + state.workgroup_stride
+        blocks = min(MAX_RESIDENT_THREADS // threads, _MAX_RESIDENT_BYTES // block_bytes)
+        state.max_resident = max(blocks // prod(cluster), 1)
+
+        # HSA's dispatch packet, and the hidden arguments of code object version 5.
+        axes = max(axis + 1 for axis in range(3) if axis == 0 or grid[axis] * block[axis] > 1)
+        items = [blocks * size % 2**32 for blocks, size in zip(grid, block, strict=True)]
+        segments = kernel.stack_bytes, state.static_bytes + dynamic_bytes
+        struct.pack_into("<2xH3H2x3I2I", state.dispatch_packet, 0, axes, *block, *items, *segments)
+        struct.pack_into("<3I3H46xH", state.implicit_arguments, 0, *grid, *block, axes)
+        struct.pack_into("<I", state.implicit_arguments, 120, dynamic_bytes)
+
+    def _live(self, state: Any, buffers: Iterable[Buffer]) -> list[Buffer]:
+        """Sorted, with overlapping buffers joined, so that each byte has one shadow."""
+        provided = [
+            Buffer(ctypes.addressof(block), len(block), name)
+            for block, name in (
+                (state.dispatch_packet, "the dispatch packet"),
+                (state.implicit_arguments, "the implicit arguments"),
+            )
+        ]
+        joined: list[Buffer] = []
+        for buffer in sorted([*buffers, *self._globals, *provided]):
+            if joined and buffer.address < joined[-1].address + joined[-1].size:
+                last = joined.pop()
+                size = max(last.size, buffer.address + buffer.size - last.address)
+                buffer = Buffer(last.address, size, last.name or buffer.name)
+            joined.append(buffer)
+        return joined
+
+    def _refuse_bad_launch(
+        self,
+        kernel: Kernel,
+        grid: Dimensions,
+        block: Dimensions,
+        cluster: Dimensions,
+        dynamic_bytes: int,
+    ) -> None:
+        chip = self.image.chip
+        workgroup_bytes = _static_bytes(kernel) + dynamic_bytes
+        max_grid = kernel.max_grid or chip.vendor.max_grid
+        max_cluster = _MAX_CLUSTER_BLOCKS if chip.has_clusters else 1
+        if min(block + cluster) < 1 or min(*grid, dynamic_bytes) < 0:
+            problem = "sizes must be positive"
+        elif _exceeds(block, chip.vendor.max_block) or _exceeds(grid, chip.vendor.max_grid):
+            problem = f"{chip} allows at most {chip.vendor.max_grid} and {chip.vendor.max_block}"
+        elif not kernel.min_threads <= prod(block) <= kernel.max_threads:
+            problem = (
+                f"its launch bounds allow {kernel.min_threads} to {kernel.max_threads} threads"
+            )
+        elif kernel.exact_block not in (None, block):
+            problem = f"its launch bounds require blocks of {kernel.exact_block}"
+        elif _exceeds(grid, max_grid):
+            problem = f"its launch bounds allow a grid of at most {max_grid}"
+        elif kernel.cluster not in (None, cluster):
+            problem = f"its launch bounds require clusters of {kernel.cluster}, not {cluster}"
+        elif prod(cluster) > max_cluster:
+            problem = f"a cluster on {chip} has at most {max_cluster} blocks, not {cluster}"
+        elif any(blocks % size for blocks, size in zip(grid, cluster, strict=True)):
+            problem = f"clusters of {cluster} do not divide the grid"
+        elif workgroup_bytes > chip.max_workgroup_bytes:
+            limit = chip.max_workgroup_bytes
+            problem = f"it needs {workgroup_bytes} bytes of workgroup memory; {chip} has {limit}"
+        elif self.image.check and prod(grid + block) >= _MAX_CHECKED_THREADS:
+            problem = f"a check follows fewer than {_MAX_CHECKED_THREADS} threads"
+        else:
+            return
+        launch = f"cannot launch '{kernel.name}' with grid {grid} and block {block}"
+        raise Error(f"{launch}: {problem}", kernel.location)
+
+
+def _static_bytes(kernel: Kernel) -> int:
+    return sum(variable.size for variable in kernel.variables)
+
+
+def _exceeds(sizes: Dimensions, limits: Dimensions) -> bool:
+    return any(size > limit for size, limit in zip(sizes, limits, strict=True))
+
+
+def _regions(buffers: Sequence[Buffer]) -> Any:
+    return (Region.Host * len(buffers))(*(buffer[:2] for buffer in buffers))
+
+
+def _write_to_standard_output(text: bytes) -> None:
+    with open(1, "wb", closefd=False) as output:
+        output.write(text)

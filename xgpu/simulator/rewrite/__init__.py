@@ -1,0 +1,1 @@
+"""Copies a lowered module into one for the host, in which GPU ops are calls of `rules`."""

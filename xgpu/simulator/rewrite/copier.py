@@ -1,0 +1,154 @@
+"""Copies ops for the host, and puts calls of native code among them."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from xdsl.dialects.builtin import IntegerAttr, SymbolRefAttr
+from xdsl.ir import Attribute, Block, Operation, SSAValue, TypeAttribute
+from xdsl.utils.hints import isa
+
+from xgpu.dialects import llvm
+from xgpu.errors import Error
+from xgpu.simulator import emit
+from xgpu.simulator.rules.base import Call, Origin, Pointer, Target
+from xgpu.simulator.rules.pointers import Memory, memory_of, to_host
+
+from .types import HostTypes
+
+OpT = TypeVar("OpT", bound=Operation)
+
+_LEFT_BEHIND = frozenset(
+    (
+        *("overflowFlags", "isExact", "isDisjoint", "nonNeg", "noWrapFlags", "fastmathFlags"),
+        *("invariant", "invariantGroup", "dereferenceable", "nontemporal", "syncscope"),
+        *("alias_scopes", "noalias_scopes", "tbaa", "access_groups", "loop_annotation"),
+        *("arg_attrs", "res_attrs", "branch_weights", "var_callee_type"),
+    )
+)
+"""Promises, which are checked and not relied on, and what means nothing to the host."""
+
+
+def host_name(symbol: str) -> str:
+    """The kernel's own `exp` or `free` must not take the place of the C library's."""
+    return f"device.{symbol}"
+
+
+@dataclass
+class Output:
+    """The image in the making."""
+
+    target: Target
+    types: HostTypes
+    workgroup_offsets: dict[Operation, int]
+    ops: list[Operation] = field(default_factory=list[Operation])
+
+
+@dataclass
+class Copier:
+    output: Output
+    block: Block = field(default_factory=Block)
+    values: dict[SSAValue, SSAValue] = field(default_factory=dict[SSAValue, SSAValue])
+    blocks: dict[Block, Block] = field(default_factory=dict[Block, Block])
+    origins: dict[SSAValue, SSAValue] = field(default_factory=dict[SSAValue, SSAValue])
+    parameters: dict[SSAValue, tuple[int, frozenset[str]]] = field(
+        default_factory=dict[SSAValue, tuple[int, frozenset[str]]]
+    )
+
+    def add(self, op: OpT) -> OpT:
+        self.block.add_op(op)
+        return op
+
+    def memory(self, type: Attribute) -> Memory | None:
+        is_pointer = isinstance(llvm.scalar_type(type), llvm.PointerType)
+        return memory_of(type, self.output.target.chip) if is_pointer else None
+
+    def copy(self, op: Operation, replaced: dict[int, SSAValue] | None = None) -> Operation:
+        """`replaced` has other operands, by index."""
+        convert = self.output.types.convert
+        properties = {
+            name: convert(value)
+            if name == "elem_type" and isinstance(value, TypeAttribute)
+            else value
+            for name, value in op.properties.items()
+            if name not in _LEFT_BEHIND
+        }
+        if isinstance(op, llvm.AddressOfOp):
+            properties["global_name"] = SymbolRefAttr(host_name(op.global_name.root_reference.data))
+        operands = [self.values[operand] for operand in op.operands]
+        for index, value in (replaced or {}).items():
+            operands[index] = value
+        copy = op.create(
+            operands=operands,
+            result_types=[convert(type) for type in op.result_types],
+            properties=properties,
+            successors=[self.blocks[successor] for successor in op.successors],
+        )
+        copy.location = op.location
+        self.values.update(zip(op.results, copy.results, strict=True))
+        return self.add(copy)
+
+    def native(
+        self,
+        op: Operation,
+        body: Callable[[Call], emit.Value | None],
+        arguments: Sequence[SSAValue | Attribute] = (),
+        result: Attribute | None = None,
+        *,
+        position: int = 0,
+        match: re.Match[str] | None = None,
+    ) -> Sequence[SSAValue]:
+        """
+        Adds a call of a new function that `body` emits. `result` is one of the chip's types, and
+        the arguments are values of the original or of the copy, or constants.
+        """
+        types = self.output.types
+        given = [each for each in arguments if isinstance(each, SSAValue)]
+        roots = [root for each in given if (root := self.origins.get(each)) is not None]
+        passed = [self.values.get(each, each) for each in (*given, *roots)]
+        returned = None if result is None else types.convert(result)
+        result_type = None if returned is None else types.native(returned)
+        name = f"xgpu.op.{len(self.output.ops)}"
+        signature = [types.native(each.type) for each in passed]
+        with emit.defining(name, signature, result_type, "alwaysinline nounwind") as parameters:
+            natives = dict(zip((*given, *roots), parameters, strict=True))
+            values = [
+                natives[each] if isinstance(each, SSAValue) else self._constant(each)
+                for each in arguments
+            ]
+            pointers = {
+                index: Pointer(natives[each], memory, self._origin(each, natives))
+                for index, each in enumerate(arguments)
+                if isinstance(each, SSAValue) and (memory := self.memory(each.type))
+            }
+            constants = [constant_of(each) for each in arguments]
+            memory = None if result is None else self.memory(result)
+            facts = (values, pointers, constants, result_type, memory, position, match)
+            value = body(Call(self.output.target, op, *facts))
+            if result_type is not None and (value is None or value.type.text != result_type.text):
+                raise Error(f"cannot simulate '{op.name}' with a result of type {result}")
+            emit.leave(None if result_type is None else value)
+        type = llvm.FunctionType([each.type for each in passed], returned)
+        self.output.ops.append(llvm.FuncOp(name, type))
+        return self.add(llvm.CallOp(name, passed, returned)).results
+
+    def _constant(self, attribute: Attribute) -> emit.Value:
+        if not isa(attribute, IntegerAttr):
+            raise Error(f"cannot simulate an intrinsic with the argument {attribute}")
+        return self.output.types.layout(attribute.type)(attribute.value.data)
+
+    def _origin(self, pointer: SSAValue, natives: dict[SSAValue, emit.Value]) -> Origin | None:
+        if (root := self.origins.get(pointer)) is None:
+            return None
+        memory = self.memory(root.type)
+        if memory not in (Memory.HOST, Memory.WORKGROUP, Memory.PRIVATE):
+            return None
+        return Origin(to_host(natives[root], memory), *self.parameters.get(root, ()))
+
+
+def constant_of(value: SSAValue | Attribute) -> int | None:
+    known = value
+    if isinstance(value, SSAValue) and isinstance(value.owner, llvm.ConstantOp):
+        known = value.owner.value
+    return known.value.data if isa(known, IntegerAttr) else None

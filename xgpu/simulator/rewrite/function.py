@@ -1,0 +1,229 @@
+"""Copies one function."""
+
+from collections.abc import Generator, Mapping
+from contextlib import contextmanager
+from functools import partial
+
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, UnitAttr, i32
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+from xdsl.utils.hints import isa
+
+from xgpu.dialects import llvm
+from xgpu.errors import Error, Location
+from xgpu.simulator.core.state import this_thread
+from xgpu.simulator.emit import I64, Value
+from xgpu.simulator.rules import assumptions
+from xgpu.simulator.rules.arithmetic import safe_divisor
+from xgpu.simulator.rules.base import Call, Effect
+from xgpu.simulator.rules.memory import push, stack_cost
+from xgpu.simulator.rules.pointers import from_host, to_host
+from xgpu.simulator.rules.synchronisation import memory_fence
+from xgpu.simulator.rules.waiting import Meeting, poll
+
+from . import accesses
+from .copier import Copier, Output, constant_of, host_name
+from .flow import pointer_origins
+from .meaning import has_no_effect
+from .plan import Plan
+
+_BY_VALUE = ("llvm.byval", "llvm.byref")
+
+
+@contextmanager
+def blaming(op: Operation) -> Generator[None]:
+    try:
+        yield
+    except Error as error:
+        error.location = error.location or Location.of(op)
+        raise
+
+
+def passed_in_memory(attributes: Mapping[str, Attribute]) -> Attribute | None:
+    """The type of a parameter that the function gets the address of."""
+    return next((attributes[name] for name in _BY_VALUE if name in attributes), None)
+
+
+class FunctionCopier(Copier):
+    def __init__(self, output: Output, plan: Plan, *, is_kernel: bool) -> None:
+        super().__init__(output)
+        self._plan, self._is_kernel, self._check = plan, is_kernel, output.target.check
+        self._stack_top: SSAValue | None = None
+        self.stack_bytes = 0
+        self.has_dynamic_stack = False
+
+    def run(self) -> None:
+        plan, function, convert = self._plan, self._plan.function, self.output.types.convert
+        with blaming(function):
+            type = convert(function.function_type)
+            assert isinstance(type, llvm.FunctionType)
+            for block in plan.blocks:
+                copy = self.blocks[block] = Block(arg_types=map(convert, block.arg_types))
+                self.values.update(zip(block.args, copy.args, strict=True))
+            self.block = self.blocks[plan.blocks[0]]
+            self._enter()
+        for block in plan.blocks:
+            self.block = self.blocks[block]
+            self._head_of_loop(block)
+            for op in block.ops:
+                with blaming(op):
+                    self._copy_checked(op)
+        host = llvm.FuncOp(host_name(function.sym_name.data), type, Region(self.blocks.values()))
+        if plan.waits:
+            host.always_inline = UnitAttr()
+        self.output.ops.append(host)
+
+    def _enter(self) -> None:
+        plan, function = self._plan, self._plan.function
+        described = list(zip(plan.blocks[0].args, function.argument_attributes, strict=True))
+        copied = [(each, passed_in_memory(attributes)) for each, attributes in described]
+        uses_stack = any(isinstance(op, llvm.AllocaOp) for op in plan.ops())
+        if not self._is_kernel and (uses_stack or any(type for _, type in copied)):
+            (self._stack_top,) = self.native(function, lambda _: this_thread().stack_top, [], i32)
+        for argument, type in copied:
+            if type is not None:
+                self._copy_to_stack(argument, type)
+        if not self._check:
+            return
+        for index, (argument, attributes) in enumerate(described):
+            if self._is_kernel and self.memory(argument.type) and not passed_in_memory(attributes):
+                self.parameters[argument] = index, frozenset(attributes)
+        self.origins = pointer_origins(plan.blocks, list(self.parameters))
+        for index, (argument, attributes) in enumerate(described):
+            self._check_value(function, argument, attributes, f"parameter {index}")
+
+    def _copy_to_stack(self, argument: SSAValue, type: Attribute) -> None:
+        layout = self.output.types.layout(type)
+        size, alignment = layout.stride, max(layout.alignment, 64)
+
+        def copy(call: Call) -> Value:
+            source, memory = call.pointer(0), push(call, I64(size), alignment)
+            memory.copy_from(to_host(source.value, source.memory), I64(size))
+            return from_host(memory, source.memory, call.result)
+
+        self.stack_bytes += stack_cost(size, alignment)
+        (self.values[argument],) = self.native(self._plan.function, copy, [argument], argument.type)
+
+    def _head_of_loop(self, block: Block) -> None:
+        if (loop := self._plan.loops.get(block)) is None:
+            return
+
+        def wait(call: Call) -> None:
+            if Effect.POLLS in loop.effect:
+                poll(call, only_waits=loop.only_waits)
+            if Effect.CONVERGES in loop.effect:
+                Meeting(call)
+
+        assert block.last_op is not None
+        self.native(block.last_op, wait, position=loop.position)
+
+    def _copy_checked(self, op: Operation) -> None:
+        if has_no_effect(op.name):
+            return
+        if not self._check:
+            return self._copy_op(op)
+        for index, attributes in enumerate(_dictionaries(op, "arg_attrs")):
+            operands = op.arguments if isinstance(op, llvm.CallOp) else op.operands
+            if index < len(operands):
+                self._check_value(op, operands[index], attributes, f"argument {index}")
+        if isinstance(op, llvm.ReturnOp) and op.arg is not None:
+            self._check_value(op, op.arg, self._plan.function.result_attributes, "the result")
+        self._copy_op(op)
+        if assumptions.flags_of(op):
+            self.native(op, assumptions.check_flags, [*op.operands, *op.results])
+        # After the access, whose own report is the better one if it is out of bounds.
+        for step in (each.owner for each in op.operands if isinstance(op, accesses.Access)):
+            is_unsigned = isinstance(step, llvm.GEPOp) and llvm.GEPNoWrap.NUW in step.no_wrap
+            if is_unsigned and isinstance(self.values[step.results[0]].type, llvm.PointerType):
+                self.native(op, assumptions.check_step, [step.operands[0], step.results[0]])
+        promised = next(iter(_dictionaries(op, "res_attrs")), {})
+        if (range := op.properties.get("range")) is not None:
+            promised = {**promised, "llvm.range": range}
+        for result in op.results:
+            self._check_value(op, result, promised, f"the result of '{op.name}'")
+        return None
+
+    def _check_value(
+        self, op: Operation, value: SSAValue, attributes: Mapping[str, Attribute], what: str
+    ) -> None:
+        if not assumptions.CHECKED_ATTRIBUTES.isdisjoint(attributes):
+            self.native(
+                op, partial(assumptions.check_value, attributes=attributes, what=what), [value]
+            )
+
+    def _copy_op(self, op: Operation) -> None:
+        plan = self._plan
+        if (meaning := plan.meanings.get(op)) is not None:
+            result = llvm.optional_result(next(iter(op.result_types), None))
+            rule, match, arguments = meaning
+            position = plan.positions[op]
+            results = self.native(op, rule.body, arguments, result, position=position, match=match)
+            self.values.update(zip(op.results, results, strict=False))
+            return
+        match op:
+            case llvm.LoadOp() | llvm.StoreOp() | llvm.AtomicRMWOp() | llvm.AtomicCmpXchgOp():
+                accesses.copy_access(self, op, is_awaited=op in plan.awaited)
+            case llvm.AllocaOp():
+                self._count_stack(op)
+                accesses.copy_alloca(self, op)
+            case llvm.AddressOfOp():
+                accesses.copy_address(self, op)
+            case llvm.AddrSpaceCastOp():
+                accesses.copy_space_cast(self, op)
+            case llvm.FenceOp():
+                self.native(op, memory_fence)
+            case llvm.SDivOp() | llvm.SRemOp() | llvm.UDivOp() | llvm.URemOp():
+                self._copy_division(op)
+            case llvm.CallOp():
+                self._copy_call(op)
+            case llvm.UnreachableOp():
+                self.native(op, lambda call: call.fail("reached 'llvm.unreachable'"))
+                self.copy(op)
+            case llvm.ReturnOp() if self._stack_top is not None:
+                self.native(op, _restore_stack, [self._stack_top])
+                self.copy(op)
+            case _ if accesses.is_wide(self, op):
+                accesses.copy_wide(self, op)
+            case _:
+                self.copy(op)
+
+    def _count_stack(self, op: llvm.AllocaOp) -> None:
+        count = constant_of(op.arraySize)
+        stride, alignment = accesses.allocation_of(self, op)
+        self.stack_bytes += stack_cost(max(count or 0, 0) * stride, alignment)
+        self.has_dynamic_stack |= count is None or op.parent is not self._plan.blocks[0]
+
+    def _copy_division(self, op: llvm.IntegerArithmeticOp) -> None:
+        if constant_of(op.rhs) not in (None, 0, -1):
+            self.copy(op)
+            return
+        guard = partial(safe_divisor, signed=isinstance(op, llvm.SDivOp | llvm.SRemOp))
+        self.copy(op, {1: self.native(op, guard, op.operands, op.res.type)[0]})
+
+    def _copy_call(self, op: llvm.CallOp) -> None:
+        callee = self._plan.callees.get(op)
+        offset = self._plan.positions[op] if callee is not None and callee.waits else 0
+        if offset:
+            self.native(op, partial(_move_position, offset=offset))
+        target = (
+            self.values[op.operands[0]]
+            if callee is None
+            else host_name(callee.function.sym_name.data)
+        )
+        result = None if op.result is None else self.output.types.convert(op.result.type)
+        call = self.add(llvm.CallOp(target, [self.values[each] for each in op.arguments], result))
+        self.values.update(zip(op.results, call.results, strict=True))
+        if offset:
+            self.native(op, partial(_move_position, offset=-offset))
+
+
+def _dictionaries(op: Operation, name: str) -> list[Mapping[str, Attribute]]:
+    given = op.properties.get(name)
+    return [each.data for each in given] if isa(given, ArrayAttr[DictionaryAttr]) else []
+
+
+def _restore_stack(call: Call) -> None:
+    this_thread().stack_top = call.integer(0)
+
+
+def _move_position(call: Call, offset: int) -> None:
+    this_thread().call_position += offset

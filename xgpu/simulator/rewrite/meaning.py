@@ -1,0 +1,119 @@
+"""Sorts ops into those that the host runs as they are, those with a rule, and the rest."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from xdsl.dialects.builtin import IntegerAttr, i32
+from xdsl.ir import Attribute, Operation, SSAValue
+
+from xgpu.dialects import llvm, rocdl
+from xgpu.dialects.utils import IntrinsicOp, lookup_symbol
+from xgpu.errors import Error
+from xgpu.simulator.rules import find_rule
+from xgpu.simulator.rules.base import RULES, Rule
+
+_NO_EFFECT = re.compile(r"llvm\.(intr\.(dbg\.\w+|experimental\.noalias\.scope\.decl)|blocktag)")
+_NOT_ON_THE_HOST = re.compile(
+    r"llvm\.(intr\.(coro|eh|vp|matrix|experimental|va[sec]|vscale|threadlocal).*"
+    r"|invoke|landingpad|resume|va_arg|indirectbr|blockaddress|dso_local_equivalent|inline_asm"
+    r"|mlir\.(none|alias|ifunc|global_[cd]tors))"
+)
+_OVERLOAD = re.compile(r"(\.(v\d+)?([ifp]\d+|bf16))+$")
+
+
+class Ruled(NamedTuple):
+    rule: Rule
+    match: re.Match[str]
+    arguments: Sequence[SSAValue | Attribute]
+
+
+def has_no_effect(name: str) -> bool:
+    return _NO_EFFECT.fullmatch(name) is not None
+
+
+def _runs_as_it_is(name: str) -> bool:
+    return name.startswith("llvm.") and _NOT_ON_THE_HOST.fullmatch(name) is None
+
+
+@cache
+def _portable_intrinsics() -> frozenset[str]:
+    classes = (op for op in llvm.DIALECT.operations if issubclass(op, IntrinsicOp))
+    return frozenset(_usual_intrinsic(op) for op in classes if _runs_as_it_is(op.name))
+
+
+def _usual_intrinsic(op_class: type[IntrinsicOp]) -> str:
+    """The intrinsic that an op has unless its properties decide."""
+    blank = op_class.__new__(op_class)
+    try:
+        return blank.intrinsic_name()
+    except AttributeError:
+        return IntrinsicOp.intrinsic_name(blank)
+
+
+def can_simulate(op_class: type[Operation]) -> bool:
+    """Whether the simulator runs this op, in at least some of its forms."""
+    name = op_class.name
+    if issubclass(op_class, rocdl.DimensionOp) or any(name in rule.ops for rule in RULES):
+        return True
+    if has_no_effect(name) or _runs_as_it_is(name):
+        return True
+    if not issubclass(op_class, IntrinsicOp):
+        return False
+    intrinsic = _usual_intrinsic(op_class)
+    return find_rule(intrinsic) is not None or intrinsic in _portable_intrinsics()
+
+
+def callee_of(op: Operation) -> llvm.FuncOp | None:
+    """The function with a body that `op` calls by name."""
+    if isinstance(op, llvm.CallOp) and op.callee is not None:
+        callee = lookup_symbol(op, op.callee)
+        if isinstance(callee, llvm.FuncOp) and not callee.is_declaration:
+            return callee
+    return None
+
+
+def _called(op: Operation) -> tuple[str, Sequence[SSAValue | Attribute]] | None:
+    match op:
+        case llvm.AssumeOp():
+            return op.intrinsic_name(), op.operands
+        case IntrinsicOp():
+            return op.intrinsic_call()[:2]
+        case llvm.CallIntrinsicOp():
+            return op.intrin.data, op.args
+        case llvm.CallOp() if op.callee is not None and callee_of(op) is None:
+            return op.callee.root_reference.data, op.arguments
+        case llvm.InlineAsmOp():
+            return f"asm {op.asm_string.data}", op.operands
+        case rocdl.DimensionOp():
+            return op.FUNCTION, [IntegerAttr(op.axis, i32)]
+        case rocdl.BarrierOp():
+            return "llvm.amdgcn.s.barrier", ()
+        case _:
+            return None
+
+
+def meaning_of(op: Operation) -> Ruled | None:
+    """`None` for an op that needs no rule."""
+    if has_no_effect(op.name):
+        return None
+    if op.dialect_name() not in ("llvm", "nvvm", "rocdl"):
+        raise Error.at(op, f"cannot simulate '{op.name}', which has not been lowered")
+    name, arguments = _called(op) or (None, ())
+    if name is None:
+        if _runs_as_it_is(op.name):
+            return None
+        raise Error.at(op, f"cannot simulate '{op.name}'")
+    if found := find_rule(name):
+        return Ruled(*found, arguments)
+    if _OVERLOAD.sub("", name) in _portable_intrinsics() and not isinstance(op, llvm.CallOp):
+        return None
+    match op:
+        case llvm.CallOp():
+            what = f"a call of '{name}', which has no body"
+        case llvm.InlineAsmOp():
+            what = f"the inline assembly {op.asm_string.data.strip()!r}"
+        case _:
+            what = f"'{op.name}' ({name})"
+    raise Error.at(op, f"cannot simulate {what}")

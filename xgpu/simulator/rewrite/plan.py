@@ -1,0 +1,204 @@
+"""Finds out, before any code is made, where in each function a thread may have to wait."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+
+from xdsl.ir import Block, Operation, SSAValue
+from xdsl.traits import IsTerminator, Pure
+
+from xgpu.dialects import llvm
+from xgpu.dialects.utils import lookup_symbol
+from xgpu.errors import Error
+from xgpu.simulator.rules.base import Effect
+
+from .flow import Cycle, blocks_of, nest, passed_arguments
+from .meaning import Ruled, callee_of, meaning_of
+
+_WAITS = Effect.SUSPENDS | Effect.CONVERGES
+
+
+@dataclass
+class LoopPlan:
+    effect: Effect
+    position: int
+    """Lanes wait at a loop's header for all that are inside, so it counts as the loop's end."""
+    only_waits: bool
+    """It ends only if what it polls changes."""
+
+
+@dataclass
+class Plan:
+    """For one function."""
+
+    function: llvm.FuncOp
+    structure: list[Block | Cycle]
+    blocks: list[Block]
+    meanings: dict[Operation, Ruled] = field(default_factory=dict[Operation, Ruled])
+    callees: dict[Operation, "Plan"] = field(default_factory=dict[Operation, "Plan"])
+    references: list[Operation] = field(default_factory=list[Operation])
+    """The functions and globals whose address it takes."""
+    positions: dict[Operation, int] = field(default_factory=dict[Operation, int])
+    span: int = 0
+    loops: dict[Block, LoopPlan] = field(default_factory=dict[Block, LoopPlan])
+    awaited: set[Operation] = field(default_factory=set[Operation])
+    """The polls of loops that only wait."""
+    effect: Effect = Effect.NONE
+    is_recursive: bool = False
+
+    @property
+    def waits(self) -> bool:
+        return bool(self.effect & _WAITS)
+
+    def ops(self) -> Iterator[Operation]:
+        return (op for block in self.blocks for op in block.ops)
+
+
+def plan_functions(functions: Sequence[llvm.FuncOp]) -> dict[llvm.FuncOp, Plan]:
+    """For `functions`, and all that they can reach."""
+    plans: dict[llvm.FuncOp, Plan] = {}
+    pending: list[Plan] = []
+
+    def plan_of(function: llvm.FuncOp) -> Plan:
+        if function not in plans:
+            structure = nest(function.body.blocks[0])
+            plans[function] = Plan(function, structure, list(blocks_of(structure)))
+            pending.append(plans[function])
+        return plans[function]
+
+    for function in functions:
+        plan_of(function)
+    while pending:
+        plan = pending.pop()
+        for op in plan.ops():
+            if (meaning := meaning_of(op)) is not None:
+                plan.meanings[op] = meaning
+            elif (callee := callee_of(op)) is not None:
+                plan.callees[op] = plan_of(callee)
+        plan.references = _references(plan.ops())
+        for target in plan.references:
+            if isinstance(target, llvm.FuncOp):
+                plan_of(target)
+    for plan in _callees_first(plans):
+        plan.effect = _number(plan, plan.structure)
+    _refuse_waits_out_of_line(plans)
+    return plans
+
+
+def _references(ops: Iterator[Operation]) -> list[Operation]:
+    """Also through the initializers of globals."""
+    found: dict[Operation, None] = {}
+    pending = [op for op in ops if isinstance(op, llvm.AddressOfOp)]
+    while pending:
+        op = pending.pop()
+        target = lookup_symbol(op, op.global_name)
+        is_defined = isinstance(target, llvm.FuncOp) and not target.is_declaration
+        if target is None or not (is_defined or isinstance(target, llvm.GlobalOp)):
+            raise Error.at(op, f"cannot simulate the address of {op.global_name}")
+        if target not in found and isinstance(target, llvm.GlobalOp):
+            pending += [each for each in target.walk() if isinstance(each, llvm.AddressOfOp)]
+        found[target] = None
+    return list(found)
+
+
+def _callees_first(plans: dict[llvm.FuncOp, Plan]) -> list[Plan]:
+    graph = {f: [each.function for each in plan.callees.values()] for f, plan in plans.items()}
+    while True:
+        try:
+            return [plans[function] for function in TopologicalSorter(graph).static_order()]
+        except CycleError as error:
+            cycle: list[llvm.FuncOp] = error.args[1]
+            for function in cycle:
+                plans[function].is_recursive = True
+            graph[cycle[1]] = [callee for callee in graph[cycle[1]] if callee is not cycle[0]]
+
+
+def _refuse_waits_out_of_line(plans: dict[llvm.FuncOp, Plan]) -> None:
+    """A coroutine can only be suspended in code that is inlined into it."""
+    addressed = {target for plan in plans.values() for target in plan.references}
+    for function, plan in plans.items():
+        if plan.waits and (plan.is_recursive or function in addressed):
+            how = "recursive" if plan.is_recursive else "called through a pointer"
+            raise Error.at(
+                function,
+                f"cannot simulate '{function.sym_name.data}', which is {how} "
+                "and has a barrier, a subgroup op or a spin loop",
+            )
+
+
+def _polls(op: Operation) -> bool:
+    if isinstance(op, llvm.LoadOp):
+        return op.volatile_ is not None or op.ordering != llvm.AtomicOrdering.NOT_ATOMIC.attr()
+    return isinstance(op, llvm.AtomicRMWOp | llvm.AtomicCmpXchgOp) and bool(op.res.uses)
+
+
+def _number(plan: Plan, parts: Sequence[Block | Cycle]) -> Effect:
+    """Gives each place where a thread can wait its position, and sums up their effects."""
+    effect = Effect.NONE
+    for part in parts:
+        if isinstance(part, Cycle):
+            inside = _number(plan, part.parts)
+            if inside & (Effect.CONVERGES | Effect.POLLS):
+                polls = (
+                    _awaited_polls(list(blocks_of(part.parts))) if Effect.POLLS in inside else []
+                )
+                plan.loops[part.header] = LoopPlan(inside, plan.span, only_waits=bool(polls))
+                plan.awaited.update(polls)
+                plan.span += 1
+                inside |= Effect.SUSPENDS
+            effect |= inside
+            continue
+        for op in part.ops:
+            plan.positions[op] = plan.span
+            if (callee := plan.callees.get(op)) is not None:
+                effect |= callee.effect
+                plan.span += callee.span
+            elif (meaning := plan.meanings.get(op)) is not None and meaning.rule.effect:
+                effect |= meaning.rule.effect
+                plan.span += 1
+            elif _polls(op):
+                effect |= Effect.POLLS
+    return effect
+
+
+def _awaited_polls(blocks: Sequence[Block]) -> list[Operation]:
+    """
+    The polls of a loop that has no state of its own and changes nothing else: once they see the
+    same values twice, it goes on like that until another thread steps in.
+    """
+    inside = set(blocks)
+    ops = [op for block in blocks for op in block.ops]
+    polls = [op for op in ops if _polls(op)]
+    if any(isinstance(op, _MAY_WRITE) and not _polls(op) for op in ops):
+        return []
+    sources: dict[SSAValue, list[SSAValue]] = {}
+    for argument, passed in (pair for block in blocks for pair in passed_arguments(block)):
+        sources.setdefault(argument, []).append(passed)
+    for op in ops:
+        if op.has_trait(Pure) or (isinstance(op, llvm.LoadOp) and _polls(op)):
+            sources |= {result: list(op.operands) for result in op.results}
+    # An update's operands are judged with the branches, so its result ends a chain.
+    pending = [
+        op.operands[0] for op in ops if op.has_trait(IsTerminator) and len(op.successors) > 1
+    ]
+    for poll in polls:
+        pending += poll.operands
+        sources[poll.results[0]] = []
+    graph: dict[SSAValue, list[SSAValue]] = {}
+    while pending:
+        value = pending.pop()
+        block = value.owner if isinstance(value.owner, Block) else value.owner.parent
+        if value in graph or block not in inside:
+            continue
+        if value not in sources:
+            return []
+        graph[value] = [source for source in sources[value] if source is not value]
+        pending += graph[value]
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError:
+        return []
+    return polls
+
+
+_MAY_WRITE = llvm.StoreOp | llvm.AtomicRMWOp | llvm.AtomicCmpXchgOp | llvm.CallOp

@@ -1,0 +1,230 @@
+"""What a rule is, and what it has to work with."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import Flag, auto
+from typing import NamedTuple, TypeVar
+
+from xdsl.ir import Operation
+
+from xgpu.errors import Error, Location
+from xgpu.simulator.core.basics import fail
+from xgpu.simulator.core.shadow import ARGUMENT_SHIFT, Mode, check_access
+from xgpu.simulator.core.state import Problem, Space, the_launch
+from xgpu.simulator.emit import (
+    I32,
+    I64,
+    NULL,
+    AnyType,
+    Float,
+    Int,
+    Ptr,
+    Value,
+    when,
+)
+from xgpu.simulator.image import Site
+from xgpu.targets import Chip
+
+from .pointers import Memory, offset_of, to_host
+
+V = TypeVar("V", bound=Value)
+
+_MAX_GRANULE = 4
+
+
+@dataclass
+class Target:
+    """What all rules of one image share."""
+
+    chip: Chip
+    check: bool
+    sites: dict[Site, int] = field(default_factory=lambda: {Site(None, ""): 0})
+    granule: int = _MAX_GRANULE
+
+
+class Origin(NamedTuple):
+    """The allocation that a pointer was computed from."""
+
+    address: Ptr
+    parameter: int | None = None
+    attributes: frozenset[str] = frozenset()
+    """The names of the parameter's attributes."""
+
+
+class Pointer(NamedTuple):
+    value: Value
+    memory: Memory = Memory.HOST
+    origin: Origin | None = None
+
+    def moved(self, offset: Int | int) -> "Pointer":
+        return self._replace(value=expect(self.value, Ptr) + offset)
+
+
+def expect(value: Value, kind: type[V]) -> V:
+    """A declaration of a library function or an intrinsic can have any signature."""
+    if not isinstance(value, kind):
+        raise Error(f"cannot simulate this call with an argument of type {value.type}")
+    return value
+
+
+@dataclass
+class Call:
+    """One op, while its native code is emitted."""
+
+    target: Target
+    op: Operation
+    arguments: Sequence[Value]
+    pointers: dict[int, Pointer]
+    """The arguments that are pointers, by index."""
+    constants: Sequence[int | None]
+    result_type: AnyType | None
+    result_memory: Memory | None
+    position: int
+    """See `Thread.position`."""
+    match: re.Match[str] | None = None
+
+    @property
+    def chip(self) -> Chip:
+        return self.target.chip
+
+    @property
+    def result(self) -> AnyType:
+        if self.result_type is None:
+            raise Error("cannot simulate this call without a result")
+        return self.result_type
+
+    def __getitem__(self, group: int | str) -> str:
+        """A part of the name, by its group in the rule's pattern."""
+        assert self.match is not None
+        return self.match[group] or ""
+
+    def argument(self, index: int) -> Value:
+        if not -len(self.arguments) <= index < len(self.arguments):
+            raise Error("cannot simulate this call with so few arguments")
+        return self.arguments[index]
+
+    def integer(self, index: int) -> Int:
+        return expect(self.argument(index), Int)
+
+    def real(self, index: int) -> Float:
+        return expect(self.argument(index), Float)
+
+    def pointer(self, index: int) -> Pointer:
+        if index not in self.pointers:
+            raise Error(f"cannot simulate this call unless argument {index} is a pointer")
+        return self.pointers[index]
+
+    def constant(self, index: int) -> int:
+        """An argument that must be known, as unsigned."""
+        bits = self.integer(index).type.bits
+        if (value := self.constants[index]) is None:
+            raise Error(f"argument {index} of '{self[0]}' must be a constant")
+        return value % (1 << bits)
+
+    def site(self, what: str | None = None) -> Int:
+        site = Site(Location.of(self.op), what or f"'{self.op.name}'")
+        return I32(self.target.sites.setdefault(site, len(self.target.sites)))
+
+    def fail(self, message: str, *values: Int) -> None:
+        """Ends the launch. The message has a `{}` for each value, which is shown as signed."""
+        shown = [value.to(I64, signed=value.type.bits > 1) for value in values]
+        fail(Problem.STATED, self.site(message), *shown)
+
+    def require(self, condition: Int, message: str, *values: Int) -> None:
+        with when(~condition):
+            self.fail(message, *values)
+
+    def access(self, pointer: Pointer, size: Int | int, alignment: int, mode: Mode) -> Ptr:
+        """The host address for an access that is about to happen, after all checks."""
+        action = _ACTIONS[mode & (Mode.READ | Mode.WRITE)]
+        what = f"{size}-byte " * isinstance(size, int) + "atomic " * (Mode.ATOMIC in mode) + action
+        site, length = self.site(what), size.to(I64) if isinstance(size, Int) else I64(size)
+        address, origin = to_host(pointer.value, pointer.memory), pointer.origin
+        if pointer.memory is not Memory.HOST and origin is None:
+            _stay_inside(pointer, length, site)
+        if not self.target.check:
+            return address
+        step = (size if isinstance(size, int) else 1) | alignment if mode else _MAX_GRANULE
+        self.target.granule = min(self.target.granule, step & -step)
+        bits = int(mode)
+        if origin is not None and origin.parameter is not None:
+            bits |= origin.parameter + 1 << ARGUMENT_SHIFT
+            bits |= Mode.NOALIAS * ("llvm.noalias" in origin.attributes)
+            for promise, forbidden in _PROMISES.items():
+                if f"llvm.{promise}" in origin.attributes and mode & forbidden:
+                    through = f"through parameter {origin.parameter}"
+                    self.fail(f"broken assumption '{promise}': a {what} {through}")
+        base = NULL if origin is None else origin.address
+        check_access(site, I32(bits), address, length, I64(alignment), base)
+        return address
+
+    def load(self, pointer: Pointer, type: AnyType, alignment: int | None = None) -> Value:
+        return self.access(pointer, type.bytes, alignment or type.alignment, Mode.READ).load(type)
+
+    def store(self, pointer: Pointer, value: Value, alignment: int | None = None) -> None:
+        size, alignment = value.type.bytes, alignment or value.type.alignment
+        self.access(pointer, size, alignment, Mode.WRITE).store(value)
+
+
+_ACTIONS = {
+    Mode.READ: "load",
+    Mode.WRITE: "store",
+    Mode.READ | Mode.WRITE: "update",
+    Mode(0): "broken assumption 'dereferenceable'",
+}
+_PROMISES = {"readonly": Mode.WRITE, "writeonly": Mode.READ, "readnone": Mode.READ | Mode.WRITE}
+
+
+def _stay_inside(pointer: Pointer, size: Int, site: Int) -> None:
+    """Even without a check, a kernel does not get to damage the simulator's own memory."""
+    launch, offset = the_launch(), offset_of(pointer.value)
+    if pointer.memory is Memory.WORKGROUP:
+        space, limit = Space.WORKGROUP, (launch.workgroup_stride * launch.cluster_blocks).to(I64)
+        stated = launch.static_bytes + launch.dynamic_bytes
+    else:
+        space, limit = Space.PRIVATE, launch.stack_bytes.to(I64)
+        stated = limit
+    with when((offset > limit) | (size > limit - offset)):
+        fail(Problem.OUT_OF_BOUNDS, site, offset, I32(space), I64(0), stated)
+
+
+class Effect(Flag):
+    """What the scheduler must know of an op."""
+
+    NONE = 0
+    SUSPENDS = auto()
+    CONVERGES = auto()
+    """It is carried out by whichever lanes are there together."""
+    POLLS = auto()
+    """Its result can change through the work of other threads."""
+
+
+Body = Callable[[Call], Value | None]
+
+
+class Rule(NamedTuple):
+    pattern: re.Pattern[str]
+    body: Body
+    effect: Effect
+    ops: tuple[str, ...]
+    """The ops that it serves whose intrinsic is not named like them."""
+
+
+RULES: list[Rule] = []
+
+_OVERLOADS = r"(?:\.(?:p\d+|(?:v\d+)?(?:[ifp]\d+|bf16)))*"
+
+
+def rule(pattern: str, effect: Effect = Effect.NONE, ops: str = "") -> Callable[[Body], Body]:
+    """
+    Gives a meaning to the intrinsics and library functions whose names match `pattern`, and to
+    inline assembly, whose name is `asm` and its text. In a pattern, a dot is only a dot.
+    """
+
+    def register(body: Body) -> Body:
+        compiled = re.compile("(?:" + pattern.replace(".", r"\.") + ")" + _OVERLOADS)
+        RULES.append(Rule(compiled, body, effect, tuple(ops.split())))
+        return body
+
+    return register

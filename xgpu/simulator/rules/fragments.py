@@ -1,0 +1,76 @@
+"""
+Which lane holds which element of a matrix.
+
+A layout takes a lane and an index into the elements that it holds, lowest bits first. It gives a
+block, which is one of several independent products, a row and a column. B is kept transposed, so
+that in both A and B the column is the index that is summed over.
+"""
+
+from collections.abc import Callable
+
+Layout = Callable[[int, int], tuple[int, int, int]]
+
+
+def nvidia(rows: int, columns: int, packed: int, *, across: bool = False) -> Layout:
+    """
+    `mma.sync`, after "Matrix Fragments" in the PTX manual. A register is one tile of 8 rows, in
+    which four lanes share a row and hold `packed` neighbours each. Tiles go down, then across.
+    `wmma` promises no layout, so it gets the same, with tiles repeated if registers are left.
+    """
+    down, wide = rows // 8, columns // (4 * packed)
+
+    def place(lane: int, index: int) -> tuple[int, int, int]:
+        tile = index // packed % (down * wide)
+        y, x = divmod(tile, wide) if across else divmod(tile, down)[::-1]
+        return 0, 8 * y + lane // 4, (4 * x + lane % 4) * packed + index % packed
+
+    return place
+
+
+def quad_pair(*, along_row: bool) -> Layout:
+    """A and B of `mma.m8n8k4` on f16, and its f16 result: four products of eight lanes each."""
+
+    def place(lane: int, index: int) -> tuple[int, int, int]:
+        row, column = (lane % 4, index) if along_row else (index, lane % 4)
+        return lane // 4 % 4, row + lane // 16 * 4, column
+
+    return place
+
+
+def quad_pair_f32(lane: int, index: int) -> tuple[int, int, int]:
+    row = (lane & 1) + (index & 2) + lane // 16 * 4
+    return lane // 4 % 4, row, (index & 4) + (lane & 2) + (index & 1)
+
+
+def amd_operand(rows: int, depth: int, held: int) -> Layout:
+    """A and B of MFMA and WMMA: lanes go down the rows, then along them, then to the next block."""
+
+    def place(lane: int, index: int) -> tuple[int, int, int]:
+        block, group = divmod(lane // rows, depth // held)
+        return block, lane % rows, group * held + index
+
+    return place
+
+
+def mfma_result(size: int) -> Layout:
+    """Four rows of one column lie in neighbouring registers."""
+
+    def place(lane: int, index: int) -> tuple[int, int, int]:
+        group = index // 4 * (64 // size) + lane // size
+        block, rows = divmod(group, size // 4)
+        return block, 4 * rows + index % 4, lane % size
+
+    return place
+
+
+def mfma_f64_result(lane: int, index: int) -> tuple[int, int, int]:
+    return 0, 4 * index + lane // 16, lane % 16
+
+
+def rdna3_result(lane: int, index: int) -> tuple[int, int, int]:
+    """Each half of the wave has its own copy of A and B, and gets every other row."""
+    return lane // 16, 2 * index + lane // 16, lane % 16
+
+
+def rdna4_result(lane: int, index: int) -> tuple[int, int, int]:
+    return 0, index + 8 * (lane // 16), lane % 16

@@ -1,0 +1,191 @@
+"""Intrinsics that touch memory or pointers."""
+
+from collections.abc import Iterator
+
+from xgpu.dialects import llvm
+from xgpu.errors import Error
+from xgpu.simulator.core.shadow import STACK_HEADER, Mode
+from xgpu.simulator.core.state import the_launch, this_thread
+from xgpu.simulator.emit import (
+    I32,
+    I64,
+    Int,
+    Ptr,
+    Value,
+    Variable,
+    composite,
+    when,
+)
+
+from .base import Call, Pointer, expect, rule
+from .pointers import Memory, from_host, to_host
+
+RED_ZONE = 16
+"""Bytes between allocations, so that a short overrun through any pointer hits nothing."""
+
+
+def stack_cost(size: int, alignment: int) -> int:
+    return size + alignment + STACK_HEADER + RED_ZONE
+
+
+def push(call: Call, size: Int, alignment: int) -> Ptr:
+    """Allocates on the thread's stack."""
+    thread, limit = this_thread(), the_launch().stack_bytes.to(I64)
+    lowest = thread.stack + (thread.stack_top + (RED_ZONE + STACK_HEADER))
+    memory = lowest + (I64(0) - lowest.address() & alignment - 1)
+    end = memory - thread.stack + size
+    fits = (size <= limit) & (end <= limit)
+    call.require(fits, "stack overflow: no room for {} more bytes in a stack of {}", size, limit)
+    (memory + -STACK_HEADER).store(size)
+    thread.stack_top = end.to(I32)
+    return memory
+
+
+def _as_result(call: Call, address: Ptr) -> Value:
+    return from_host(address, call.result_memory or Memory.HOST, call.result)
+
+
+@rule("llvm.stacksave")
+def _save_stack(call: Call) -> Value:
+    thread = this_thread()
+    return _as_result(call, thread.stack + thread.stack_top)
+
+
+@rule("llvm.stackrestore")
+def _restore_stack(call: Call) -> None:
+    thread, pointer = this_thread(), call.pointer(0)
+    thread.stack_top = (to_host(pointer.value, pointer.memory) - thread.stack).to(I32)
+
+
+def _size(call: Call, index: int) -> Int | int:
+    return call.integer(index) if call.constants[index] is None else call.constant(index)
+
+
+def copy(call: Call, target: Pointer, source: Pointer, size: Int | int, alignment: int) -> None:
+    read = call.access(source, size, alignment, Mode.READ | Mode.COPY)
+    written = call.access(target, size, alignment, Mode.WRITE)
+    written.copy_from(read, size if isinstance(size, Int) else I64(size))
+
+
+@rule("llvm.(memcpy|memmove)(.inline)?")
+def _copy(call: Call) -> None:
+    copy(call, call.pointer(0), call.pointer(1), _size(call, 2), 1)
+
+
+@rule("llvm.memset(.inline)?")
+def _set(call: Call) -> None:
+    address = call.access(call.pointer(0), _size(call, 2), 1, Mode.WRITE)
+    address.fill(call.integer(1), call.integer(2))
+
+
+def _enabled(call: Call, kind: str, place: int, size: int) -> Iterator[tuple[int, Pointer, int]]:
+    """Runs the caller's code for each element that the mask enables, with its alignment."""
+    pointer, op = call.pointer(place), call.op
+    stated = op.alignment.value.data or 1 if isinstance(op, llvm.MaskedAccessOp) else 1
+    taken = Variable(I64(0))
+    for index, is_on in enumerate(call.argument(place + 1).scalars()):
+        with when(expect(is_on, Int)):
+            if kind in ("gather", "scatter"):
+                yield index, Pointer(pointer.value.scalars()[index], pointer.memory), stated
+            elif kind in ("load", "store"):
+                known = stated | index * size
+                yield index, pointer.moved(index * size), known & -known
+            else:
+                yield index, pointer.moved(taken.value), 1
+                taken.value += size
+
+
+@rule("llvm.masked.(load|gather|expandload)")
+def _masked_load(call: Call) -> Value:
+    element = call.result.members[0]
+    fallback = call.argument(2) if len(call.arguments) > 2 else call.result.zero
+    values = [Variable(value) for value in fallback.scalars()]
+    for index, pointer, alignment in _enabled(call, call[1], 0, element.stride):
+        values[index].value = call.load(pointer, element, alignment)
+    return composite(call.result, [each.value for each in values])
+
+
+@rule("llvm.masked.(store|scatter|compressstore)")
+def _masked_store(call: Call) -> None:
+    values = call.argument(0).scalars()
+    for index, pointer, alignment in _enabled(call, call[1], 1, values[0].type.stride):
+        call.store(pointer, values[index], alignment)
+
+
+@rule("llvm.(lifetime.(start|end)|invariant.end|var.annotation)")
+def _marker(call: Call) -> None:
+    return None
+
+
+@rule("llvm.invariant.start")
+def _token(call: Call) -> Value:
+    return call.result.zero
+
+
+@rule("llvm.((launder|strip).invariant.group|(ptr.)?annotation|ssa.copy)")
+def _unchanged(call: Call) -> Value:
+    return call.argument(0)
+
+
+@rule("llvm.ptrmask")
+def _mask_pointer(call: Call) -> Value:
+    pointer = expect(call.argument(0), Ptr)
+    return (pointer.address() & call.integer(1).to(I64)).cast("inttoptr", call.result)
+
+
+@rule("llvm.nvvm.isspacep.(global|shared|local)|llvm.amdgcn.is.(shared|private)")
+def _is_in_space(call: Call) -> Value:
+    launch, thread, address = the_launch(), this_thread(), expect(call.argument(0), Ptr)
+    own = launch.workgroup + thread.block.workgroup_offset
+    is_shared = address - own < launch.workgroup_stride.to(I64)
+    is_private = address - thread.stack < launch.stack_bytes.to(I64)
+    known = {"shared": is_shared, "global": ~is_shared & ~is_private}
+    return known.get(call[1] or call[2], is_private)
+
+
+@rule("llvm.nvvm.mapa(.shared.cluster)?", ops="nvvm.mapa")
+def _in_other_block(call: Call) -> Value:
+    launch, pointer, rank = the_launch(), call.pointer(0), call.integer(1)
+    call.require(rank < launch.cluster_blocks, "out of bounds: the cluster has no block {}", rank)
+    offset = to_host(pointer.value, pointer.memory) - launch.workgroup
+    stride = launch.workgroup_stride.to(I64)
+    return _as_result(call, launch.workgroup + (offset % stride + rank.to(I64) * stride))
+
+
+@rule("llvm.nvvm.cp.async.c[ag].shared.global.(4|8|16)(.s)?", ops="nvvm.cp.async.shared.global")
+def _copy_asynchronously(call: Call) -> None:
+    """The copy is done at once, so a missing wait goes unseen."""
+    size = int(call[1])
+    present = call.integer(2).min(size) if call[2] else I32(size)
+    target = call.access(call.pointer(0), size, size, Mode.WRITE)
+    target.fill(0, I32(size))
+    target.copy_from(call.access(call.pointer(1), present, size, Mode.READ), present)
+
+
+@rule(
+    "llvm.nvvm.cp.async.(commit.group|wait.group|wait.all)",
+    ops="nvvm.cp.async.commit.group nvvm.cp.async.wait.group",
+)
+def _await_copies(call: Call) -> None:
+    return None
+
+
+def lane_slot(pointer: Pointer, size: int) -> Pointer:
+    """A load straight to workgroup memory puts the lanes' data side by side."""
+    if size not in (1, 2, 4, 12, 16):
+        raise Error(f"cannot load {size} bytes a lane to workgroup memory")
+    return pointer.moved(this_thread().lane * (4 if size <= 4 else 16))
+
+
+@rule("llvm.amdgcn.(global.load|load.to).lds")
+def _load_to_workgroup(call: Call) -> None:
+    size, offset = call.constant(2), call.integer(3).to(I64, signed=True)
+    target = lane_slot(call.pointer(1), size).moved(offset)
+    if size < 4:
+        call.store(target, I32(0))
+    copy(call, target, call.pointer(0).moved(offset), size, min(size, 4))
+
+
+@rule("llvm.amdgcn.groupstaticsize")
+def _static_size(call: Call) -> Value:
+    return the_launch().static_bytes

@@ -1,0 +1,103 @@
+"""Barriers, fences, and the ops that only steer a real chip's timing."""
+
+from xgpu.errors import Error
+from xgpu.simulator.core import barriers
+from xgpu.simulator.core.shadow import fence
+from xgpu.simulator.core.state import Barrier, this_thread
+from xgpu.simulator.emit import BOOL, I32, Value, integer
+
+from .base import Call, Effect, rule
+from .waiting import arrive, block_barrier, synchronise_subgroup, wait
+
+_BLOCK, _CLUSTER = 0, 1
+"""Indices of `Thread.tickets`."""
+
+
+@rule("llvm.amdgcn.s.barrier|llvm.nvvm.barrier0", Effect.SUSPENDS, ops="rocdl.barrier")
+@rule(r"asm (;[^\n]*\n)*(s_waitcnt [^\n]*\n)?s_barrier", Effect.SUSPENDS)
+def _barrier(call: Call) -> None:
+    barrier = block_barrier(call, I32(0))
+    wait(call, barrier, arrive(call, barrier))
+
+
+@rule(
+    "llvm.nvvm.barrier.cta.(?:sync|red.(popc|and|or))(?:.aligned)?.(all|count)",
+    Effect.SUSPENDS,
+    ops="nvvm.barrier nvvm.barrier0",
+)
+def _named_barrier(call: Call) -> Value | None:
+    barrier = block_barrier(call, call.integer(0))
+    count = call.integer(1) if call[2] == "count" else None
+    vote = call.integer(-1) != 0 if call[1] else None
+    wait(call, barrier, arrive(call, barrier, count, vote))
+    if not call[1]:
+        return None
+    tally = barrier.tally
+    outcome = {"popc": tally, "and": tally == barrier.voters, "or": tally != 0}[call[1]]
+    return outcome.to(integer(call.result.bits))
+
+
+@rule("llvm.nvvm.barrier.cta.arrive(?:.aligned)?.count", ops="nvvm.barrier.arrive")
+@rule(r"asm bar.arrive (?:\$0, \$1|(0), \$0);")
+def _arrive_only(call: Call) -> None:
+    id = call.integer(0) if len(call.arguments) == 2 else I32(0)
+    arrive(call, block_barrier(call, id), call.integer(-1))
+
+
+def _workgroup_barrier(call: Call) -> Barrier:
+    if call.constant(0) + 1 != 1 << call.integer(0).type.bits:
+        raise Error(f"cannot simulate '{call[0]}' on any barrier but the workgroup's, -1")
+    return block_barrier(call, I32(0))
+
+
+@rule("llvm.amdgcn.s.barrier.signal")
+def _signal(call: Call) -> None:
+    this_thread().tickets[_BLOCK] = arrive(call, _workgroup_barrier(call))
+
+
+@rule("llvm.amdgcn.s.barrier.wait", Effect.SUSPENDS)
+def _wait_for_signals(call: Call) -> None:
+    wait(call, _workgroup_barrier(call), this_thread().tickets[_BLOCK])
+
+
+@rule(
+    "llvm.nvvm.barrier.cluster.arrive(.relaxed)?(.aligned)?",
+    ops="nvvm.cluster.arrive nvvm.cluster.arrive.relaxed",
+)
+def _arrive_in_cluster(call: Call) -> None:
+    thread = this_thread()
+    cluster = thread.block.cluster
+    thread.tickets[_CLUSTER] = barriers.arrive(cluster.barrier, cluster.alive, I32(0), BOOL(0))
+
+
+@rule("llvm.nvvm.barrier.cluster.wait(.aligned)?", Effect.SUSPENDS, ops="nvvm.cluster.wait")
+def _wait_in_cluster(call: Call) -> None:
+    thread = this_thread()
+    wait(call, thread.block.cluster.barrier, thread.tickets[_CLUSTER], is_cluster=True)
+
+
+@rule("llvm.nvvm.bar.warp.sync", Effect.SUSPENDS)
+def _warp_barrier(call: Call) -> None:
+    synchronise_subgroup(call, call.integer(0))
+
+
+@rule("llvm.amdgcn.wave.barrier", Effect.CONVERGES)
+def _wave_barrier(call: Call) -> None:
+    synchronise_subgroup(call)
+
+
+@rule(
+    r"llvm.nvvm.(membar|fence).[\w.]+",
+    ops="nvvm.memory.barrier nvvm.fence.mbarrier.init",
+)
+def memory_fence(call: Call) -> None:
+    """One thread runs at a time, so only the race detector needs to know."""
+    if call.target.check:
+        fence()
+
+
+@rule(r"llvm.amdgcn.(s.(waitcnt|wait.\w+cnt|sleep|nop|setprio)|sched(.group)?.barrier|iglp.opt)")
+@rule(r"llvm.nvvm.(nanosleep|griddepcontrol.[\w.]+|setmaxnreg.[\w.]+|prefetchu?(.[\w.]+)?)")
+@rule("llvm.amdgcn.(global|flat).prefetch|llvm.(prefetch|donothing|sideeffect)")
+def _timing(call: Call) -> None:
+    return None

@@ -1,0 +1,145 @@
+"""The ways in which a thread gives up the processor."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+from zlib import crc32
+
+from xgpu.errors import Error
+from xgpu.simulator.core import barriers
+from xgpu.simulator.core.basics import bit_of, tick
+from xgpu.simulator.core.scheduler import NAMES_ITS_LANES
+from xgpu.simulator.core.state import BARRIERS, MAILBOX_BYTES, Barrier, the_launch, this_thread
+from xgpu.simulator.emit import (
+    BOOL,
+    I32,
+    I64,
+    Int,
+    Ptr,
+    Type,
+    Value,
+    Variable,
+    declare,
+    select,
+    set_bits,
+    statement,
+    when,
+)
+
+from .base import Call
+
+V = TypeVar("V", bound=Value)
+
+_POLLS_IN_A_TURN = 32
+
+
+def _mark(call: Call, what: str | None = None) -> None:
+    thread = this_thread()
+    thread.site, thread.position = call.site(what), thread.call_position + call.position
+
+
+def _suspend() -> None:
+    name = "llvm.coro.suspend.retcon.isVoid"
+    declare(name, f"declare void @{name}(...)")
+    statement(f"call void (...) @{name}()")
+
+
+class Meeting:
+    """Lanes of a subgroup that have come together, each showing some values to the others."""
+
+    def __init__(self, call: Call, *shown: Value, mask: Int | None = None) -> None:
+        """Waits for the lanes of `mask`, or without one, for those that reconverge here."""
+        thread, offset = this_thread(), 0
+        for value in shown:
+            (thread.outbox + offset).store(value)
+            offset += value.type.stride
+        if offset > MAILBOX_BYTES:
+            raise Error(f"cannot simulate an exchange of more than {MAILBOX_BYTES} bytes a lane")
+        _mark(call)
+        if mask is None:
+            thread.meeting = thread.position.to(I64)
+        else:
+            # Ops of one kind meet even from different places, as they do since Volta.
+            kind = NAMES_ITS_LANES | crc32(call[0].encode()) << 32
+            thread.meeting = mask.to(I64) | kind
+        thread.subgroup.gathered |= bit_of(thread.lane)
+        _suspend()
+        thread = this_thread()
+        self.lane, self.active = thread.lane, thread.active
+        self._threads = thread.subgroup.threads
+
+    def has(self, lane: Int) -> Int:
+        return (lane < 64) & self.active.bit(lane & 63)
+
+    def mailbox(self, lane: Int) -> Ptr:
+        """What an active lane shows."""
+        return self._threads[lane].published
+
+    def read(self, lane: Int, type: Type[V], otherwise: V | None = None, offset: int = 0) -> V:
+        """An inactive lane gives zero, or `otherwise`."""
+        is_there = self.has(lane)
+        value = (self.mailbox(select(is_there, lane, self.lane)) + offset).load(type)
+        return select(is_there, value, type.zero if otherwise is None else otherwise)
+
+    def values(self, type: Type[V]) -> Iterator[tuple[Int, V]]:
+        """A native loop over the active lanes."""
+        for lane in set_bits(self.active):
+            yield lane, self.mailbox(lane).load(type)
+
+    def ballot(self, type: Type[V], test: Callable[[V], Int]) -> Int:
+        votes = Variable(I64(0))
+        for lane, value in self.values(type):
+            votes.value |= select(test(value), bit_of(lane), 0)
+        return votes.value
+
+
+def synchronise_subgroup(call: Call, mask: Int | None = None) -> None:
+    """A meeting that also orders memory."""
+    if not call.target.check:
+        Meeting(call, mask=mask)
+        return
+    meeting = Meeting(call, tick(), this_thread().acquired, mask=mask)
+    thread = this_thread()
+    for lane, time in meeting.values(I32):
+        thread.subgroup_synced = thread.subgroup_synced.max(time)
+        thread.acquired = thread.acquired.max((meeting.mailbox(lane) + 4).load(I32))
+
+
+def block_barrier(call: Call, id: Int) -> Barrier:
+    call.require(id < BARRIERS, "there is no barrier {}", id)
+    block = this_thread().block
+    block.in_use |= I32(1) << id
+    return block.barriers[id]
+
+
+def arrive(call: Call, barrier: Barrier, count: Int | None = None, vote: Int | None = None) -> Int:
+    """Without a count, the barrier is for the whole block. Gives the ticket for `wait`."""
+    thread = this_thread()
+    _mark(call)
+    if count is None and call.target.check:
+        barriers.expect_everyone(barrier)
+    expected, vote = I32(0) if count is None else count, BOOL(0) if vote is None else vote
+    return barriers.arrive(barrier, thread.block.alive, expected, vote)
+
+
+def wait(call: Call, barrier: Barrier, ticket: Int, *, is_cluster: bool = False) -> None:
+    _mark(call)
+    barriers.wait(barrier, ticket)
+    _suspend()
+    if call.target.check:
+        thread = this_thread()
+        thread.block_synced = thread.block_synced.max(barrier.completed_at)
+        thread.acquired = thread.acquired.max(barrier.acquired)
+        if is_cluster:
+            thread.cluster_synced = barrier.completed_at
+
+
+def poll(call: Call, *, only_waits: bool) -> None:
+    """At the head of a loop that polls memory: now and then, lets the others run."""
+    thread = this_thread()
+    if not only_waits:
+        the_launch().steps += 1
+    thread.polls += 1
+    with when(thread.polls % _POLLS_IN_A_TURN == 0):
+        _mark(call, "a loop")
+        thread.subgroup.spinning |= bit_of(thread.lane)
+        _suspend()
