@@ -108,6 +108,12 @@ class OverflowOp(DialectOp):
 
     custom_directives = (OverflowFlags,)
 
+    def __post_init__(self) -> None:
+        # MLIR also reads the flags as `#llvm.overflow<nsw>`, which is how it used to print them.
+        if isinstance(flags := self.properties.get("overflowFlags"), OverflowAttr):
+            self.properties["overflowFlags"] = IntegerAttr(flags.data.value, i32)
+        super().__post_init__()
+
     @property
     def overflow(self) -> Overflow:
         return Overflow(self.overflow_flags.value.data & 3)

@@ -2,7 +2,19 @@
 
 from typing import ClassVar
 
-from xdsl.dialects.builtin import I64, AnyFloat, IntegerAttr, IntegerType, StringAttr, UnitAttr, i1
+from xdsl.dialects.builtin import (
+    I64,
+    AnyFloat,
+    IntegerAttr,
+    IntegerType,
+    StringAttr,
+    UnitAttr,
+    i1,
+    i8,
+    i16,
+    i32,
+    i64,
+)
 from xdsl.ir import Attribute
 from xdsl.irdl import IRDLOperation, VarConstraint, operand_def, opt_prop_def, prop_def, result_def
 from xdsl.irdl.declarative_assembly_format import (
@@ -92,7 +104,7 @@ class AtomicRMWOp(OrderedAccessOp, op="llvm.atomicrmw"):
         elif kind is AtomicBinOp.XCHG:
             is_valid, expected = is_atomic_type(type), "a pointer or a number of 2^n bytes"
         else:
-            is_valid = is_integer(type) and type in map(IntegerType, (8, 16, 32, 64))
+            is_valid = type in (i8, i16, i32, i64)
             expected = "i8, i16, i32 or i64"
         if not is_valid:
             raise VerifyException(f"'{kind}' needs {expected}, not {type}")

@@ -30,6 +30,7 @@ from xgpu.dialects.utils import AngleEnumAttr, KeywordAttr, StructAttr
 
 from .enums import (
     CConv,
+    Comdat,
     FastmathFlag,
     FramePointerKind,
     Linkage,
@@ -44,6 +45,7 @@ __all__ = [
     "BlockAddressAttr",
     "BlockTagAttr",
     "CConvAttr",
+    "ComdatAttr",
     "ConstantRangeAttr",
     "DSOLocalEquivalentAttr",
     "DereferenceableAttr",
@@ -75,6 +77,11 @@ class LinkageAttr(AngleEnumAttr[Linkage]):
 @irdl_attr_definition
 class CConvAttr(AngleEnumAttr[CConv]):
     name = "llvm.cconv"
+
+
+@irdl_attr_definition
+class ComdatAttr(KeywordAttr[Comdat]):
+    name = "llvm.comdat"
 
 
 @irdl_attr_definition

@@ -193,6 +193,8 @@ class SwitchOp(WeightedBranchOp, op="llvm.switch"):
         value = parser.resolve_operand(name, parser.parse_type())
         if not INTEGER.holds(value.type):
             parser.raise_error(f"cannot switch on {value.type}", name.span)
+        if cast(IntegerType, value.type).bitwidth > 64:
+            parser.raise_error("switching on more than 64 bits is not supported", name.span)
         parser.parse_punctuation(",")
         default = parse_destination(parser)
         op = cls(

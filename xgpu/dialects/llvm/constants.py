@@ -7,6 +7,7 @@ from typing import Self, cast
 from xdsl.dialects.builtin import (
     AnyFloat,
     ArrayAttr,
+    BytesAttr,
     ContainerType,
     DenseIntOrFPElementsAttr,
     DenseResourceAttr,
@@ -43,6 +44,9 @@ from .types import (
 )
 
 __all__ = ["ConstantOp", "NoneTokenOp", "PoisonOp", "UndefOp", "ZeroOp"]
+
+String = StringAttr | BytesAttr
+"""xDSL holds a string that is not UTF-8 as bytes."""
 
 
 class ConstantOp(DialectOp, HasFolderInterface, op="llvm.mlir.constant"):
@@ -82,7 +86,7 @@ class ConstantOp(DialectOp, HasFolderInterface, op="llvm.mlir.constant"):
 
     def verify_(self) -> None:
         value, type = self.value, self.res.type
-        if isinstance(value, StringAttr):
+        if isinstance(value, String):
             verify_string_type(value, type)
         elif isinstance(type, TargetExtType):
             raise VerifyException("cannot have a target extension type")
@@ -103,11 +107,14 @@ class ConstantOp(DialectOp, HasFolderInterface, op="llvm.mlir.constant"):
             raise VerifyException("needs an integer, a float, a string, elements or an array")
 
 
-def string_type(value: StringAttr) -> ArrayType:
-    return ArrayType(len(value.data.encode(errors="surrogateescape")), i8)
+def string_type(value: String) -> ArrayType:
+    data = value.data
+    return ArrayType(
+        len(data if isinstance(data, bytes) else data.encode(errors="surrogateescape")), i8
+    )
 
 
-def verify_string_type(value: StringAttr, type: Attribute) -> None:
+def verify_string_type(value: String, type: Attribute) -> None:
     if type != (expected := string_type(value)):
         raise VerifyException(f"holds a string of type {expected}, not {type}")
 

@@ -54,6 +54,7 @@ class DataLayout:
         self._pointers: dict[int, tuple[int, int, int]] = {}
         self._alignments: dict[str, dict[int, int]] = {"i": {}, "f": {}, "v": {}}
         self._aggregate_alignment = 1
+        self._preferred: dict[tuple[str, int], int] = {("a", 0): 8}
         self._structs: dict[StructType, tuple[list[int], int, int]] = {}
         for part in (f"{_DEFAULTS}-{text}" if text else _DEFAULTS).split("-"):
             try:
@@ -70,15 +71,18 @@ class DataLayout:
             if _checked(index_bits, least=1) > _checked(bits, least=1):
                 raise ValueError("the index is wider than the pointer")
             space = _checked(int(match[1] or 0), least=0)
+            self._preferred["p", space] = rest[-1] // 8
             self._pointers[space] = bits, index_bits, _abi_alignment(*rest)
         elif match := _PRIMITIVE.fullmatch(part):
             bits, alignment = _checked(int(match[2]), least=1), _abi_alignment(*_numbers(match[3]))
             if (match[1], bits) == ("i", 8) and alignment != 1:
                 raise ValueError("i8 must be aligned to 8 bits")
             self._alignments[match[1]][bits] = alignment
+            self._preferred[match[1], bits] = _numbers(match[3])[-1] // 8
         elif match := _AGGREGATE.fullmatch(part):
             abi, *preferred = _numbers(match[1])
             self._aggregate_alignment = _abi_alignment(abi or 8, *preferred)
+            self._preferred["a", 0] = max(abi, *preferred, 8) // 8
         elif match := _SPACE.fullmatch(part):
             self._spaces[match[1]] = _checked(int(match[2]), least=0)
         elif match := _CODE_ALIGNMENT.fullmatch(part):
@@ -148,6 +152,21 @@ class DataLayout:
             return widths[min((width for width in widths if width >= bits), default=max(widths))]
         natural = 1 << (_round_up(bits, 8) // 8 - 1).bit_length()
         return self._alignments["f" if as_vector(type) is None else "v"].get(bits, natural)
+
+    def preferred_alignment(self, type: Attribute) -> int:
+        """The alignment that a stack slot gets, in bytes."""
+        if isinstance(type, ArrayType):
+            return self.preferred_alignment(type.element_type)
+        if isinstance(type, PointerType):
+            key = "p", type.address_space if type.address_space in self._pointers else 0
+        elif isinstance(type, StructType):
+            key = "a", 0
+        elif isinstance(type, IntegerType):
+            widths, bits = self._alignments["i"], self.bits(type)
+            key = "i", min((width for width in widths if width >= bits), default=max(widths))
+        else:
+            key = "f" if as_vector(type) is None else "v", self.bits(type)
+        return max(self.alignment(type), self._preferred.get(key, 1))
 
     def offsets(self, type: StructType) -> list[int]:
         """Where each field starts."""

@@ -405,7 +405,10 @@ _FLOATS = frozenset(
 
 def is_integer(type: Attribute) -> bool:
     """Whether this is a signless integer, the only kind that LLVM has."""
-    return isinstance(type, IntegerType) and type.signedness.data is Signedness.SIGNLESS
+    return (
+        isinstance(type, IntegerType)
+        and cast(IntegerType, type).signedness.data is Signedness.SIGNLESS
+    )
 
 
 def is_float(type: Attribute) -> bool:

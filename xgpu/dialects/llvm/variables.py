@@ -5,6 +5,7 @@ from typing import Self
 from xdsl.dialects.builtin import (
     I32,
     ArrayAttr,
+    BytesAttr,
     DenseIntOrFPElementsAttr,
     FlatSymbolRefAttrConstr,
     FloatAttr,
@@ -27,7 +28,7 @@ from xgpu.dialects.utils import DialectOp, lookup_symbol
 from xgpu.errors import Error
 
 from .attributes import LinkageAttr
-from .constants import string_type, verify_string_type
+from .constants import String, string_type, verify_string_type
 from .constraints import ANY_TYPE
 from .debug_info import DIGlobalVariableExpressionAttr
 from .enums import Linkage, UnnamedAddr, Visibility
@@ -152,9 +153,9 @@ class GlobalOp(GlobalObjectOp, op="llvm.mlir.global"):
         )
 
     @classmethod
-    def string(cls, name: str, text: str, *, address_space: int = 0) -> Self:
+    def string(cls, name: str, text: str | bytes, *, address_space: int = 0) -> Self:
         """An internal constant that holds `text`. No null is appended."""
-        value = StringAttr(text)
+        value = StringAttr(text) if isinstance(text, str) else BytesAttr(text)
         return cls(
             name,
             string_type(value),
@@ -173,7 +174,7 @@ class GlobalOp(GlobalObjectOp, op="llvm.mlir.global"):
         type, value = self.global_type, self.value
         _verify_value_type(type)
         verify_at_module_level(self)
-        if isinstance(value, StringAttr):
+        if isinstance(value, String):
             verify_string_type(value, type)
         if isinstance(type, TargetExtType) and not type.can_be_global:
             raise VerifyException(f"cannot have the type {type}")
@@ -196,7 +197,7 @@ class GlobalOp(GlobalObjectOp, op="llvm.mlir.global"):
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
-        properties = _parse_keywords(parser)
+        start, properties = parser.pos, _parse_keywords(parser)
         properties["constant"] = unit_if(parser.parse_optional_keyword("constant"))
         properties["sym_name"] = parser.parse_symbol_name()
         with parser.in_parens():
@@ -207,10 +208,10 @@ class GlobalOp(GlobalObjectOp, op="llvm.mlir.global"):
         if parser.parse_optional_punctuation(":"):
             properties["global_type"] = parser.parse_type()
             initializer = parser.parse_optional_region()
-        elif isinstance(value := properties["value"], StringAttr):
+        elif isinstance(value := properties["value"], String):
             properties["global_type"] = string_type(value)
         else:
-            parser.raise_error("expected ':' and a type, which only a string can do without")
+            parser.raise_error("expected ':' and a type, which only a string can do without", start)
         return cls.build(
             properties=properties, attributes=attributes, regions=[initializer or Region()]
         )
@@ -223,7 +224,7 @@ class GlobalOp(GlobalObjectOp, op="llvm.mlir.global"):
         self._print_comdat(printer)
         shown = (*self.KEYWORDS, "constant", "value", "comdat", "global_type")
         print_attributes(printer, self, shown, always=["addr_space"])
-        if not isinstance(self.value, StringAttr):
+        if not isinstance(self.value, String):
             _print_type_and_initializer(printer, self.global_type, self.initializer)
 
 

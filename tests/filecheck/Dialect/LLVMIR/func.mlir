@@ -27,10 +27,10 @@ llvm.func linkonce_odr amdgpu_kernelcc @kernel(%p: !llvm.ptr<1> {llvm.readonly},
 // CHECK-NEXT: llvm.func @opencl() attributes {intel_reqd_sub_group_size = 8 : i32, reqd_work_group_size = array<i32: 4, 2, 1>, vec_type_hint = #llvm.vec_type_hint<hint = vector<2xi32>, is_signed = true>}
 // CHECK-NEXT: llvm.func @others() attributes {alignment = 64 : i64, garbageCollector = "none", no_nans_fp_math = true, passthrough = ["cold", ["key", "value"]], sym_visibility = "private"}
 // CHECK-NEXT: llvm.func @attribution(!llvm.ptr<3> {llvm.workgroup_attribution = #llvm.mlir.workgroup_attribution<32 : i64, f32>})
-// CHECK-NEXT: llvm.func @loose() attributes {test.all = [#llvm.overflow<nuw>, #llvm.address_space<3>, #llvm.poison, #llvm<dso_local_equivalent @loose>, #llvm.target<triple = "nvptx64", chip = "sm_90">]}
+// CHECK-NEXT: llvm.func @loose() attributes {test.all = [#llvm.overflow<nuw>, #llvm.address_space<3>, #llvm.poison, #llvm<comdat any>, #llvm<dso_local_equivalent @loose>, #llvm.target<triple = "nvptx64", chip = "sm_90">]}
 llvm.func @effects() attributes {memory_effects = #llvm.memory_effects<other = none, argMem = read, inaccessibleMem = readwrite, errnoMem = write, targetMem0 = none, targetMem1 = none>, no_unwind, will_return}
 llvm.func @machine() attributes {frame_pointer = #llvm.framePointerKind<"non-leaf">, target_cpu = "gfx942", target_features = #llvm.target_features<["+xnack", "-sramecc"]>, uwtable_kind = #llvm.uwtableKind<async>}
 llvm.func @opencl() attributes {intel_reqd_sub_group_size = 8 : i32, reqd_work_group_size = array<i32: 4, 2, 1>, vec_type_hint = #llvm.vec_type_hint<hint = vector<2xi32>, is_signed = true>}
 llvm.func @others() attributes {alignment = 64 : i64, garbageCollector = "none", no_nans_fp_math = true, passthrough = ["cold", ["key", "value"]], sym_visibility = "private"}
 llvm.func @attribution(!llvm.ptr<3> {llvm.workgroup_attribution = #llvm.mlir.workgroup_attribution<32 : i64, f32>})
-llvm.func @loose() attributes {test.all = [#llvm.overflow<nuw>, #llvm.address_space<3>, #llvm.poison, #llvm<dso_local_equivalent @loose>, #llvm.target<triple = "nvptx64", chip = "sm_90">]}
+llvm.func @loose() attributes {test.all = [#llvm.overflow<nuw>, #llvm.address_space<3>, #llvm.poison, #llvm<comdat any>, #llvm<dso_local_equivalent @loose>, #llvm.target<triple = "nvptx64", chip = "sm_90">]}

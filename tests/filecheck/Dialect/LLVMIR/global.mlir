@@ -12,12 +12,14 @@ llvm.comdat @groups {
 // CHECK: llvm.mlir.global external @declared() {addr_space = 0 : i32} : f64
 // CHECK-NEXT: llvm.mlir.global internal @shared() {addr_space = 3 : i32, alignment = 16 : i64} : !llvm.array<64 x f32>
 // CHECK-NEXT: llvm.mlir.global private unnamed_addr constant @text("hi\0A") {addr_space = 0 : i32, section = ".rodata"}
+// CHECK-NEXT: llvm.mlir.global internal constant @binary("\FF\00z") {addr_space = 0 : i32}
 // CHECK-NEXT: llvm.mlir.global weak_odr hidden thread_local local_unnamed_addr @counter(3 : i32) comdat(@groups::@first) {addr_space = 0 : i32, dso_local} : i32
 // CHECK-NEXT: llvm.mlir.global common @zeros(dense<0> : tensor<2xi16>) {addr_space = 0 : i32} : !llvm.array<2 x i16>
 // CHECK-NEXT: llvm.mlir.global appending @list() {addr_space = 0 : i32, externally_initialized, target_specific_attrs = ["a"]} : !llvm.array<0 x ptr>
 llvm.mlir.global @declared() : f64
 llvm.mlir.global internal @shared() {addr_space = 3 : i32, alignment = 16 : i64} : !llvm.array<64 x f32>
 llvm.mlir.global private unnamed_addr constant @text("hi\0A") {section = ".rodata"}
+llvm.mlir.global internal constant @binary("\FF\00z")
 llvm.mlir.global weak_odr hidden thread_local local_unnamed_addr @counter(3 : i32) comdat(@groups::@first) {dso_local} : i32
 llvm.mlir.global common @zeros(dense<0> : tensor<2xi16>) : !llvm.array<2 x i16>
 llvm.mlir.global appending @list() {externally_initialized, target_specific_attrs = ["a"]} : !llvm.array<0 x ptr>

@@ -19,6 +19,7 @@
 // CHECK-NEXT: %14 = llvm.icmp "ne" %arg2, %arg2 : vector<4xi8>
 // CHECK-NEXT: %15 = llvm.select %14, %arg2, %2 : vector<4xi1>, vector<4xi8>
 // CHECK-NEXT: %16 = llvm.freeze %arg0 : i32
+// CHECK-NEXT: %17 = llvm.add %arg0, %arg1 overflow<nsw> : i32
 // CHECK-NEXT: llvm.return
 llvm.func @integers(%a: i32, %b: i32, %v: vector<4xi8>) {
   %0 = llvm.add %a, %b : i32
@@ -38,6 +39,7 @@ llvm.func @integers(%a: i32, %b: i32, %v: vector<4xi8>) {
   %14 = llvm.icmp "ne" %v, %v : vector<4xi8>
   %15 = llvm.select %14, %v, %2 : vector<4xi1>, vector<4xi8>
   %16 = llvm.freeze %a : i32
+  %17 = "llvm.add"(%a, %b) <{overflowFlags = #llvm.overflow<nsw>}> : (i32, i32) -> i32
   llvm.return
 }
 
