@@ -13,6 +13,7 @@ from xgpu.errors import CompileWarning, Error
 from xgpu.targets import AMD, NVIDIA, Chip
 
 from . import checks, toolchain
+from .amd_definitions import control_constants, geometry_functions
 from .messages import Machine, Optimized
 from .resources import KernelResources, from_amd_assembly, from_ptxas_log
 from .toolchain import Tool
@@ -174,7 +175,7 @@ class MachineCode:
         return optimized
 
     def _definitions(self) -> str:
-        """The module flags and the constants by which the libraries choose their code."""
+        """A module with what the code and the libraries take for granted."""
         options, text = self.options, self.llvm_ir
         if self.chip.vendor == NVIDIA:
             is_set = options.flush_denormals and "nvvm-reflect-ftz" not in text
@@ -185,22 +186,20 @@ class MachineCode:
             raise Error(f"the version of a code object must be 400, 500 or 600, not {abi}")
         is_wide = self.chip.subgroup_size == 64 or "+wavefrontsize64" in options.features
         major, minor, stepping = self.chip.chipset
-        constants = {
-            "finite_only_opt": f"i8 {options.finite_only:d}",
-            "unsafe_math_opt": f"i8 {options.unsafe_math:d}",
-            "daz_opt": f"i8 {options.flush_denormals:d}",
-            "correctly_rounded_sqrt32": f"i8 {options.correct_sqrt:d}",
-            "wavefrontsize64": f"i8 {is_wide:d}",
-            "wavefrontsize_log2": f"i32 {5 + is_wide}",
-            "ISA_version": f"i32 {1000 * major + 100 * minor + stepping}",
-            "ABI_version": f"i32 {abi}",
+        flags = {
+            "finite_only_opt": options.finite_only,
+            "unsafe_math_opt": options.unsafe_math,
+            "daz_opt": options.flush_denormals,
+            "correctly_rounded_sqrt32": options.correct_sqrt,
+            "wavefrontsize64": is_wide,
         }
-        lines = [
-            f"@__oclc_{k} = linkonce_odr addrspace(4) constant {v}" for k, v in constants.items()
-        ]
-        return "\n".join(
-            [*lines, "" if stated else _module_flag("amdhsa_code_object_version", abi)]
-        )
+        numbers = {
+            "wavefrontsize_log2": 6 if is_wide else 5,
+            "ISA_version": 1000 * major + 100 * minor + stepping,
+            "ABI_version": abi,
+        }
+        version = "" if stated else _module_flag("amdhsa_code_object_version", abi)
+        return geometry_functions(text, abi) + control_constants(flags, numbers) + version
 
     def _check_resolved(self, names: Sequence[str]) -> None:
         for name in names:

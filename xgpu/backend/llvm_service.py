@@ -40,7 +40,7 @@ def optimize(
 ) -> Optimized:
     """
     Link and optimise. Each vendor library comes with the prefix of its functions' names.
-    `definitions` is a module that is linked in last.
+    The module `definitions` takes precedence over the libraries, and serves them too.
     """
     target, context = _target_machine(machine), llvm.create_context()
     # The parser takes default alignments from the layout, so it cannot be set afterwards.
@@ -52,6 +52,7 @@ def optimize(
         own = {symbol.name for symbol in _symbols(module) if not symbol.is_declaration}
         _run(module, target, machine.opt_level, "strip_dead_prototype_pass")
         with _reporting("cannot link the device libraries"):
+            module.link_in(llvm.parse_assembly(header + definitions, context))
             _link(module, context, [*(("", path) for path in user_libraries), *vendor_libraries])
             module.link_in(llvm.parse_assembly(header + definitions, context))
         for symbol in _symbols(module):

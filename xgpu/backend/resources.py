@@ -7,6 +7,7 @@ from typing import NamedTuple
 _PTX_FUNCTION = re.compile(
     r"^(?:\.\w+ )?\.(entry|func)\s+(?:\([^)]*\)\s*)?([\w$%]+)[^;{]*\{$(.*?)^\}", re.M | re.S
 )
+_YAML_NUMBERS = re.compile(r"^  [- ] \.(\w+):( +\d+|(?:\n +- \d+)+)$", re.M)
 _PTX_SHARED = re.compile(r"\.shared \.align (\d+) \.[a-z]+(\d+) ([\w$%]+)(?:\[(\d+)\])?;")
 
 
@@ -44,20 +45,31 @@ def from_ptxas_log(log: str) -> dict[str, KernelResources]:
 
 
 def from_amd_assembly(assembly: str) -> dict[str, KernelResources]:
-    code, _, metadata = assembly.rpartition(".amdgpu_metadata")
     # Both the descriptors and the metadata list the kernels in the order of the module.
-    descriptors = re.split(r"^\s*\.amdhsa_kernel ", code, flags=re.M)[1:]
-    entries = re.split(r"^  - (?=\.)", metadata, flags=re.M)[1:]
+    descriptors = re.split(r"^\s*\.amdhsa_kernel ", assembly, flags=re.M)[1:]
+    kernels = amd_kernel_metadata(assembly).items()
     return {
-        _yaml_name(entry): KernelResources(
-            registers=_number(r"\.vgpr_count: +(\d+)", entry),
-            scalar_registers=_number(r"\.sgpr_count: +(\d+)", entry),
-            spills=sum(_number(rf"\.{kind}gpr_spill_count: +(\d+)", entry) for kind in "sv"),
-            stack_bytes=_number(r"\.private_segment_fixed_size: +(\d+)", entry),
-            workgroup_bytes=_number(r"\.group_segment_fixed_size: +(\d+)", entry),
+        name: KernelResources(
+            registers=figures["vgpr_count"][0],
+            scalar_registers=figures["sgpr_count"][0],
+            spills=figures["vgpr_spill_count"][0] + figures["sgpr_spill_count"][0],
+            stack_bytes=figures["private_segment_fixed_size"][0],
+            workgroup_bytes=figures["group_segment_fixed_size"][0],
             occupancy=_number(r"; Occupancy: (\d+)", descriptor) or None,
         )
-        for descriptor, entry in zip(descriptors, entries, strict=False)
+        for descriptor, (name, figures) in zip(descriptors, kernels, strict=False)
+    }
+
+
+def amd_kernel_metadata(assembly: str) -> dict[str, dict[str, list[int]]]:
+    """For each kernel, the entries of its metadata that are a number or a list of them."""
+    metadata = assembly.rpartition("\namdhsa.kernels:")[2].partition("\namdhsa.")[0]
+    return {
+        _yaml_name(entry): {
+            key: [int(number) for number in re.findall(r"\d+", value)]
+            for key, value in _YAML_NUMBERS.findall(entry)
+        }
+        for entry in re.split(r"^(?=  - \.)", metadata, flags=re.M)[1:]
     }
 
 

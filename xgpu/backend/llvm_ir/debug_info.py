@@ -1,13 +1,17 @@
 """Source locations, and the scopes that they lie in."""
 
+from xdsl.dialects.builtin import CallSiteLoc, FileLineColLoc, FusedLoc, NameLoc
 from xdsl.ir import Attribute
 
 from xgpu.dialects import llvm
 from xgpu.errors import Location
 
+from .debug_nodes import DebugNodes, is_definition
 from .metadata import Metadata
+from .properties import elements
 from .values import quote
 
+_LOCAL_SCOPES = (llvm.DISubprogramAttr, llvm.DILexicalBlockAttr, llvm.DILexicalBlockFileAttr)
 _MAX_LINE, _MAX_COLUMN = 2**32 - 1, 2**16 - 1
 
 
@@ -17,10 +21,14 @@ class DebugInfo:
     def __init__(self, metadata: Metadata, *, line_tables: bool) -> None:
         self._metadata = metadata
         self._line_tables = line_tables
+        self.nodes = DebugNodes(metadata)
         self._unit: str | None = None
         self._files_of_made_scopes: dict[str, str] = {}
 
     def subprogram(self, op: llvm.FuncOp) -> str | None:
+        # LLVM drops all debug information if a declaration has a definition's, or the reverse.
+        if op.subprogram is not None and is_definition(op.subprogram) != op.is_declaration:
+            return self.nodes.node(op.subprogram)
         if not self._line_tables or op.is_declaration:
             return None
         start = Location.of(op) or Location("<unknown>", 0, 0)
@@ -36,10 +44,37 @@ class DebugInfo:
         self._files_of_made_scopes[scope] = start.file
         return scope
 
-    def location(self, location: Attribute, scope: str | None = None) -> str | None:
+    def location(self, location: Attribute, scope: str) -> str | None:
+        """The node for an instruction in the function whose scope is given."""
         if scope in self._files_of_made_scopes:
             return self._line(location, scope)
-        return None
+        return self.stated_location(location, scope)
+
+    def stated_location(
+        self, location: Attribute, scope: str | None = None, inlined_at: str | None = None
+    ) -> str | None:
+        """The node for a location that lies in one of the module's own scopes."""
+        if scope in self._files_of_made_scopes:
+            return None
+        match location:
+            case FileLineColLoc() if scope is not None:
+                return self._position(location.line.data, location.column.data, scope, inlined_at)
+            case NameLoc():
+                return self.stated_location(location.location, scope, inlined_at)
+            case CallSiteLoc():
+                call = self.stated_location(location.caller, scope, inlined_at) or inlined_at
+                return call and (self.stated_location(location.callee, None, call) or call)
+            case FusedLoc():
+                if isinstance(location.metadata, _LOCAL_SCOPES):
+                    scope = self.nodes.node(location.metadata)
+                parts = elements(location.locations)
+                found = {self.stated_location(part, scope, inlined_at) for part in parts}
+                if len(found) < 2 or None in found or scope is None:
+                    return found.pop() if len(found) == 1 else None
+                lines = {(Location.within(part) or Location("", 0, 0)).line for part in parts}
+                return self._position(lines.pop() if len(lines) == 1 else 0, 0, scope, inlined_at)
+            case _:
+                return None
 
     def _line(self, location: Attribute, scope: str) -> str:
         """LLVM wants a location on every call, and takes line 0 for none."""

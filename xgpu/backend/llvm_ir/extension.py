@@ -27,7 +27,8 @@ Rule = Callable[[Any, "Builder"], Value | Sequence[Value] | None]
 _Key = TypeVar("_Key")
 _Hook = TypeVar("_Hook")
 
-_MODULES = {"llvm": "instructions", "nvvm": "nvvm", "rocdl": "rocdl"}
+_DIALECTS = ("gpu", "llvm", "nvvm", "rocdl")
+"""Each has a module of its name in this package, with an `EXTENSION`."""
 _BACK_END_PREFIXES = {"amdgpu-": "rocdl"}
 _VENDORS = ("nvvm", "rocdl")
 
@@ -68,6 +69,8 @@ class Extension:
 
     def __init__(self) -> None:
         self.op = Hooks[type[Operation], Rule]()
+        self.definition = Hooks[type[Operation], Callable[[Any, "Module"], None]]()
+        """For the ops that stand in a module, not in a function."""
         self.function_attribute = Hooks[str, Callable[["llvm.FuncOp", Function], None]]()
         self.parameter_attribute = Hooks[str, Callable[[str, Attribute], str]]()
         self.instruction_attribute = Hooks[str, Callable[[Operation, "Builder"], None]]()
@@ -87,8 +90,7 @@ class Extension:
 
 @cache
 def extension_of(dialect: str) -> Extension | None:
-    module = _MODULES.get(dialect)
-    return None if module is None else import_module(f"{__package__}.{module}").EXTENSION
+    return import_module(f"{__package__}.{dialect}").EXTENSION if dialect in _DIALECTS else None
 
 
 def attribute_hooks(

@@ -13,11 +13,11 @@ from xgpu.errors import Error, Location
 from .annotations import Annotations
 from .constants import from_attribute, render
 from .debug_info import DebugInfo
-from .layout import DataLayout
 from .metadata import Metadata
 from .types import TypePrinter
 from .values import Value, quote
 
+_HOOK = "{ i32, ptr, ptr }"
 # LLVM lists attributes without an argument first.
 _ARGUMENT_MARKS = ("(", "=")
 
@@ -25,7 +25,9 @@ _ARGUMENT_MARKS = ("(", "=")
 class Module:
     """The LLVM module that `root` is becoming."""
 
-    def __init__(self, root: Operation, layout: DataLayout | None, *, line_tables: bool) -> None:
+    def __init__(
+        self, root: Operation, layout: llvm.DataLayout | None, *, line_tables: bool
+    ) -> None:
         self.root = root
         self.layout = layout
         """`None` where the target is still open. LLVM then fills in the default alignments."""
@@ -35,8 +37,31 @@ class Module:
         self.debug = DebugInfo(self.metadata, line_tables=line_tables)
         self.intrinsics: dict[str, str | None] = {}
         """The declaration of each intrinsic that is called, or `None` to leave it to LLVM."""
+        self.comdats: dict[str, str] = {}
+        self.globals: dict[str, str] = {}
+        self.aliases: dict[str, str] = {}
+        self.functions: dict[str, str] = {}
+        self.lifetime_hooks: dict[str, list[tuple[int, str, str]]] = {}
+        """The priority, the function and the data of each of the `ctors` and the `dtors`."""
         self.flag_keys: set[str] = set()
+        self._tag_labels: dict[Operation, dict[Attribute, str]] = {}
         self._attribute_groups: dict[str, int] = {}
+
+    def define(self, section: dict[str, str], name: str, text: str) -> None:
+        """Add a symbol to `globals`, `aliases` or `functions`."""
+        taken = (each.get(name, text) for each in (self.globals, self.aliases, self.functions))
+        if any(other != text for other in taken):
+            raise Error(f"the name {name} is needed for two things")
+        section[name] = text
+
+    def tag_labels(self, function: Operation) -> Mapping[Attribute, str]:
+        """The label of each tagged block. It has a name, as others refer to it from outside."""
+        if function not in self._tag_labels:
+            labels = self._tag_labels[function] = {}
+            for block in function.regions[0].blocks:
+                if tags := [op.tag for op in block.ops if isinstance(op, llvm.BlockTagOp)]:
+                    labels.update(dict.fromkeys(tags, f"%tag{tags[0].id.data}"))
+        return self._tag_labels[function]
 
     def constant(self, attribute: Attribute, type: Attribute) -> Value:
         text = render(from_attribute(attribute, type), type, self.types)
@@ -50,14 +75,13 @@ class Module:
 
     def alignment(self, type: Attribute, *, preferred: bool = False) -> int | None:
         """The default for an access to `type`, if it is known yet."""
-        if self.layout is None or isinstance(type, llvm.TargetExtType | llvm.X86AMXType):
+        if self.layout is None:
             return None
         try:
-            alignment = self.layout.alignment(type)
+            return (self.layout.preferred_alignment if preferred else self.layout.alignment)(type)
         except Error:
-            # An aggregate of target types, whose layout only LLVM knows.
+            # Such as a target type, whose layout only LLVM knows.
             return None
-        return alignment.preferred if preferred else alignment.required
 
     def attribute_group(self, keywords: Iterable[str], strings: Mapping[str, str]) -> str:
         """`#0` for a set of function attributes, or nothing if it is empty."""
@@ -66,6 +90,12 @@ class Module:
         if not parts:
             return ""
         return f"#{self._attribute_groups.setdefault(' '.join(parts), len(self._attribute_groups))}"
+
+    def lifetime_hook_lines(self) -> Iterator[str]:
+        for key, hooks in self.lifetime_hooks.items():
+            rows = ", ".join("{} {{ i32 {}, ptr {}, ptr {} }}".format(_HOOK, *row) for row in hooks)
+            table = f"[{rows}]" if hooks else "zeroinitializer"
+            yield f"@llvm.global_{key} = appending global [{len(hooks)} x {_HOOK}] {table}"
 
     def attribute_group_lines(self) -> Iterator[str]:
         return (f"attributes #{n} = {{ {text} }}" for text, n in self._attribute_groups.items())

@@ -10,12 +10,11 @@ from xgpu.dialects.core import dlti
 from xgpu.errors import Error, Note
 
 from .builder import refuse
-from .extension import hooks_for
-from .layout import DataLayout, layout_string
+from .extension import extension_of, hooks_for
+from .layout import layout_string
 from .module import Module, blaming
 from .properties import elements, fields, is_array, string
-from .symbols import translate_alias, translate_function, translate_global, translate_ifunc
-from .values import identifier, quote
+from .values import quote
 
 # By name, so that host code without kernels does not load the gpu dialect.
 _GPU_MODULE = "gpu.module"
@@ -41,17 +40,13 @@ def to_llvm_ir(
     with blaming(root):
         layout = _layout_of(root) if data_layout is None else data_layout
         is_open = not layout and (root.name == _GPU_MODULE or triple is not None)
-        module = Module(root, None if is_open else DataLayout(layout), line_tables=line_tables)
+        module = Module(root, None if is_open else llvm.DataLayout(layout), line_tables=line_tables)
         header = list(_header(root, layout, _triple_of(root) if triple is None else triple))
-        contents = _Contents(module)
         for op in root.regions[0].ops:
             with blaming(op):
-                contents.add(op)
+                _define(op, module)
         _describe(module)
-    sections: list[Iterable[str]] = [header, module.types.definitions(), *contents.sections()]
-    sections += [module.attribute_group_lines()]
-    sections += [module.metadata.named_lines(), module.metadata.node_lines()]
-    return "\n\n".join(filter(None, map("\n".join, sections))) + "\n"
+    return "\n\n".join(filter(None, map("\n".join, [header, *_sections(module)]))) + "\n"
 
 
 def _unwrapped(root: Operation) -> Operation:
@@ -106,54 +101,32 @@ def _describe(module: Module) -> None:
     metadata, attributes = module.metadata, module.root.attributes
     for name in ("llvm.ident", "llvm.commandline", "llvm.dependent_libraries"):
         if (value := attributes.get(name)) is not None:
+            value = value.libs if isinstance(value, llvm.DependentLibrariesAttr) else value
             for each in elements(value) if is_array(value) else (value,):
                 metadata.named(name.replace("_", "-"), metadata.node(metadata.string(string(each))))
     for hook in hooks_for(module.root, lambda each: each.module_attribute):
         hook(module.root, module)
+    module.debug.nodes.finish()
     if "Debug Info Version" not in module.flag_keys:
         module.flag(_WARN_ON_CONFLICT, "Debug Info Version", "i32 3")
 
 
-class _Contents:
-    """The definitions of a module, by the section that LLVM prints them in."""
+def _define(op: Operation, module: Module) -> None:
+    # Host code reaches a nested module only through the binary that is made from it.
+    if op.name not in _MODULES:
+        extension = extension_of(op.dialect_name())
+        rules = {} if extension is None else extension.definition.table
+        rules.get(op.__class__, refuse)(op, module)
 
-    def __init__(self, module: Module) -> None:
-        self._module = module
-        self._comdats: dict[str, str] = {}
-        self._globals: list[str] = []
-        self._aliases: list[str] = []
-        self._functions: dict[str, str] = {}
 
-    def add(self, op: Operation) -> None:
-        module = self._module
-        match op:
-            case llvm.FuncOp():
-                self._functions[identifier("@", op.sym_name.data)] = translate_function(op, module)
-            case llvm.GlobalOp():
-                self._globals.append(translate_global(op, module))
-            case llvm.AliasOp():
-                self._aliases.append(translate_alias(op, module))
-            case llvm.IFuncOp():
-                self._aliases.append(translate_ifunc(op, module))
-            case llvm.ComdatOp():
-                self._add_comdats(op)
-            case _ if op.name in _MODULES:
-                # Host code reaches a nested module only through the binary made from it.
-                pass
-            case _:
-                refuse(op)
-
-    def _add_comdats(self, op: llvm.ComdatOp) -> None:
-        for selector in op.body.ops:
-            assert isinstance(selector, llvm.ComdatSelectorOp)
-            name = identifier("$", selector.sym_name.data)
-            if name in self._comdats:
-                raise Error.at(selector, f"another comdat region has a selector named {name}")
-            self._comdats[name] = f"{name} = comdat {llvm.Comdat.of(selector.comdat)}"
-
-    def sections(self) -> Iterator[Iterable[str]]:
-        yield from (self._comdats.values(), self._globals, self._aliases)
-        yield from ([function] for function in self._functions.values())
-        for name, declaration in self._module.intrinsics.items():
-            if declaration is not None and name not in self._functions:
-                yield [declaration]
+def _sections(module: Module) -> Iterator[Iterable[str]]:
+    """In the order that LLVM prints them."""
+    yield from (module.types.definitions(), module.comdats.values())
+    yield [*module.globals.values(), *module.lifetime_hook_lines()]
+    yield module.aliases.values()
+    yield from ([function] for function in module.functions.values())
+    for name, declaration in module.intrinsics.items():
+        if declaration is not None and name not in module.functions:
+            yield [declaration]
+    yield module.attribute_group_lines()
+    yield from (module.metadata.named_lines(), module.metadata.node_lines())

@@ -1,5 +1,7 @@
 """Types, as LLVM IR spells them and as it mangles them into the names of intrinsics."""
 
+from collections.abc import Sequence
+from itertools import count
 from typing import cast
 
 from xdsl.dialects import builtin
@@ -36,11 +38,20 @@ class TypePrinter:
 
     def __init__(self) -> None:
         self._definitions: dict[str, str] = {}
+        self._numbers = count()
+        self._unnamed = ""
         # Hashing an attribute walks all of it, which costs as much as printing it.
         self._by_id: dict[int, tuple[Attribute, str]] = {}
 
     def definitions(self) -> list[str]:
         return [f"{name} = type {body}" for name, body in self._definitions.items()]
+
+    def numbered_struct(self, fields: Sequence[Attribute]) -> str:
+        """A struct that is the same type as no other."""
+        name = f"%{next(self._numbers)}"
+        self._definitions[name] = "opaque"
+        self._definitions[name] = self._body(llvm.StructType(fields))
+        return name
 
     def text(self, type: Attribute) -> str:
         if (known := self._by_id.get(id(type))) is None:
@@ -74,8 +85,10 @@ class TypePrinter:
     def _spell_struct(self, struct: llvm.StructType) -> str:
         if struct.identifier is None:
             return self._body(struct)
-        # LLVM takes a struct with an empty name for a numbered one.
-        name = identifier("%", struct.identifier) if struct.identifier else "%0"
+        if struct.identifier:
+            name = identifier("%", struct.identifier)
+        else:
+            name = self._unnamed = self._unnamed or f"%{next(self._numbers)}"
         if name not in self._definitions and not struct.is_self_reference:
             self._definitions[name] = "opaque"
             if not struct.is_opaque:

@@ -2,6 +2,7 @@
 
 from .constrained import *
 from .control import *
+from .debug import *
 from .floats import *
 from .hints import *
 from .integers import *

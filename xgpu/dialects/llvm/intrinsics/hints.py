@@ -1,15 +1,45 @@
 """Hints to the optimiser, annotations and traps."""
 
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from xdsl.dialects.builtin import FloatAttr, IntegerAttr, f64, i1, i8, i32
-from xdsl.irdl import AnyAttr, VarConstraint, operand_def, prop_def, result_def, traits_def
+from xdsl.dialects.builtin import (
+    I32,
+    ArrayAttr,
+    DenseArrayBase,
+    FloatAttr,
+    IntegerAttr,
+    StringAttr,
+    f64,
+    i1,
+    i8,
+    i32,
+)
+from xdsl.ir import SSAValue
+from xdsl.irdl import (
+    AnyAttr,
+    VarConstraint,
+    operand_def,
+    opt_prop_def,
+    prop_def,
+    result_def,
+    traits_def,
+    var_operand_def,
+)
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import Pure
 
 from xgpu.dialects.llvm.constraints import ANY_TYPE, INTEGER
+from xgpu.dialects.llvm.syntax import (
+    Properties,
+    parse_bundles,
+    print_bundles,
+    split,
+    verify_segments,
+)
 from xgpu.dialects.llvm.types import PointerType
+from xgpu.dialects.utils import IntrinsicCall
 
 from .base import I8_ATTR, LLVMIntrinsicOp, Operand, type_of
 
@@ -32,10 +62,45 @@ class AssumeOp(LLVMIntrinsicOp, op="llvm.intr.assume"):
     """Promises that `cond` holds, and with it what the operand bundles say."""
 
     cond = operand_def(i1)
-    assembly_format = "$cond `:` type($cond) attr-dict"
+    op_bundle_operands = var_operand_def(ANY_TYPE)
+    op_bundle_sizes = prop_def(DenseArrayBase[I32], DenseArrayBase.from_list(i32, []))
+    op_bundle_tags = opt_prop_def(ArrayAttr[StringAttr])
 
-    def __init__(self, cond: Operand) -> None:
-        self._build([cond])
+    def __init__(self, cond: Operand, *, bundles: Mapping[str, Sequence[Operand]] = {}) -> None:
+        """An example of `bundles` is `{"align": [pointer, bytes]}`."""
+        self._build(
+            [cond, [operand for operands in bundles.values() for operand in operands]],
+            op_bundle_sizes=DenseArrayBase.from_list(i32, list(map(len, bundles.values()))),
+            op_bundle_tags=ArrayAttr(map(StringAttr, bundles)) if bundles else None,
+        )
+
+    @property
+    def bundles(self) -> list[tuple[str, Sequence[SSAValue]]]:
+        groups = split(self.op_bundle_operands, self.op_bundle_sizes.get_values())
+        return list(zip([tag.data for tag in self.op_bundle_tags or ()], groups, strict=True))
+
+    def verify_(self) -> None:
+        count = len(self.op_bundle_tags or ())
+        verify_segments("op_bundle_sizes", self.op_bundle_sizes, self.op_bundle_operands, count)
+
+    def intrinsic_call(self) -> IntrinsicCall:
+        return IntrinsicCall(self.intrinsic_name(), [self.cond])
+
+    @classmethod
+    def parse(cls, parser: Parser) -> "AssumeOp":
+        name, properties = parser.parse_unresolved_operand(), Properties()
+        operands = parse_bundles(parser, properties)
+        parser.parse_punctuation(":")
+        cond = parser.resolve_operand(name, parser.parse_type())
+        attributes = parser.parse_optional_attr_dict()
+        return cls.build(operands=[cond, operands], properties=properties, attributes=attributes)
+
+    def print(self, printer: Printer) -> None:
+        printer.print_string(" ")
+        printer.print_ssa_value(self.cond)
+        print_bundles(printer, self.bundles)
+        printer.print_string(" : i1")
+        printer.print_op_attributes(self.attributes)
 
 
 class ExpectOp(LLVMIntrinsicOp, op="llvm.intr.expect"):

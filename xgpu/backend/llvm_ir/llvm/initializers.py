@@ -3,13 +3,11 @@
 import operator
 import re
 from collections.abc import Callable, Sequence
+from typing import cast
 
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 
-from xgpu.dialects import llvm
-from xgpu.errors import Error
-
-from .constants import (
+from xgpu.backend.llvm_ir.constants import (
     Constant,
     element_types,
     expand,
@@ -18,13 +16,17 @@ from .constants import (
     render,
     zero,
 )
-from .module import Module, blaming
-from .properties import integers, string
-from .types import integer_width
-from .values import identifier, words
+from xgpu.backend.llvm_ir.module import Module, blaming
+from xgpu.backend.llvm_ir.properties import integers, string
+from xgpu.backend.llvm_ir.types import integer_width
+from xgpu.backend.llvm_ir.values import identifier, words
+from xgpu.dialects import llvm
+from xgpu.dialects.utils import lookup_symbol
+from xgpu.errors import Error
 
 LEAF_CONSTANTS = (
     llvm.AddressOfOp,
+    llvm.BlockAddressOp,
     llvm.ConstantOp,
     llvm.DSOLocalEquivalentOp,
     llvm.NoneTokenOp,
@@ -75,6 +77,12 @@ def leaf_constant(op: Operation, module: Module) -> Constant:
             return "undef"
         case llvm.AddressOfOp():
             return identifier("@", string(op.global_name))
+        case llvm.BlockAddressOp():
+            name, tag = op.block_addr.function, op.block_addr.tag
+            function = lookup_symbol(op, name)
+            if function is None or (label := module.tag_labels(function).get(tag)) is None:
+                raise Error(f"{name} has no block with the tag {tag.id.data}")
+            return f"blockaddress({identifier('@', string(name))}, {label})"
         case llvm.DSOLocalEquivalentOp():
             return f"dso_local_equivalent {identifier('@', string(op.function_name))}"
         case _:
@@ -199,6 +207,51 @@ class _Evaluator:
         return f"{opcode} ({', '.join(map(self._typed, op.operands))}{target})"
 
     def _address(self, op: llvm.GEPOp) -> Constant:
+        """If the layout is known, LLVM's canonical form: an offset in bytes from a symbol."""
+        layout, base, flags = self.module.layout, op.base, op.no_wrap
+        if layout is None or (offset := self._offset(op, layout)) is None:
+            return self._typed_address(op)
+        while isinstance(inner := base.owner, llvm.GEPOp):
+            if (more := self._offset(inner, layout)) is None:
+                break
+            base, offset, flags = inner.base, offset + more, flags & inner.no_wrap
+        if not offset:
+            return self.values[base]
+        symbol = isinstance(owner := base.owner, llvm.AddressOfOp) and lookup_symbol(
+            op, owner.global_name
+        )
+        if (
+            isinstance(symbol, llvm.GlobalOp)
+            and symbol.linkage.data is not llvm.Linkage.EXTERN_WEAK
+        ):
+            is_within = not symbol.address_space and 0 < offset <= layout.store_size(
+                symbol.global_type
+            )
+            flags |= llvm.GEPNoWrap.INBOUNDS if is_within else 0
+        if llvm.GEPNoWrap.NUSW in flags and offset > 0:
+            flags |= llvm.GEPNoWrap.NUW
+        width = layout.index_bits(cast(llvm.PointerType, base.type).address_space)
+        parts = f"(i8, {self._typed(base)}, i{width} {integer_literal(offset, width)})"
+        return words("getelementptr", no_wrap_flags(flags), parts)
+
+    def _offset(self, op: llvm.GEPOp, layout: llvm.DataLayout) -> int | None:
+        if not isinstance(op.res.type, llvm.PointerType):
+            return None
+        offset, type = 0, llvm.ArrayType(0, op.elem_type)
+        for index in op.indices:
+            if (
+                number := index if isinstance(index, int) else _as_integer(self.values[index])
+            ) is None:
+                return None
+            element = _element_type(type, number)
+            if isinstance(type, llvm.StructType):
+                offset += layout.offsets(type)[number]
+            elif number:
+                offset += number * layout.size(element)
+            type = element
+        return offset
+
+    def _typed_address(self, op: llvm.GEPOp) -> Constant:
         indices = [f"i32 {i}" if isinstance(i, int) else self._typed(i) for i in op.indices]
         parts = ", ".join([self.module.types.text(op.elem_type), self._typed(op.base), *indices])
         return words("getelementptr", no_wrap_flags(op.no_wrap), f"({parts})")

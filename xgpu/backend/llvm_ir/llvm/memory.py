@@ -3,11 +3,11 @@
 from xdsl.ir import Attribute, Operation
 
 from xgpu.backend.llvm_ir.builder import Builder
-from xgpu.backend.llvm_ir.initializers import no_wrap_flags
 from xgpu.backend.llvm_ir.properties import integer, string
 from xgpu.backend.llvm_ir.values import Value, quote, words
 from xgpu.dialects import llvm
 
+from .initializers import no_wrap_flags
 from .registry import EXTENSION
 
 
@@ -20,7 +20,7 @@ def _align(op: Operation, builder: Builder, type: Attribute, *, preferred: bool 
 def _atomic_align(op: Operation, builder: Builder, type: Attribute) -> str:
     """An atomic update is aligned to its size."""
     layout = builder.module.layout
-    alignment = integer(op.properties.get("alignment")) or (layout and -(-layout.bits(type) // 8))
+    alignment = integer(op.properties.get("alignment")) or (layout and layout.store_size(type))
     return f", align {alignment}" if alignment else ""
 
 

@@ -25,7 +25,7 @@ def annotate_branch(op: BranchOp, builder: Builder) -> None:
     if weights := [f"i32 {weight}" for weight in integers(op.properties.get("branch_weights"))]:
         builder.attach("prof", metadata.node(metadata.string("branch_weights"), *weights))
     if (loop := op.properties.get("loop_annotation")) is not None:
-        builder.attach("llvm.loop", module.annotations.of_loop(loop, module.debug.location))
+        builder.attach("llvm.loop", module.annotations.of_loop(loop, module.debug.stated_location))
 
 
 @EXTENSION.op(llvm.BrOp, llvm.CondBrOp)
@@ -62,3 +62,11 @@ def _return(op: llvm.ReturnOp, builder: Builder) -> None:
 @EXTENSION.op(llvm.UnreachableOp)
 def _unreachable(_: llvm.UnreachableOp, builder: Builder) -> None:
     builder.emit("unreachable")
+
+
+@EXTENSION.op(llvm.BlockTagOp)
+def _tag(op: llvm.BlockTagOp, builder: Builder) -> None:
+    function = op.parent_op()
+    assert op.parent is not None
+    assert function is not None
+    builder.name_block(op.parent, builder.module.tag_labels(function)[op.tag])

@@ -1,7 +1,6 @@
 """The intrinsics whose calls say more than their arguments."""
 
 from xgpu.backend.llvm_ir.builder import Builder
-from xgpu.backend.llvm_ir.layout import DataLayout
 from xgpu.backend.llvm_ir.values import Value
 from xgpu.dialects import llvm
 from xgpu.errors import Error
@@ -37,8 +36,8 @@ def _masked(op: llvm.MaskedAccessOp, builder: Builder) -> Value:
 @EXTENSION.op(llvm.MatrixAccessOp)
 def _matrix(op: llvm.MatrixAccessOp, builder: Builder) -> Value:
     element = llvm.scalar_type((*op.result_types, *op.operand_types)[0])
-    layout = builder.module.layout or DataLayout("")
-    return _call_aligned(op, builder, layout.alignment(element).required)
+    layout = builder.module.layout or llvm.DataLayout()
+    return _call_aligned(op, builder, layout.alignment(element))
 
 
 @EXTENSION.op(llvm.ConstrainedOp)
@@ -51,3 +50,24 @@ def _constrained(op: llvm.ConstrainedOp, builder: Builder) -> Value:
 def _declare_scope(op: llvm.NoAliasScopeDeclOp, builder: Builder) -> None:
     scopes = builder.metadata.node(builder.module.annotations.node(op.scope))
     builder.call_intrinsic(op.intrinsic_name(), [builder.constant(llvm.MetadataType(), scopes)])
+
+
+@EXTENSION.op(llvm.DbgDeclareOp, llvm.DbgValueOp, llvm.DbgLabelOp)
+def _debug_record(
+    op: llvm.DbgDeclareOp | llvm.DbgValueOp | llvm.DbgLabelOp, builder: Builder
+) -> None:
+    debug = builder.module.debug
+    if (
+        builder.scope is None
+        or (location := debug.stated_location(op.location, builder.scope)) is None
+    ):
+        # LLVM has no use for a record without a place in the source.
+        return
+    if isinstance(op, llvm.DbgLabelOp):
+        parts = [debug.nodes.node(op.label)]
+    else:
+        parts = [
+            str(builder.value(op.operands[0])),
+            *map(debug.nodes.node, (op.variable, op.expression)),
+        ]
+    builder.record(f"#dbg_{op.name.rpartition('.')[2]}({', '.join([*parts, location])})")

@@ -2,15 +2,21 @@
 
 from collections.abc import Iterator
 
+from xgpu.backend.llvm_ir.attributes import (
+    calling_convention,
+    effect_keywords,
+    parameter_attributes,
+    passthrough,
+)
+from xgpu.backend.llvm_ir.builder import Builder
+from xgpu.backend.llvm_ir.extension import Function, function_hooks, hooks_for
+from xgpu.backend.llvm_ir.module import Module
+from xgpu.backend.llvm_ir.properties import integer, integers, string
+from xgpu.backend.llvm_ir.values import identifier, quote, words
 from xgpu.dialects import llvm
 
-from .attributes import calling_convention, effect_keywords, parameter_attributes, passthrough
-from .builder import Builder
-from .extension import Function, function_hooks, hooks_for
 from .initializers import evaluate
-from .module import Module
-from .properties import integer, integers, string
-from .values import identifier, quote, words
+from .registry import EXTENSION
 
 _STRING_PROPERTIES = (
     *("target_cpu", "tune_cpu", "reciprocal_estimates", "prefer_vector_width", "frame_pointer"),
@@ -54,7 +60,8 @@ def _placement(op: llvm.GlobalObjectOp) -> Iterator[str]:
         yield f"align {alignment}"
 
 
-def translate_global(op: llvm.GlobalOp, module: Module) -> str:
+@EXTENSION.definition(llvm.GlobalOp)
+def _global(op: llvm.GlobalOp, module: Module) -> None:
     linkage, type = op.linkage.data, op.global_type
     if linkage is llvm.Linkage.EXTERN_WEAK:
         value = ""
@@ -76,19 +83,21 @@ def translate_global(op: llvm.GlobalOp, module: Module) -> str:
         module.types.text(type),
         value,
     )
-    debug = [f"!dbg {module.debug.global_variable(each)}" for each in op.dbg_exprs or ()]
+    debug = [f"!dbg {module.debug.nodes.global_variable(each)}" for each in op.dbg_exprs or ()]
     for hook in hooks_for(op, lambda each: each.global_attribute):
         hook(op, module)
     group = module.attribute_group(*passthrough(op.target_specific_attrs))
-    return words(", ".join([definition, *_placement(op), *debug]), group)
+    text = words(", ".join([definition, *_placement(op), *debug]), group)
+    module.define(module.globals, _name(op), text)
 
 
-def translate_alias(op: llvm.AliasOp, module: Module) -> str:
+@EXTENSION.definition(llvm.AliasOp)
+def _alias(op: llvm.AliasOp, module: Module) -> None:
     target = evaluate(op.initializer.block, module)
     pointer = module.types.text(llvm.PointerType(op.address_space))
     # LLVM reads the type of an expression from the expression.
     is_typed = target.startswith(("bitcast", "getelementptr", "addrspacecast", "inttoptr"))
-    return words(
+    text = words(
         f"{_name(op)} =",
         _binding(op),
         op.thread_local_ and "thread_local",
@@ -97,15 +106,19 @@ def translate_alias(op: llvm.AliasOp, module: Module) -> str:
         not is_typed and pointer,
         target,
     )
+    module.define(module.aliases, _name(op), text)
 
 
-def translate_ifunc(op: llvm.IFuncOp, module: Module) -> str:
+@EXTENSION.definition(llvm.IFuncOp)
+def _ifunc(op: llvm.IFuncOp, module: Module) -> None:
     resolver = f"{module.types.text(op.resolver_type)} {identifier('@', string(op.resolver))}"
     type = module.types.text(op.i_func_type)
-    return words(_name(op), "=", _binding(op), f"ifunc {type}, {resolver}")
+    text = words(_name(op), "=", _binding(op), f"ifunc {type}, {resolver}")
+    module.define(module.aliases, _name(op), text)
 
 
-def translate_function(op: llvm.FuncOp, module: Module) -> str:
+@EXTENSION.definition(llvm.FuncOp)
+def _function(op: llvm.FuncOp, module: Module) -> None:
     function, type = _describe(op, module), op.function_type
     scope = module.debug.subprogram(op)
     builder = Builder(module, scope)
@@ -134,8 +147,10 @@ def translate_function(op: llvm.FuncOp, module: Module) -> str:
     if scope is not None:
         attachments.insert(0, f"!dbg {scope}")
     if entry is None:
-        return words("declare", *attachments, signature)
-    return f"{words('define', signature, *attachments)} {{\n{builder.body(op.body)}\n}}"
+        text = words("declare", *attachments, signature)
+    else:
+        text = f"{words('define', signature, *attachments)} {{\n{builder.body(op.body)}\n}}"
+    module.define(module.functions, _name(op), text)
 
 
 def _describe(op: llvm.FuncOp, module: Module) -> Function:

@@ -14,6 +14,7 @@ from xgpu.backend.llvm_ir.properties import integer, string
 from xgpu.backend.llvm_ir.values import Value, identifier, quote, words
 from xgpu.dialects import llvm
 
+from .branches import annotate_branch, successor_labels
 from .registry import EXTENSION
 
 _FIXED_ARGUMENTS = {
@@ -91,3 +92,30 @@ def _inline_asm(op: llvm.InlineAsmOp, builder: Builder) -> Value:
     arguments, type = [builder.value(operand) for operand in op.operands], _result_type(op)
     call = builder.call_text(None, callee, arguments, type, argument_attributes=attributes)
     return builder.emit(words(_tail(op.tail_call_kind), "call", call), type)
+
+
+@EXTENSION.op(llvm.InvokeOp)
+def _invoke(op: llvm.InvokeOp, builder: Builder) -> Value:
+    normal, unwind = successor_labels(op, builder)
+    text = f"invoke {_function_call(op, builder)}\n          to {normal} unwind {unwind}"
+    result = builder.emit(text, _result_type(op))
+    annotate_branch(op, builder)
+    return result
+
+
+@EXTENSION.op(llvm.LandingpadOp)
+def _landing_pad(op: llvm.LandingpadOp, builder: Builder) -> Value:
+    lines = [f"landingpad {builder.type(op.res.type)}", *(["cleanup"] if op.cleanup else [])]
+    for clause in map(builder.value, op.clauses):
+        lines.append(f"{'filter' if isinstance(clause.type, llvm.ArrayType) else 'catch'} {clause}")
+    return builder.emit("\n          ".join(lines), op.res.type)
+
+
+@EXTENSION.op(llvm.ResumeOp)
+def _resume(op: llvm.ResumeOp, builder: Builder) -> None:
+    builder.emit(f"resume {builder.value(op.value)}")
+
+
+@EXTENSION.op(llvm.VaArgOp)
+def _variadic_argument(op: llvm.VaArgOp, builder: Builder) -> Value:
+    return builder.emit(f"va_arg {builder.value(op.arg)}, {builder.type(op.res.type)}", op.res.type)

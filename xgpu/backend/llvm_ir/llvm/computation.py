@@ -5,11 +5,11 @@ from xdsl.ir import Operation
 
 from xgpu.backend.llvm_ir.builder import Builder, fastmath_flags, spell_fastmath
 from xgpu.backend.llvm_ir.constants import render
-from xgpu.backend.llvm_ir.initializers import LEAF_CONSTANTS, leaf_constant
 from xgpu.backend.llvm_ir.properties import integers
 from xgpu.backend.llvm_ir.values import Value, words
 from xgpu.dialects import llvm
 
+from .initializers import LEAF_CONSTANTS, leaf_constant
 from .memory import attach_dereferenceable
 from .registry import EXTENSION
 
