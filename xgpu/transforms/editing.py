@@ -1,10 +1,12 @@
 """Small edits of IR, for passes that need no driver."""
 
-from collections.abc import Sequence
+import struct
+from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
 from xdsl.dialects.builtin import (
     AnyFloat,
+    ArrayAttr,
     DenseIntOrFPElementsAttr,
     FloatAttr,
     IndexType,
@@ -115,3 +117,17 @@ def require_room_for_blocks(op: Operation) -> None:
             f"cannot lower '{op.name}' in '{parent.name}', which may have only one block",
             hint=first and f"run {first} first",
         )
+
+
+def attributes_key(op: Operation) -> Hashable:
+    """Equal for ops with the same properties and attributes, down to the bits of floats."""
+    entries = (*op.properties.items(), *op.attributes.items())
+    return frozenset((name, _exact(value)) for name, value in entries) if entries else None
+
+
+def _exact(attribute: Attribute) -> Hashable:
+    if isa(attribute, FloatAttr):
+        return attribute.type, struct.pack("d", attribute.value.data)
+    if isa(attribute, ArrayAttr):
+        return tuple(map(_exact, attribute))
+    return attribute

@@ -43,7 +43,7 @@ def parallel_to_for(op: scf.ParallelOp) -> None:
         emit = Emitter.at_end(body, op.location)
     inline_block(op.body.block, counters, emit.point)
     reduced = [
-        _inline_reduction(region.block, (total, value), reduce)
+        inline_reduction(region.block, (total, value), reduce)
         for region, total, value in zip(reduce.reductions, carried, reduce.args, strict=True)
     ]
     replace_op(reduce, ())
@@ -53,7 +53,8 @@ def parallel_to_for(op: scf.ParallelOp) -> None:
     replace_op(op, nest[0].results if nest else ())
 
 
-def _inline_reduction(block: Block, arguments: Sequence[SSAValue], before: Operation) -> SSAValue:
+def inline_reduction(block: Block, arguments: Sequence[SSAValue], before: Operation) -> SSAValue:
+    """Put the body of a reduction of `arguments` before an op, and return its result."""
     end = cast(Operation, block.last_op)
     inline_block(block, arguments, Emitter.before(before).point)
     (result,) = end.operands

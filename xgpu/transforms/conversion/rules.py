@@ -56,6 +56,19 @@ class RuleSet(Generic[_Settings]):
         result._rules = {kind: list(map(bound, rules)) for kind, rules in self._rules.items()}
         return result
 
+    def where(self, accepts: Callable[[Operation], bool]) -> RuleSet[_Settings]:
+        """The same rules, for only the ops that `accepts`."""
+
+        def guarded(rule: Callable[..., Replacement]) -> Callable[..., Replacement]:
+            def apply(op: Operation, *args: Any, **kwargs: Any) -> Replacement:
+                return rule(op, *args, **kwargs) if accepts(op) else None
+
+            return apply
+
+        result = RuleSet[_Settings]()
+        result._rules = {kind: list(map(guarded, rules)) for kind, rules in self._rules.items()}
+        return result
+
     def rules_for(
         self, kind: type[Operation]
     ) -> Iterator[Callable[Concatenate[Any, ConversionRewriter, _Settings], Replacement]]:

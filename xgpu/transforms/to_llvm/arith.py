@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, cast
 
-from xdsl.dialects.builtin import AnyFloat, IntegerType
+from xdsl.dialects.builtin import IntegerType
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from xgpu.dialects import llvm
@@ -94,13 +94,9 @@ def _overflow(op: Operation) -> llvm.Overflow:
 
 @RULES.on(arith.ConstantOp)
 def lower_constant(op: arith.ConstantOp, rewriter: ConversionRewriter) -> Replacement:
-    type, element = op.result.type, element_of(op.result.type)
-    is_padded = (
-        isinstance(element, AnyFloat) and element.bitwidth > 8 and has_storage_only_floats(op)
-    )
-    if is_padded or (element is not type and llvm.as_vector(type) is None):
+    if memref.as_any(op.result.type) is not None:
         return None
-    return inherit_attributes(llvm.ConstantOp(op.value, rewriter.types.convert(type)), op)
+    return inherit_attributes(llvm.ConstantOp(op.value, rewriter.types.convert(op.result.type)), op)
 
 
 @RULES.on(*_PLAIN)

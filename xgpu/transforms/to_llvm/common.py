@@ -1,17 +1,19 @@
 """What the lowerings of the core dialects share."""
 
 from abc import ABC
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TypeVar, cast
 
-from xdsl.dialects.builtin import AnyFloat, IntegerType, VectorType, i64
+from xdsl.dialects.builtin import AnyFloat, FunctionType, IntegerType, VectorType, i64
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.irdl import IRDLOperation
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
-from xgpu.dialects.core import arith
+from xgpu.dialects.core import arith, func
 from xgpu.dialects.core.elementwise import element_of, with_element
+from xgpu.errors import Error, warn
 from xgpu.transforms.conversion import (
     ConversionPass,
     ConversionRewriter,
@@ -19,6 +21,7 @@ from xgpu.transforms.conversion import (
     TypeConverter,
     convert,
 )
+from xgpu.transforms.conversion.driver import Patterns
 from xgpu.transforms.editing import splat_attribute
 
 _OpT = TypeVar("_OpT", bound=Operation)
@@ -31,7 +34,38 @@ class ToLLVMPass(ConversionPass, ABC):
 
     def lower(self, root: Operation, *rules: RuleSet[[]], bare_pointers: bool = False) -> None:
         types = TypeConverter(root, index_bitwidth=self.index_bitwidth, bare_pointers=bare_pointers)
-        convert(root, [*self.patterns, *rules], types)
+        convert_partly(root, self.patterns, rules, types)
+
+
+def convert_partly(
+    root: Operation, patterns: Patterns, rules: Sequence[RuleSet[[]]], types: TypeConverter
+) -> None:
+    """Leave the ops with types that only a later pass, such as a GPU's, may know."""
+    warned = set[str]()
+
+    def has_known_types(op: Operation) -> bool:
+        try:
+            types.convert_all(_types_in(op))
+        except Error as error:
+            if error.message not in warned:
+                warned.add(error.message)
+                warn(op, f"'{op.name}' stays as it is: {error.message}")
+            return False
+        return True
+
+    convert(root, [*patterns, *(each.where(has_known_types) for each in rules)], types)
+
+
+def _types_in(op: Operation) -> Sequence[Attribute]:
+    # A function, its returns and its address are lowered together or not at all.
+    match op, op.parent_op():
+        case (func.FuncOp() as function, _) | (func.ReturnOp(), func.FuncOp() as function):
+            signature = function.function_type
+        case func.ConstantOp(), _:
+            signature = cast(FunctionType, op.result_types[0])
+        case _:
+            return *op.operand_types, *op.result_types
+    return *signature.inputs, *signature.outputs
 
 
 def inherit_attributes(new: _OpT, old: Operation) -> _OpT:

@@ -16,10 +16,9 @@ from xgpu.transforms.conversion import (
     Replacement,
     RuleSet,
     TypeConverter,
-    convert,
 )
 
-from .common import fastmath_of, has_storage_only_floats, splat
+from .common import convert_partly, fastmath_of, has_storage_only_floats, splat
 from .vectors import RowRule, per_row
 
 LOG1P_RULES = RuleSet[[]]()
@@ -85,7 +84,7 @@ class ConvertMathToLLVMPass(ConversionPass):
 
     def run(self, root: Operation) -> None:
         log1p = [LOG1P_RULES] if self.approximate_log1p else []
-        convert(root, [*self.patterns, RULES, *log1p], TypeConverter(root))
+        convert_partly(root, self.patterns, [RULES, *log1p], TypeConverter(root))
 
 
 def _float_rule(op: Operation, rewriter: ConversionRewriter, rule: RowRule) -> Replacement:

@@ -1,0 +1,34 @@
+"""Turns each mapped nest of `scf.parallel` into a `gpu.launch`."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from xdsl.ir import Operation
+
+from xgpu.errors import warn
+from xgpu.transforms.base import Pass
+from xgpu.transforms.map_parallel_loops import MAPPING, outermost_loops
+
+from .launch import build_launch
+from .nest import UnmappableError, analyse
+
+
+@dataclass(frozen=True)
+class ParallelLoopsToGpuPass(Pass):
+    """
+    Turns each nest of `scf.parallel` that has a `mapping` into a `gpu.launch`. A nest that would
+    compute something else on blocks and threads stays, with a warning that says why.
+    """
+
+    name: ClassVar[str] = "convert-parallel-loops-to-gpu"
+
+    def run(self, root: Operation) -> None:
+        for loop in outermost_loops(root):
+            if MAPPING not in loop.attributes:
+                continue
+            try:
+                nest = analyse(loop)
+            except UnmappableError as reason:
+                warn(reason.op, f"this nest of loops stays on the host: {reason}")
+            else:
+                build_launch(nest)
