@@ -84,7 +84,7 @@ class Worker:
     ) -> Any:
         """
         Call `package.module:function`. `on_message` is given each value that it passes to
-        `notify`, and `on_stderr` what it wrote to standard error, if anything, once it is done.
+        `notify` or `ask`, and `on_stderr` what it wrote to standard error, once it is done.
         """
         request = pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL)
         with self._lock:
@@ -175,10 +175,13 @@ class _Child:
             if (data := _receive(self._channel)) is None:
                 return ""
             kind, value = pickle.loads(data)
-            if kind != "message":
+            if kind not in ("message", "question"):
                 return kind, value
-            if on_message is not None:
-                on_message(value)
+            answer = None if on_message is None else on_message(value)
+            if kind == "question":
+                data = pickle.dumps(answer, pickle.HIGHEST_PROTOCOL)
+                with suppress(ConnectionError):
+                    _send(self._channel, data)
 
     def take_output(self) -> str:
         data = os.pread(self._output.fileno(), _MAX_OUTPUT_BYTES, 0)
@@ -224,12 +227,22 @@ os.register_at_fork(after_in_child=_forget_children)
 # What follows runs in the child.
 
 _parent: socket.socket | None = None
-_sending = threading.Lock()
+_sending, _asking = threading.Lock(), threading.Lock()
 
 
 def notify(message: object) -> None:
     """Pass `message` to the `on_message` of the call that is in progress."""
     _reply(pickle.dumps(("message", message), pickle.HIGHEST_PROTOCOL))
+
+
+def ask(question: object) -> Any:
+    """Like `notify`, but wait for what `on_message` returns."""
+    assert _parent is not None, "only a worker's child has a parent to ask"
+    with _asking:
+        _reply(pickle.dumps(("question", question), pickle.HIGHEST_PROTOCOL))
+        if (answer := _receive(_parent)) is None:
+            os._exit(1)
+    return pickle.loads(answer)
 
 
 def _reply(data: bytes) -> None:

@@ -1,6 +1,5 @@
 """`gpu-module-to-binary`: compiles each `gpu.module` for the targets that it names."""
 
-import re
 import shlex
 from dataclasses import dataclass
 from typing import Literal
@@ -17,25 +16,22 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, Operation
 from xdsl.rewriter import Rewriter
-from xdsl.utils.hints import isa
 
-from xgpu.backend.codegen import CodegenOptions, MachineCode
-from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.backend.llvm_ir.module import blaming
 from xgpu.backend.resources import amd_kernel_metadata
-from xgpu.dialects import gpu, llvm, nvvm, rocdl
+from xgpu.dialects import gpu, llvm
 from xgpu.errors import Error
-from xgpu.targets import AMD, CHIPS, NVIDIA, Chip, find_chip
+from xgpu.targets import AMD
 from xgpu.transforms.base import Pass, ops_within
 
-_Target = nvvm.TargetAttr | rocdl.TargetAttr
+from .device_code import DeviceCode
+
 _FORMATS = {
     **dict.fromkeys(("offloading", "llvm"), gpu.CompilationTarget.OFFLOAD),
     **dict.fromkeys(("assembly", "isa"), gpu.CompilationTarget.ASSEMBLY),
     **dict.fromkeys(("binary", "bin"), gpu.CompilationTarget.BINARY),
     **dict.fromkeys(("fatbinary", "fatbin"), gpu.CompilationTarget.FATBIN),
 }
-_OLD_NVIDIA_CHIP = re.compile("sm_(50|52|53|60|61|62|70|72)")
 _AMD_FIGURES = (
     *("agpr_count", "sgpr_count", "sgpr_spill_count", "vgpr_count", "vgpr_spill_count"),
     *("group_segment_fixed_size", "private_segment_fixed_size"),
@@ -76,14 +72,15 @@ class ModuleToBinaryPass(Pass):
             Rewriter.replace_op(module, binary)
 
     def _compile(self, module: gpu.ModuleOp, target: Attribute) -> gpu.ObjectAttr:
-        if not isinstance(target, _Target):
-            raise Error(f"cannot compile for {target}")
         if module.targets != (alone := ArrayAttr[Attribute]([target])):
             module = module.clone()
             module.targets = alone
-        llvm_ir = to_llvm_ir(module, triple=target.triple.data)
-        code = MachineCode(llvm_ir, _chip(target), self._options(module, target))
-        format, is_amd = _FORMATS[self.format], isinstance(target, rocdl.TargetAttr)
+        code = DeviceCode(module, target, toolkit=self.toolkit or None)
+        code.options = code.options._replace(
+            libraries=(*self.l, *code.options.libraries),
+            assembler_options=(*_split(self.opts), *code.options.assembler_options),
+        )
+        format, is_amd = _FORMATS[self.format], code.chip.vendor == AMD
         properties: dict[str, Attribute] = (
             {"section": StringAttr(self.section)} if self.section else {}
         )
@@ -93,7 +90,7 @@ class ModuleToBinaryPass(Pass):
         elif format is gpu.CompilationTarget.ASSEMBLY:
             data = code.assembly.encode()
             # The driver compiles PTX as it loads it, at this level.
-            properties |= {} if is_amd else {"O": IntegerAttr(target.O.data, i32)}
+            properties |= {} if is_amd else {"O": IntegerAttr(code.options.opt_level, i32)}
         elif format is gpu.CompilationTarget.BINARY:
             data = code.binary
         else:
@@ -103,58 +100,12 @@ class ModuleToBinaryPass(Pass):
         described = DictionaryAttr(properties) if properties else None
         return gpu.ObjectAttr(target, format, data, properties=described, kernels=kernels)
 
-    def _options(self, module: gpu.ModuleOp, target: _Target) -> CodegenOptions:
-        linked = () if isinstance(target.link, NoneAttr) else target.link.data
-        is_fast = target.has_flag("fast")
-        options = CodegenOptions(
-            opt_level=target.O.data,
-            features=tuple(filter(None, map(str.strip, target.features.data.split(",")))),
-            libraries=(*self.l, *(each.data for each in linked if isinstance(each, StringAttr))),
-            toolkit=self.toolkit or None,
-        )
-        if isinstance(target, rocdl.TargetAttr):
-            return options._replace(
-                abi_version=int(target.abi.data),
-                flush_denormals=target.has_flag("daz"),
-                finite_only=is_fast or target.has_flag("finite_only"),
-                unsafe_math=is_fast or target.has_flag("unsafe_math"),
-                correct_sqrt=not (is_fast or target.has_flag("unsafe_sqrt")),
-            )
-        needs = (op.requires().ptx for op in ops_within(module, nvvm.NVVMOp))
-        return options._replace(
-            ptx_version=max(needs, default=0),
-            flush_denormals=target.has_flag("ftz"),
-            assembler_options=(*_split(self.opts), *_ptxas_flags(target)),
-        )
-
-
-def _chip(target: _Target) -> Chip:
-    name = target.chip.data
-    if _OLD_NVIDIA_CHIP.fullmatch(name):
-        # MLIR's default is among these. CUDA 13 has dropped them, but its driver reads their PTX.
-        chip = CHIPS["sm_75"]._replace(name=name, ptx_version=61 if name == "sm_72" else 60)
-    else:
-        chip = find_chip(name)
-    if chip.vendor != (AMD if isinstance(target, rocdl.TargetAttr) else NVIDIA):
-        raise Error(
-            f"{chip.name} is {chip.vendor.name}'s, so it needs a #{chip.vendor.dialect}.target"
-        )
-    return chip
-
 
 def _split(flags: str) -> list[str]:
     try:
         return shlex.split(flags)
     except ValueError as problem:
         raise Error(f"cannot read the flags '{flags}': {str(problem).lower()}") from None
-
-
-def _ptxas_flags(target: nvvm.TargetAttr) -> list[str]:
-    flags = target.flags.data if isinstance(target.flags, DictionaryAttr) else {}
-    given = flags.get("ptxas-cmd-options", ArrayAttr[StringAttr]([]))
-    if not isa(given, ArrayAttr[StringAttr]):
-        raise Error(f"'ptxas-cmd-options' must be a list of strings, not {given}")
-    return [each.data for each in given]
 
 
 def _kernel_table(module: gpu.ModuleOp, assembly: str) -> gpu.KernelTableAttr:

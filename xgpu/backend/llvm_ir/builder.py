@@ -10,6 +10,7 @@ from itertools import islice, zip_longest
 from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, StringAttr, UnregisteredOp
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue, TypedAttribute
 
+from xgpu.analysis.missing_passes import missing_pass_hint
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import BranchOp, IntrinsicOp
 from xgpu.errors import Error, Location
@@ -320,21 +321,10 @@ def _rule_for(kind: type[Operation]) -> Rule:
     return refuse
 
 
-_LOWERINGS = {
-    "affine": "--lower-affine",
-    "amdgpu": "--convert-amdgpu-to-rocdl",
-    "builtin": "--reconcile-unrealized-casts, once every other op is lowered",
-    "gpu": "--convert-gpu-to-nvvm or --convert-gpu-to-rocdl, and --gpu-to-llvm for host code",
-    "memref": "--finalize-memref-to-llvm",
-    "scf": "--convert-scf-to-cf",
-    **{name: f"--convert-{name}-to-llvm" for name in ("arith", "cf", "func", "index", "math")},
-    **{name: f"--convert-{name}-to-llvm" for name in ("ub", "vector")},
-}
-
-
 def refuse(op: Operation, _: object = None) -> None:
     """The rule of an op that has none."""
-    name = op.op_name.data if isinstance(op, UnregisteredOp) else op.name
-    lowering = _LOWERINGS.get(name.partition(".")[0])
-    hint = lowering and f"lower it first, with {lowering}"
-    raise Error.at(op, f"cannot translate '{name}' to LLVM IR", hint=hint)
+    if isinstance(op, UnregisteredOp):
+        raise Error.at(op, f"cannot translate the unregistered op '{op.op_name.data}' to LLVM IR")
+    is_misplaced = op.dialect_name() in ("llvm", "nvvm", "rocdl")
+    hint = "it cannot stand here" if is_misplaced else missing_pass_hint(op)
+    raise Error.at(op, f"cannot translate '{op.name}' to LLVM IR", hint=hint)

@@ -6,12 +6,17 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle
 from typing import cast
 
+from xdsl.dialect_interfaces.op_asm import OpAsmDialectInterface
 from xdsl.dialects.builtin import (
     AnyFloat,
+    Builtin,
     ComplexType,
+    ContainerType,
     DenseArrayBase,
     DenseIntOrFPElementsAttr,
+    DenseResourceAttr,
     FloatAttr,
+    IndexType,
     IntegerAttr,
     IntegerType,
     Signedness,
@@ -107,6 +112,8 @@ def from_attribute(attribute: Attribute, type: Attribute) -> Constant:
             return _scalar(float_bits(real.value.data, real.type), real.type, type)
         case DenseIntOrFPElementsAttr():
             return _from_dense(cast(DenseIntOrFPElementsAttr, attribute), type)
+        case DenseResourceAttr():
+            return _from_resource(attribute, type)
         case SparseElementsAttr():
             return _from_dense(attribute.dense, type)
         case DenseArrayBase():
@@ -133,6 +140,28 @@ def _from_dense(dense: DenseIntOrFPElementsAttr, type: Attribute) -> Constant:
     return _from_bytes(dense.data.data, dense.get_element_type(), type, is_splat=is_splat(dense))
 
 
+def _from_resource(resource: DenseResourceAttr, type: Attribute) -> Constant:
+    key, blobs = resource.resource_handle.data, Builtin.get_interface(OpAsmDialectInterface)
+    try:
+        # A blob begins with its alignment, in four bytes.
+        data = bytes.fromhex(((blobs and blobs.lookup(key)) or "").removeprefix("0x"))[4:]
+    except ValueError:
+        raise Error(f"the resource '{key}' is not hexadecimal") from None
+    source = cast(ContainerType[Attribute], resource.type).get_element_type()
+    if len(data) != (size := resource.type.element_count() * _element_size(source)):
+        raise Error(f"the resource '{key}' has {len(data)} bytes, but its type needs {size}")
+    return _from_bytes(data, source, type, is_splat=False)
+
+
+def _element_size(type: Attribute) -> int:
+    if not isinstance(type, IntegerType | IndexType | AnyFloat | ComplexType):
+        raise Error(f"cannot make a constant from elements of type {type}")
+    try:
+        return element_size(cast(Attribute, type))
+    except ValueError as problem:
+        raise Error(str(problem)) from None
+
+
 def _from_bytes(data: bytes, source: Attribute, type: Attribute, *, is_splat: bool) -> Constant:
     """Deal the numbers out to the scalars of `type`, whatever its nesting."""
     if data and data.count(0) == len(data):
@@ -141,7 +170,7 @@ def _from_bytes(data: bytes, source: Attribute, type: Attribute, *, is_splat: bo
         data = data[: element_size(source)]
     if isinstance(source, ComplexType):
         source = source.parameters[0]
-    size = element_size(source)
+    size = _element_size(source)
     is_signed = not isinstance(source, AnyFloat) and not (
         isinstance(source, IntegerType) and source.signedness.data is Signedness.UNSIGNED
     )

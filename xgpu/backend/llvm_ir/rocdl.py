@@ -34,12 +34,11 @@ def _barrier(op: rocdl.BarrierOp, builder: Builder) -> None:
     builder.emit('fence syncscope("workgroup") acquire')
 
 
-def _narrowed(builder: Builder, value: Value, type: Attribute) -> Value:
+def _resized(builder: Builder, value: Value, width: int, type: Attribute) -> Value:
     """An id or a size in the type that its op asks for."""
-    if not isinstance(type, IntegerType):
+    if not isa(type, IntegerType):
         raise Error(f"an id or a size is an integer, not {type}")
-    assert isinstance(value.type, IntegerType)
-    return builder.cast("trunc" if type.bitwidth < value.type.bitwidth else "zext", value, type)
+    return builder.cast("trunc" if type.bitwidth < width else "zext", value, type)
 
 
 def _ranged_call(
@@ -60,7 +59,11 @@ def _ranged_call(
     builder.module.intrinsics.setdefault(f"@{name}", f"declare {type} @{name}({inputs})")
     call = words("call", known, f"{type} @{name}({', '.join(map(str, values))})")
     result = builder.emit(call, type)
-    return result if op.res.first_use is None else _narrowed(builder, result, op.res.type)
+    return (
+        result
+        if op.res.first_use is None
+        else _resized(builder, result, type.bitwidth, op.res.type)
+    )
 
 
 @EXTENSION.op(rocdl.SpecialRegisterOp)

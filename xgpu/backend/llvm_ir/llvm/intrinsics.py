@@ -1,5 +1,7 @@
 """The intrinsics whose calls say more than their arguments."""
 
+from xdsl.dialects.builtin import i1
+
 from xgpu.backend.llvm_ir.builder import Builder
 from xgpu.backend.llvm_ir.values import Value
 from xgpu.dialects import llvm
@@ -44,6 +46,15 @@ def _matrix(op: llvm.MatrixAccessOp, builder: Builder) -> Value:
 def _constrained(op: llvm.ConstrainedOp, builder: Builder) -> Value:
     name, arguments, overloads = op.intrinsic_call()
     return builder.call_intrinsic(name, arguments, op.res.type, overloads, keywords=["strictfp"])
+
+
+@EXTENSION.op(llvm.CoroEndOp)
+def _end_coroutine(op: llvm.CoroEndOp, builder: Builder) -> Value:
+    """The op tells whether the coroutine has been resumed, which LLVM now asks separately."""
+    builder.call_intrinsic(op.intrinsic_name(), op.operands)
+    if op.res.first_use is None:
+        return builder.constant(op.res.type, "poison")
+    return builder.emit(f"xor {builder.call_intrinsic('llvm.coro.is_in_ramp', [], i1)}, true", i1)
 
 
 @EXTENSION.op(llvm.NoAliasScopeDeclOp)
