@@ -4,6 +4,7 @@ import re
 
 from xdsl.dialects.builtin import AnyFloat, IntegerType
 from xdsl.ir import Attribute
+from xdsl.utils.hints import isa
 
 from xgpu.errors import Error
 
@@ -161,7 +162,7 @@ class DataLayout:
             key = "p", type.address_space if type.address_space in self._pointers else 0
         elif isinstance(type, StructType):
             key = "a", 0
-        elif isinstance(type, IntegerType):
+        elif isa(type, IntegerType):
             widths, bits = self._alignments["i"], self.bits(type)
             key = "i", min((width for width in widths if width >= bits), default=max(widths))
         else:
