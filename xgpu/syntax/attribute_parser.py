@@ -32,7 +32,9 @@ from xgpu.syntax import limits
 from xgpu.syntax.lexer import LazyToken, Lexer
 from xgpu.syntax.literal_parser import LiteralParser
 
-_BUILTIN_TYPE = re.compile(r"(?:memref|vector)<(?:[^<>/\"]|<[^<>/\"]*>)*(?<!-)>|\w+\b(?!\s*<)")
+_BUILTIN_TYPE = re.compile(
+    r"(?:memref|vector)<(?:[^<>/\"]|<[^<>/\"]*(?<!-)>)*(?<!-)>|\w+\b(?!\s*<)"
+)
 _LOCATION_ALIAS = re.compile(r"^[ \t]*(#[\w$.-]+)\s*=\s*loc\b", re.MULTILINE)
 _ROOMY_RECURSION_LIMIT = 40 * limits.MAX_NESTING
 
@@ -94,7 +96,8 @@ class AttributeParser(LiteralParser):
         if type is None:
             return None
         type = self._checked(type, start)
-        if spelling:
+        # The pattern takes the `>` of an affine map's arrow for a closing bracket.
+        if spelling and "->" not in spelling[0]:
             self._types[spelling[0]] = type
         return type
 
