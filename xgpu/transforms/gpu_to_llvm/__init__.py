@@ -1,0 +1,57 @@
+"""Lowers host code, with the gpu dialect's ops as calls to a runtime library."""
+
+from dataclasses import dataclass
+
+from xdsl.ir import Operation
+
+from xgpu.dialects import gpu
+from xgpu.transforms.base import ops_within
+from xgpu.transforms.conversion import ConversionPass, RuleSet, TypeConverter, convert
+from xgpu.transforms.to_llvm import arith, cf, func, index, math, memref, ub, vector
+
+from . import memory, sparse, streams
+from .calls import POINTER, Settings
+
+__all__ = ["GpuToLLVMPass", "Settings", "host_rules", "host_types"]
+
+_HANDLES = (
+    gpu.AsyncTokenType,
+    gpu.SparseDnTensorHandleType,
+    gpu.SparseSpMatHandleType,
+    gpu.SparseSpGEMMOpHandleType,
+)
+
+
+def host_types(root: Operation, *, bare_pointers: bool = False) -> TypeConverter:
+    types = TypeConverter(root, bare_pointers=bare_pointers)
+    for handle in _HANDLES:
+        types.add_conversion(handle, lambda _: POINTER)
+    return types
+
+
+def host_rules(settings: Settings) -> list[RuleSet[[]]]:
+    """The rules for host code, apart from those for sparse ops."""
+    core = (arith, cf, func, index, math, memref, ub, vector)
+    own = (streams.RULES.bind(settings), memory.RULES.bind(settings))
+    return [*own, *(module.RULES for module in core), cf.ASSERT_RULES, math.LOG1P_RULES]
+
+
+@dataclass(frozen=True)
+class GpuToLLVMPass(ConversionPass):
+    """Lowers host code to the llvm dialect and calls of MLIR's `mgpu*` runtime functions."""
+
+    name = "gpu-to-llvm"
+
+    use_bare_pointers_for_host: bool = False
+    use_bare_pointers_for_kernels: bool = False
+    intersperse_sizes_for_kernels: bool = False
+    """Follow each bare pointer with the size of its buffer in bytes."""
+
+    def run(self, root: Operation) -> None:
+        settings = Settings(self.use_bare_pointers_for_kernels, self.intersperse_sizes_for_kernels)
+        types = host_types(root, bare_pointers=self.use_bare_pointers_for_host)
+        vector.simplify_vectors(root)
+        streams.mark_events(root)
+        convert(root, [*self.patterns, *host_rules(settings), sparse.RULES.bind(settings)], types)
+        for launch in ops_within(root, gpu.LaunchFuncOp):
+            streams.check_parameters(launch)

@@ -1,0 +1,41 @@
+"""What the rules for host ops share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from xdsl.ir import Attribute, SSAValue
+from xdsl.rewriter import InsertPoint
+
+from xgpu.dialects import gpu, llvm
+from xgpu.transforms.conversion import ConversionRewriter, call_function
+
+POINTER = llvm.PointerType()
+
+
+@dataclass(frozen=True)
+class Settings:
+    bare_pointers_for_kernels: bool = False
+    intersperse_sizes: bool = False
+    for_own_runtime: bool = False
+    """xgpu's runtime does everything in order, so it also takes the ops that MLIR's cannot."""
+
+
+def call(
+    rewriter: ConversionRewriter, name: str, *arguments: SSAValue, returns: Attribute | None = None
+) -> Sequence[SSAValue]:
+    """Call a function of the runtime library, which is declared at the end of the module."""
+    type = llvm.FunctionType([value.type for value in arguments], returns)
+    end = InsertPoint.at_end(rewriter.symbol_table().regions[0].block)
+    rewriter.declare(name, lambda: llvm.FuncOp(name, type), end)
+    return call_function(rewriter, name, arguments, returns)
+
+
+def stream_of(op: gpu.AsyncOp, rewriter: ConversionRewriter, settings: Settings) -> SSAValue | None:
+    """The stream of an op that takes one token and gives one; `None` if it cannot be lowered."""
+    if op.asyncToken is not None and len(op.dependencies) == 1:
+        return rewriter.lowered(op.dependencies[0])
+    return rewriter.emit(llvm.ZeroOp(POINTER)) if settings.for_own_runtime else None
+
+
+def results(op: gpu.AsyncOp, stream: SSAValue, *values: SSAValue) -> Sequence[SSAValue]:
+    return values if op.asyncToken is None else (*values, stream)

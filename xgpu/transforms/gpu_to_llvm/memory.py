@@ -1,0 +1,147 @@
+"""Allocation, copies and registration become calls."""
+
+from functools import reduce
+from math import prod
+
+from xdsl.dialects.builtin import AnyFloat, IntegerType, i8
+from xdsl.ir import SSAValue
+from xdsl.utils.type import get_element_type_or_self
+
+from xgpu.dialects import gpu, llvm
+from xgpu.dialects.core import memref
+from xgpu.transforms.conversion import (
+    ConversionRewriter,
+    MemRefDescriptor,
+    Replacement,
+    RuleSet,
+    index_constant,
+    integer_constant,
+    size_in_bytes,
+    to_address_space,
+    unpack_argument,
+)
+
+from .calls import POINTER, Settings, call, results, stream_of
+
+RULES = RuleSet[[Settings]]()
+
+
+def _is_contiguous(*values: SSAValue) -> bool:
+    return all(memref.has_identity_layout(memref.ranked_type(value)) for value in values)
+
+
+def _element_count(value: SSAValue, rewriter: ConversionRewriter) -> SSAValue:
+    type = memref.ranked_type(value)
+    if None not in memref.static_shape(type):
+        return index_constant(rewriter, prod(type.get_shape()))
+    buffer = MemRefDescriptor.of(rewriter, value)
+    sizes = [buffer.size(dimension) for dimension in range(buffer.rank)]
+    return reduce(lambda a, b: rewriter.emit(llvm.MulOp(a, b)), sizes)
+
+
+def _data(value: SSAValue, rewriter: ConversionRewriter) -> SSAValue:
+    return to_address_space(rewriter, MemRefDescriptor.of(rewriter, value).aligned(), 0)
+
+
+def _contiguous_layout(
+    op: gpu.AllocOp, rewriter: ConversionRewriter
+) -> tuple[list[SSAValue], list[SSAValue]]:
+    """The sizes; and the number of elements, followed by the strides."""
+    given = iter(rewriter.lowered_all(op.dynamicSizes))
+    shape = memref.static_shape(op.memref.type)
+    sizes = [next(given) if size is None else index_constant(rewriter, size) for size in shape]
+    products = [index_constant(rewriter, 1)]
+    known: int | None = 1
+    for static, size in zip(reversed(shape), reversed(sizes), strict=True):
+        is_first = known == 1
+        known = None if known is None or static is None else known * static
+        if is_first:
+            products.append(size)
+        elif known is None:
+            products.append(rewriter.emit(llvm.MulOp(products[-1], size)))
+        else:
+            products.append(index_constant(rewriter, known))
+    return sizes, products[::-1]
+
+
+@RULES.on(gpu.AllocOp)
+def lower_alloc(op: gpu.AllocOp, rewriter: ConversionRewriter, settings: Settings) -> Replacement:
+    type, is_shared = op.memref.type, op.host_shared is not None
+    if not _is_contiguous(op.memref):
+        return None
+    if not is_shared or settings.for_own_runtime:
+        stream = stream_of(op, rewriter, settings)
+    else:
+        stream = rewriter.emit(llvm.ZeroOp(POINTER)) if op.asyncToken is None else None
+    if stream is None:
+        return None
+    sizes, (count, *strides) = _contiguous_layout(op, rewriter)
+    size = size_in_bytes(rewriter, type.element_type, count)
+    flag = integer_constant(rewriter, is_shared, i8)
+    (pointer,) = call(rewriter, "mgpuMemAlloc", size, stream, flag, returns=POINTER)
+    pointer = to_address_space(rewriter, pointer, rewriter.types.address_space(type))
+    buffer = MemRefDescriptor.poison(rewriter, type)
+    buffer.set_allocated(pointer)
+    buffer.set_aligned(pointer)
+    buffer.set_offset(0)
+    for dimension, size in enumerate(sizes):
+        buffer.set_size(dimension, size)
+    for dimension, stride in enumerate(strides):
+        buffer.set_stride(dimension, stride)
+    return results(op, stream, buffer.value)
+
+
+@RULES.on(gpu.DeallocOp)
+def lower_dealloc(
+    op: gpu.DeallocOp, rewriter: ConversionRewriter, settings: Settings
+) -> Replacement:
+    if not _is_contiguous(op.memref) or (stream := stream_of(op, rewriter, settings)) is None:
+        return None
+    pointer = MemRefDescriptor.of(rewriter, op.memref).allocated()
+    call(rewriter, "mgpuMemFree", to_address_space(rewriter, pointer, 0), stream)
+    return results(op, stream)
+
+
+@RULES.on(gpu.MemcpyOp)
+def lower_memcpy(op: gpu.MemcpyOp, rewriter: ConversionRewriter, settings: Settings) -> Replacement:
+    if not _is_contiguous(op.dst, op.src) or (stream := stream_of(op, rewriter, settings)) is None:
+        return None
+    element = get_element_type_or_self(op.src.type)
+    size = size_in_bytes(rewriter, element, _element_count(op.src, rewriter))
+    source = _data(op.src, rewriter)
+    call(rewriter, "mgpuMemcpy", _data(op.dst, rewriter), source, size, stream)
+    return results(op, stream)
+
+
+@RULES.on(gpu.MemsetOp)
+def lower_memset(op: gpu.MemsetOp, rewriter: ConversionRewriter, settings: Settings) -> Replacement:
+    type = rewriter.types.convert(op.value.type)
+    widths = (8, 16, 32, 64) if settings.for_own_runtime else (16, 32)
+    if not isinstance(type, IntegerType | AnyFloat) or type.bitwidth not in widths:
+        return None
+    if not _is_contiguous(op.dst) or (stream := stream_of(op, rewriter, settings)) is None:
+        return None
+    count = _element_count(op.dst, rewriter)
+    bits = rewriter.lowered(op.value)
+    if not isinstance(type, IntegerType):
+        bits = rewriter.emit(llvm.BitcastOp(bits, IntegerType(type.bitwidth)))
+    call(rewriter, f"mgpuMemset{type.bitwidth}", _data(op.dst, rewriter), bits, count, stream)
+    return results(op, stream)
+
+
+@RULES.on(gpu.HostRegisterOp, gpu.HostUnregisterOp)
+def lower_registration(
+    op: gpu.HostRegisterOp | gpu.HostUnregisterOp, rewriter: ConversionRewriter, _: Settings
+) -> Replacement:
+    verb = "Register" if isinstance(op, gpu.HostRegisterOp) else "Unregister"
+    size = size_in_bytes(rewriter, get_element_type_or_self(op.value.type))
+    return call(
+        rewriter, f"mgpuMemHost{verb}MemRef", *unpack_argument(rewriter, op.value, False), size
+    )
+
+
+@RULES.on(gpu.SetDefaultDeviceOp)
+def lower_set_device(
+    op: gpu.SetDefaultDeviceOp, rewriter: ConversionRewriter, _: Settings
+) -> Replacement:
+    return call(rewriter, "mgpuSetDefaultDevice", rewriter.lowered(op.devIndex))
