@@ -8,7 +8,9 @@ from .state import Barrier, Problem, the_launch, this_thread
 
 @shared()
 def _complete(barrier: Barrier) -> None:
-    stop_if_found()
+    # A finding that was held back is final once every thread that could explain it has run.
+    with when(the_launch().cluster_blocks == 1):
+        stop_if_found()
     barrier.generation += 1
     barrier.tally, barrier.voters = barrier.votes, barrier.arrived
     barrier.arrived, barrier.votes, barrier.first = 0, 0, NULL

@@ -4,7 +4,7 @@ from xdsl.dialects.builtin import IntegerAttr, i32, i64
 from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects import llvm
-from xgpu.dialects.utils import lookup_symbol
+from xgpu.dialects.utils import BranchOp, lookup_symbol
 from xgpu.errors import Error
 from xgpu.simulator.core.shadow import Mode
 from xgpu.simulator.core.state import the_launch, this_thread
@@ -37,11 +37,18 @@ def _describe(op: Access) -> tuple[int, SSAValue, Mode]:
     match op:
         case llvm.LoadOp():
             mode |= Mode.INVARIANT if op.invariant is not None else 0
+            mode |= Mode.ATOMIC if _is_first_guess(op) else 0
             return 0, op.res, mode & ~Mode.RELEASE | Mode.READ
         case llvm.StoreOp():
             return 1, op.value, mode & ~Mode.ACQUIRE | Mode.WRITE
         case _:
             return 0, op.val, mode | Mode.READ | Mode.WRITE
+
+
+def _is_first_guess(op: llvm.LoadOp) -> bool:
+    """A compare-and-swap loop starts from a plain load, and a stale value only costs it a turn."""
+    is_swapped = any(isinstance(use.operation, llvm.AtomicCmpXchgOp) for use in op.addr.uses)
+    return is_swapped and all(isinstance(use.operation, BranchOp) for use in op.res.uses)
 
 
 def copy_access(copier: Copier, op: Access, *, is_awaited: bool) -> None:

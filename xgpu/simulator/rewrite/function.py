@@ -153,7 +153,7 @@ class FunctionCopier(Copier):
     def _copy_op(self, op: Operation) -> None:
         plan = self._plan
         if (meaning := plan.meanings.get(op)) is not None:
-            result = llvm.optional_result(next(iter(op.result_types), None))
+            result = next((t for t in op.result_types if not isinstance(t, llvm.VoidType)), None)
             rule, match, arguments = meaning
             position = plan.positions[op]
             results = self.native(op, rule.body, arguments, result, position=position, match=match)

@@ -42,11 +42,11 @@ def quad_pair_f32(lane: int, index: int) -> tuple[int, int, int]:
     return lane // 4 % 4, row, (index & 4) + (lane & 2) + (index & 1)
 
 
-def amd_operand(rows: int, depth: int, held: int) -> Layout:
-    """A and B of MFMA and WMMA: lanes go down the rows, then along them, then to the next block."""
+def amd_operand(rows: int, blocks: int, held: int) -> Layout:
+    """A and B of MFMA and WMMA: lanes go down the rows, through the blocks, then along the rows."""
 
     def place(lane: int, index: int) -> tuple[int, int, int]:
-        block, group = divmod(lane // rows, depth // held)
+        group, block = divmod(lane // rows, blocks)
         return block, lane % rows, group * held + index
 
     return place
@@ -63,8 +63,8 @@ def mfma_result(size: int) -> Layout:
     return place
 
 
-def mfma_f64_result(lane: int, index: int) -> tuple[int, int, int]:
-    return 0, 4 * index + lane // 16, lane % 16
+def mfma_f64_result(size: int) -> Layout:
+    return lambda lane, index: (lane % 16 // size, 4 * index + lane // 16, lane % size)
 
 
 def rdna3_result(lane: int, index: int) -> tuple[int, int, int]:

@@ -18,7 +18,8 @@ def _kind(call: Call, word: str) -> str:
 
 def _operand(call: Call, register: Value, kind: str, rows: int, depth: int) -> Operand:
     bits = elements([register], kind)
-    return Operand(bits, kind, fragments.amd_operand(rows, depth, len(bits)))
+    blocks = call.chip.subgroup_size * len(bits) // (rows * depth)
+    return Operand(bits, kind, fragments.amd_operand(rows, blocks, len(bits)))
 
 
 def _broadcast_lanes(call: Call, value: Value, pattern: int) -> Value:
@@ -32,7 +33,7 @@ def _broadcast_lanes(call: Call, value: Value, pattern: int) -> Value:
 
 
 @rule(
-    r"llvm.amdgcn.mfma.(f32|i32|f64(?=.16x16)).(\d+)x\d+x(\d+).?"
+    r"llvm.amdgcn.mfma.(f32|i32|f64).(\d+)x\d+x(\d+).?"
     "(b?f16|x?f32|f64|i8|fp8|bf8)(?:.(fp8|bf8)|.1k)?",
     Effect.CONVERGES,
 )
@@ -44,7 +45,7 @@ def _mfma(call: Call) -> Value:
     moved = _broadcast_lanes(call, call.argument(1), pattern)
     a = _operand(call, call.argument(0), _kind(call, call[4]), size, depth)
     b = _operand(call, moved, _kind(call, call[5] or call[4]), size, depth)
-    layout = fragments.mfma_f64_result if result == "f64" else fragments.mfma_result(size)
+    layout = (fragments.mfma_f64_result if result == "f64" else fragments.mfma_result)(size)
     c = Operand(elements([call.argument(2)], result), result, layout)
     return registers(call.result, multiply(call, a, b, c, depth, result, a_block=(group, chosen)))
 
