@@ -1,6 +1,48 @@
 """MLIR's GPU code generation in pure Python, on xDSL."""
 
-from xgpu.errors import Error
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from xgpu.errors import CompileWarning, Error
 from xgpu.version import __version__
 
-__all__ = ["Error", "__version__"]
+if TYPE_CHECKING:
+    from xgpu.api import compile, parse, pipeline
+    from xgpu.compiler.pipeline import Pipeline
+    from xgpu.dialects import make_context
+    from xgpu.runtime.program import Program
+    from xgpu.syntax.printer import to_text
+
+__all__ = [
+    "CompileWarning",
+    "Error",
+    "Pipeline",
+    "Program",
+    "__version__",
+    "compile",
+    "make_context",
+    "parse",
+    "pipeline",
+    "to_text",
+]
+
+# Imported on first use: every run of `xdsl-opt` and every cached compile imports this package.
+_HOMES = {
+    "Pipeline": "compiler.pipeline",
+    "Program": "runtime.program",
+    "compile": "api",
+    "make_context": "dialects",
+    "parse": "api",
+    "pipeline": "api",
+    "to_text": "syntax.printer",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'xgpu' has no attribute '{name}'")
+    return getattr(import_module(f"xgpu.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -30,3 +30,8 @@ def swap_dialects(context: Context, factories: Mapping[str, Callable[[], Dialect
         for table in (context._loaded_ops, context._loaded_attrs, context._loaded_types):
             for entry in [entry for entry in table if entry.startswith(f"{name}.")]:
                 del table[entry]
+
+
+def has_dialects(context: Context, factories: Mapping[str, Callable[[], Dialect]]) -> bool:
+    """Whether `swap_dialects` has put `factories` in."""
+    return all(context._registered_dialects.get(name) is each for name, each in factories.items())

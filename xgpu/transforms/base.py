@@ -15,7 +15,7 @@ from xdsl.passes import ModulePass
 from xdsl.utils.arg_spec import ArgSpec, ParameterListType
 
 from xgpu.errors import Error, did_you_mean
-from xgpu.syntax.adoption import adopt
+from xgpu.syntax.adoption import adopt, as_diagnostics
 
 _OpT = TypeVar("_OpT", bound=Operation)
 
@@ -31,8 +31,9 @@ class Pass(ModulePass, ABC):
     """
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
-        adopt(ctx, op)
-        self.run(op)
+        with as_diagnostics():
+            adopt(ctx, op)
+            self.run(op)
 
     @abstractmethod
     def run(self, root: Operation) -> None:

@@ -1,13 +1,20 @@
 """Symbol look-up in constant time. xDSL's scans the table on every call."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
-from xdsl.dialects.builtin import StringAttr, SymbolRefAttr
-from xdsl.ir import Operation
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr
+from xdsl.ir import Attribute, Operation
 from xdsl.traits import SymbolTable
+from xdsl.utils.hints import isa
 
-__all__ = ["SymbolNamer", "lookup_symbol", "nearest_symbol_table", "symbol_name"]
+__all__ = [
+    "SymbolNamer",
+    "lookup_symbol",
+    "nearest_symbol_table",
+    "rename_references",
+    "symbol_name",
+]
 
 # An entry is checked before it is used, so rewrites need not tell the index what they change.
 _INDEX = WeakKeyDictionary[Operation, WeakValueDictionary[str, Operation]]()
@@ -57,6 +64,21 @@ def _lookup_in(table: Operation, name: str) -> Operation | None:
             return op
     index = _INDEX[table] = WeakValueDictionary(_symbols(table))
     return index.get(name)
+
+
+def rename_references(root: Operation, rename: Callable[[SymbolRefAttr], SymbolRefAttr]) -> None:
+    """Pass every symbol reference in the attributes of `root`, and within it, through `rename`."""
+
+    def renamed(attribute: Attribute) -> Attribute:
+        if isinstance(attribute, SymbolRefAttr):
+            return rename(attribute)
+        if isinstance(attribute, DictionaryAttr):
+            return DictionaryAttr({key: renamed(each) for key, each in attribute.data.items()})
+        return ArrayAttr(map(renamed, attribute)) if isa(attribute, ArrayAttr) else attribute
+
+    for op in root.walk():
+        for attributes in (op.properties, op.attributes):
+            attributes.update({name: renamed(each) for name, each in attributes.items()})
 
 
 class SymbolNamer:

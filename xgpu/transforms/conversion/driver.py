@@ -11,6 +11,7 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, PatternRewriteWalker, RewritePattern
 from xdsl.rewriter import InsertPoint
 
+from xgpu.analysis.missing_passes import cannot_lower
 from xgpu.errors import Error, Location
 from xgpu.transforms.base import NOT_AN_OPTION, Pass
 
@@ -45,10 +46,6 @@ def convert(
         rewriter.finish()
         for op in filter(illegal, region.walk()) if illegal else ():
             raise cannot_lower(op)
-
-
-def cannot_lower(op: Operation) -> Error:
-    return Error.at(op, f"cannot lower '{op.name}'")
 
 
 class _Driver(RewritePattern):

@@ -1,0 +1,41 @@
+"""Tells the user which pass an op that is left over was waiting for."""
+
+from xdsl.ir import Operation
+
+from xgpu.errors import Error
+
+_GPU_LOWERING = "convert-gpu-to-nvvm or convert-gpu-to-rocdl"
+
+_PASSES = {
+    "affine": "lower-affine",
+    "amdgpu": "convert-amdgpu-to-rocdl",
+    "builtin.unrealized_conversion_cast": "reconcile-unrealized-casts",
+    "gpu": _GPU_LOWERING,
+    "gpu.launch": "gpu-kernel-outlining",
+    "gpu.module": "gpu-module-to-binary",
+    "gpu.terminator": "gpu-kernel-outlining",
+    "memref": "finalize-memref-to-llvm",
+    "scf": "convert-scf-to-cf",
+    **{
+        f"memref.{op}": "expand-strided-metadata"
+        for op in ("collapse_shape", "expand_shape", "subview")
+    },
+    **{
+        f"gpu.{op}": "gpu-to-llvm"
+        for op in ("alloc", "dealloc", "host_register", "launch_func", "memcpy", "memset", "wait")
+    },
+    **{
+        each: f"convert-{each}-to-llvm"
+        for each in ("arith", "cf", "func", "index", "math", "ub", "vector")
+    },
+}
+
+
+def missing_pass_hint(op: Operation) -> str:
+    if (name := _PASSES.get(op.name) or _PASSES.get(op.dialect_name())) is None:
+        return f"xgpu has no pass that lowers the {op.dialect_name()} dialect"
+    return f"it is lowered by {name}"
+
+
+def cannot_lower(op: Operation) -> Error:
+    return Error.at(op, f"cannot lower '{op.name}'", hint=missing_pass_hint(op))

@@ -1,0 +1,71 @@
+"""A kernel, and the variants of it that are compiled for what callers pass."""
+
+import threading
+from collections.abc import Callable
+from typing import NamedTuple
+
+from xdsl.ir import Attribute, Operation
+from xdsl.traits import CallableOpInterface
+
+from xgpu.analysis.bounds import LaunchBounds
+from xgpu.analysis.facts import LaunchFacts
+from xgpu.compiler.device_code import DeviceCode
+from xgpu.dialects import llvm
+from xgpu.dialects.utils import lookup_symbol, symbol_name
+from xgpu.errors import Error
+
+MAX_VARIANTS = 8
+
+
+class Parameter(NamedTuple):
+    field: int
+    """Among the kernel's arguments, with each memref unpacked as MLIR passes it."""
+    type: Attribute
+
+
+class Variant(NamedTuple):
+    code: DeviceCode
+    name: str
+    parameters: tuple[Parameter, ...]
+
+    @staticmethod
+    def within(code: DeviceCode, name: str) -> "Variant":
+        if not isinstance(function := lookup_symbol(code.module, name), llvm.FuncOp):
+            raise Error(f"the pipeline did not lower the kernel '{name}' to an llvm.func")
+        types = function.function_type.inputs
+        return Variant(code, name, tuple(map(Parameter, range(len(types)), types)))
+
+
+class Kernel:
+    def __init__(
+        self,
+        function: Operation,
+        bounds: LaunchBounds,
+        compile: Callable[[str, LaunchFacts | None], DeviceCode],
+    ) -> None:
+        signature = function.get_trait(CallableOpInterface)
+        assert signature is not None
+        self.name = symbol_name(function) or ""
+        self.argument_types = tuple(signature.get_argument_types(function))
+        """Before lowering."""
+        self.bounds = bounds
+        self._compile = compile
+        self._variants: dict[LaunchFacts | None, Variant] = {}
+        self._lock = threading.Lock()
+
+    def variant(self, facts: LaunchFacts | None) -> Variant:
+        """
+        Code that is right for a launch with `facts`. The first launch gets code for exactly
+        itself. One that no variant fits gets code for what it shares with the latest variant, so
+        that what keeps changing is soon left general. Past `MAX_VARIANTS`, all is general.
+        """
+        with self._lock:
+            assumed = [each for each in self._variants if each is not None]
+            if facts is not None:
+                if (fitting := next((a for a in assumed if a.hold_for(facts)), None)) is not None:
+                    facts = fitting
+                elif assumed:
+                    facts = facts.join(assumed[-1]) if len(assumed) < MAX_VARIANTS else None
+            if facts not in self._variants:
+                self._variants[facts] = Variant.within(self._compile(self.name, facts), self.name)
+            return self._variants[facts]

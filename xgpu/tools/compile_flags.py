@@ -1,0 +1,22 @@
+"""The flags of every command that compiles."""
+
+import argparse
+
+from xgpu.compiler.options import Options
+
+_FLAGS = {
+    "optimize": "leave out xgpu's own optimisations; LLVM's still run",
+    "infer": "assume nothing from launch sites, for kernels that are also launched from elsewhere",
+    "line_tables": "mark the assembly with the source lines that it came from",
+}
+
+
+def add_compile_flags(parser: argparse.ArgumentParser) -> None:
+    for name, default in Options()._asdict().items():
+        flag = f"--{'no-' * default}{name.replace('_', '-')}"
+        action = "store_false" if default else "store_true"
+        parser.add_argument(flag, dest=name, action=action, help=_FLAGS[name])
+
+
+def compile_options(flags: argparse.Namespace) -> Options:
+    return Options(*(getattr(flags, name) for name in Options._fields))

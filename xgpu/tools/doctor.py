@@ -1,0 +1,43 @@
+"""`xgpu doctor`."""
+
+import argparse
+import platform
+from collections.abc import Iterator
+from importlib.metadata import version
+
+from xgpu.backend import codegen, toolchain
+from xgpu.errors import Error
+from xgpu.version import __version__
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """It takes none."""
+
+
+def run(flags: argparse.Namespace) -> int:
+    for name, finding in _findings():
+        print(f"{name:12}{finding}")
+    return 0
+
+
+def _findings() -> Iterator[tuple[str, str]]:
+    yield "xgpu", __version__
+    yield "Python", platform.python_version()
+    yield "xdsl", version("xdsl")
+    yield "llvmlite", f"{version('llvmlite')}, with LLVM {codegen.llvm_version()}"
+    for tool in toolchain.TOOLS:
+        if (path := tool.find()) is None:
+            yield tool.name, f"not found; needed {tool.purpose}: {tool.install}"
+        else:
+            yield tool.name, f"{path} ({found})" if (found := tool.version()) else str(path)
+    yield "CUDA GPU", _cuda_device()
+
+
+def _cuda_device() -> str:
+    from xgpu.runtime.cuda import current_gpu
+
+    try:
+        gpu = current_gpu()
+        return f"sm_{gpu.major}{gpu.minor}"
+    except Error as error:
+        return f"none, so programs run on the simulator: {error.message}"

@@ -1,0 +1,100 @@
+"""The frontend and the targets that xgpu adds to `xdsl-opt`."""
+
+from dataclasses import dataclass
+from typing import IO, ClassVar
+
+from xdsl.context import Context
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.utils.frontend import Frontend
+from xdsl.utils.target import Target
+
+from xgpu.backend.llvm_ir import to_llvm_ir
+from xgpu.compiler.compilation import Compilation
+from xgpu.compiler.options import Options
+from xgpu.dialects import DIALECTS, gpu
+from xgpu.errors import Error
+from xgpu.syntax.adoption import adopt, as_diagnostics
+from xgpu.syntax.parser import parse
+from xgpu.syntax.source import Source
+from xgpu.targets import AMD, NVIDIA, Vendor, find_chip
+from xgpu.transforms.select_chip import attached_chip, target_chip
+from xgpu.xdsl_internals import swap_dialects
+
+
+@dataclass(frozen=True)
+class XGPUFrontend(Frontend):
+    name = "xgpu"
+
+    def parse(self, ctx: Context, input: IO[bytes], input_name: str) -> ModuleOp:
+        swap_dialects(ctx, DIALECTS)
+        with as_diagnostics():
+            return parse(Source.decode(input.read(), input_name), ctx)
+
+
+@dataclass(frozen=True)
+class LLVMIRTarget(Target):
+    """The device code if there is a `gpu.module`, and else the whole module."""
+
+    name = "llvm-ir"
+
+    line_tables: bool = False
+
+    def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
+        with as_diagnostics():
+            adopt(ctx, module)
+            devices = [op for op in module.ops if isinstance(op, gpu.ModuleOp)]
+            if len(devices) > 1:
+                hint = "join them with gpu-merge-modules"
+                raise Error.at(devices[1], "LLVM IR can hold only one 'gpu.module'", hint=hint)
+            output.write(to_llvm_ir(next(iter(devices), module), line_tables=self.line_tables))
+
+
+@dataclass(frozen=True)
+class _AssemblyTarget(Target):
+    vendor: ClassVar[Vendor]
+
+    chip: str | None = None
+    """By default, that of the attached target."""
+
+    def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
+        with as_diagnostics():
+            adopt(ctx, module)
+            output.write(self._embedded(module) or self._compiled(module))
+
+    def _embedded(self, module: ModuleOp) -> str:
+        """What `gpu-module-to-binary` left in the module."""
+        binaries = [op for op in module.ops if isinstance(op, gpu.BinaryOp)]
+        texts: list[str] = []
+        for binary in binaries:
+            for each in binary.objects:
+                chip = target_chip(each.target)
+                is_wanted = chip and chip.vendor == self.vendor and self.chip in (None, chip.name)
+                if is_wanted and each.format.data is gpu.CompilationTarget.ASSEMBLY:
+                    texts.append(each.object.data.decode())
+                    break
+            else:
+                message = f"this binary holds no assembly for {self.chip or self.vendor.name}"
+                raise Error.at(binary, message, hint="make it with the format 'isa'")
+        return "".join(texts)
+
+    def _compiled(self, module: ModuleOp) -> str:
+        chip = find_chip(self.chip) if self.chip else attached_chip(module, self.vendor)
+        if chip is None or chip.vendor != self.vendor:
+            example = "sm_90" if self.vendor == NVIDIA else "gfx942"
+            hint = f"name one, as in -t '{self.name}{{chip={example}}}'"
+            raise Error(
+                f"the target '{self.name}' needs one of {self.vendor.name}'s chips", hint=hint
+            )
+        return Compilation(module, chip, Options(optimize=False, infer=False)).code.assembly
+
+
+@dataclass(frozen=True)
+class PTXTarget(_AssemblyTarget):
+    name = "ptx"
+    vendor = NVIDIA
+
+
+@dataclass(frozen=True)
+class AMDGCNTarget(_AssemblyTarget):
+    name = "amdgcn"
+    vendor = AMD

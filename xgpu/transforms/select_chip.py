@@ -1,0 +1,145 @@
+"""Holds lowered code against one chip, in the user's terms, before LLVM sees it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from xdsl.dialects.builtin import ArrayAttr, IntAttr, StringAttr
+from xdsl.ir import Attribute, Operation
+
+from xgpu.analysis.launch_bounds import is_kernel, stated_bounds
+from xgpu.analysis.missing_passes import cannot_lower
+from xgpu.dialects import DIALECTS, gpu, llvm
+from xgpu.dialects.utils import StructAttr, lookup_symbol, symbol_name
+from xgpu.errors import Error, Note
+from xgpu.targets import AMD, CHIPS, NVIDIA, Chip, Vendor, find_chip
+from xgpu.transforms.base import Pass, ops_within
+
+if TYPE_CHECKING:
+    from xgpu.dialects import nvvm, rocdl
+
+    Target = nvvm.TargetAttr | rocdl.TargetAttr
+
+
+@dataclass(frozen=True)
+class SelectChipPass(Pass):
+    """
+    Checks that each `gpu.module` is fully lowered, and that a chip has its ops, its clusters and
+    room for its workgroup memory. That chip becomes the module's only target, which keeps the
+    flags and libraries of an earlier target of the same vendor.
+    """
+
+    name: ClassVar[str] = "gpu-select-chip"
+
+    chip: str = ""
+
+    def run(self, root: Operation) -> None:
+        chip = find_chip(self.chip)
+        for module in ops_within(root, gpu.ModuleOp):
+            ptx_version = _check_ops(module, chip)
+            for kernel in filter(is_kernel, module.body.block.ops):
+                _check_kernel(kernel, chip)
+            module.targets = ArrayAttr([_target(module, chip, ptx_version)])
+
+
+def target_chip(target: Attribute) -> Chip | None:
+    """The chip that an `#nvvm.target` or a `#rocdl.target` names, if xgpu has it."""
+    if target.name not in ("nvvm.target", "rocdl.target"):
+        return None
+    name = cast("Target", target).chip.data
+    return find_chip(name) if name.partition(":")[0] in CHIPS else None
+
+
+def attached_chip(root: Operation, vendor: Vendor | None = None) -> Chip | None:
+    targets = (each for module in ops_within(root, gpu.ModuleOp) for each in module.targets or ())
+    chips = filter(None, map(target_chip, targets))
+    return next((chip for chip in chips if vendor in (None, chip.vendor)), None)
+
+
+def _check_ops(module: gpu.ModuleOp, chip: Chip) -> int:
+    """The oldest PTX version that has all of them."""
+    ptx_version, casts = chip.ptx_version, list[Operation]()
+    for op in module.body.walk():
+        dialect, needed = op.dialect_name(), None
+        if dialect == "llvm":
+            continue
+        if dialect == chip.vendor.dialect == "nvvm":
+            requirement = cast("nvvm.NVVMOp", op).requires()
+            needed, ptx_version = (
+                requirement.missing_on(chip.name),
+                max(ptx_version, requirement.ptx),
+            )
+            needed = needed and f"needs {needed}, not {chip.name}"
+        elif dialect == chip.vendor.dialect:
+            from xgpu.dialects.rocdl import OnlyOn
+
+            needed = (trait := op.get_trait(OnlyOn)) and trait.missing_on(chip.name)
+        elif dialect in ("amdgpu", "nvvm", "rocdl") and (dialect == "nvvm") == (chip.vendor == AMD):
+            needed = f"is not for {chip.vendor.name}'s chips, such as {chip.name}"
+        elif op.name == "builtin.unrealized_conversion_cast":
+            casts.append(op)  # most likely only the trace of an op that is yet to come
+        else:
+            raise cannot_lower(op)
+        if needed:
+            raise Error.at(op, f"'{op.name}' {needed}")
+    for op in casts:
+        raise cannot_lower(op)
+    return ptx_version
+
+
+def _reachable_symbols(kernel: Operation) -> Iterator[Operation]:
+    pending, seen = [kernel], {kernel}
+    while pending:
+        for op in pending.pop().walk():
+            if isinstance(op, llvm.AddressOfOp | llvm.CallOp):
+                name = op.global_name if isinstance(op, llvm.AddressOfOp) else op.callee
+                if name and (symbol := lookup_symbol(kernel, name)) and symbol not in seen:
+                    seen.add(symbol)
+                    pending.append(symbol)
+                    yield symbol
+
+
+def _check_kernel(kernel: Operation, chip: Chip) -> None:
+    cluster = max(
+        (size.least for size in stated_bounds(kernel, chip.vendor).cluster),
+        key=lambda limit: limit.value,
+    )
+    if cluster.value > 1 and not chip.has_clusters:
+        message = f"{cluster.origin} asks for clusters, which {chip.name} does not have"
+        raise Error.at(kernel, message, hint="they need sm_90 or later")
+    layout = llvm.DataLayout("e-i64:64")
+    sizes = {
+        symbol: layout.size(symbol.global_type)
+        for symbol in _reachable_symbols(kernel)
+        if isinstance(symbol, llvm.GlobalOp)
+        and symbol.addr_space.value.data == chip.vendor.workgroup_space
+    }
+    limit = (
+        chip.max_workgroup_bytes if _lifts_static_limit(chip) else chip.max_static_workgroup_bytes
+    )
+    if (total := sum(sizes.values())) > limit:
+        largest = max(sizes, key=sizes.__getitem__)
+        more = f"gpu.dynamic_shared_memory can have up to {chip.max_workgroup_bytes} bytes"
+        raise Error.at(
+            kernel,
+            f"kernel '{symbol_name(kernel)}' needs {total} bytes of workgroup memory, "
+            f"but {chip.name} allows {limit}",
+            hint=more if total <= chip.max_workgroup_bytes else None,
+            notes=[Note.at(largest, f"its largest buffer has {sizes[largest]} bytes")],
+        )
+
+
+def _lifts_static_limit(chip: Chip) -> bool:
+    return chip.vendor == NVIDIA and chip.sm_suffix == "a"
+
+
+def _target(module: gpu.ModuleOp, chip: Chip, ptx_version: int) -> Attribute:
+    name = f"{chip.vendor.dialect}.target"
+    kind = next(each for each in DIALECTS[chip.vendor.dialect]().attributes if each.name == name)
+    blank = cast(type[StructAttr], kind).of(O=IntAttr(3))
+    earlier = cast("Target", next((t for t in module.targets or () if t.name == name), blank))
+    features = [each for each in earlier.features.data.split(",") if each]
+    features += chip.features if chip.vendor == AMD else [f"+ptx{ptx_version}"]
+    changes = {"chip": chip.name, "features": ",".join(dict.fromkeys(features))}
+    fields = {key: getattr(earlier, key) for key, _ in earlier.get_irdl_definition().parameters}
+    return earlier.of(**fields | {key: StringAttr(value) for key, value in changes.items()})
