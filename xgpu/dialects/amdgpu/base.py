@@ -30,7 +30,6 @@ from xgpu.dialects.llvm.types import as_vector, is_scalable, scalar_type
 
 __all__ = ["bit_width", "element_count", "element_of", "memref_type"]
 
-I32Attr = IntegerAttr[IntegerType]
 I32_ATTR = IntegerAttr.constr(i32)
 
 OCP_FLOAT8 = (f8E4M3FN, f8E5M2)
@@ -40,7 +39,7 @@ FLOAT6 = (f6E2M3FN, f6E3M2FN)
 MICROSCALING_FLOATS = (*OCP_FLOAT8, *FLOAT6, f4E2M1FN)
 
 
-def integer_def(among: Collection[int] = (), default: int | None = None) -> I32Attr:
+def integer_def(among: Collection[int] = (), default: int | None = None) -> IntegerAttr:
     """Defines an i32 property, which may be limited to some values."""
     values = IntSetConstraint(frozenset(among)) if among else None
     default_value = None if default is None else IntegerAttr(default, i32)

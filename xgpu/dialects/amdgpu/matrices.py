@@ -51,7 +51,6 @@ from .base import (
     FNUZ_FLOAT8,
     MICROSCALING_FLOATS,
     OCP_FLOAT8,
-    I32Attr,
     bit_width,
     element_count,
     element_of,
@@ -110,7 +109,7 @@ class MatrixOp(DialectOp):
 
     @property
     def shape(self) -> Shape:
-        m, n, k = (cast(I32Attr, self.properties[name]).value.data for name in "mnk")
+        m, n, k = (cast(IntegerAttr, self.properties[name]).value.data for name in "mnk")
         return m, n, k
 
 

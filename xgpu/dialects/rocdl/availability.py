@@ -10,7 +10,7 @@ __all__ = ["OnlyOn"]
 
 @dataclass(frozen=True)
 class OnlyOn(OpTrait):
-    """LLVM can select the op only for these chips, and aborts for any other."""
+    """Only these chips have the op. For any other, LLVM aborts or gives poison."""
 
     chips: str
     """Names between spaces, where `?` stands for any digit: `gfx950 gfx12??`."""
@@ -33,4 +33,4 @@ FROM_GFX12 = "gfx12?? gfx13??"
 FROM_GFX11 = f"gfx11?? {FROM_GFX12}"
 FROM_GFX10 = f"gfx10?? {FROM_GFX11}"
 BEFORE_GFX11 = "gfx9?? gfx10??"
-BEFORE_GFX12 = f"{BEFORE_GFX11} gfx11??"
+BEFORE_GFX1250 = f"{BEFORE_GFX11} gfx11?? gfx120?"

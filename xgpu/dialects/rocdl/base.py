@@ -16,7 +16,7 @@ __all__ = ["AMDGCNOp"]
 Types = Mapping[str, Attribute | AttrConstraint]
 
 
-def immediate(type: IntegerType, default: int | None = None) -> IntegerAttr[IntegerType]:
+def immediate(type: IntegerType, default: int | None = None) -> IntegerAttr:
     """Defines a property that becomes a constant argument of the intrinsic."""
     default_value = None if default is None else IntegerAttr(default, type)
     return prop_def(IntegerAttr.constr(type), default_value=default_value)

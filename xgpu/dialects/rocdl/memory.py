@@ -10,7 +10,7 @@ from xgpu.dialects.llvm.constraints import ANY_TYPE
 from xgpu.dialects.llvm.types import PointerType
 from xgpu.dialects.utils import Convergent
 
-from .availability import GFX950, GFX1250
+from .availability import BEFORE_GFX11, GFX950, GFX1250
 from .base import AMDGCNOp, Types, immediate
 
 __all__ = [
@@ -122,7 +122,7 @@ class GlobalLoadTrB64Op(TransposingLoadOp, op="rocdl.global.load.tr.b64", on="gf
 class GlobalLoadTrB128Op(TransposingLoadOp, op="rocdl.global.load.tr.b128", on="gfx12??"): ...
 
 
-class CopyToLDSOp(MemoryOp, on="gfx9?? gfx10??"):
+class CopyToLDSOp(MemoryOp, on=BEFORE_GFX11):
     """Each lane copies `size` bytes from its `globalPtr` to its slot after the shared `ldsPtr`."""
 
     globalPtr = operand_def(PointerType)

@@ -7,7 +7,7 @@ from xdsl.irdl import operand_def, result_def, traits_def
 from xgpu.dialects.llvm.types import PointerType
 from xgpu.dialects.utils import Convergent, DialectOp
 
-from .availability import BEFORE_GFX12, FROM_GFX12, GFX1250
+from .availability import BEFORE_GFX1250, FROM_GFX12, GFX1250
 from .base import AMDGCNOp, immediate
 
 __all__ = [
@@ -162,7 +162,7 @@ class BarrierInitOp(BarrierMembersOp, op="rocdl.s.barrier.init"): ...
 class BarrierSignalVarOp(BarrierMembersOp, op="rocdl.s.barrier.signal.var"): ...
 
 
-class SWaitcntOp(AMDGCNOp, op="rocdl.s.waitcnt", on=BEFORE_GFX12):
+class SWaitcntOp(AMDGCNOp, op="rocdl.s.waitcnt", on=BEFORE_GFX1250):
     """Waits until each memory counter is at most its field of `bitfield`."""
 
     bitfield = immediate(i32)

@@ -10,6 +10,7 @@ from xdsl.dialects.builtin import (
     i64,
 )
 from xdsl.ir import SSAValue
+from xdsl.utils.hints import isa
 
 from xgpu.dialects import amdgpu, rocdl
 from xgpu.dialects.amdgpu import bit_width, element_count, element_of
@@ -127,7 +128,7 @@ def lower_sparse_mfma(
 
 def _is_signed(source: SSAValue, unsigned_flag: UnitAttr | None) -> bool:
     element = element_of(source)
-    assert isinstance(element, IntegerType)
+    assert isa(element, IntegerType)
     if element.signedness.data is Signedness.SIGNLESS:
         return unsigned_flag is None
     return element.signedness.data is Signedness.SIGNED

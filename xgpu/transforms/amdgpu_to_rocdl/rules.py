@@ -1,7 +1,7 @@
 """The rule set that the other modules fill, and how a rule picks its intrinsic."""
 
 from collections.abc import Sequence
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from xdsl.dialects.builtin import (
     IntegerType,
@@ -57,7 +57,7 @@ def intrinsic(op: Operation, family: type[_OpT], name: str, chipset: Chipset) ->
     if found is None or not issubclass(found, family):
         raise no_instruction(op)
     require(op, found, chipset)
-    return cast(type[_OpT], found)
+    return found
 
 
 def no_instruction(op: Operation) -> Error:
