@@ -1,12 +1,20 @@
 """Builtin attributes, printed so that MLIR reads back the same bits."""
 
+from typing import cast
+
 from xdsl.dialects.builtin import (
+    DYNAMIC_INDEX,
     AffineMapAttr,
     AffineSetAttr,
     AnyFloat,
+    ArrayAttr,
     DenseIntOrFPElementsAttr,
     FusedLoc,
+    IntegerAttr,
+    MemRefType,
     NoneAttr,
+    UnrankedMemRefType,
+    i64,
 )
 from xdsl.ir import Attribute
 from xdsl.printer import Printer
@@ -30,8 +38,29 @@ class AttributePrinter(Printer):
         elif isa(attribute, DenseIntOrFPElementsAttr):
             self.print_string(f"dense<{dense_literal(attribute)}> : ")
             self.print_attribute(attribute.type)
+        elif isinstance(attribute, ArrayAttr):
+            with self.in_square_brackets():
+                self.print_list(cast(ArrayAttr[Attribute], attribute), self._print_without_i64)
+        elif isinstance(attribute, MemRefType | UnrankedMemRefType):
+            self._print_memref(cast("MemRefType | UnrankedMemRefType", attribute))
         else:
             super().print_attribute(attribute)
+
+    def _print_without_i64(self, attribute: Attribute) -> None:
+        if isa(attribute, IntegerAttr) and attribute.type == i64:
+            self.print_string(str(attribute.value.data))
+        else:
+            self.print_attribute(attribute)
+
+    def _print_memref(self, type: MemRefType | UnrankedMemRefType) -> None:
+        shape = type.get_shape() if isinstance(type, MemRefType) else ("*",)
+        self.print_string(
+            "memref<" + "".join(f"{'?' if n == DYNAMIC_INDEX else n}x" for n in shape)
+        )
+        layout = type.layout if isinstance(type, MemRefType) else NoneAttr()
+        parts = (type.element_type, layout, type.memory_space)
+        self.print_list((p for p in parts if not isinstance(p, NoneAttr)), self._print_without_i64)
+        self.print_string(">")
 
     def _print_fused(self, location: FusedLoc) -> None:
         with self.in_location():
