@@ -6,13 +6,14 @@ from typing import Any, Self, cast
 from xdsl.dialects import memref as stock
 from xdsl.dialects.builtin import (
     I64,
+    AffineMapAttr,
     DenseIntOrFPElementsAttr,
     DenseResourceAttr,
     FlatSymbolRefAttrConstr,
     IndexType,
     IntegerAttr,
     MemRefType,
-    NoneAttr,
+    StridedLayoutAttr,
     StringAttr,
     SymbolNameConstraint,
     SymbolRefAttr,
@@ -67,6 +68,12 @@ __all__ = [
 ]
 
 
+def _symbol_count(layout: Attribute) -> int:
+    if isinstance(layout, StridedLayoutAttr):
+        return [*layout.get_strides(), layout.get_offset()].count(None)
+    return layout.data.num_symbols if isinstance(layout, AffineMapAttr) else 0
+
+
 class AllocLikeOp(CoreOp):
     """Makes a buffer, given its dynamic sizes and the symbols of its layout."""
 
@@ -99,8 +106,7 @@ class AllocLikeOp(CoreOp):
         verify_alignment(self.alignment)
         if len(self.dynamic_sizes) != (count := static_shape(type).count(None)):
             raise VerifyException(f"needs {count} sizes, one for each dynamic dimension")
-        layout = type.layout
-        count = 0 if isinstance(layout, NoneAttr) else layout.get_affine_map().num_symbols
+        count = _symbol_count(type.layout)
         require(len(self.symbol_operands) == count, f"needs {count} symbols for its layout")
 
 

@@ -13,6 +13,7 @@ from xgpu.transforms.conversion import ConversionRewriter, MemRefDescriptor, Rep
 from xgpu.transforms.to_llvm.memref.common import alignment_of, element_address
 
 from .rules import DEFAULTS, RULES, TUNABLE, Options
+from .transfers import has_rows
 
 _Load: TypeAlias = vector.LoadOp | vector.MaskedLoadOp | vector.GatherOp | vector.ExpandLoadOp
 _Scattered: TypeAlias = vector.GatherOp | vector.ScatterOp
@@ -55,6 +56,8 @@ def _address_and_alignment(
 @TUNABLE.on(*get_args(_Load))
 @RULES.on(*get_args(_Load))
 def lower_load(op: _Load, rewriter: ConversionRewriter, options: Options = DEFAULTS) -> Replacement:
+    if has_rows(op.base, op.result) and not isinstance(op, vector.ExpandLoadOp):
+        return None
     type = rewriter.types.convert(op.result.type)
     address, alignment = _address_and_alignment(op, op.result, rewriter, options)
     if isinstance(op, vector.LoadOp):
@@ -72,6 +75,8 @@ def lower_load(op: _Load, rewriter: ConversionRewriter, options: Options = DEFAU
 def lower_store(
     op: _Store, rewriter: ConversionRewriter, options: Options = DEFAULTS
 ) -> Replacement:
+    if has_rows(op.base, op.value_to_store) and not isinstance(op, vector.CompressStoreOp):
+        return None
     value = rewriter.lowered(op.value_to_store)
     address, alignment = _address_and_alignment(op, op.value_to_store, rewriter, options)
     if isinstance(op, vector.StoreOp):

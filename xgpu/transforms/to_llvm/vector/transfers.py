@@ -62,7 +62,7 @@ class _Transfer:
                 )
             else:
                 within = build.broadcast(build.compare("slt", index, size), lanes)
-            mask = build.both(mask, within)
+            mask = within if mask is None else build.both(within, mask)
         if self.mask is not None:
             given = build.extract(self.mask, *(step for _, step in steps))
             mask = build.both(mask, build.broadcast(given, lanes))
@@ -113,7 +113,8 @@ def unroll_transfer_write(
     return ()
 
 
-def _has_rows(base: SSAValue, value: SSAValue) -> bool:
+def has_rows(base: SSAValue, value: SSAValue) -> bool:
+    """Whether `value` is loaded or stored as several rows."""
     return len(shape_of(value)) > 1 and memref.ranked_type(base).element_type != value.type
 
 
@@ -128,7 +129,7 @@ def _row_indices(build: Builder, indices: Sequence[SSAValue], row: Sequence[int]
 def unroll_load(
     op: vector.LoadOp | vector.MaskedLoadOp, rewriter: ConversionRewriter
 ) -> Replacement:
-    if not _has_rows(op.base, op.result):
+    if not has_rows(op.base, op.result):
         return None
     build = Builder(rewriter)
 
@@ -146,7 +147,7 @@ def unroll_load(
 def unroll_store(
     op: vector.StoreOp | vector.MaskedStoreOp, rewriter: ConversionRewriter
 ) -> Replacement:
-    if not _has_rows(op.base, op.value_to_store):
+    if not has_rows(op.base, op.value_to_store):
         return None
     build = Builder(rewriter)
     for at in positions(shape_of(op.value_to_store)[:-1]):
@@ -162,7 +163,7 @@ def unroll_store(
 
 @rewrite(vector.GatherOp)
 def unroll_gather(op: vector.GatherOp, rewriter: ConversionRewriter) -> Replacement:
-    if len(shape_of(op.result)) < 2:
+    if not has_rows(op.base, op.result):
         return None
     build, alignment = Builder(rewriter), alignment_of(op.alignment)
 
@@ -175,10 +176,10 @@ def unroll_gather(op: vector.GatherOp, rewriter: ConversionRewriter) -> Replacem
 
 @rewrite(vector.ScatterOp)
 def unroll_scatter(op: vector.ScatterOp, rewriter: ConversionRewriter) -> Replacement:
-    if len(shape := shape_of(op.mask)) < 2:
+    if not has_rows(op.base, op.value_to_store):
         return None
     build, alignment = Builder(rewriter), alignment_of(op.alignment)
-    for at in positions(shape[:-1]):
+    for at in positions(shape_of(op.mask)[:-1]):
         rows = (build.extract(each, *at) for each in (op.indices, op.mask, op.value_to_store))
         rewriter.insert(vector.ScatterOp(op.base, op.offsets, *rows, alignment=alignment))
     return ()

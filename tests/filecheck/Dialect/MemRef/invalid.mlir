@@ -1,0 +1,257 @@
+// RUN: xgpu-opt %s --split-input-file --verify-diagnostics
+
+func.func @f(%i: index) {
+  // expected-error @+1 {{needs 0 sizes}}
+  %a = memref.alloc(%i) : memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%i: index) {
+  // expected-error @+1 {{needs 1 symbols}}
+  %a = memref.alloca() : memref<4xf32, strided<[?]>>
+  return
+}
+
+// -----
+
+func.func @f(%i: index) {
+  // expected-error @+1 {{not a power of two}}
+  %a = memref.alloc() {alignment = 12} : memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>) {
+  // expected-error @+1 {{takes a size exactly when}}
+  %a = memref.realloc %m : memref<4xf32> to memref<?xf32>
+  return
+}
+
+// -----
+
+// expected-error @+1 {{expected a memref with a static shape}}
+memref.global @g : memref<?xf32>
+
+// -----
+
+// expected-error @+1 {{needs elements or `uninitialized`}}
+memref.global @g : memref<2xf32> = "text"
+
+// -----
+
+func.func @f(%i: index) {
+  // expected-error @+1 {{is no memref.global}}
+  %a = memref.get_global @f : memref<2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>) {
+  // expected-error @+1 {{needs 1 indices}}
+  %a = memref.load %m[] : memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<f32>, %x: f32, %i: index) {
+  // expected-error @+1 {{needs 0 indices}}
+  memref.store %x, %m[%i] : memref<f32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %n: memref<5xf32>) {
+  // expected-error @+1 {{same shape}}
+  memref.copy %m, %n : memref<4xf32> to memref<5xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<f32>, %x: f32) {
+  // expected-error @+1 {{does not work on f32}}
+  %a = memref.atomic_rmw addi %x, %m[] : (f32, memref<f32>) -> f32
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<i32>) {
+  // expected-error @+1 {{has side effects}}
+  %a = memref.generic_atomic_rmw %m[] : memref<i32> { ^bb0(%old: i32): memref.store %old, %m[] : memref<i32> memref.atomic_yield %old : i32 }
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<i32>, %x: i8) {
+  // expected-error @+1 {{must yield the element's type}}
+  %a = memref.generic_atomic_rmw %m[] : memref<i32> { ^bb0(%old: i32): memref.atomic_yield %x : i8 }
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<f32>) {
+  // expected-error @+1 {{locality from 0 to 3}}
+  memref.prefetch %m[], read, locality<4>, data : memref<f32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<i32>, %i: index) {
+  // expected-error @+1 {{needs both a stride}}
+  memref.dma_start %m[], %m[], %i, %m[], %i : memref<i32>, memref<i32>, memref<i32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<i32>, %i: index) {
+  // expected-error @+1 {{needs 0 indices}}
+  memref.dma_wait %m[%i], %i : memref<i32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<f32>, %i: index) {
+  // expected-error @+1 {{has dimensions}}
+  %a = memref.dim %m, %i : memref<f32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>) {
+  // expected-error @+1 {{a size and a stride for each}}
+  %a:2 = memref.extract_strided_metadata %m : memref<4xf32> -> memref<f32>, index
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<f32>) {
+  // expected-error @+1 {{not a power of two}}
+  %a = memref.assume_alignment %m, 3 : memref<f32>
+  return
+}
+
+// -----
+
+func.func @f(%i: index) {
+  // expected-error @+1 {{at least one operand}}
+  "memref.distinct_objects"() : () -> ()
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>) {
+  // expected-error @+1 {{cannot change a stride}}
+  %a = memref.cast %m : memref<4xf32> to memref<4xf32, strided<[2]>>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<*xf32>) {
+  // expected-error @+1 {{ranked source or result}}
+  %a = memref.cast %m : memref<*xf32> to memref<*xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>) {
+  // expected-error @+1 {{nothing but the memory space}}
+  %a = memref.memory_space_cast %m : memref<4xf32> to memref<?xf32, 1>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>) {
+  // expected-error @+1 {{has offset 0 in its type, but is given 1}}
+  %a = memref.reinterpret_cast %m to offset: [1], sizes: [2], strides: [1] : memref<4xf32> to memref<2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>) {
+  // expected-error @+1 {{must give memref<2xf32, strided<[1], offset: 1>>}}
+  %a = memref.subview %m[1] [2] [1] : memref<4xf32> to memref<2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>) {
+  // expected-error @+1 {{reaches index 4}}
+  %a = memref.subview %m[0] [3] [2] : memref<4xf32> to memref<3xf32, strided<[2]>>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4x4xf32>) {
+  // expected-error @+1 {{needs 2 offsets}}
+  %a = memref.subview %m[0] [3] [1] : memref<4x4xf32> to memref<3xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<64xi8>, %i: index) {
+  // expected-error @+1 {{needs 1 sizes}}
+  %a = memref.view %m[%i][] : memref<64xi8> to memref<?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<4xf32>, %s: memref<1xi32>) {
+  // expected-error @+1 {{shape of length 2}}
+  %a = memref.reshape %m(%s) : (memref<4xf32>, memref<1xi32>) -> memref<?x?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<2x4xf32>) {
+  // expected-error @+1 {{must give memref<4x2xf32, strided<[1, 4]>>}}
+  %a = memref.transpose %m (i, j) -> (j, i) : memref<2x4xf32> to memref<4x2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<2x4xf32, strided<[5, 1]>>) {
+  // expected-error @+1 {{which have gaps}}
+  %a = memref.collapse_shape %m [[0, 1]] : memref<2x4xf32, strided<[5, 1]>> into memref<8xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<8xf32>) {
+  // expected-error @+1 {{do not multiply up}}
+  %a = memref.expand_shape %m [[0, 1]] output_shape [3, 3] : memref<8xf32> into memref<3x3xf32>
+  return
+}
+
+// -----
+
+func.func @f(%m: memref<8xf32>) {
+  // expected-error @+1 {{output shape that differs}}
+  %a = memref.expand_shape %m [[0, 1]] output_shape [4, 2] : memref<8xf32> into memref<2x4xf32>
+  return
+}
