@@ -89,10 +89,11 @@ class BarrierOp(NVVMOp, op="nvvm.barrier"):
         require(
             self.barrierId or not self.numberOfThreads, "needs an 'id' with 'number_of_threads'"
         )
-        parts = (self.reduction_op, self.reductionPredicate, self.res)
         require(
-            all(parts) or not any(parts), "needs a reduction, its predicate and a result together"
+            bool(self.reduction_op) == bool(self.reductionPredicate),
+            "needs a reduction and its predicate together",
         )
+        require(self.reduction_op or not self.res, "gives a result only with a reduction")
         require(not (self.barrierId and self.reduction_op), "reduces only on the default barrier")
 
     def intrinsic_call(self) -> IntrinsicCall:

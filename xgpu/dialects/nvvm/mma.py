@@ -113,8 +113,11 @@ class UnscaledMmaOp(MmaFamilyOp):
         )
         a, b, c = self.matrices
         accumulators = [self.fragment(MMAFrag.C, each) for each in _accumulators(type)]
-        expect_fragment("A", a.types, self.fragment(MMAFrag.A, type))
-        expect_fragment("B", b.types, self.fragment(MMAFrag.B, type))
+        # MLIR 22 asks for half of the registers that these formats need. Its IR is read, but
+        # cannot be translated.
+        halved = [Fragment(2, i32)] if type in FP8_AND_SMALLER else []
+        expect_fragment("A", a.types, self.fragment(MMAFrag.A, type), *halved)
+        expect_fragment("B", b.types, self.fragment(MMAFrag.B, type), *halved)
         expect_fragment("C", c.types, *accumulators)
         expect_fragment("its result", self.res.type.fields, *accumulators)
         require(
@@ -187,12 +190,13 @@ class MmaOp(_Matrices, UnscaledMmaOp, op="nvvm.mma.sync"):
     def requires(self) -> RequiresSM:
         type, *_ = self.element_types
         shape = self.shape.data
-        if self.b1_op == MMAB1OpAttr(MMAB1Op.AND_POPC):
+        # PTX has `xor_popc` from sm_75, but LLVM selects it only where it has `and_popc`.
+        if type is _T.B1:
             return RequiresSM(80, 71)
         if type is _T.F16 and shape.k < 16:
             return RequiresSM(70, 64) if shape == _QUAD_PAIRS else RequiresSM(75, 65)
         if shape.m == 8 and type is not _T.F64:
-            return RequiresSM(75, 70 if type is _T.B1 else 65)
+            return RequiresSM(75, 65)
         return RequiresSM(80, 70)
 
     def intrinsic_name(self) -> str:
@@ -262,6 +266,9 @@ class MmaSpOp(_Matrices, _Metadata, UnscaledMmaOp, op="nvvm.mma.sp.sync"):
         return RequiresSM(sm, 85 if self.ordered_metadata else ptx)
 
     def intrinsic_name(self) -> str:
+        a, b, _ = self.matrices
+        if self.element_types[0] in FP8_AND_SMALLER and (len(a), len(b)) != (4, 4):
+            raise self._untranslatable("needs 4 x i32 as A and as B for these element types")
         if self._is_f8f6f4() and not self.ordered_metadata:
             raise self._untranslatable("needs 'orderedMetadata' with these element types")
         return llvm_nvvm(

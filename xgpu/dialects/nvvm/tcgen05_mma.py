@@ -219,11 +219,10 @@ class Tcgen05BlockScaledOp(Tcgen05ProductOp):
         )
 
     def requires(self) -> RequiresSM:
-        ptx = 86 if self.block_scale.data is Tcgen05MMABlockScale.DEFAULT else 88
         is_sparse = isinstance(self, _Metadata)
         if is_sparse and self.kind.data is not MMABlockScaleKind.MXF8F6F4:
-            return RequiresSM("100a 103a 110a", ptx)
-        return RequiresSM(BLACKWELL, ptx)
+            return RequiresSM("100a 103a 110a", 88)
+        return RequiresSM(BLACKWELL, 88)
 
     def intrinsic_call(self) -> IntrinsicCall:
         block = self.block_scale.data is not Tcgen05MMABlockScale.DEFAULT and self.block_scale
