@@ -15,6 +15,7 @@ from .memory import *
 from .mfma import *
 from .registers import *
 from .scaled_conversions import *
+from .scaled_packing import *
 from .synchronization import *
 from .wmma import *
 
