@@ -96,8 +96,7 @@ class AttributeParser(LiteralParser):
         if type is None:
             return None
         type = self._checked(type, start)
-        # The pattern takes the `>` of an affine map's arrow for a closing bracket.
-        if spelling and "->" not in spelling[0]:
+        if spelling:
             self._types[spelling[0]] = type
         return type
 
