@@ -10,12 +10,15 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import (
     AffineMapAttr,
     ArrayAttr,
+    FileLineColLoc,
     FusedLoc,
+    IntAttr,
     IntegerAttr,
     IntegerType,
     LocationAttr,
     MemRefType,
     NoneAttr,
+    StringAttr,
     UnitAttr,
     UnrankedMemRefType,
     VectorType,
@@ -35,6 +38,7 @@ from xgpu.syntax.literal_parser import LiteralParser
 _BUILTIN_TYPE = re.compile(
     r"(?:memref|vector)<(?:[^<>/\"]|<[^<>/\"]*(?<!-)>)*(?<!-)>|\w+\b(?!\s*<)"
 )
+_LINE_WITHOUT_COLUMN = re.compile(r'"(?:[^"\\\n]|\\.)*+"\s*:\s*(\d{1,10}+)(?!\s*:)')
 _LOCATION_ALIAS = re.compile(r"^[ \t]*(#[\w$.-]+)\s*=\s*loc\b", re.MULTILINE)
 _ROOMY_RECURSION_LIMIT = 40 * limits.MAX_NESTING
 
@@ -152,6 +156,10 @@ class AttributeParser(LiteralParser):
             )
             parts = self.parse_comma_separated_list(self.Delimiter.SQUARE, self._parse_location)
             return FusedLoc(ArrayAttr(parts), metadata[0] if metadata else NoneAttr())
+        if line_only := _LINE_WITHOUT_COLUMN.match(self.lexer.input.content, self.pos):
+            file = StringAttr(self.parse_str_literal())
+            self._resume_from(line_only.end())
+            return FileLineColLoc(file, IntAttr(int(line_only[1])), IntAttr(0))
         location = super()._parse_location()
         # Of a range, `1:2 to 3:4` or `1:2 to :4`, only the start is kept.
         if self.parse_optional_keyword("to"):

@@ -1,7 +1,7 @@
 """xDSL's declarative op syntax, with the parts of MLIR's that it lacks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import cast
 
@@ -144,6 +144,22 @@ class _Clauses(FormatDirective):
                     directive.print(printer, state, op)
 
 
+@dataclass(frozen=True)
+class _Dictionary(AttrDictDirective):
+    """`attr-dict`, which also reads the properties that the format spells another way."""
+
+    definition: OpDef
+
+    def parse(self, parser: Parser, state: ParsingState) -> None:
+        start, given = parser.pos, dict(state.attributes)
+        AttrDictDirective(self.with_keyword, set(), set()).parse(parser, state)
+        for name in (state.attributes.keys() - given) & self.definition.properties.keys():
+            state.properties[name] = value = state.attributes.pop(name)
+            constraint = self.definition.properties[name].constr
+            if not constraint.verifies(value):
+                parser.raise_error(f"'{name}' cannot be {value}", start)
+
+
 class _FormatParser(FormatParser):
     def verify_directives(self, elements: list[FormatDirective]) -> None:
         """MLIR's own formats are ambiguous by xDSL's rules, and are read greedily."""
@@ -153,7 +169,9 @@ class _FormatParser(FormatParser):
         directive = cast(AttrDictDirective, elements[attr_dict_idx])
         reserved = directive.reserved_attr_names | self.seen_properties
         reserved.add(AttrSizedOperandSegments.attribute_name)
-        elements[attr_dict_idx] = replace(directive, reserved_attr_names=reserved)
+        elements[attr_dict_idx] = _Dictionary(
+            directive.with_keyword, reserved, directive.expected_properties, self.op_def
+        )
 
     def parse_format_directive(self, inside_ref: bool) -> FormatDirective:
         if not self.parse_optional_keyword("oilist"):
