@@ -23,6 +23,7 @@ from xgpu.transforms.map_parallel_loops import BLOCKS, MAPPING, THREADS
 from .nest import Dimension, Level, mappings_of
 
 _D0, _S0, _S1 = AffineDimExpr(0), AffineSymExpr(0), AffineSymExpr(1)
+_COUNTER = algebra.add(algebra.mul(_D0, _S0), _S1)
 
 _NEUTRAL: dict[type[Operation], float] = {
     arith.AddfOp: 0,
@@ -104,7 +105,7 @@ def _distribute(level: Level, ids: dict[gpu.Processor, SSAValue]) -> None:
             counters += body.args
             emit = _enter(emit, scf.ForOp(lower, upper, step, (), body))
             continue
-        counter = algebra.add(algebra.mul(dimension.mapping.map.data.results[0], _S0), _S1)
+        counter = _compose(dimension.mapping.map.data.results[0], _COUNTER)
         counters.append(_apply(emit, counter, ids[dimension.processor], step, lower))
         if dimension.limit is not None:
             is_inside = emit(arith.CmpiOp(counters[-1], upper, "slt"))

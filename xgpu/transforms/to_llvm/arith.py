@@ -13,10 +13,18 @@ from xgpu.dialects.core.elementwise import element_of, with_element
 from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet
 from xgpu.transforms.editing import constant_of
 
-from .common import ToLLVMPass, fastmath_of, has_storage_only_floats, inherit_attributes, splat
+from .common import (
+    ToLLVMPass,
+    fastmath_of,
+    has_storage_only_floats,
+    inherit_attributes,
+    lower_folded,
+    splat,
+)
 from .vectors import per_row
 
 RULES = RuleSet[[]]()
+RULES.on(*arith.DIALECT.operations)(lower_folded)
 
 _Table = dict[type[Operation], Callable[..., Operation]]
 

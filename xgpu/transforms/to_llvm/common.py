@@ -14,9 +14,11 @@ from xgpu.dialects import llvm
 from xgpu.dialects.core import arith, func
 from xgpu.dialects.core.elementwise import element_of, with_element
 from xgpu.errors import Error, warn
+from xgpu.transforms.canonicalize import fold
 from xgpu.transforms.conversion import (
     ConversionPass,
     ConversionRewriter,
+    Replacement,
     RuleSet,
     TypeConverter,
     convert,
@@ -75,6 +77,18 @@ def inherit_attributes(new: _OpT, old: Operation) -> _OpT:
         for name, value in old.attributes.items():
             (new.properties if name in own else new.attributes)[name] = value
     return new
+
+
+def lower_folded(op: Operation, rewriter: ConversionRewriter) -> Replacement:
+    """A rule that goes first: as in MLIR, an op that folds is not lowered at all."""
+    if (folded := fold(op)) is None:
+        return None
+    return [
+        rewriter.lowered(each)
+        if isinstance(each, SSAValue)
+        else rewriter.emit(llvm.ConstantOp(each, type))
+        for each, type in zip(folded, rewriter.types.convert_all(op.result_types), strict=True)
+    ]
 
 
 def fastmath_of(op: Operation) -> llvm.FastmathAttr:

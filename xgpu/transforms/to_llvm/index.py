@@ -11,9 +11,10 @@ from xgpu.dialects.core import index
 from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet
 
 from .arith import resize
-from .common import ToLLVMPass, inherit_attributes, splat
+from .common import ToLLVMPass, inherit_attributes, lower_folded, splat
 
 RULES = RuleSet[[]]()
+RULES.on(*index.DIALECT.operations)(lower_folded)
 
 _BINARY: dict[type[Operation], Callable[[SSAValue, SSAValue], Operation]] = {
     index.AddOp: llvm.AddOp,
