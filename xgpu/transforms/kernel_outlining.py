@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from xdsl.dialects.builtin import (
-    ArrayAttr,
-    DictionaryAttr,
     IndexType,
     IntegerAttr,
     ModuleOp,
@@ -21,7 +19,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu, make_context
 from xgpu.dialects.core import arith, dlti, memref
-from xgpu.dialects.utils import SymbolNamer, lookup_symbol, symbol_name
+from xgpu.dialects.utils import SymbolNamer, reachable_symbols, symbol_name
 from xgpu.errors import Error, Note
 from xgpu.transforms.base import Pass, ops_within
 
@@ -226,29 +224,10 @@ def _bound_partly_known(launch: gpu.LaunchOp, ops: Iterable[Operation]) -> None:
                 op.upper_bound = IntegerAttr(size, IndexType())
 
 
-def _references(attribute: Attribute) -> Iterator[SymbolRefAttr]:
-    if isinstance(attribute, SymbolRefAttr):
-        yield attribute
-    elif isa(attribute, ArrayAttr[Attribute]):
-        for element in attribute:
-            yield from _references(element)
-    elif isinstance(attribute, DictionaryAttr):
-        for element in attribute.data.values():
-            yield from _references(element)
-
-
 def _copy_symbols(source: ModuleOp, module: gpu.ModuleOp) -> None:
-    """Give `module` a copy of each symbol of `source` that it needs, directly or not."""
-    pending = list(module.body.block.ops)
-    kernel_name = symbol_name(pending[0])
-    copied = set[str]()
-    while pending:
-        for op in pending.pop().walk():
-            attributes = (*op.properties.values(), *op.attributes.values())
-            for name in (r.root_reference.data for each in attributes for r in _references(each)):
-                if name == kernel_name:
-                    raise Error.at(op, f"refers to @{name}, which is also the name of its kernel")
-                if name not in copied and (symbol := lookup_symbol(source, name)) is not None:
-                    copied.add(name)
-                    pending.append(symbol.clone())
-                    module.body.block.add_op(pending[-1])
+    """Give `module` a copy of each symbol of `source` that its kernel needs, directly or not."""
+    (kernel,) = module.body.block.ops
+    for symbol in reachable_symbols(kernel, source):
+        if (name := symbol_name(symbol)) == symbol_name(kernel):
+            raise Error.at(kernel, f"refers to @{name}, which is also the name of its kernel")
+        module.body.block.add_op(symbol.clone())

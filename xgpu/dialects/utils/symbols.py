@@ -1,6 +1,7 @@
 """Symbol look-up in constant time. xDSL's scans the table on every call."""
 
 from collections.abc import Callable, Hashable, Iterator
+from itertools import chain
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr
@@ -12,6 +13,8 @@ __all__ = [
     "SymbolNamer",
     "lookup_symbol",
     "nearest_symbol_table",
+    "reachable_symbols",
+    "referenced_symbols",
     "rename_references",
     "symbol_name",
 ]
@@ -64,6 +67,34 @@ def _lookup_in(table: Operation, name: str) -> Operation | None:
             return op
     index = _INDEX[table] = WeakValueDictionary(_symbols(table))
     return index.get(name)
+
+
+def referenced_symbols(root: Operation) -> Iterator[SymbolRefAttr]:
+    """Every symbol reference in the attributes of `root`, and within it."""
+
+    def within(attribute: Attribute) -> Iterator[SymbolRefAttr]:
+        if isinstance(attribute, SymbolRefAttr):
+            yield attribute
+        elif isinstance(attribute, DictionaryAttr):
+            yield from chain.from_iterable(map(within, attribute.data.values()))
+        elif isa(attribute, ArrayAttr):
+            yield from chain.from_iterable(map(within, attribute))
+
+    for op in root.walk():
+        for attribute in (*op.properties.values(), *op.attributes.values()):
+            yield from within(attribute)
+
+
+def reachable_symbols(root: Operation, origin: Operation | None = None) -> Iterator[Operation]:
+    """What `root` refers to, directly or not, as seen from `origin` or else from `root`."""
+    pending, seen = [root], {root}
+    while pending:
+        for reference in referenced_symbols(pending.pop()):
+            symbol = lookup_symbol(origin or root, reference.root_reference)
+            if symbol is not None and symbol not in seen:
+                seen.add(symbol)
+                pending.append(symbol)
+                yield symbol
 
 
 def rename_references(root: Operation, rename: Callable[[SymbolRefAttr], SymbolRefAttr]) -> None:
