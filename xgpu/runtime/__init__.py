@@ -1,1 +1,5 @@
-"""Calling compiled code on arrays."""
+"""Runs host functions and kernels, on the simulator or on an NVIDIA GPU."""
+
+from .program import Kernel, Program
+
+__all__ = ["Kernel", "Program"]

@@ -1,0 +1,182 @@
+"""Python values as the arguments and results of MLIR functions."""
+
+import operator
+import struct
+from collections.abc import Sequence
+from functools import lru_cache
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xgpu.errors import Error
+
+from .dlpack import Array, contiguous_strides, gpu_array, is_on_gpu
+from .signature import Field, MemRef, Scalar, Type, View, signed
+
+
+class Arguments(NamedTuple):
+    values: tuple[Field | View, ...]
+    arrays: dict[int, NDArray[Any]]
+    """Those in the host's memory, by position."""
+    gpus: dict[int, int]
+    """For those on a GPU, its number."""
+
+
+def check_arguments(function: str, types: Sequence[Type], given: Sequence[Any]) -> Arguments:
+    if len(given) != len(types):
+        listed = ", ".join(type.text for type in types)
+        raise Error(f"'{function}' takes {len(types)} arguments ({listed}), not {len(given)}")
+    values: list[Field | View] = []
+    arrays: dict[int, NDArray[Any]] = {}
+    gpus: dict[int, int] = {}
+    for position, (type, value) in enumerate(zip(types, given, strict=True)):
+        try:
+            if isinstance(type, Scalar) and not (type.is_pointer and hasattr(value, "__dlpack__")):
+                values.append(_scalar(type, value))
+                continue
+            if hasattr(value, "__dlpack_device__") and is_on_gpu(value):
+                array = gpu_array(value)
+                gpus[position] = array.gpu or 0
+            else:
+                arrays[position] = _as_numpy(value)
+                array = _host_array(arrays[position])
+            values.append(_view(type, array) if isinstance(type, MemRef) else _bytes_view(array))
+        except Error as error:
+            message = f"argument #{position} of '{function}' ({type.text}) {error.message}"
+            raise Error(message, hint=error.hint) from None
+    return Arguments(tuple(values), arrays, gpus)
+
+
+def _as_numpy(value: Any) -> NDArray[Any]:
+    if isinstance(value, np.ndarray):
+        return np.asarray(value)  # pyright: ignore[reportUnknownArgumentType]
+    if not hasattr(value, "__dlpack__"):
+        raise Error(f"must be a NumPy or DLPack array, not {type(value).__name__}")
+    try:
+        return np.from_dlpack(value)
+    except (BufferError, RuntimeError) as problem:
+        raise Error(f"is neither in the host's memory nor on an NVIDIA GPU: {problem}") from None
+
+
+def _host_array(array: NDArray[Any]) -> Array:
+    if array.dtype.hasobject:
+        raise Error("cannot be an array of Python objects")
+    dtype = array.dtype.name if array.dtype.isnative else f"byte-swapped {array.dtype.name}"
+    return Array(array.ctypes.data, dtype, array.itemsize, array.shape, array.strides)
+
+
+def _bytes_view(array: Array) -> View:
+    return View(array.address, (*array.shape, array.item_size), (*array.strides, 1))
+
+
+@lru_cache(maxsize=1024)
+def _view(type: MemRef, array: Array) -> View:
+    element = type.element
+    if not element.dtypes:
+        raise Error(f"cannot be passed: NumPy has no type for {element.text}")
+    if array.dtype not in element.dtypes:
+        raise Error(f"must have dtype {' or '.join(element.dtypes)}, not {array.dtype}")
+    rank = len(type.shape) if type.is_ranked else max(len(array.shape) - len(element.lanes), 0)
+    wanted = (*(type.shape if type.is_ranked else [None] * rank), *element.lanes)
+    if len(wanted) != len(array.shape) or any(
+        size not in (None, actual) for size, actual in zip(wanted, array.shape, strict=True)
+    ):
+        raise Error(f"must have shape {_tuple_text(wanted)}, not {array.shape}")
+    # What is never stepped over may have any stride.
+    matters = [size > 1 and 0 not in array.shape for size in array.shape]
+    steps = [
+        *(s and s * element.size for s in (type.strides if type.is_ranked else [None] * rank)),
+        *(stride * array.item_size for stride in contiguous_strides(element.lanes)),
+    ]
+    shape, dense = array.shape[:rank], contiguous_strides(array.shape[:rank])
+    if type.is_contiguous:
+        steps[:rank] = (stride * element.size for stride in dense)
+    if any(m and s not in (None, a) for m, s, a in zip(matters, steps, array.strides, strict=True)):
+        raise Error(
+            f"must have strides {_tuple_text(steps)} in bytes, not {array.strides}",
+            hint="pass a contiguous copy, or use a layout such as strided<[?, ?], offset: ?>",
+        )
+    strides: list[int] = []
+    for axis, step in enumerate(steps[:rank]):
+        if step is None:
+            step = array.strides[axis] if matters[axis] else dense[axis] * element.size
+        if step % element.size:
+            raise Error(f"has a stride of {step} bytes, which is no whole number of elements")
+        strides.append(step // element.size)
+    if array.address % element.alignment and 0 not in shape:
+        raise Error(f"must start at a multiple of {element.alignment} bytes", hint="pass a copy")
+    return View(array.address, shape, tuple(strides))
+
+
+def _tuple_text(numbers: Sequence[int | None]) -> str:
+    return str(tuple(numbers)).replace("None", "?")
+
+
+def _scalar(type: Scalar, value: Any) -> Field:
+    if type.bits:
+        return _integer(type, value)
+    if type.text == "bf16" and isinstance(value, Real):
+        return _round_to_bfloat16(float(value))
+    if not type.dtypes:
+        raise Error("cannot be passed: NumPy has no such type")
+    try:
+        array, dtype = np.asarray(value), _dtype(type)
+        if array.shape == type.lanes and np.can_cast(array.dtype, dtype, "same_kind"):
+            with np.errstate(over="ignore"):
+                return array.astype(dtype).tobytes()
+    except (TypeError, ValueError):
+        pass
+    what = f"an array of shape {type.lanes}" if type.lanes else "a number"
+    raise Error(f"must be {what} that converts to {type.dtypes[0]}, not {value!r:.40}")
+
+
+def _integer(type: Scalar, value: Any) -> int:
+    try:
+        number = int(value) if isinstance(value, np.bool_) else operator.index(value)
+    except TypeError:
+        raise Error(f"must be an integer, not {value!r:.40}") from None
+    half = 2 ** (type.bits - 1)
+    low = 0 if type.text.startswith("ui") else -half
+    high = half if type.text.startswith("si") else 2 * half
+    if not low <= number < high:
+        raise Error(f"must be from {low} to {high - 1}, not {number}")
+    return number & 1 if type.bits == 1 else signed(number, type.bits)
+
+
+def _round_to_bfloat16(value: float) -> bytes:
+    with np.errstate(over="ignore"):
+        bits = int(np.float32(value).view(np.uint32))
+    rounded = 0x7FC0 if np.isnan(value) else (bits + 0x7FFF + (bits >> 16 & 1)) >> 16
+    return struct.pack("=H", rounded)
+
+
+def _dtype(type: Scalar) -> np.dtype[Any]:
+    for name in type.dtypes:
+        if name in np.sctypeDict:
+            return np.dtype(name)
+    return np.dtype((np.void, type.size))
+
+
+def python_value(type: Type, value: Field | tuple[View, bytes]) -> Any:
+    """A result. A memref comes as a view, whose address counts from the start of its bytes."""
+    if isinstance(value, int):
+        assert isinstance(type, Scalar)
+        if type.bits == 1:
+            return bool(value & 1)
+        return value % 2**type.bits if type.text.startswith("ui") else value
+    if isinstance(value, bytes):
+        assert isinstance(type, Scalar)
+        if type.text == "bf16":
+            return float(np.uint32(struct.unpack("=H", value)[0] << 16).view(np.float32))
+        array = np.frombuffer(value, _dtype(type)).reshape(type.lanes)
+        return array.copy() if type.lanes else array.item()
+    assert isinstance(type, MemRef)
+    (view, data), element, dtype = value, type.element, _dtype(type.element)
+    strides = [stride * element.size for stride in view.strides]
+    strides += (stride * dtype.itemsize for stride in contiguous_strides(element.lanes))
+    shape = (*view.shape, *element.lanes)
+    if 0 in shape:
+        return np.empty(shape, dtype)
+    return np.ndarray(shape, dtype, data, view.address, strides).copy()

@@ -1,0 +1,113 @@
+"""What the runtime needs from a device, and from the compiler."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from xgpu.analysis.facts import LaunchFacts
+from xgpu.errors import Location
+from xgpu.simulator.image import Buffer, Dimensions, Image
+
+from .signature import Scalar, Type
+
+
+class Shape(NamedTuple):
+    """The sizes of one launch. The grid counts blocks."""
+
+    grid: Dimensions
+    block: Dimensions
+    cluster: Dimensions | None = None
+    dynamic_shared_bytes: int = 0
+
+
+class Plan(NamedTuple):
+    """The variant of a kernel that serves a launch."""
+
+    code: int
+    """Stands for the module that holds it."""
+    name: str
+    parameters: tuple[tuple[int, Scalar], ...]
+    """Which field of the kernel's arguments each one is, and its type."""
+
+
+class External(NamedTuple):
+    """A function that host code calls and the runtime carries out."""
+
+    name: str
+    inputs: tuple[Scalar, ...]
+    output: Scalar | None
+    location: Location | None = None
+    constants: tuple[Any, ...] = ()
+    """Passed before the arguments."""
+
+
+class HostFunction(NamedTuple):
+    symbol: str
+    """Of a native function that takes its arguments, and leaves its results, in a `Record`."""
+    inputs: tuple[Type, ...]
+    outputs: tuple[Type, ...]
+    used_on_host: frozenset[int]
+    """The positions of the buffers whose elements the host may read or write."""
+    missing: External | None
+    """A function that it can reach and that nothing defines."""
+
+
+class HostCode(NamedTuple):
+    llvm_ir: str
+    functions: dict[str, HostFunction]
+    externals: tuple[External, ...]
+
+
+class Supplier(Protocol):
+    """Compiles what is asked for, and takes the output. It may be in another process."""
+
+    def host_code(self) -> HostCode: ...
+    def kernel_types(self, kernel: str) -> tuple[Type, ...]: ...
+    def plan(
+        self, kernel: str, shape: Shape, facts: LaunchFacts, site: Location | None
+    ) -> Plan: ...
+    def image(self, code: int, check: bool) -> Image: ...
+    def write(self, output: bytes) -> None: ...
+
+
+Buffers: TypeAlias = Callable[[], Iterable[Buffer]]
+"""Lists the memory that a launch may use."""
+
+
+class Device(ABC):
+    """Runs the kernels of one program. Everything happens in the order in which it is asked for."""
+
+    @abstractmethod
+    def prepare(
+        self, plan: Plan, shape: Shape, parameters: int, buffers: Buffers
+    ) -> Callable[[], None]:
+        """A function that starts this launch. `parameters` is the address of a `void *[]`."""
+
+    @abstractmethod
+    def allocate(self, size: int, *, shared: bool) -> int:
+        """Device memory. If it is `shared`, the host can use it too."""
+
+    @abstractmethod
+    def free(self, address: int) -> None: ...
+
+    @abstractmethod
+    def copy(self, destination: int, source: int, size: int) -> None:
+        """Copy within or between the host and the device, and wait for it."""
+
+    @abstractmethod
+    def fill(self, destination: int, pattern: bytes, count: int) -> None: ...
+
+    @abstractmethod
+    def register(self, address: int, size: int) -> None:
+        """Let kernels use host memory, at the same address."""
+
+    @abstractmethod
+    def unregister(self, address: int) -> None: ...
+
+    @abstractmethod
+    def synchronize(self) -> None: ...
+
+    @property
+    @abstractmethod
+    def number(self) -> int:
+        """What `gpu.set_default_device` calls this device."""

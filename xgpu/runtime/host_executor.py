@@ -1,0 +1,99 @@
+"""Runs compiled host code, and serves the calls that it makes."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from xgpu.errors import Error
+from xgpu.simulator import jit
+
+from .device import HostCode, HostFunction
+from .library import find_function
+from .signature import Field, Record
+
+if TYPE_CHECKING:
+    from .session import Session
+
+CALL_RUNTIME = "xgpu.call"
+"""Host code calls this with the number of an external function and a `Record` of its arguments."""
+
+_ENTER = "xgpu.enter"
+
+# An exception cannot cross native frames. The callback keeps it and returns 0, and a `longjmp`
+# leaves the host code.
+_SUPPORT = f"""
+@xgpu.callback = internal global ptr null
+@xgpu.exit = internal global [128 x i64] zeroinitializer, align 16
+
+declare i32 @_setjmp(ptr) returns_twice
+declare void @_longjmp(ptr, i32) noreturn
+
+define void @{CALL_RUNTIME}(i64 %number, ptr %record) noinline {{
+  %callback = load ptr, ptr @xgpu.callback
+  %status = call i32 %callback(i64 %number, ptr %record)
+  %succeeded = icmp eq i32 %status, 1
+  br i1 %succeeded, label %done, label %failed
+failed:
+  call void @_longjmp(ptr @xgpu.exit, i32 1)
+  unreachable
+done:
+  ret void
+}}
+
+define i32 @{_ENTER}(ptr %function, ptr %record, ptr %callback) {{
+  store ptr %callback, ptr @xgpu.callback
+  %status = call i32 @_setjmp(ptr @xgpu.exit) returns_twice
+  %is_start = icmp eq i32 %status, 0
+  br i1 %is_start, label %start, label %done
+start:
+  call void %function(ptr %record)
+  br label %done
+done:
+  ret i32 %status
+}}
+"""
+
+_Callback = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_int64, ctypes.c_void_p)
+_Enter = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, _Callback)
+
+
+class HostExecutor:
+    def __init__(self, code: HostCode, session: Session) -> None:
+        self.functions = code.functions
+        self._session = session
+        exports = [_ENTER, *(function.symbol for function in code.functions.values())]
+        self._library = jit.load(code.llvm_ir, _SUPPORT, exports)
+        self._enter = _Enter(self._library.address(_ENTER))
+        self._externals = [
+            (each, find_function(each), Record(each.inputs), Record(filter(None, [each.output])))
+            for each in code.externals
+        ]
+        self._failure: BaseException | None = None
+
+    def call(self, function: HostFunction, arguments: Sequence[Field]) -> Sequence[Field]:
+        inputs, outputs = Record(function.inputs), Record(function.outputs)
+        record = ctypes.create_string_buffer(
+            inputs.pack(*arguments), inputs.size + outputs.size + 1
+        )
+        if self._enter(self._library.address(function.symbol), record, _Callback(self._serve)):
+            failure, self._failure = self._failure, None
+            # Python can raise that on entering the callback, before anything can catch it.
+            raise failure or KeyboardInterrupt()
+        return outputs.unpack(record.raw[: outputs.size])
+
+    def _serve(self, number: int, record: int) -> int:
+        external, function, inputs, output = self._externals[number]
+        try:
+            assert function is not None
+            arguments = inputs.unpack(ctypes.string_at(record, inputs.size))
+            result = function(self._session, *external.constants, *arguments)
+            if output.size:
+                ctypes.memmove(record, output.pack(result), output.size)
+        except BaseException as failure:
+            if isinstance(failure, Error):
+                failure.location = failure.location or external.location
+            self._failure = failure
+            return 0
+        return 1

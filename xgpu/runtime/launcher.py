@@ -1,0 +1,120 @@
+"""The one path that every launch takes, from host code and from Python."""
+
+import ctypes
+from collections.abc import Callable, Iterable, Sequence
+from math import gcd
+from typing import Any, TypeVar, cast
+
+from xgpu.analysis.facts import MAX_ALIGNMENT, ArgumentFacts, BufferFacts, LaunchFacts
+from xgpu.errors import Location
+from xgpu.simulator.image import Buffer
+
+from .device import Device, Plan, Shape, Supplier
+from .memory import Memory, read_unranked
+from .signature import Field, MemRef, Record, Type, View, signed, split
+
+_K = TypeVar("_K")
+_V = TypeVar("_V")
+
+_REMEMBERED = 512
+
+
+class Launcher:
+    """Checks a launch, observes its arguments, and starts the variant that suits them."""
+
+    def __init__(self, kernel: str, supplier: Supplier, device: Device, memory: Memory) -> None:
+        self._kernel, self._supplier, self._device, self._memory = kernel, supplier, device, memory
+        self.types = supplier.kernel_types(kernel)
+        self._plans: dict[tuple[Shape, LaunchFacts], Plan] = {}
+        self._prepared: dict[tuple[Shape, tuple[Field, ...]], tuple[Callable[[], None], Any]] = {}
+
+    def launch(self, shape: Shape, fields: tuple[Field, ...], site: Location | None = None) -> None:
+        # The facts are a function of the key, so a launch seen before is known to be valid.
+        if (prepared := self._prepared.get((shape, fields))) is None:
+            prepared = _remember(
+                self._prepared, (shape, fields), self._prepare(shape, fields, site)
+            )
+        prepared[0]()
+
+    def _prepare(
+        self, shape: Shape, fields: tuple[Field, ...], site: Location | None
+    ) -> tuple[Callable[[], None], Any]:
+        """What starts the launch, and the storage that it reads its parameters from."""
+        arguments = split(self.types, fields)
+        facts = LaunchFacts(shape.grid, shape.block, observe(self.types, arguments))
+        if (plan := self._plans.get((shape, facts))) is None:
+            plan = self._supplier.plan(self._kernel, shape, facts, site)
+            _remember(self._plans, (shape, facts), plan)
+        record = Record(type for _, type in plan.parameters)
+        values = (_as_type(fields[field], type.bits) for field, type in plan.parameters)
+        data = (ctypes.c_longdouble * (record.size // 16 + 1))()
+        ctypes.memmove(data, record.pack(*values), record.size)
+        addresses = [ctypes.addressof(data) + offset for offset in record.offsets]
+        table = (ctypes.c_void_p * (len(addresses) + 1))(*addresses)
+        start = self._device.prepare(
+            plan, shape, ctypes.addressof(table), lambda: self._buffers(arguments)
+        )
+        return start, (data, table)
+
+    def _buffers(self, arguments: Sequence[Sequence[Any]]) -> Iterable[Buffer]:
+        for position, (type, fields) in enumerate(zip(self.types, arguments, strict=True)):
+            if not isinstance(type, MemRef):
+                yield from self._memory.buffers() if _may_point_anywhere(type) else ()
+                continue
+            if not type.is_ranked:
+                yield Buffer(
+                    fields[1], 8 * (3 + 2 * fields[0]), f"the descriptor of argument #{position}"
+                )
+                fields = read_unranked(*fields)
+            extent = View.of(fields, type.element.size).extent(type.element.size)
+            yield self._memory.usable_part(extent, f"argument #{position}")
+
+
+def _remember(cache: dict[_K, _V], key: _K, value: _V) -> _V:
+    if len(cache) >= _REMEMBERED:
+        del cache[next(iter(cache))]
+    cache[key] = value
+    return value
+
+
+def _as_type(field: Field, bits: int) -> Field:
+    """A variant may take an index as 32 bits, and a small float as the integer of its bits."""
+    if isinstance(field, bytes):
+        return int.from_bytes(field, "little", signed=True) if bits else field
+    return field & 1 if bits == 1 else signed(field, bits)
+
+
+def _may_point_anywhere(type: Type) -> bool:
+    if isinstance(type, MemRef):
+        return not type.is_ranked or _may_point_anywhere(type.element)
+    return "ptr" in type.text or "memref" in type.text
+
+
+def observe(
+    types: Sequence[Type], arguments: Sequence[Sequence[Field]]
+) -> tuple[ArgumentFacts, ...]:
+    views = {
+        position: (view := View.of(fields, type.element.size), view.extent(type.element.size))
+        for position, (type, fields) in enumerate(zip(types, arguments, strict=True))
+        if isinstance(type, MemRef) and type.is_ranked
+    }
+    all_known = not any(map(_may_point_anywhere, types))
+
+    def facts(position: int) -> ArgumentFacts:
+        type, fields = types[position], cast(Sequence[int], arguments[position])
+        if not isinstance(type, MemRef):
+            return signed(fields[0], type.bits) if type.bits and not type.is_pointer else None
+        if not type.is_ranked:
+            return None
+        view, extent = views[position]
+        others = (each for other, (_, each) in views.items() if other != position)
+        is_distinct = all_known and not any(_overlap(extent, other) for other in others)
+        return BufferFacts(
+            is_distinct, gcd(fields[1], MAX_ALIGNMENT), fields[2], view.shape, view.strides
+        )
+
+    return tuple(map(facts, range(len(types))))
+
+
+def _overlap(one: range, other: range) -> bool:
+    return max(one.start, other.start) < min(one.stop, other.stop)

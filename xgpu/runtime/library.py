@@ -1,0 +1,237 @@
+"""The functions that host code may call: MLIR's `mgpu*` runtime, and a little of C's library."""
+
+from __future__ import annotations
+
+import ctypes
+import re
+import struct
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from xgpu.errors import Error, Location
+
+from . import printing
+from .device import External, Shape
+from .memory import elements, read_unranked
+from .signature import Field, View
+
+if TYPE_CHECKING:
+    from .session import Session
+
+_FunctionT = TypeVar("_FunctionT", bound=Callable[..., Field | None])
+
+LAUNCH = "xgpu.launch"
+ASSERT = "xgpu.assert"
+
+_MATH = (
+    "a?(sin|cos|tan)h?|atan2|cbrt|ceil|copysign|erfc?|exp(2|m1)?|fabs|fdim|floor|fma|fmax|fmin|fmod"
+    "|hypot|[lt]gamma|log(2|10|1p)?|nearbyint|pow|remainder|rint|round(even)?|sqrt|trunc"
+)
+_NATIVE = re.compile(f"({_MATH})f?|mem(cpy|move|set|cmp)|strlen")
+
+_FUNCTIONS: list[tuple[re.Pattern[str], re.Pattern[str], Callable[..., Field | None]]] = []
+
+
+def is_native(name: str) -> bool:
+    """Whether host code is linked with C's own function of this name."""
+    return _NATIVE.fullmatch(name) is not None
+
+
+def find_function(external: External) -> Callable[..., Field | None] | None:
+    """What carries `external` out. Raises an `Error` if it is declared with the wrong types."""
+    declared = " ".join(type.text for type in external.inputs)
+    if external.output is not None:
+        declared += f" -> {'struct' if 'struct' in external.output.text else external.output.text}"
+    for name, types, function in _FUNCTIONS:
+        if (match := name.fullmatch(external.name)) is None:
+            continue
+        if not types.fullmatch(declared.strip()):
+            raise Error(
+                f"'{external.name}' is declared with the wrong types",
+                external.location,
+                hint=f"once lowered they must be '{types.pattern}', and are '{declared.strip()}'",
+            )
+        parts = match.groupdict()
+        return (lambda *arguments: function(*arguments, **parts)) if parts else function  # noqa: B023
+    return None
+
+
+def _provides(name: str, types: str = "") -> Callable[[_FunctionT], _FunctionT]:
+    """Both are regular expressions. The named groups of `name` become keyword arguments."""
+
+    def register(function: _FunctionT) -> _FunctionT:
+        _FUNCTIONS.append((re.compile(name), re.compile(types), function))
+        return function
+
+    return register
+
+
+@_provides(LAUNCH, ".*")
+def launch(
+    session: Session,
+    kernel: str,
+    site: Location | None,
+    waits: bool,
+    has_cluster: bool,
+    *fields: Any,
+) -> None:
+    shape = Shape(fields[0:3], fields[3:6], fields[6:9] if has_cluster else None, fields[9])
+    session.launcher(kernel).launch(shape, fields[10:], site)
+    if waits:
+        session.device.synchronize()
+
+
+@_provides(ASSERT, "i1")
+def check_assertion(_: Session, message: str, holds: int) -> None:
+    if not holds & 1:
+        raise Error(f"assertion failed: {message}")
+
+
+@_provides("abort")
+def abort(_: Session) -> None:
+    raise Error("host code called abort")
+
+
+# There is one stream, so a token needs no state.
+@_provides("mgpu(Stream|Event)Create", "-> ptr")
+@_provides("mgpu(Stream|Event)Destroy", "ptr")
+@_provides("mgpu(StreamWaitEvent|EventRecord)", "ptr ptr")
+def order(_: Session, *tokens: int) -> int:
+    return 0
+
+
+@_provides("mgpu(Stream|Event)Synchronize", "ptr")
+def synchronize(session: Session, token: int) -> None:
+    session.device.synchronize()
+
+
+@_provides("mgpuSetDefaultDevice", "i32")
+def set_device(session: Session, number: int) -> None:
+    if number != session.device.number:
+        raise Error(
+            f"cannot change to device {number}: a run uses one, here {session.device.number}"
+        )
+
+
+@_provides("malloc", "i64 -> ptr")
+def allocate_on_host(session: Session, size: int) -> int:
+    return session.memory.allocate_on_host(size)
+
+
+@_provides("aligned_alloc", "i64 i64 -> ptr")
+def allocate_aligned(session: Session, alignment: int, size: int) -> int:
+    return session.memory.allocate_on_host(size, alignment)
+
+
+@_provides("free", "ptr")
+def free_on_host(session: Session, address: int) -> None:
+    session.memory.free(address, "memref.alloc")
+
+
+@_provides("mgpuMemAlloc", "i64 ptr i8 -> ptr")
+def allocate_on_device(session: Session, size: int, stream: int, shared: int) -> int:
+    return session.memory.allocate_on_device(size, shared=bool(shared))
+
+
+@_provides("mgpuMemFree", "ptr ptr")
+def free_on_device(session: Session, address: int, stream: int) -> None:
+    session.memory.free(address, "gpu.alloc")
+
+
+@_provides("mgpuMemcpy", "ptr ptr i64 ptr")
+def copy(session: Session, destination: int, source: int, size: int, stream: int) -> None:
+    session.memory.check_range(destination, size, "the destination of gpu.memcpy")
+    session.memory.check_range(source, size, "the source of gpu.memcpy")
+    session.device.copy(destination, source, size)
+
+
+@_provides("mgpuMemset(?P<bits>8|16|32|64)", "ptr i(8|16|32|64) i64 ptr")
+def fill(
+    session: Session, destination: int, value: int, count: int, stream: int, *, bits: str
+) -> None:
+    pattern = struct.pack("<q", value)[: int(bits) // 8]
+    session.memory.check_range(destination, len(pattern) * count, "the destination of gpu.memset")
+    session.device.fill(destination, pattern, count)
+
+
+@_provides("mgpuMemHost(?P<verb>Register|Unregister)MemRef", "i64 ptr i64")
+def register(session: Session, rank: int, descriptor: int, element_size: int, *, verb: str) -> None:
+    extent = View.of(read_unranked(rank, descriptor), element_size).extent(element_size)
+    if verb == "Register":
+        session.memory.register(extent)
+    else:
+        session.memory.unregister(extent.start)
+
+
+@_provides(r"mgpuMemGetDeviceMemRef\d+d\w+", "ptr ptr( i64)+ -> struct")
+def device_memref(_: Session, *descriptor: int) -> bytes:
+    return struct.pack(f"={len(descriptor)}q", *descriptor)
+
+
+@_provides("memrefCopy", "i64 ptr ptr")
+def copy_strided(_: Session, size: int, source: int, destination: int) -> None:
+    def view(address: int) -> View:
+        return View.of(read_unranked(*struct.unpack("=qq", ctypes.string_at(address, 16))), size)
+
+    elements(view(destination), size)[...] = elements(view(source), size)
+
+
+@_provides("rtclock", "-> f64")
+def seconds(_: Session) -> bytes:
+    return struct.pack("=d", time.time())
+
+
+@_provides("nanoTime", "-> i64")
+def nanoseconds(_: Session) -> int:
+    return time.time_ns()
+
+
+@_provides("print(?P<mark>Open|Close|Comma|Newline)")
+def print_punctuation(session: Session, *, mark: str) -> None:
+    session.supplier.write({"Open": b"( ", "Close": b" )", "Comma": b", ", "Newline": b"\n"}[mark])
+
+
+@_provides("print(?P<type>I64|U64)", "i64")
+def print_integer(session: Session, value: int, *, type: str) -> None:
+    session.supplier.write(b"%d" % (value % 2**64 if type == "U64" else value))
+
+
+@_provides("print(?P<type>F16|BF16)", "i16")
+@_provides("print(?P<type>F32)", "f32")
+@_provides("print(?P<type>F64)", "f64")
+def print_float(session: Session, value: Field, *, type: str) -> None:
+    data = struct.pack("=h", value) if isinstance(value, int) else value
+    session.supplier.write(printing.element_text(type, data))
+
+
+@_provides("printString", "ptr")
+def print_string(session: Session, address: int) -> None:
+    session.supplier.write(ctypes.string_at(address))
+
+
+@_provides("puts", "ptr( -> i32)?")
+def print_line(session: Session, address: int) -> int:
+    session.supplier.write(ctypes.string_at(address) + b"\n")
+    return 0
+
+
+@_provides("printf", "ptr( (ptr|i32|i64|f64))*( -> i32)?")
+def print_formatted(session: Session, *arguments: Field) -> int:
+    session.supplier.write(text := printing.c_format(arguments))
+    return len(text)
+
+
+@_provides(f"printMemref(?P<brief>Shape)?(?P<type>{'|'.join(printing.ELEMENTS)})", "i64 ptr")
+def print_unranked(
+    session: Session, rank: int, descriptor: int, *, brief: str | None, type: str
+) -> None:
+    session.device.synchronize()
+    text = printing.memref_text(type, read_unranked(rank, descriptor), with_data=brief is None)
+    session.supplier.write(b"Unranked Memref " + text)
+
+
+@_provides(rf"printMemref\dd(?P<type>{'|'.join(printing.ELEMENTS)})", "ptr ptr( i64)+")
+def print_ranked(session: Session, *descriptor: int, type: str) -> None:
+    session.device.synchronize()
+    session.supplier.write(b"Memref " + printing.memref_text(type, descriptor, with_data=True))

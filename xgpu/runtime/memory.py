@@ -1,0 +1,159 @@
+"""The memory that one run allocates. What is left when it ends is freed."""
+
+import ctypes
+import struct
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xgpu.errors import Error
+from xgpu.simulator.image import Buffer
+
+from .device import Device
+from .signature import View
+
+_libc = ctypes.CDLL(None)
+_libc.calloc.restype = ctypes.c_void_p
+_libc.calloc.argtypes = (ctypes.c_size_t, ctypes.c_size_t)
+_libc.free.argtypes = (ctypes.c_void_p,)
+
+_Owner = Literal["memref.alloc", "gpu.alloc"]
+
+
+class Heap:
+    """Zeroed host memory of any alignment."""
+
+    def __init__(self) -> None:
+        self._blocks: dict[int, int] = {}
+
+    def allocate(self, size: int, alignment: int) -> int:
+        block: int | None = _libc.calloc(1, size + alignment) if size >= 0 else None
+        if block is None:
+            raise Error(f"cannot allocate {size} bytes")
+        address = block + -block % alignment
+        self._blocks[address] = block
+        return address
+
+    def free(self, address: int) -> None:
+        _libc.free(self._blocks.pop(address))
+
+
+class _Block(NamedTuple):
+    size: int
+    owner: _Owner
+
+
+class Memory:
+    def __init__(self, device: Device, *, check: bool) -> None:
+        """With `check`, no address is used twice, so that a late use can be recognised."""
+        self._device, self._heap, self._check = device, Heap(), check
+        self._live: dict[int, _Block] = {}
+        self._freed: dict[int, _Block] = {}
+        self._borrowed: list[tuple[View, int]] = []
+        self._registered = set[int]()
+
+    def borrow(self, view: View, element_size: int) -> None:
+        """Note the memory of an argument, which the device can use already."""
+        self._borrowed.append((view, element_size))
+
+    def _borrowed_extents(self) -> Iterator[range]:
+        return (view.extent(element_size) for view, element_size in self._borrowed)
+
+    def allocate_on_host(self, size: int, alignment: int = 16) -> int:
+        address = self._heap.allocate(size, max(alignment, 16))
+        self._live[address] = _Block(size, "memref.alloc")
+        return address
+
+    def allocate_on_device(self, size: int, *, shared: bool) -> int:
+        if size < 0:
+            raise Error(f"cannot allocate {size} bytes")
+        address = self._device.allocate(max(size, 1), shared=shared)
+        self._live[address] = _Block(size, "gpu.alloc")
+        return address
+
+    def free(self, address: int, owner: _Owner) -> None:
+        if not address:
+            return
+        if (block := self._live.get(address)) is None:
+            raise Error(f"frees memory that is freed already, or that {owner} did not give")
+        if block.owner != owner:
+            raise Error(f"frees memory from {block.owner} as if it were from {owner}")
+        self._freed[address] = self._live.pop(address)
+        if not self._check:
+            self._release_freed()
+
+    def register(self, extent: range) -> None:
+        _, block = _holder(self._live, extent.start)
+        is_usable = (block is not None and block.owner == "gpu.alloc") or any(
+            extent.start in borrowed for borrowed in self._borrowed_extents()
+        )
+        if extent and not is_usable and extent.start not in self._registered:
+            self._device.register(extent.start, len(extent))
+            self._registered.add(extent.start)
+
+    def unregister(self, address: int) -> None:
+        if address in self._registered:
+            self._registered.remove(address)
+            self._device.unregister(address)
+
+    def buffers(self) -> Iterator[Buffer]:
+        for address, block in self._live.items():
+            yield Buffer(address, block.size, f"memory from {block.owner}")
+        for extent in self._borrowed_extents():
+            yield Buffer(extent.start, len(extent), "an array of the caller")
+
+    def usable_part(self, extent: range, name: str) -> Buffer:
+        """What is allocated of the `extent` that a memref claims."""
+        if _holder(self._freed, extent.start)[1] is not None:
+            raise Error(f"{name} is memory that has been freed")
+        start, block = _holder(self._live, extent.start)
+        end = extent.stop if block is None else min(extent.stop, start + block.size)
+        return Buffer(extent.start, end - extent.start, name)
+
+    def check_range(self, address: int, size: int, name: str) -> None:
+        if (
+            self._check
+            and (usable := self.usable_part(range(address, address + size), name)).size < size
+        ):
+            raise Error(f"{name} is out of bounds: it needs {size} bytes, and has {usable.size}")
+
+    def release(self) -> None:
+        self._borrowed.clear()
+        for address in list(self._registered):
+            self.unregister(address)
+        self._freed |= self._live
+        self._live.clear()
+        self._release_freed()
+
+    def _release_freed(self) -> None:
+        while self._freed:
+            address, block = self._freed.popitem()
+            if block.owner == "gpu.alloc":
+                self._device.free(address)
+            else:
+                for inside in [a for a in self._registered if address <= a < address + block.size]:
+                    self.unregister(inside)
+                self._heap.free(address)
+
+
+def _holder(blocks: dict[int, _Block], address: int) -> tuple[int, _Block | None]:
+    found = ((start, b) for start, b in blocks.items() if start <= address < start + b.size)
+    return next(found, (0, None))
+
+
+def read_unranked(rank: int, descriptor: int) -> tuple[int, ...]:
+    """The fields of the ranked descriptor that an unranked one points to."""
+    count = 3 + 2 * rank
+    return struct.unpack(f"={count}q", ctypes.string_at(descriptor, 8 * count))
+
+
+def elements(view: View, element_size: int) -> NDArray[Any]:
+    """The host memory of `view`, as an array of opaque elements."""
+    extent, dtype = view.extent(element_size), np.dtype((np.void, element_size))
+    if not extent:
+        return np.empty(view.shape, dtype)
+    memory = (ctypes.c_char * len(extent)).from_address(extent.start)
+    strides = [stride * element_size for stride in view.strides]
+    return np.ndarray(view.shape, dtype, memory, view.address - extent.start, strides)

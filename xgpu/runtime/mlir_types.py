@@ -1,0 +1,71 @@
+"""From xDSL's types to the runtime's."""
+
+from xdsl.dialects.builtin import IndexType, IntegerType, ModuleOp, Signedness
+from xdsl.ir import Attribute
+
+from xgpu.dialects import gpu, llvm
+from xgpu.dialects.core import memref
+from xgpu.errors import Error
+from xgpu.transforms.conversion import TypeConverter
+from xgpu.transforms.gpu_to_llvm import host_types
+
+from .signature import INDEX, POINTER, MemRef, Scalar, Type, is_carried_as_integer
+
+_LAYOUT = llvm.DataLayout("e-i64:64-i128:128")
+
+# The narrow floats are those of the package ml_dtypes. Their bits will do as well.
+_DTYPES = {
+    "f16": ("float16",),
+    "f32": ("float32",),
+    "f64": ("float64",),
+    "bf16": ("bfloat16", "uint16"),
+    "complex<f32>": ("complex64",),
+    "complex<f64>": ("complex128",),
+}
+
+
+def runtime_types() -> TypeConverter:
+    """The host's view: an index has 64 bits, and there is one address space."""
+    types = host_types(ModuleOp([]))
+    types.add_memory_space(gpu.AddressSpaceAttr, lambda _: 0)
+    return types
+
+
+def describe(type: Attribute, types: TypeConverter) -> Type:
+    if (buffer := memref.as_any(type)) is None:
+        return describe_scalar(type, types)
+    element = describe_scalar(buffer.element_type, types)
+    if (ranked := memref.as_ranked(type)) is None:
+        return MemRef(str(type), element, is_ranked=False)
+    if (layout := memref.strides_and_offset(ranked)) is None:
+        raise Error(f"cannot pass {type}: its layout is not strided")
+    shape, is_contiguous = memref.static_shape(ranked), memref.has_identity_layout(ranked)
+    return MemRef(
+        str(type), element, shape, layout.strides, layout.offset, is_contiguous=is_contiguous
+    )
+
+
+def describe_scalar(type: Attribute, types: TypeConverter) -> Scalar:
+    if isinstance(type, IndexType):
+        return INDEX
+    if isinstance(lowered := types.convert(type), llvm.PointerType):
+        return POINTER
+    scalar = Scalar(str(type), _LAYOUT.size(lowered), _LAYOUT.alignment(lowered))
+    if (vector := llvm.as_vector(type)) is not None:
+        lane = describe_scalar(vector.element_type, types)
+        is_dense = lane.size * vector.element_count() == scalar.size and lane.bits != 1
+        return scalar._replace(dtypes=lane.dtypes, lanes=vector.get_shape()) if is_dense else scalar
+    if isinstance(type, IntegerType) and is_carried_as_integer(type.bitwidth):
+        return scalar._replace(bits=type.bitwidth, dtypes=_integer_dtypes(type))
+    if scalar.text.startswith("f8"):
+        return scalar._replace(dtypes=(f"float8_{scalar.text[2:].lower()}", "uint8"))
+    return scalar._replace(dtypes=_DTYPES.get(scalar.text, ()))
+
+
+def _integer_dtypes(type: IntegerType) -> tuple[str, ...]:
+    if type.bitwidth == 1:
+        return ("bool",)
+    both = (f"int{type.bitwidth}", f"uint{type.bitwidth}")
+    return {Signedness.SIGNED: both[:1], Signedness.UNSIGNED: both[1:]}.get(
+        type.signedness.data, both
+    )

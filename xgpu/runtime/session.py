@@ -1,0 +1,91 @@
+"""A program that is loaded on a device, in the process that runs its native code."""
+
+from __future__ import annotations
+
+import ctypes
+import struct
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from .device import Device, Shape, Supplier
+from .launcher import Launcher
+from .memory import Memory, read_unranked
+from .signature import Field, MemRef, Type, View, split
+
+if TYPE_CHECKING:
+    from .host_executor import HostExecutor
+
+Values: TypeAlias = Sequence[Field | View]
+Result: TypeAlias = Field | tuple[View, bytes]
+
+
+class Session:
+    def __init__(self, supplier: Supplier, device: Device, *, check: bool = False) -> None:
+        self.supplier, self.device = supplier, device
+        self.memory = Memory(device, check=check)
+        self._launchers: dict[str, Launcher] = {}
+
+    def launcher(self, kernel: str) -> Launcher:
+        if (launcher := self._launchers.get(kernel)) is None:
+            launcher = Launcher(kernel, self.supplier, self.device, self.memory)
+            self._launchers[kernel] = launcher
+        return launcher
+
+    @cached_property
+    def _host(self) -> HostExecutor:
+        from .host_executor import HostExecutor
+
+        return HostExecutor(self.supplier.host_code(), self)
+
+    def launch(self, values: Values, kernel: str, shape: Shape) -> list[Result]:
+        """Start a kernel, which may still be running afterwards."""
+        launcher = self.launcher(kernel)
+        try:
+            launcher.launch(shape, self._flatten(launcher.types, values))
+        finally:
+            self.memory.release()
+        return []
+
+    def run(self, values: Values, name: str) -> list[Result]:
+        """Call a host function, and wait for all that it started."""
+        function = self._host.functions[name]
+        try:
+            fields = self._host.call(function, self._flatten(function.inputs, values))
+            self.device.synchronize()
+            return list(map(self._result, function.outputs, split(function.outputs, fields)))
+        finally:
+            self.memory.release()
+
+    def _flatten(self, types: Sequence[Type], values: Values) -> tuple[Field, ...]:
+        fields: list[Field] = []
+        for type, value in zip(types, values, strict=True):
+            if not isinstance(value, View):
+                fields.append(value)
+            elif isinstance(type, MemRef):
+                fields += self._descriptor(type, value)
+            else:
+                self.memory.borrow(value, 1)
+                fields.append(value.address)
+        return tuple(fields)
+
+    def _descriptor(self, type: MemRef, view: View) -> Sequence[int]:
+        self.memory.borrow(view, type.element.size)
+        offset = type.offset or 0
+        base = view.address - offset * type.element.size
+        fields = (base, base, offset, *view.shape, *view.strides)
+        if type.is_ranked:
+            return fields
+        packed = struct.pack(f"={len(fields)}q", *fields)
+        address = self.memory.allocate_on_device(len(packed), shared=True)
+        self.device.copy(address, ctypes.cast(packed, ctypes.c_void_p).value or 0, len(packed))
+        return len(view.shape), address
+
+    def _result(self, type: Type, fields: Sequence[Any]) -> Result:
+        if not isinstance(type, MemRef):
+            return fields[0]
+        view = View.of(fields if type.is_ranked else read_unranked(*fields), type.element.size)
+        extent = view.extent(type.element.size)
+        data = ctypes.create_string_buffer(len(extent))
+        self.device.copy(ctypes.addressof(data), extent.start, len(extent))
+        return view._replace(address=view.address - extent.start), data.raw

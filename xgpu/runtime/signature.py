@@ -1,0 +1,117 @@
+"""MLIR's types as the runtime sees them. Plain data, so that they can cross to another process."""
+
+import struct
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+Field: TypeAlias = int | bytes
+"""One value of LLVM's calling convention: a signed integer, an address, or raw bytes."""
+
+_INTEGER_FORMATS = {1: "b", 8: "b", 16: "h", 32: "i", 64: "q"}
+
+
+class Scalar(NamedTuple):
+    """Any type but a memref."""
+
+    text: str
+    size: int
+    alignment: int
+    bits: int = 0
+    """The width of an integer or a pointer, and 0 for what is carried as bytes."""
+    dtypes: tuple[str, ...] = ()
+    """The names of the NumPy types that can stand for it, or for one lane of it."""
+    lanes: tuple[int, ...] = ()
+
+    @property
+    def is_pointer(self) -> bool:
+        return self == POINTER
+
+    @property
+    def fields(self) -> tuple["Scalar", ...]:
+        return (self,)
+
+
+POINTER = Scalar("ptr", 8, 8, 64)
+INDEX = Scalar("index", 8, 8, 64, ("int64", "uint64"))
+
+
+class MemRef(NamedTuple):
+    """`None` stands for a dynamic size, stride or offset."""
+
+    text: str
+    element: Scalar
+    shape: tuple[int | None, ...] = ()
+    strides: tuple[int | None, ...] = ()
+    offset: int | None = None
+    is_ranked: bool = True
+    is_contiguous: bool = False
+    """The strides follow from the sizes, also where those are dynamic."""
+
+    @property
+    def fields(self) -> tuple[Scalar, ...]:
+        if not self.is_ranked:
+            return INDEX, POINTER
+        return POINTER, POINTER, *[INDEX] * (1 + 2 * len(self.shape))
+
+
+Type: TypeAlias = Scalar | MemRef
+
+
+class View(NamedTuple):
+    """Elements in memory. Strides count elements."""
+
+    address: int
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]
+
+    def extent(self, element_size: int) -> range:
+        """The addresses from the lowest byte to the highest."""
+        if any(size <= 0 for size in self.shape):
+            return range(self.address, self.address)
+        reaches = [
+            (size - 1) * stride for size, stride in zip(self.shape, self.strides, strict=True)
+        ]
+        low, high = sum(min(r, 0) for r in reaches), sum(max(r, 0) for r in reaches) + 1
+        return range(self.address + low * element_size, self.address + high * element_size)
+
+    @staticmethod
+    def of(descriptor: Sequence[Any], element_size: int) -> "View":
+        """From the fields of a ranked descriptor."""
+        _, aligned, offset, *rest = descriptor
+        rank = len(rest) // 2
+        return View(aligned + offset * element_size, tuple(rest[:rank]), tuple(rest[rank:]))
+
+
+class Record:
+    """Fields in memory one after another, each at a multiple of eight bytes."""
+
+    def __init__(self, types: Iterable[Type]) -> None:
+        self.fields = [field for type in types for field in type.fields]
+        self.offsets: list[int] = []
+        self.size = 0
+        format = "="
+        for field in self.fields:
+            code = _INTEGER_FORMATS.get(field.bits, f"{field.size}s")
+            format += f"{code}{-field.size % 8}x"
+            self.offsets.append(self.size)
+            self.size += field.size + -field.size % 8
+        layout = struct.Struct(format)
+        self.pack, self.unpack = layout.pack, layout.unpack
+
+
+def is_carried_as_integer(bits: int) -> bool:
+    return bits in _INTEGER_FORMATS
+
+
+def signed(value: int, bits: int) -> int:
+    """The low `bits` of `value`, in two's complement."""
+    return (value + 2 ** (bits - 1)) % 2**bits - 2 ** (bits - 1)
+
+
+def split(types: Iterable[Type], fields: Sequence[Field]) -> list[Sequence[Field]]:
+    """The fields of each of `types`."""
+    groups: list[Sequence[Field]] = []
+    start = 0
+    for type in types:
+        groups.append(fields[start : (start := start + len(type.fields))])
+    return groups

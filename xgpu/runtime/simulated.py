@@ -1,0 +1,124 @@
+"""The simulator as a device, and the child's end of the process that it runs in."""
+
+import ctypes
+import mmap
+from collections.abc import Callable
+from itertools import product
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+
+from xgpu.backend import worker
+from xgpu.errors import Error
+
+from .device import Buffers, Device, Plan, Shape, Supplier
+from .memory import Heap, elements
+from .session import Result, Session, Values
+from .signature import View
+from .staging import relocated
+
+_DEVICE_ALIGNMENT = 256
+_NO_ACCESS = 0
+
+_protect = ctypes.CDLL(None).mprotect
+_protect.argtypes = (ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int)
+
+
+class Request(NamedTuple):
+    """A call of `Session.run` or `Session.launch`."""
+
+    program: int
+    check: bool
+    method: str
+    values: Values
+    details: tuple[Any, ...]
+    arena: str
+    """The path of the file that holds the arrays."""
+    offsets: dict[int, int]
+    gaps: list[int]
+    forgotten: list[int]
+    """Programs that no longer exist."""
+
+
+class SimulatedDevice(Device):
+    def __init__(self, supplier: Supplier, *, check: bool) -> None:
+        self._supplier, self._check = supplier, check
+        self._heap = Heap()
+        self._simulators: dict[int, Any] = {}
+
+    def prepare(
+        self, plan: Plan, shape: Shape, parameters: int, buffers: Buffers
+    ) -> Callable[[], None]:
+        from xgpu.simulator.launch import Simulator
+
+        if plan.code not in self._simulators:
+            self._simulators[plan.code] = Simulator(self._supplier.image(plan.code, self._check))
+        return lambda: self._simulators[plan.code].launch(
+            plan.name,
+            shape.grid,
+            shape.block,
+            parameters,
+            cluster=shape.cluster,
+            dynamic_bytes=shape.dynamic_shared_bytes,
+            buffers=list(buffers()) if self._check else (),
+            write=self._supplier.write,
+        )
+
+    def allocate(self, size: int, *, shared: bool) -> int:
+        return self._heap.allocate(size, _DEVICE_ALIGNMENT)
+
+    def free(self, address: int) -> None:
+        self._heap.free(address)
+
+    def copy(self, destination: int, source: int, size: int) -> None:
+        ctypes.memmove(destination, source, size)
+
+    def fill(self, destination: int, pattern: bytes, count: int) -> None:
+        size = len(pattern)
+        elements(View(destination, (count,), (1,)), size)[...] = np.void(pattern)
+
+    def register(self, address: int, size: int) -> None:
+        """Kernels can use all of the host's memory."""
+
+    def unregister(self, address: int) -> None:
+        """There is nothing to undo."""
+
+    def synchronize(self) -> None:
+        """A kernel has ended when its launch returns."""
+
+    @property
+    def number(self) -> int:
+        return 0
+
+
+class _Parent:
+    """Stands for the `Supplier` of the current request, which is in the parent process."""
+
+    def write(self, output: bytes) -> None:
+        worker.notify(("write", (output,)))
+
+    def __getattr__(self, method: str) -> Callable[..., Any]:
+        def ask(*arguments: Any) -> Any:
+            if isinstance(answer := worker.ask((method, arguments)), Error):
+                raise answer
+            return answer
+
+        return ask
+
+
+_SUPPLIER = cast(Supplier, _Parent())
+_SESSIONS: dict[tuple[int, bool], Session] = {}
+
+
+def perform(request: Request) -> list[Result]:
+    for key in product(request.forgotten, (False, True)):
+        _SESSIONS.pop(key, None)
+    if (key := (request.program, request.check)) not in _SESSIONS:
+        device = SimulatedDevice(_SUPPLIER, check=request.check)
+        _SESSIONS[key] = Session(_SUPPLIER, device, check=request.check)
+    with open(request.arena, "r+b") as file, mmap.mmap(file.fileno(), 0) as arena:
+        address = ctypes.addressof(ctypes.c_char.from_buffer(arena))
+        for gap in request.gaps:
+            _protect(address + gap, mmap.PAGESIZE, _NO_ACCESS)
+        values = relocated(request.values, request.offsets, address)
+        return getattr(_SESSIONS[key], request.method)(values, *request.details)

@@ -1,0 +1,97 @@
+"""The runtime's side of a `Compilation`."""
+
+from __future__ import annotations
+
+import codecs
+import sys
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from xgpu.analysis.facts import LaunchFacts
+from xgpu.errors import Error, Location
+from xgpu.simulator.image import Image
+
+from .device import HostCode, Plan, Shape
+from .signature import Type
+
+if TYPE_CHECKING:
+    from xgpu.compiler.compilation import Compilation, DeviceCode
+    from xgpu.transforms.conversion import TypeConverter
+
+
+class CompilerSupplier:
+    """The compiler is imported on first use, as the simulator's process does without it."""
+
+    def __init__(self, compilation: Compilation) -> None:
+        self._compilation = compilation
+        self._codes: dict[int, DeviceCode] = {}
+        self._images: dict[tuple[int, bool], Image] = {}
+        self._kernel_types: dict[str, tuple[Type, ...]] = {}
+        self._prints: dict[tuple[int, str], bool] = {}
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+
+    @cached_property
+    def _types(self) -> TypeConverter:
+        from .mlir_types import runtime_types
+
+        return runtime_types()
+
+    @cached_property
+    def _host_code(self) -> HostCode:
+        from .host_compiler import compile_host
+
+        return compile_host(self._compilation.outlined)
+
+    def host_code(self) -> HostCode:
+        return self._host_code
+
+    def kernel_types(self, kernel: str) -> tuple[Type, ...]:
+        if kernel not in self._kernel_types:
+            from .mlir_types import describe
+
+            types = self._compilation.kernels[kernel].argument_types
+            self._kernel_types[kernel] = tuple(describe(type, self._types) for type in types)
+        return self._kernel_types[kernel]
+
+    def plan(self, kernel: str, shape: Shape, facts: LaunchFacts, site: Location | None) -> Plan:
+        from .mlir_types import describe_scalar
+
+        compiled, chip = self._compilation.kernels[kernel], self._compilation.chip
+        compiled.bounds.check_launch(shape.grid, shape.block, shape.cluster, site)
+        if not 0 <= shape.dynamic_shared_bytes <= chip.max_workgroup_bytes:
+            raise Error(
+                f"a launch on {chip.name} can have 0 to {chip.max_workgroup_bytes} bytes "
+                f"of dynamic shared memory, not {shape.dynamic_shared_bytes}",
+                site,
+            )
+        variant = compiled.variant(facts)
+        self._codes[id(variant.code)] = variant.code
+        parameters = tuple(
+            (p.field, describe_scalar(p.type, self._types)) for p in variant.parameters
+        )
+        return Plan(id(variant.code), variant.name, parameters)
+
+    def code(self, key: int) -> DeviceCode:
+        return self._codes[key]
+
+    def prints(self, plan: Plan) -> bool:
+        """Whether a kernel for NVIDIA can print."""
+        from xgpu.dialects.utils import lookup_symbol, reachable_symbols, symbol_name
+
+        if (key := plan[:2]) not in self._prints:
+            kernel = lookup_symbol(self._codes[plan.code].module, plan.name)
+            self._prints[key] = kernel is not None and "vprintf" in map(
+                symbol_name, reachable_symbols(kernel)
+            )
+        return self._prints[key]
+
+    def image(self, code: int, check: bool) -> Image:
+        from xgpu.simulator.build import build_image
+
+        if (code, check) not in self._images:
+            lowered = self._codes[code]
+            self._images[code, check] = build_image(lowered.module, lowered.chip, check=check)
+        return self._images[code, check]
+
+    def write(self, output: bytes) -> None:
+        sys.stdout.write(self._decoder.decode(output))
