@@ -14,8 +14,16 @@ from xgpu.transforms.base import Pass
 
 MAPPING = "mapping"
 
-BLOCKS = (gpu.Processor.BLOCK_X, gpu.Processor.BLOCK_Y, gpu.Processor.BLOCK_Z)
-THREADS = (gpu.Processor.THREAD_X, gpu.Processor.THREAD_Y, gpu.Processor.THREAD_Z)
+BLOCKS: Sequence[gpu.Processor] = (
+    gpu.Processor.BLOCK_X,
+    gpu.Processor.BLOCK_Y,
+    gpu.Processor.BLOCK_Z,
+)
+THREADS: Sequence[gpu.Processor] = (
+    gpu.Processor.THREAD_X,
+    gpu.Processor.THREAD_Y,
+    gpu.Processor.THREAD_Z,
+)
 
 
 def outermost_loops(root: Operation) -> list[scf.ParallelOp]:

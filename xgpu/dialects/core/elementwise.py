@@ -39,7 +39,7 @@ def with_element(type: Attribute, element: Attribute) -> Attribute:
 def verify_same_shape(first: Attribute, second: Attribute) -> None:
     if with_element(second, element_of(first)) == first:
         return
-    kinds = (TensorType, UnrankedTensorType), MemRefType
+    kinds: tuple[Any, ...] = (TensorType, UnrankedTensorType), MemRefType
     may_be_dynamic = any(isinstance(first, kind) and isinstance(second, kind) for kind in kinds)
     if not (may_be_dynamic and have_compatible_shape(first, second)):
         raise VerifyException(f"needs types of one shape, not {first} and {second}")

@@ -66,7 +66,17 @@ _COMMUTATIVE = [
     *(kind for kind, binary in _INTEGER.items() if binary in integers.COMMUTATIVE),
     *(kind for kind in _FLOAT if kind not in (arith.SubfOp, arith.DivfOp, arith.RemfOp)),
 ]
+_INVERSES: dict[type[Operation], type[arith.SignlessIntegerBinaryOperation]] = {
+    arith.AddiOp: arith.SubiOp,
+    arith.SubiOp: arith.AddiOp,
+    arith.XOrIOp: arith.XOrIOp,
+}
 _EXTENSIONS = (arith.ExtSIOp, arith.ExtUIOp)
+_UNDONE_BY: dict[type[Operation], tuple[type[Operation], ...]] = {
+    arith.TruncIOp: _EXTENSIONS,
+    arith.TruncFOp: (arith.ExtFOp,),
+    arith.BitcastOp: (arith.BitcastOp,),
+}
 
 
 @FOLDS.on(*_INTEGER)
@@ -76,10 +86,10 @@ def fold_integer(op: arith.SignlessIntegerBinaryOperation) -> Folded:
     return integers.fold_identity(op, binary) if constant is None else constant
 
 
-@FOLDS.on(arith.AddiOp, arith.SubiOp, arith.XOrIOp)
+@FOLDS.on(*_INVERSES)
 def fold_inverse(op: arith.SignlessIntegerBinaryOperation) -> Folded:
     """`(a - b) + b`, `(a + b) - b` and `(a ^ b) ^ b` are `a`."""
-    inverse = {arith.AddiOp: arith.SubiOp, arith.SubiOp: arith.AddiOp}.get(type(op), type(op))
+    inverse = _INVERSES[type(op)]
     sides = [(op.lhs, op.rhs), (op.rhs, op.lhs)][: 1 if isinstance(op, arith.SubiOp) else 2]
     for outer, shared in sides:
         if isinstance(inner := outer.owner, inverse):
@@ -130,7 +140,7 @@ def fold_cmpi(op: arith.CmpiOp) -> Folded:
 
 @FOLDS.on(arith.CmpfOp)
 def fold_cmpf(op: arith.CmpfOp) -> Folded:
-    predicate = arith.CmpFPredicate.of(op.predicate)
+    predicate = str(arith.CmpFPredicate.of(op.predicate))
 
     def compare(left: float, right: float) -> bool:
         if math.isnan(left) or math.isnan(right):
@@ -191,12 +201,7 @@ def fold_cast(op: arith.CastOp) -> Folded:
         fits = width_of(middle) >= 64 if isinstance(outer, IndexType) else width_of(outer) <= 32
         undoes = fits and isinstance(inner, arith.IndexCastOp | arith.IndexCastUIOp)
     else:
-        undone = {
-            arith.TruncIOp: _EXTENSIONS,
-            arith.TruncFOp: arith.ExtFOp,
-            arith.BitcastOp: arith.BitcastOp,
-        }
-        undoes = isinstance(inner, undone.get(type(op), ()))
+        undoes = isinstance(inner, _UNDONE_BY.get(type(op), ()))
     return inner.input if undoes else None
 
 

@@ -9,11 +9,9 @@ from xdsl.ir import Operation
 from .numbers import attribute_of, signed, splat_number, unsigned, width_of
 from .registry import Folded
 
-_Function = Callable[[int, int], int | None]
-
 
 class Binary(NamedTuple):
-    function: _Function
+    function: Callable[[int, int], int | None]
     """`None` where the result is undefined."""
 
     is_unsigned: bool = False
@@ -42,6 +40,10 @@ def _truncating_div(left: int, right: int) -> int:
     return left // right if (left < 0) == (right < 0) else -(-left // right)
 
 
+def _remainder(left: int, right: int) -> int:
+    return left - right * _truncating_div(left, right)
+
+
 def _ceil_div(left: int, right: int) -> int:
     return -(-left // right)
 
@@ -49,22 +51,22 @@ def _ceil_div(left: int, right: int) -> int:
 ADD = Binary(operator.add, unit=0)
 SUB = Binary(operator.sub, unit=0)
 MUL = Binary(operator.mul, unit=1, zero=0)
-AND = Binary(operator.and_, unit=-1, zero=0)
-OR = Binary(operator.or_, unit=0, zero=-1)
-XOR = Binary(operator.xor, unit=0)
+AND = Binary(int.__and__, unit=-1, zero=0)
+OR = Binary(int.__or__, unit=0, zero=-1)
+XOR = Binary(int.__xor__, unit=0)
 MAX_S = Binary(max)
 MIN_S = Binary(min)
 MAX_U = Binary(max, is_unsigned=True, unit=0, zero=-1)
 MIN_U = Binary(min, is_unsigned=True, unit=-1, zero=0)
-SHL = Binary(operator.lshift, unit=0, is_shift=True)
-SHR_S = Binary(operator.rshift, unit=0, is_shift=True)
+SHL = Binary(int.__lshift__, unit=0, is_shift=True)
+SHR_S = Binary(int.__rshift__, unit=0, is_shift=True)
 SHR_U = SHR_S._replace(is_unsigned=True)
 DIV_S = Binary(_truncating_div, unit=1, is_division=True)
 DIV_U = DIV_S._replace(is_unsigned=True)
 CEIL_DIV_S = Binary(_ceil_div, unit=1, is_division=True)
 CEIL_DIV_U = CEIL_DIV_S._replace(is_unsigned=True)
-FLOOR_DIV_S = Binary(operator.floordiv, unit=1, is_division=True)
-REM_S = Binary(lambda a, b: a - b * _truncating_div(a, b), is_division=True)
+FLOOR_DIV_S = Binary(int.__floordiv__, unit=1, is_division=True)
+REM_S = Binary(_remainder, is_division=True)
 REM_U = REM_S._replace(is_unsigned=True)
 
 COMMUTATIVE = (ADD, MUL, AND, OR, XOR, MAX_S, MIN_S, MAX_U, MIN_U)

@@ -16,8 +16,8 @@ def _rounding(function: Callable[[float], float]) -> Callable[[float], float]:
 
 
 _EXACT: dict[type[Operation], Callable[..., float | None]] = {
-    math.AbsFOp: abs,
-    math.AbsIOp: abs,
+    math.AbsFOp: host.fabs,
+    math.AbsIOp: int.__abs__,
     math.CeilOp: _rounding(host.ceil),
     math.FloorOp: _rounding(host.floor),
     math.TruncOp: _rounding(host.trunc),

@@ -23,6 +23,8 @@ from xgpu.dialects.core import arith, index
 from xgpu.dialects.core.elementwise import element_of
 from xgpu.dialects.utils.literals import is_splat
 
+Elementwise = Callable[[Any], Any] | Callable[[Any, Any], Any] | Callable[[Any, Any, Any], Any]
+
 # Arithmetic on doubles, rounded once more, is correctly rounded for these.
 _FLOATS = (f16, bf16, f32, f64)
 _MOST_ELEMENTS = 4096
@@ -60,7 +62,7 @@ def numbers_of(value: SSAValue) -> Sequence[Any] | None:
     else:
         return None
     if isinstance(element, IntegerType | IndexType):
-        return [signed(number, width_of(value.type)) for number in numbers]
+        return [signed(cast(int, number), width_of(value.type)) for number in numbers]
     return numbers if element in _FLOATS else None
 
 
@@ -92,7 +94,7 @@ def attribute_of(type: Attribute, numbers: Sequence[Any]) -> Attribute | None:
     return DenseIntOrFPElementsAttr.from_list(cast(Any, type), [s.value.data for s in scalars])
 
 
-def evaluate(op: Operation, function: Callable[..., Any], result: int = 0) -> Attribute | None:
+def evaluate(op: Operation, function: Elementwise, result: int = 0) -> Attribute | None:
     """`function` of each element of the constant operands of `op`. It may decline with `None`."""
     columns: list[Sequence[Any]] = []
     for operand in op.operands:
@@ -100,5 +102,6 @@ def evaluate(op: Operation, function: Callable[..., Any], result: int = 0) -> At
             return None
         columns.append(numbers)
     count = max(map(len, columns))
-    results = [function(*(each[i % len(each)] for each in columns)) for i in range(count)]
+    compute = cast(Callable[..., Any], function)
+    results = [compute(*(each[i % len(each)] for each in columns)) for i in range(count)]
     return None if None in results else attribute_of(op.results[result].type, results)

@@ -41,11 +41,13 @@ _NEUTRAL: dict[type[Operation], float] = {
 def build_launch(nest: Sequence[Level]) -> None:
     root = nest[0].loop
     host = Emitter.before(root)
-    sizes = dict.fromkeys((*BLOCKS, *THREADS), host.as_index(1))
+    sizes: dict[gpu.Processor, SSAValue] = dict.fromkeys((*BLOCKS, *THREADS), host.as_index(1))
     for dimension in (d for level in nest for d in level.dimensions if d.processor in sizes):
         sizes[dimension.processor] = _launch_size(host, dimension, root)
     launch = host.op(gpu.LaunchOp([sizes[p] for p in BLOCKS], [sizes[p] for p in THREADS]))
-    ids = dict(zip(sizes, (*launch.block_ids, *launch.thread_ids), strict=True))
+    ids = dict[gpu.Processor, SSAValue](
+        zip(sizes, (*launch.block_ids, *launch.thread_ids), strict=True)
+    )
     root.detach()
     launch.entry.add_op(root)
     Emitter.at_end(launch.entry, root.location).op(gpu.TerminatorOp())

@@ -57,7 +57,7 @@ func.func @f(%a: i8) {
 // -----
 
 func.func @f(%a: i8) {
-  // expected-error @below {{one fixed width}}
+  // expected-error @below {{one width}}
   %0 = arith.bitcast %a : i8 to f32
   return
 }

@@ -21,6 +21,7 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import MemoryReadEffect, MemoryWriteEffect
 from xdsl.utils.exceptions import VerifyException
+from xdsl.utils.hints import isa
 
 from xgpu.dialects.core.elementwise import element_of
 from xgpu.dialects.core.replacing import CoreOp
@@ -58,7 +59,7 @@ class _AccessOp(CoreOp):
             raise VerifyException(f"needs a subscript for each dimension of {type}")
         if value is None:
             return
-        if self.IS_VECTOR and not isinstance(value.type, VectorType):
+        if self.IS_VECTOR and not isa(value.type, VectorType):
             raise VerifyException(f"needs a vector, not {value.type}")
         if (element_of(value.type) if self.IS_VECTOR else value.type) != type.element_type:
             raise VerifyException(f"cannot access {type} as {value.type}")

@@ -4,7 +4,7 @@ from typing import ClassVar, cast
 
 from xdsl.dialects import arith as stock
 from xdsl.dialects.builtin import (
-    AnyFloat,
+    AnyFloatConstr,
     FixedBitwidthType,
     IndexType,
     MemRefType,
@@ -48,7 +48,7 @@ __all__ = [
 
 _TYPES = "attr-dict `:` type($input) `to` type($result)"
 _FASTMATH = "(`fastmath` `` $fastmath^)?"
-_NUMBER = SignlessIntegerConstraint | base(IndexType) | AnyFloat
+_NUMBER = SignlessIntegerConstraint | AnyFloatConstr
 _BITS = container_of(_NUMBER) | MemRefType.constr(element_type=_NUMBER)
 _INDICES = INTEGERS_OR_INDICES | MemRefType.constr(
     element_type=SignlessIntegerConstraint | base(IndexType)
@@ -184,8 +184,8 @@ class BitcastOp(CastOp, replaces=stock.BitcastOp):
     def verify_(self) -> None:
         super().verify_()
         source, target = element_of(self.input.type), element_of(self.result.type)
-        if IndexType() in (source, target) or _bitwidth(source) != _bitwidth(target):
-            raise VerifyException(f"needs types of one fixed width, not {source} and {target}")
+        if _bitwidth(source) != _bitwidth(target):
+            raise VerifyException(f"needs types of one width, not {source} and {target}")
 
 
 _SCALED_TYPES = "attr-dict `:` type($input) `,` type($scale) `to` type($result)"
