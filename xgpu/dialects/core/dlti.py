@@ -9,6 +9,7 @@ from xdsl.dialects.builtin import (
     AnyFloat,
     ArrayAttr,
     BoolAttr,
+    DenseIntElementsAttr,
     DenseIntOrFPElementsAttr,
     IndexType,
     IntAttr,
@@ -172,7 +173,7 @@ def _verify_type_layout(type: Attribute, value: Attribute) -> None:
         if not isa(value, IntegerAttr):
             raise VerifyException(f"the layout of {type} must be an integer, its width")
         return
-    is_number = isinstance(type, AnyFloat | IntegerType)
+    is_number = issubclass(type.__class__, AnyFloat | IntegerType)
     if type.name == "llvm.ptr":
         lengths, first_alignment = (3, 4), 1
     elif is_number or type.name in ("llvm.struct", "llvm.array"):
@@ -182,7 +183,7 @@ def _verify_type_layout(type: Attribute, value: Attribute) -> None:
     else:
         return
     is_dense = isa(value, DenseIntOrFPElementsAttr) and value.get_element_type() == i64
-    numbers = cast(DenseIntOrFPElementsAttr, value).get_values() if is_dense else ()
+    numbers = list(cast(DenseIntElementsAttr, value).get_values() if is_dense else ())
     if len(numbers) not in lengths:
         low, high = lengths
         raise VerifyException(f"the layout of {type} must be a dense list of {low} or {high} i64")

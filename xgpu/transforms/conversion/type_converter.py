@@ -124,7 +124,7 @@ class TypeConverter:
             case ReducedPrecisionFloatType() if type.bitwidth <= 8:
                 return IntegerType(type.bitwidth)
             case ComplexType():
-                return llvm.StructType([self.convert(cast(ComplexType, type).element_type)] * 2)
+                return llvm.StructType([self.convert(type.element_type)] * 2)
             case FunctionType():
                 return llvm.PointerType()
             case llvm.ArrayType():

@@ -68,6 +68,16 @@ func.func @narrow_shape(%m: memref<4xf32>, %shape: memref<?xi32>) {
   return
 }
 
+// CHECK-LABEL: @realloc
+// CHECK: llvm.call @malloc
+// CHECK: llvm.intr.umin
+// CHECK: llvm.intr.memcpy
+// CHECK: llvm.call @free
+func.func @realloc(%m: memref<?xf32>) {
+  %a = memref.realloc %m : memref<?xf32> to memref<8xf32>
+  return
+}
+
 // CHECK-LABEL: @atomic_product
 // CHECK: llvm.bitcast %{{.*}} : i32 to f32
 // CHECK-NEXT: llvm.fmul

@@ -187,7 +187,7 @@ class GlobalOp(CoreOp, replaces=stock.GlobalOp):
         verify_alignment(self.alignment)
         require(None not in static_shape(self.type), "needs a static shape")
         require(
-            self.is_public or self.sym_visibility in map(StringAttr, ("private", "nested")),
+            self.sym_visibility in (None, *map(StringAttr, ("public", "private", "nested"))),
             'has a visibility other than "public", "private" and "nested"',
         )
         value = self.initial_value

@@ -58,7 +58,7 @@ _LIBC = Heap()
 class _Shape(NamedTuple):
     sizes: list[SSAValue]
     strides: list[SSAValue]
-    count: SSAValue
+    elements: SSAValue
 
     @staticmethod
     def contiguous(
@@ -157,7 +157,7 @@ def lower_alloc(
 ) -> Replacement:
     type = memref.ranked_type(op.memref)
     shape = _Shape.contiguous(rewriter, type, op.dynamic_sizes)
-    size = size_in_bytes(rewriter, type.element_type, shape.count)
+    size = size_in_bytes(rewriter, type.element_type, shape.elements)
     allocate = _with_aligned_alloc if heap.aligned_alloc else _with_malloc
     return shape.describe(rewriter, type, *allocate(op, rewriter, heap, size))
 
@@ -172,12 +172,25 @@ def lower_dealloc(
     return ()
 
 
+@RULES.on(memref.ReallocOp)
+def lower_realloc(op: memref.ReallocOp, rewriter: ConversionRewriter) -> Replacement:
+    """Always moves the buffer."""
+    emit, sizes = rewriter.emit, [] if op.dynamic_result_size is None else [op.dynamic_result_size]
+    new = emit(memref.AllocOp(sizes, (), op.result.type, alignment_of(op.alignment)))
+    source, target = (MemRefDescriptor.of(rewriter, each) for each in (op.source, new))
+    kept = emit(llvm.UMinOp(source.size(0), target.size(0)))
+    size = size_in_bytes(rewriter, source.element_type, kept)
+    rewriter.insert(llvm.MemcpyOp(target.aligned(), source.aligned(), size))
+    rewriter.insert(memref.DeallocOp.get(op.source))
+    return new
+
+
 @RULES.on(memref.AllocaOp)
 def lower_alloca(op: memref.AllocaOp, rewriter: ConversionRewriter) -> Replacement:
     type, types = memref.ranked_type(op.memref), rewriter.types
     shape = _Shape.contiguous(rewriter, type, op.dynamic_sizes)
     element, space = types.convert(type.element_type), types.address_space(type)
-    pointer = stack_allocate(rewriter, element, shape.count, space, alignment_of(op.alignment))
+    pointer = stack_allocate(rewriter, element, shape.elements, space, alignment_of(op.alignment))
     return shape.describe(rewriter, type, pointer, pointer)
 
 

@@ -2,11 +2,11 @@
 
 from itertools import combinations
 
-from xdsl.dialects.builtin import BoolAttr, i1
+from xdsl.dialects.builtin import BoolAttr, IndexType, IntegerAttr, i1
 from xdsl.ir import SSAValue
 
 from xgpu.dialects import llvm
-from xgpu.dialects.core import memref
+from xgpu.dialects.core import arith, memref
 from xgpu.transforms.constants import constant_integer
 from xgpu.transforms.conversion import (
     ConversionRewriter,
@@ -66,8 +66,10 @@ def lower_strided_metadata(
     allocated, aligned, *numbers = source.unpack()
     base = MemRefDescriptor.from_static_shape(rewriter, op.base_buffer.type, allocated, aligned)
     static = (source.layout.offset, *memref.static_shape(source.type), *source.layout.strides)
-    pairs = zip(numbers, static, strict=True)
-    return [base.value, *(read if n is None else index_constant(rewriter, n) for read, n in pairs)]
+    for at, known in enumerate(static):
+        if known is not None:
+            numbers[at] = rewriter.emit(arith.ConstantOp(IntegerAttr(known, IndexType())))
+    return [base.value, *numbers]
 
 
 def _assume(rewriter: ConversionRewriter, promise: str, *operands: SSAValue) -> None:

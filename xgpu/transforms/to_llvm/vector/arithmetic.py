@@ -24,7 +24,7 @@ def unroll_fma(op: vector.FMAOp, rewriter: ConversionRewriter) -> Replacement:
         return None
     build = Builder(rewriter)
     return build.fill(
-        build.zeros(op.res.type),
+        build.blank(op.res.type),
         rank - 1,
         lambda *at: build.emit(vector.FMAOp(*(build.extract(each, *at) for each in op.operands))),
     )
@@ -54,7 +54,7 @@ def unroll_outer_product(
         lanes = mask and build.extract(mask, *at)
         return _accumulate(build, op.kind.data, factors, build.extract(op.acc, *at), lanes)
 
-    return build.fill(build.zeros(op.result.type), 1, row) if shape_of(op.rhs) else row()
+    return build.fill(build.blank(op.result.type), 1, row) if shape_of(op.rhs) else row()
 
 
 def _widen(build: Builder, factor: SSAValue, element: Attribute) -> SSAValue:
@@ -125,7 +125,7 @@ def unroll_contraction(
         return build.broadcast(dot(start), op.acc.type)
     if not by_dots:
         return build.by_rows(op.acc.type, row)
-    dots = build.fill(build.zeros(op.acc.type), len(kept), lambda *at: dot(None, *at))
+    dots = build.fill(build.blank(op.acc.type), len(kept), lambda *at: dot(None, *at))
     return build.combine(kind, dots, op.acc)
 
 
@@ -157,7 +157,7 @@ def unroll_scan(op: vector.ScanOp, rewriter: ConversionRewriter) -> Replacement:
     if not op.inclusive:
         parts = [build.extract(op.initial_value), *parts[:-1]]
     totals = list(accumulate(parts, partial(build.combine, op.kind.data)))
-    result = build.fill(source, 1, totals.__getitem__)
+    result = build.fill(source, 1, lambda *at: totals[at[0]])
     return (
         build.transpose(result, [order.index(dimension) for dimension in range(rank)]),
         build.broadcast(totals[-1], op.initial_value.type),

@@ -3,18 +3,20 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
-from typing import Any
+from typing import Any, Protocol
 
 from xdsl.dialects.builtin import (
     AnyFloat,
     BytesAttr,
     DenseIntOrFPElementsAttr,
+    FixedBitwidthType,
     IndexType,
     IntegerAttr,
     VectorType,
 )
 from xdsl.ir import Attribute, Operation, SSAValue
 
+from xgpu.dialects import llvm
 from xgpu.dialects.core import arith, memref, ub, vector
 from xgpu.dialects.core.vector import CombiningKindFlag as Kind
 from xgpu.dialects.core.vector import element_of, shape_of
@@ -38,6 +40,10 @@ _COMBINERS: dict[Kind, Callable[[SSAValue, SSAValue], Operation]] = {
     Kind.MAXIMUMF: arith.MaximumfOp,
 }
 _FLOAT_COMBINERS = _COMBINERS | {Kind.ADD: arith.AddfOp, Kind.MUL: arith.MulfOp}
+
+
+class _Part(Protocol):
+    def __call__(self, *position: int) -> SSAValue: ...
 
 
 def positions(shape: Iterable[int]) -> Iterator[tuple[int, ...]]:
@@ -82,6 +88,12 @@ class Builder:
         data = bytes(element_size(type.element_type) * type.element_count())
         return self.emit(arith.ConstantOp(DenseIntOrFPElementsAttr(type, BytesAttr(data))))
 
+    def blank(self, type: Attribute) -> SSAValue:
+        """A vector to be overwritten in full, where MLIR starts from zeros."""
+        element = llvm.scalar_type(type)
+        has_literals = isinstance(element, FixedBitwidthType) and element.bitwidth <= 64
+        return self.zeros(type) if has_literals or element == IndexType() else self.poison(type)
+
     def poison(self, type: Attribute) -> SSAValue:
         return self.emit(ub.PoisonOp(type))
 
@@ -95,13 +107,13 @@ class Builder:
             return value
         return self.emit(vector.InsertOp(value, dest, position))
 
-    def fill(self, start: SSAValue, depth: int, part: Callable[..., SSAValue]) -> SSAValue:
+    def fill(self, start: SSAValue, depth: int, part: _Part) -> SSAValue:
         """`start`, with `part(*position)` at each position of its first `depth` dimensions."""
         for position in positions(shape_of(start)[:depth]):
             start = self.insert(part(*position), start, *position)
         return start
 
-    def by_rows(self, type: Attribute, row: Callable[..., SSAValue]) -> SSAValue:
+    def by_rows(self, type: Attribute, row: _Part) -> SSAValue:
         """A vector with `row(*position)` as each of its one-dimensional rows."""
         if (depth := len(vector.dimensions(type)) - 1) < 1:
             return row()

@@ -116,7 +116,7 @@ def lower_shuffle(op: vector.ShuffleOp, rewriter: ConversionRewriter) -> Replace
 @RULES.on(vector.DeinterleaveOp)
 def lower_deinterleave(op: vector.DeinterleaveOp, rewriter: ConversionRewriter) -> Replacement:
     source, blank = rewriter.lowered(op.source), _poison(rewriter, op.source.type)
-    masks = (range(start, *shape_of(op.source), 2) for start in (0, 1))
+    masks = (range(start, shape_of(op.source)[0], 2) for start in (0, 1))
     return [rewriter.emit(llvm.ShuffleVectorOp(source, blank, mask)) for mask in masks]
 
 

@@ -46,7 +46,7 @@ def unroll_create_mask(
     return build.fill(
         build.zeros(op.result.type),
         1,
-        lambda at: build.select(build.compare("sgt", bound, build.index(at)), part, nothing),
+        lambda *at: build.select(build.compare("sgt", bound, build.index(*at)), part, nothing),
     )
 
 

@@ -67,7 +67,7 @@ def _print_scalar(rewriter: ConversionRewriter, original: SSAValue) -> None:
     elif type.name in _FLOAT_SEMANTICS:
         semantics = integer_constant(rewriter, _FLOAT_SEMANTICS[type.name], i32)
         call_function(rewriter, "printApFloat", [semantics, emit(llvm.ZExtOp(value, i64))])
-    elif isinstance(value.type, IntegerType) and (bits := value.type.bitwidth) <= 64:
+    elif isa(value.type, IntegerType) and (bits := value.type.bitwidth) <= 64:
         is_signed = isa(type, IntegerType) and type.signedness.data is not Signedness.UNSIGNED
         if bits < 64:
             value = emit((arith.ExtSIOp if is_signed and bits > 1 else arith.ExtUIOp)(value, i64))

@@ -28,10 +28,10 @@ def unroll_broadcast(op: vector.BroadcastOp, rewriter: ConversionRewriter) -> Re
     inner, result = with_shape(op.source, new[1:]), build.poison(op.vector.type)
     if len(old) == len(new) and old[0] == new[0]:
         return build.fill(
-            result, 1, lambda at: build.broadcast(build.extract(op.source, at), inner)
+            result, 1, lambda *at: build.broadcast(build.extract(op.source, *at), inner)
         )
     part = build.broadcast(op.source if len(old) < len(new) else build.extract(op.source, 0), inner)
-    return build.fill(result, 1, lambda _: part)
+    return build.fill(result, 1, lambda *_: part)
 
 
 def known_position(op: vector.ExtractOp | vector.InsertOp, whole: SSAValue) -> list[Mixed]:
@@ -95,9 +95,9 @@ def unroll_extract_slice(
     if not offsets:
         return build.shuffle(op.source, op.source, range(start, start + size))
     return build.fill(
-        build.zeros(op.result.type),
+        build.blank(op.result.type),
         1,
-        lambda at: build.slice(build.extract(op.source, start + at), offsets, sizes),
+        lambda *at: build.slice(build.extract(op.source, start + at[0]), offsets, sizes),
     )
 
 
@@ -182,8 +182,9 @@ def unroll_interleave(op: vector.InterleaveOp, rewriter: ConversionRewriter) -> 
     mask = [index for at in range(half) for index in (at, half + at)]
     if len(shape_of(op.lhs)) < 2:
         return build.shuffle(op.lhs, op.rhs, mask)
-    return build.by_rows(
-        op.result.type,
+    return build.fill(
+        build.blank(op.result.type),
+        len(shape_of(op.lhs)) - 1,
         lambda *at: build.shuffle(build.extract(op.lhs, *at), build.extract(op.rhs, *at), mask),
     )
 
@@ -193,7 +194,7 @@ def unroll_deinterleave(op: vector.DeinterleaveOp, rewriter: ConversionRewriter)
     if len(shape := shape_of(op.source)) < 2:
         return None
     build = Builder(rewriter)
-    halves = [build.poison(op.res1.type)] * 2
+    halves = [build.blank(op.res1.type)] * 2
     for at in positions(shape[:-1]):
         rows = rewriter.insert(vector.DeinterleaveOp(build.extract(op.source, *at))).results
         halves = [build.insert(row, half, *at) for row, half in zip(rows, halves, strict=True)]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from xdsl.dialects.builtin import IntegerType, i32
 from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import vector
@@ -54,7 +55,7 @@ _FLOAT_NEUTRALS = {
 
 def _neutral(rewriter: ConversionRewriter, kind: Kind, type: Attribute) -> SSAValue:
     """The value that changes no result."""
-    if not isinstance(type, IntegerType):
+    if not isa(type, IntegerType):
         return rewriter.emit(llvm.ConstantOp.floating(_FLOAT_NEUTRALS[kind], type))
     half = 1 << (type.bitwidth - 1)
     special = {Kind.MUL: 1, Kind.AND: -1, Kind.MINUI: -1, Kind.MINSI: half - 1, Kind.MAXSI: -half}
