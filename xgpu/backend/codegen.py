@@ -67,7 +67,8 @@ class _lazy(Generic[_T]):
     def __get__(self, instance: Any, owner: type | None = None) -> _T:
         if instance is None:
             return cast(_T, self)
-        return vars(instance).setdefault(self._compute.__name__, self._compute(instance))
+        known: dict[str, _T] = instance.__dict__
+        return known.setdefault(self._compute.__name__, self._compute(instance))
 
 
 class MachineCode:

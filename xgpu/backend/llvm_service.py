@@ -4,7 +4,7 @@
 # pyright: basic
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
@@ -71,7 +71,7 @@ def emit(machine: Machine, bitcode: bytes, as_object: bool) -> str | bytes:
 
 
 @contextmanager
-def _reporting(what: str) -> Iterator[None]:
+def _reporting(what: str) -> Generator[None]:
     try:
         yield
     except (RuntimeError, OSError, NameError) as problem:

@@ -143,7 +143,7 @@ class Worker:
 
 class _Child:
     def __init__(self, preload: Sequence[str], environment: Mapping[str, str]) -> None:
-        self._output = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        self._output = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self._channel, theirs = socket.socketpair()
         path = os.pathsep.join(os.path.abspath(entry) for entry in sys.path)
         with theirs:
@@ -187,6 +187,7 @@ class _Child:
         data = os.pread(self._output.fileno(), _MAX_OUTPUT_BYTES, 0)
         if data:
             self._output.truncate(0)
+            self._output.seek(0)
         return data.decode(errors="replace")
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from xdsl.dialects.builtin import DictionaryAttr, TypeAttribute
-from xdsl.ir import Attribute
+from xdsl.dialects.builtin import DictionaryAttr
+from xdsl.ir import Attribute, TypeAttribute
 
 from xgpu.dialects import llvm
 from xgpu.errors import Error

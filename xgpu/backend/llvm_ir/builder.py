@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import islice, zip_longest
+from typing import cast
 
-from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, StringAttr, UnregisteredOp
+from xdsl.dialects.builtin import StringAttr, UnregisteredOp
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue, TypedAttribute
 
 from xgpu.analysis.missing_passes import missing_pass_hint
@@ -57,8 +58,7 @@ class Builder:
             return source
         if isinstance(source, StringAttr):
             return self.constant(_METADATA, self.metadata.string(source.data))
-        assert isinstance(source, TypedAttribute | DenseIntOrFPElementsAttr)
-        return self.module.constant(source, source.get_type())
+        return self.module.constant(source, cast(TypedAttribute, source).get_type())
 
     def constant(self, type: Attribute, text: str) -> Value:
         return Value(type, self.type(type), text)
@@ -206,13 +206,12 @@ class Builder:
         source, target = op.parent, op.successors[index]
         assert source is not None
         passed = [self.value(operand) for operand in op.successor_operands(index)]
-        label = self._await(target)
         if is_repeat and passed:
-            source = Block()
-            self._detours.append((source, target))
-            label = self._await(source)
+            detour = Block(arg_types=target.arg_types)
+            self._detours.append((detour, target))
+            target = detour
         self._incoming.setdefault(target, []).append((source, passed))
-        return f"label {label}"
+        return f"label {self._await(target)}"
 
     def name_block(self, block: Block, label: str) -> None:
         self._labels[block] = label
@@ -226,19 +225,23 @@ class Builder:
     def body(self, region: Region) -> str:
         """Translate a function's blocks. The arguments of the first must have their numbers."""
         headers: list[tuple[Block, int]] = []
-        for block in region.blocks:
+
+        def begin(block: Block) -> list[Value]:
             self._labels[block] = f"%{self._count}"
             self._count += 1
-            if block is not region.first_block:
-                self.parameters(block)
-                headers.append((block, len(self._lines)))
-                self._lines.append("")
+            if block is region.first_block:
+                return []
+            headers.append((block, len(self._lines)))
+            self._lines.append("")
+            return self.parameters(block)
+
+        for block in region.blocks:
+            begin(block)
             for op in block.ops:
                 self._translate(op)
         for detour, target in self._detours:
-            self._labels[detour] = f"%{self._count}"
-            self._lines.append(f"\n{self._count}:\n  br label {self._labels[target]}")
-            self._count += 1
+            self._incoming[target].append((detour, begin(detour)))
+            self._lines.append(f"  br label {self._labels[target]}")
         for block, position in headers:
             self._lines[position] = "\n".join(
                 ["", f"{self._labels[block][1:]}:", *self._phis(block)]

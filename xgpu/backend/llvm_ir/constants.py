@@ -28,6 +28,7 @@ from xdsl.dialects.builtin import (
     f80,
 )
 from xdsl.ir import Attribute
+from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core.builtin import SparseElementsAttr
@@ -102,23 +103,20 @@ def element_types(type: Attribute) -> Sequence[Attribute] | None:
 def from_attribute(attribute: Attribute, type: Attribute) -> Constant:
     match attribute:
         case IntegerAttr():
-            number = cast(IntegerAttr, attribute)
-            value = number.value.data
+            value = attribute.value.data
             return _scalar(
-                value & 1 if integer_width(number.type) == 1 else value, number.type, type
+                value & 1 if integer_width(attribute.type) == 1 else value, attribute.type, type
             )
         case FloatAttr():
-            real = cast(FloatAttr, attribute)
-            return _scalar(float_bits(real.value.data, real.type), real.type, type)
+            return _scalar(float_bits(attribute.value.data, attribute.type), attribute.type, type)
         case DenseIntOrFPElementsAttr():
-            return _from_dense(cast(DenseIntOrFPElementsAttr, attribute), type)
+            return _from_dense(attribute, type)
         case DenseResourceAttr():
             return _from_resource(attribute, type)
         case SparseElementsAttr():
             return _from_dense(attribute.dense, type)
         case DenseArrayBase():
-            array = cast(DenseArrayBase, attribute)
-            return _from_bytes(array.data.data, array.elt_type, type, is_splat=False)
+            return _from_bytes(attribute.data.data, attribute.elt_type, type, is_splat=False)
         case llvm.ZeroAttr():
             return zero(type)
         case llvm.UndefAttr():
@@ -168,12 +166,11 @@ def _from_bytes(data: bytes, source: Attribute, type: Attribute, *, is_splat: bo
         return zero(type)
     if is_splat:
         data = data[: element_size(source)]
-    if isinstance(source, ComplexType):
-        source = source.parameters[0]
+    if source.__class__ is ComplexType:
+        source = cast(ComplexType, source).element_type
     size = _element_size(source)
-    is_signed = not isinstance(source, AnyFloat) and not (
-        isinstance(source, IntegerType) and source.signedness.data is Signedness.UNSIGNED
-    )
+    is_unsigned = isa(source, IntegerType) and source.signedness.data is Signedness.UNSIGNED
+    is_signed = not is_unsigned and not isinstance(source, AnyFloat)
     numbers: Iterator[int] = (
         int.from_bytes(data[start : start + size], "little", signed=is_signed)
         for start in range(0, len(data), size)
@@ -215,7 +212,7 @@ def render(constant: Constant, type: Attribute, types: TypePrinter) -> str:
         return constant
     if isinstance(constant, bytes):
         return f"c{quote(constant)}" if any(constant) else "zeroinitializer"
-    inner = element_types(type) or ()
+    inner = element_types(type) or []
     parts = [render(*pair, types) for pair in zip(constant, inner, strict=True)]
     distinct = set(parts)
     if distinct <= _ZEROS:

@@ -70,6 +70,7 @@ _ALWAYS_DISTINCT = (llvm.DIGlobalVariableAttr, llvm.DILexicalBlockAttr, llvm.DIL
 _DISTINCT_TAGS = frozenset(
     f"DW_TAG_{kind}_type" for kind in ("class", "enumeration", "structure", "union")
 )
+_EMISSION_KINDS = {"None": "NoDebug", "Full": "FullDebug"}
 _IS_DEFINITION = 8
 
 
@@ -168,6 +169,8 @@ class DebugNodes:
             return "true" if value.value.data else "false"
         if isinstance(value, dwarf.DIFlags | dwarf.DISubprogramFlags):
             return _flags(value)
+        if isinstance(value, dwarf.EmissionKindAttr):
+            return _EMISSION_KINDS.get(value.data, value.data)
         if isa(value, IntegerAttr) or isa(value, IntAttr):
             return str(integer(value))
         if is_array(value):

@@ -1,8 +1,9 @@
 """Embeds binaries in host code, and launches their kernels through MLIR's `mgpu*` runtime."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from xdsl.dialects.builtin import DictionaryAttr, IntegerAttr, NoneAttr, i32, i64
+from xdsl.ir import Attribute
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu, llvm
@@ -43,7 +44,9 @@ def _bytes(data: bytes) -> str:
 @EXTENSION.definition(gpu.BinaryOp)
 def _embed(op: gpu.BinaryOp, module: Module) -> None:
     selected = _selected(op)
-    properties = selected.properties.data if isinstance(selected.properties, DictionaryAttr) else {}
+    properties: Mapping[str, Attribute] = {}
+    if isinstance(selected.properties, DictionaryAttr):
+        properties = selected.properties.data
     binary, handle, load, unload = (
         identifier("@", f"{op.sym_name.data}_{part}")
         for part in ("binary", "module", "load", "unload")

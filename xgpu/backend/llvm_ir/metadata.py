@@ -1,8 +1,10 @@
 """The table of a module's metadata nodes."""
 
-from collections.abc import Iterator
+import re
 
 from .values import quote
+
+_STRING_OR_REFERENCE = re.compile(r'"[^"]*"|![0-9]+')
 
 
 class Metadata:
@@ -43,8 +45,27 @@ class Metadata:
         """Add to a list such as `!llvm.module.flags`."""
         self._named.setdefault(name, []).extend(nodes)
 
-    def named_lines(self) -> Iterator[str]:
-        return (f"!{name} = !{{{', '.join(nodes)}}}" for name, nodes in self._named.items())
+    def renumbered(self, globals: str, functions: str) -> tuple[str, str, str, str]:
+        """
+        Number the nodes by their first use, as LLVM does. This gives the text of the globals and
+        of the functions again, then that of the named lists and of the nodes.
+        """
+        numbers: dict[str, str] = {}
 
-    def node_lines(self) -> Iterator[str]:
-        return (f"{reference} = {text}" for reference, text in self._nodes.items())
+        def number(match: re.Match[str]) -> str:
+            if match[0].startswith('"'):
+                return match[0]
+            pending = [match[0]]
+            while pending:
+                if (node := pending.pop()) in self._nodes and node not in numbers:
+                    numbers[node] = f"!{len(numbers)}"
+                    pending += reversed(_STRING_OR_REFERENCE.findall(self._nodes[node]))
+            return numbers[match[0]]
+
+        def rewrite(text: str) -> str:
+            return _STRING_OR_REFERENCE.sub(number, text) if "!" in text else text
+
+        named = "\n".join(f"!{name} = !{{{', '.join(each)}}}" for name, each in self._named.items())
+        globals, named, functions = map(rewrite, (globals, named, functions))
+        nodes = "\n".join(f"{new} = {rewrite(self._nodes[old])}" for old, new in numbers.items())
+        return globals, functions, named, nodes

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from xdsl.ir import Attribute, Operation
@@ -102,7 +102,7 @@ class Module:
 
 
 @contextmanager
-def blaming(op: Operation) -> Iterator[None]:
+def blaming(op: Operation) -> Generator[None]:
     """Give errors that have no location that of `op`."""
     try:
         yield

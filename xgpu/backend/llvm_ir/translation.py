@@ -1,6 +1,6 @@
 """Translates a whole module."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from xdsl.dialects import builtin
 from xdsl.ir import Operation
@@ -41,12 +41,12 @@ def to_llvm_ir(
         layout = _layout_of(root) if data_layout is None else data_layout
         is_open = not layout and (root.name == _GPU_MODULE or triple is not None)
         module = Module(root, None if is_open else llvm.DataLayout(layout), line_tables=line_tables)
-        header = list(_header(root, layout, _triple_of(root) if triple is None else triple))
-        for op in root.regions[0].ops:
+        header = "\n".join(_header(root, layout, _triple_of(root) if triple is None else triple))
+        for op in sorted(root.regions[0].ops, key=lambda op: isinstance(op, llvm.FuncOp)):
             with blaming(op):
                 _define(op, module)
         _describe(module)
-    return "\n\n".join(filter(None, map("\n".join, [header, *_sections(module)]))) + "\n"
+    return "\n\n".join(filter(None, [header, *_sections(module)])) + "\n"
 
 
 def _unwrapped(root: Operation) -> Operation:
@@ -119,14 +119,13 @@ def _define(op: Operation, module: Module) -> None:
         rules.get(op.__class__, refuse)(op, module)
 
 
-def _sections(module: Module) -> Iterator[Iterable[str]]:
+def _sections(module: Module) -> Iterator[str]:
     """In the order that LLVM prints them."""
-    yield from (module.types.definitions(), module.comdats.values())
-    yield [*module.globals.values(), *module.lifetime_hook_lines()]
-    yield module.aliases.values()
-    yield from ([function] for function in module.functions.values())
-    for name, declaration in module.intrinsics.items():
-        if declaration is not None and name not in module.functions:
-            yield [declaration]
-    yield module.attribute_group_lines()
-    yield from (module.metadata.named_lines(), module.metadata.node_lines())
+    declared = (text for name, text in module.intrinsics.items() if name not in module.functions)
+    globals, functions, *metadata = module.metadata.renumbered(
+        "\n".join([*module.globals.values(), *module.lifetime_hook_lines()]),
+        "\n\n".join([*module.functions.values(), *filter(None, declared)]),
+    )
+    yield from map("\n".join, (module.types.definitions(), module.comdats.values()))
+    yield from (globals, "\n".join(module.aliases.values()), functions)
+    yield from ("\n".join(module.attribute_group_lines()), *metadata)

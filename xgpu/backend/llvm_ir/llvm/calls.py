@@ -89,6 +89,9 @@ def _inline_asm(op: llvm.InlineAsmOp, builder: Builder) -> Value:
     for given in op.operand_attrs or ():
         element = given.data.get("elementtype") if isinstance(given, DictionaryAttr) else None
         attributes.append("" if element is None else f"elementtype({builder.type(element)})")
+    if not op.results and attributes[:1] == [""]:
+        # Without a result, MLIR takes the first entry for the result's all the same.
+        del attributes[0]
     arguments, type = [builder.value(operand) for operand in op.operands], _result_type(op)
     call = builder.call_text(None, callee, arguments, type, argument_attributes=attributes)
     return builder.emit(words(_tail(op.tail_call_kind), "call", call), type)

@@ -1,6 +1,5 @@
 """Evaluates the regions that give globals and aliases their values."""
 
-import operator
 import re
 from collections.abc import Callable, Sequence
 from typing import cast
@@ -44,24 +43,28 @@ def _quotient(lhs: int, rhs: int) -> int:
     return abs(lhs) // abs(rhs) * (1 if (lhs < 0) == (rhs < 0) else -1)
 
 
+def _remainder(lhs: int, rhs: int) -> int:
+    return lhs - rhs * _quotient(lhs, rhs)
+
+
 _SIGNED: dict[str, Callable[..., int]] = {
-    "add": operator.add,
-    "sub": operator.sub,
-    "mul": operator.mul,
-    "and": operator.and_,
-    "or": operator.or_,
-    "xor": operator.xor,
-    "ashr": operator.rshift,
+    "add": int.__add__,
+    "sub": int.__sub__,
+    "mul": int.__mul__,
+    "and": int.__and__,
+    "or": int.__or__,
+    "xor": int.__xor__,
+    "ashr": int.__rshift__,
     "sdiv": _quotient,
-    "srem": lambda lhs, rhs: lhs - rhs * _quotient(lhs, rhs),
+    "srem": _remainder,
     "sext": int,
     "trunc": int,
 }
 _UNSIGNED: dict[str, Callable[..., int]] = {
-    "shl": operator.lshift,
-    "lshr": operator.rshift,
-    "udiv": operator.floordiv,
-    "urem": operator.mod,
+    "shl": int.__lshift__,
+    "lshr": int.__rshift__,
+    "udiv": int.__floordiv__,
+    "urem": int.__mod__,
     "zext": int,
 }
 
