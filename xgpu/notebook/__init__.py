@@ -1,0 +1,1 @@
+"""xgpu in Jupyter and marimo."""
