@@ -98,7 +98,7 @@ class Simulator:
         state.subgroup_size, state.block_subgroups = width, -(-threads // width)
         state.block_threads, state.cluster_blocks = threads, prod(cluster)
         state.clusters = prod(grid) // prod(cluster)
-        used = kernel.dynamic_offset + dynamic_bytes
+        used = kernel.dynamic_offset + max(dynamic_bytes, 1)
         state.workgroup_stride = used + -used % WORKGROUP_ALIGNMENT
         state.dynamic_bytes, state.stack_bytes = dynamic_bytes, kernel.stack_bytes
         state.static_bytes = _static_bytes(kernel)

@@ -220,6 +220,62 @@ def test_masked_accesses_touch_only_enabled_elements(target):
     assert out.tolist() == [6, 6, 6, 6, 11, 11]
 
 
+def test_structures_by_value_function_pointers_and_globals_that_point_to_others():
+    functions = """
+    llvm.func @twice(%x: i32) -> i32 { %y = llvm.add %x, %x : i32 llvm.return %y : i32 }
+    llvm.mlir.global internal constant @table() {addr_space = 1 : i32} : !llvm.ptr {
+      %f = llvm.mlir.addressof @twice : !llvm.ptr
+      llvm.return %f : !llvm.ptr
+    }"""
+    body = """
+    %field = llvm.getelementptr %pair[1] : (!llvm.ptr) -> !llvm.ptr, i32
+    %v = llvm.load %field : !llvm.ptr -> i32
+    llvm.store %t, %field : i32, !llvm.ptr
+    %table = llvm.mlir.addressof @table : !llvm.ptr<1>
+    %f = llvm.load %table : !llvm.ptr<1> -> !llvm.ptr
+    %r = llvm.call %f(%v) : !llvm.ptr, (i32) -> i32
+    memref.store %r, %out[%tid] : memref<?xi32>"""
+    parameters = "%out: memref<?xi32>, %pair: !llvm.ptr {llvm.byval = !llvm.array<2 x i32>}"
+    kernel = Kernel("sm_90", body, parameters, check=True, functions=functions)
+    assert kernel.launch(1, 3, zeros(3), np.int64(21 << 32)).tolist() == [42] * 3
+
+
+def test_opencl_printf():
+    functions = r"""
+    llvm.func @printf(!llvm.ptr<4>, ...) -> i32
+    llvm.mlir.global internal constant @format("%d %.1f\0A\00") {addr_space = 4 : i32}"""
+    body = """
+    %format = llvm.mlir.addressof @format : !llvm.ptr<4> %x = arith.constant 0.5 : f32
+    %_ = llvm.call @printf(%format, %m3, %x) vararg(!llvm.func<i32 (ptr<4>, ...)>)
+      : (!llvm.ptr<4>, i32, f32) -> i32"""
+    kernel = Kernel("gfx942", body, functions=functions)
+    kernel.launch(1, 1, zeros(1))
+    assert kernel.printed == b"-3 0.5\n"
+
+
+def test_an_asynchronous_copy_fills_up_with_zeros():
+    body = """
+    %slot = llvm.mlir.addressof @slot : !llvm.ptr<3>
+    %global = llvm.addrspacecast %p : !llvm.ptr to !llvm.ptr<1>
+    nvvm.cp.async.shared.global %slot, %global, 16, cache = ca, %i8
+      : !llvm.ptr<3>, !llvm.ptr<1>, i32
+    nvvm.cp.async.commit.group nvvm.cp.async.wait.group 0
+    %v = llvm.load %slot : !llvm.ptr<3> -> vector<4xi32>
+    llvm.store %v, %p : vector<4xi32>, !llvm.ptr"""
+    slot = "llvm.mlir.global internal @slot() {addr_space = 3 : i32} : vector<4xi32>"
+    memory = zeros(4)
+    memory[:] = 1, 2, 3, 4
+    Kernel("sm_90", body, "%p: !llvm.ptr", check=True, functions=slot).launch(1, 1, memory)
+    assert memory.tolist() == [1, 2, 0, 0]
+
+
+def test_a_barrier_that_the_optimiser_removes():
+    body = """
+    %never = arith.cmpi ne, %t, %t : i32 scf.if %never { gpu.barrier }
+    memref.store %t, %out[%tid] : memref<?xi32>"""
+    assert Kernel("sm_90", body).launch(1, 3, zeros(3)).tolist() == [0, 1, 2]
+
+
 def test_clusters_share_workgroup_memory():
     body = """
     %rank = nvvm.read.ptx.sreg.cluster.ctarank : i32
@@ -253,6 +309,7 @@ def test_clusters_share_workgroup_memory():
     [
         ("sm_90", "nvvm.wgmma.fence.aligned", "", "'nvvm.wgmma.fence.aligned'"),
         ("sm_90", 'llvm.inline_asm has_side_effects "brkpt;", "" : () -> ()', "", "'brkpt;'"),
+        ("sm_90", 'llvm.call_intrinsic "llvm.nvvm.shfl.sync.up.i32"(%t) : (i32) -> ()', "", "few"),
         ("gfx942", "llvm.call @f() : () -> ()", "llvm.func @f()", "'f', which has no body"),
         (
             "gfx942",

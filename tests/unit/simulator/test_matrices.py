@@ -197,6 +197,27 @@ def test_mfma(size, k, blocks):
     assert (got == gather(d, 64, count, place_result)).all()
 
 
+@pytest.mark.parametrize(("size", "blocks"), [(16, 1), (4, 4)])
+def test_mfma_on_f64(size, blocks):
+    a, b, c, d = matrices(size, size, 4, np.float64, np.float64, (blocks,))
+    count, name = blocks * size * size // 64, f"rocdl.mfma.f64.{size}x{size}x4f64"
+    type = f"vector<{count}xf64>"
+    instruction = f"""
+    %x = vector.extract %a[0] : f64 from vector<1xf64>
+    %y = vector.extract %b[0] : f64 from vector<1xf64>
+    %d = {name} %x, %y, %c, %i0, %i0, %i0 : (f64, f64, {type}, i32, i32, i32) -> {type}"""
+
+    def place_operand(lane, _):
+        return lane % 16 // size, lane % size, lane // 16
+
+    def place_result(lane, i):
+        return lane % 16 // size, 4 * i + lane // 16, lane % size
+
+    operands = [gather(each, 64, 1, place_operand) for each in (a, b.transpose(0, 2, 1))]
+    got = multiply("gfx942", instruction, [*operands, gather(c, 64, count, place_result)])
+    assert (got == gather(d, 64, count, place_result)).all()
+
+
 WMMA = {
     "gfx1100": (
         16,

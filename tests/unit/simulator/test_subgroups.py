@@ -212,6 +212,45 @@ def test_threads_take_turns_in_reverse_across_blocks(target):
         kernel.launch(4, 8, zeros(1), zeros(1))
 
 
+def test_a_wait_on_a_plain_load_ends_in_a_report():
+    body = """
+    %waits = arith.cmpi eq, %t, %i0 : i32
+    scf.if %waits {
+      scf.while : () -> () {
+        %seen = memref.load %out[%c0] : memref<?xi32>
+        %again = arith.cmpi eq, %seen, %i0 : i32
+        scf.condition(%again)
+      } do { scf.yield }
+    } else { memref.store %t, %out[%c0] : memref<?xi32> }"""
+    kernel = Kernel("sm_90", body, check=True)
+    for threads, report in ((1, "deadlock"), (2, "race")):
+        with pytest.raises(Error, match=report):
+            kernel.launch(1, threads, zeros(1))
+
+
+@pytest.mark.parametrize("target", BOTH_VENDORS)
+def test_a_lock_and_a_barrier_across_the_grid(target):
+    body = f"""
+    %lock = llvm.getelementptr %flag[1] : (!llvm.ptr) -> !llvm.ptr, i32
+    scf.while : () -> () {{
+      %tried = llvm.cmpxchg %lock, %i0, %i1 acquire monotonic : !llvm.ptr, i32
+      %held = llvm.extractvalue %tried[0] : !llvm.struct<(i32, i1)>
+      %busy = arith.cmpi ne, %held, %i0 : i32
+      scf.condition(%busy)
+    }} do {{ scf.yield }}
+    %old = memref.load %out[%c0] : memref<?xi32> %new = arith.addi %old, %i1 : i32
+    memref.store %new, %out[%c0] : memref<?xi32>
+    llvm.store %i0, %lock atomic release {{alignment = 4 : i64}} : i32, !llvm.ptr
+    %_ = llvm.atomicrmw add %flag, %i1 release : !llvm.ptr, i32
+    {spin("ne, %seen, %i6400")}
+    %total = memref.load %out[%c0] : memref<?xi32>
+    %complete = arith.cmpi eq, %total, %i6400 : i32
+    cf.assert %complete, "someone went ahead"
+    """
+    kernel = Kernel(target, body, "%out: memref<?xi32>, %flag: !llvm.ptr", check=True)
+    assert kernel.launch(100, 64, zeros(1), zeros(2))[0] == 6400
+
+
 def test_a_long_loop_of_polls_that_ends_by_itself_is_no_deadlock():
     body = """
     %sum = scf.for %j = %i0 to %i100000 step %i1 iter_args(%s = %i0) -> (i32) : i32 {

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from typing import Generic, Self, TypeVar
 
-from .unit import active_body, instruction, statement
+from .unit import active_body, statement
 from .values import I32, Int, Value, scratch
 
 __all__ = ["Loop", "Variable", "counting", "leave", "set_bits", "unreachable", "when"]
@@ -16,18 +16,17 @@ class Variable(Generic[V]):
     """A value that branches and loops can change."""
 
     def __init__(self, initial: V) -> None:
-        self._initial = initial
+        self._type = initial.type
         self._slot = scratch(initial.type.stride)
         self._slot.store(initial)
 
     @property
     def value(self) -> V:
-        held = self._initial.type
-        return type(self._initial)(held, instruction(f"load {held}, {self._slot}, align 1"))
+        return self._slot.load(self._type)
 
     @value.setter
     def value(self, value: V) -> None:
-        assert value.type.text == self._initial.type.text
+        assert value.type.text == self._type.text
         self._slot.store(value)
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args
 
 from .control import leave, unreachable
 from .unit import Body, active_unit, escaped, symbol
-from .values import BOOL, I32, I64, PTR, AnyType, Int, Ptr, Type, Value, call
+from .values import BOOL, I32, I64, PTR, AnyType, Int, Ptr, Value, call
 
 __all__ = [
     *("Bool", "Int32", "Int64"),
@@ -44,7 +44,7 @@ def _type_of(annotation: Any) -> AnyType | None:
     if annotation is None:
         return None
     if isinstance(annotation, type) and issubclass(annotation, Ptr):
-        return Type(PTR.text, PTR.mangled, PTR.bits, PTR.alignment, annotation)
+        return PTR.held_as(annotation)
     return get_args(annotation)[1]
 
 

@@ -33,7 +33,7 @@ class Record(Ptr):
 
     @classmethod
     def at(cls, address: Ptr) -> Self:
-        return cls(PTR, address.text)
+        return PTR.held_as(cls).named(address.text)
 
     @classmethod
     def offset(cls, field: str) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import Any, Generic, Self, TypeVar, cast, overload
 
 from .unit import active_body, active_unit, instruction, statement, symbol
 
@@ -43,6 +43,9 @@ class Type(Generic[V_co]):
     def is_vector(self) -> bool:
         return self.mangled.startswith("v")
 
+    def held_as(self, value_class: type[V]) -> Type[V]:
+        return Type(self.text, self.mangled, self.bits, self.alignment, value_class, self.members)
+
     def named(self, text: str) -> V_co:
         return self.value_class(self, text)
 
@@ -62,7 +65,11 @@ class Type(Generic[V_co]):
 
 class Value:
     def __init__(self, type: AnyType, text: str) -> None:
-        self.type, self.text = type, text
+        self._type, self.text = type, text
+
+    @property
+    def type(self) -> Type[Self]:
+        return cast(Type[Self], self._type)
 
     @staticmethod
     def spell(type: AnyType, constant: float) -> str:
@@ -77,11 +84,12 @@ class Value:
     def _like(self, other: Value | float) -> str:
         if not isinstance(other, Value):
             return self.spell(self.type, other)
-        assert other.type.text == self.type.text, f"mixed {self.type} and {other.type}"
+        if other.type.text != self.type.text:
+            raise TypeError(f"mixed {self.type} and {other.type}")
         return other.text
 
-    def binary(self, opcode: str, other: Self | float) -> Self:
-        return type(self)(self.type, instruction(f"{opcode} {self}, {self._like(other)}"))
+    def binary(self, opcode: str, other: Value | float) -> Self:
+        return self.type.emit(f"{opcode} {self}, {self._like(other)}")
 
     def compare(self, predicate: str, other: Value | float) -> Int:
         opcode = "fcmp" if isinstance(self, Float) else "icmp"
@@ -227,7 +235,7 @@ class Ptr(Value):
 
     def __add__(self, offset: Int | int) -> Ptr:
         wide = offset.to(I64) if isinstance(offset, Int) else I64(offset)
-        return Ptr(self.type, instruction(f"getelementptr i8, {self}, {wide}"))
+        return self.type.held_as(Ptr).emit(f"getelementptr i8, {self}, {wide}")
 
     def __sub__(self, other: Ptr) -> Int:
         return self.address() - other.address()
@@ -330,7 +338,7 @@ def composite(type: Type[V], scalars: Sequence[Value]) -> V:
 
 def select(condition: Int, chosen: V, otherwise: V | float) -> V:
     other = otherwise if isinstance(otherwise, Value) else chosen.type(otherwise)
-    return type(chosen)(chosen.type, instruction(f"select {condition}, {chosen}, {other}"))
+    return chosen.type.emit(f"select {condition}, {chosen}, {other}")
 
 
 def scratch(size: int) -> Ptr:
@@ -344,7 +352,7 @@ def scratch(size: int) -> Ptr:
 @overload
 def call(callee: str | Ptr, result: Type[V], *arguments: Value) -> V: ...
 @overload
-def call(callee: str | Ptr, result: None, *arguments: Value) -> None: ...
+def call(callee: str | Ptr, result: AnyType | None, *arguments: Value) -> Value | None: ...
 def call(callee: str | Ptr, result: Type[Any] | None, *arguments: Value) -> Any:
     """Calls a function by its address, or by its name, which is declared if it is new."""
     if isinstance(callee, str):
@@ -358,5 +366,4 @@ def call(callee: str | Ptr, result: Type[Any] | None, *arguments: Value) -> Any:
 
 def intrinsic(name: str, first: V, *rest: Value) -> V:
     """Calls an intrinsic that is overloaded on its first argument, and returns that type."""
-    result = call(f"llvm.{name}.{first.type.mangled}", first.type, first, *rest)
-    return type(first)(first.type, result.text)
+    return call(f"llvm.{name}.{first.type.mangled}", first.type, first, *rest)

@@ -125,7 +125,14 @@ class Copier:
             constants = [constant_of(each) for each in arguments]
             memory = None if result is None else self.memory(result)
             facts = (values, pointers, constants, result_type, memory, position, match)
-            value = body(Call(self.output.target, op, *facts))
+            try:
+                value = body(Call(self.output.target, op, *facts))
+            # A call by name can have any signature, and nothing has verified it.
+            except (TypeError, ValueError, IndexError) as error:
+                if match is None:
+                    raise
+                given_types = ", ".join(str(each.type) for each in given)
+                raise Error(f"cannot simulate '{match[0]}' on ({given_types})") from error
             if result_type is not None and (value is None or value.type.text != result_type.text):
                 raise Error(f"cannot simulate '{op.name}' with a result of type {result}")
             emit.leave(None if result_type is None else value)

@@ -135,9 +135,9 @@ class FunctionCopier(Copier):
             is_unsigned = isinstance(step, llvm.GEPOp) and llvm.GEPNoWrap.NUW in step.no_wrap
             if is_unsigned and isinstance(self.values[step.results[0]].type, llvm.PointerType):
                 self.native(op, assumptions.check_step, [step.operands[0], step.results[0]])
-        promised = next(iter(_dictionaries(op, "res_attrs")), {})
+        promised = {k: v for each in _dictionaries(op, "res_attrs") for k, v in each.items()}
         if (range := op.properties.get("range")) is not None:
-            promised = {**promised, "llvm.range": range}
+            promised["llvm.range"] = range
         for result in op.results:
             self._check_value(op, result, promised, f"the result of '{op.name}'")
         return None

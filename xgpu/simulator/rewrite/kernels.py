@@ -70,7 +70,8 @@ def define_entry(name: str, function: llvm.FuncOp, types: HostTypes, *, waits: b
             arguments.append(
                 address if passed_in_memory(given) else address.load(types.layout(type))
             )
-        emit.call(host_name(function.sym_name.data), None, *arguments)
+        results = [types.layout(type) for type in function.function_type.outputs]
+        emit.call(host_name(function.sym_name.data), results[0] if results else None, *arguments)
         if handle is None:
             emit.leave(emit.NULL)
         else:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
 from xdsl.ir import Block, Operation, SSAValue
-from xdsl.traits import IsTerminator, Pure
+from xdsl.traits import Pure
 
-from xgpu.dialects import llvm
+from xgpu.dialects import llvm, rocdl
 from xgpu.dialects.utils import lookup_symbol
 from xgpu.errors import Error
 from xgpu.simulator.rules.base import Effect
@@ -138,10 +138,9 @@ def _number(plan: Plan, parts: Sequence[Block | Cycle]) -> Effect:
     for part in parts:
         if isinstance(part, Cycle):
             inside = _number(plan, part.parts)
+            polls = _awaited_polls(plan, list(blocks_of(part.parts)))
+            inside |= Effect.POLLS if polls else Effect.NONE
             if inside & (Effect.CONVERGES | Effect.POLLS):
-                polls = (
-                    _awaited_polls(list(blocks_of(part.parts))) if Effect.POLLS in inside else []
-                )
                 plan.loops[part.header] = LoopPlan(inside, plan.span, only_waits=bool(polls))
                 plan.awaited.update(polls)
                 plan.span += 1
@@ -161,29 +160,35 @@ def _number(plan: Plan, parts: Sequence[Block | Cycle]) -> Effect:
     return effect
 
 
-def _awaited_polls(blocks: Sequence[Block]) -> list[Operation]:
+def _does_work(plan: Plan, op: Operation) -> bool:
+    """Whether `op` can help another thread on, other than as a poll."""
+    if (meaning := plan.meanings.get(op)) is not None:
+        has_pointers = any(isinstance(type, llvm.PointerType) for type in op.operand_types)
+        return has_pointers or bool(meaning.rule.effect) or isinstance(op, rocdl.BufferAccessOp)
+    writes = llvm.StoreOp | llvm.AtomicRMWOp | llvm.AtomicCmpXchgOp | llvm.CallOp
+    return isinstance(op, writes) and not _polls(op)
+
+
+def _awaited_polls(plan: Plan, blocks: Sequence[Block]) -> list[Operation]:
     """
     The polls of a loop that has no state of its own and changes nothing else: once they see the
-    same values twice, it goes on like that until another thread steps in.
+    same values twice, it goes on like that until another thread steps in. In such a loop even a
+    plain load is a poll, so that a check gets to see the race that it is part of.
     """
     inside = set(blocks)
     ops = [op for block in blocks for op in block.ops]
-    polls = [op for op in ops if _polls(op)]
-    if any(isinstance(op, _MAY_WRITE) and not _polls(op) for op in ops):
+    polls = [op for op in ops if _polls(op) or isinstance(op, llvm.LoadOp)]
+    if not polls or any(_does_work(plan, op) for op in ops):
         return []
-    sources: dict[SSAValue, list[SSAValue]] = {}
+    sources: dict[SSAValue, list[SSAValue]] = {op.results[0]: [op.operands[0]] for op in polls}
     for argument, passed in (pair for block in blocks for pair in passed_arguments(block)):
         sources.setdefault(argument, []).append(passed)
     for op in ops:
-        if op.has_trait(Pure) or (isinstance(op, llvm.LoadOp) and _polls(op)):
+        if op.has_trait(Pure):
             sources |= {result: list(op.operands) for result in op.results}
-    # An update's operands are judged with the branches, so its result ends a chain.
-    pending = [
-        op.operands[0] for op in ops if op.has_trait(IsTerminator) and len(op.successors) > 1
-    ]
-    for poll in polls:
-        pending += poll.operands
-        sources[poll.results[0]] = []
+    # A failed compare-and-swap feeds itself, so only a poll's address counts as its source.
+    pending = [op.operands[0] for op in ops if len(op.successors) > 1]
+    pending += [operand for poll in polls for operand in poll.operands]
     graph: dict[SSAValue, list[SSAValue]] = {}
     while pending:
         value = pending.pop()
@@ -199,6 +204,3 @@ def _awaited_polls(blocks: Sequence[Block]) -> list[Operation]:
     except CycleError:
         return []
     return polls
-
-
-_MAY_WRITE = llvm.StoreOp | llvm.AtomicRMWOp | llvm.AtomicCmpXchgOp | llvm.CallOp

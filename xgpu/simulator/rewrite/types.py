@@ -9,7 +9,12 @@ from xgpu.simulator import emit
 from xgpu.simulator.rules.pointers import Memory, memory_of
 from xgpu.targets import AMD, Chip
 
-_FLOATS = {f16: emit.F16, bf16: emit.BF16, f32: emit.F32, f64: emit.F64}
+_FLOATS: dict[Attribute, emit.AnyType] = {
+    f16: emit.F16,
+    bf16: emit.BF16,
+    f32: emit.F32,
+    f64: emit.F64,
+}
 _SHORT_POINTER = llvm.PointerType(271)
 
 
@@ -38,7 +43,7 @@ class HostTypes:
                 return llvm.FunctionType(map(self.convert, type.inputs), self.convert(type.output))
             case _ if llvm.as_vector(type) is not None and not llvm.is_scalable(type):
                 return llvm.with_scalar_type(type, self.convert(llvm.scalar_type(type)))
-            case _ if isinstance(type, IntegerType | llvm.VoidType) or type in _FLOATS:
+            case _ if type.__class__ in (IntegerType, llvm.VoidType) or type in _FLOATS:
                 return type
             case _:
                 raise Error(f"cannot simulate the type {type}")

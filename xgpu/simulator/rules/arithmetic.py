@@ -49,7 +49,7 @@ def _cos_pi(x: Float) -> Float:
     return _sin_pi(F64(0.5) - _libm("fabs", _libm("remainder", x, F64(2))))
 
 
-_DERIVED: dict[str, Callable[..., Float]] = {
+_UNARY: dict[str, Callable[[Float], Float]] = {
     "rsqrt": lambda x: F64(1) / _libm("sqrt", x),
     "rcbrt": lambda x: F64(1) / _libm("cbrt", x),
     "rcp": lambda x: F64(1) / x,
@@ -57,10 +57,7 @@ _DERIVED: dict[str, Callable[..., Float]] = {
     "sinpi": _sin_pi,
     "cospi": _cos_pi,
     "normcdf": lambda x: _libm("erfc", x * -math.sqrt(0.5)) * 0.5,
-    "fdivide": lambda x, y: x / y,
     "saturate": lambda x: _libm("fmin", _libm("fmax", x, F64(0)), F64(1)),
-    "powi": lambda x, n: _libm("pow", x, n),
-    "pown": lambda x, n: _libm("pow", x, n),
 }
 
 
@@ -80,17 +77,25 @@ def _rounded(call: Call, value: Float) -> Value:
 
 
 def _evaluate(call: Call, name: str) -> Value:
-    arguments = _doubles(call)
-    if name not in _DERIVED:
-        return _rounded(call, _libm(name, *arguments))
-    count = _DERIVED[name].__code__.co_argcount
-    call.argument(count - 1)
-    return _rounded(call, _DERIVED[name](*arguments[:count]))
+    if name in _UNARY:
+        return _rounded(call, _UNARY[name](call.real(0).to(F64)))
+    return _rounded(call, _libm(name, *_doubles(call)))
 
 
-@rule(_library("|".join((_IN_LIBM, *_DERIVED))))
+@rule(_library("|".join((_IN_LIBM, *_UNARY))))
 def _function(call: Call) -> Value:
     return _evaluate(call, call[1])
+
+
+@rule(_library("pow[in]"))
+def _integer_power(call: Call) -> Value:
+    return _evaluate(call, "pow")
+
+
+@rule(_library("fdivide"))
+@rule("llvm.nvvm.div.(?:approx|full|rn)(?:.ftz)?(?:.[fd])?")
+def _divide(call: Call) -> Value:
+    return call.real(0) / call.real(1)
 
 
 @rule(_library("fma"))
@@ -141,7 +146,7 @@ def _instruction(call: Call) -> Value:
 
 @rule("llvm.amdgcn.(sin|cos)")
 def _of_revolutions(call: Call) -> Value:
-    return _rounded(call, _DERIVED[f"{call[1]}pi"](call.real(0).to(F64) * 2))
+    return _rounded(call, _UNARY[f"{call[1]}pi"](call.real(0).to(F64) * 2))
 
 
 @rule("llvm.amdgcn.fmed3")

@@ -12,7 +12,7 @@ from xgpu.simulator.emit import BOOL, I64, Float, Int, Ptr, Value, integer
 
 from .base import Call, expect, rule
 
-_WRAPPING = {llvm.AddOp: "add", llvm.SubOp: "sub", llvm.MulOp: "mul"}
+_WRAPPING: dict[type[Operation], str] = {llvm.AddOp: "add", llvm.SubOp: "sub", llvm.MulOp: "mul"}
 _FLOAT_FLAGS: dict[str, Callable[[Float], Int]] = {"nnan": Float.is_nan, "ninf": Float.is_infinite}
 CHECKED_ATTRIBUTES = frozenset(("llvm.range", "llvm.align", "llvm.nonnull", "llvm.dereferenceable"))
 

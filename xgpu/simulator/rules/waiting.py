@@ -140,6 +140,9 @@ def poll(call: Call, *, only_waits: bool) -> None:
         the_launch().steps += 1
     thread.polls += 1
     with when(thread.polls % _POLLS_IN_A_TURN == 0):
+        # To have come here from another place is progress too.
+        with when(thread.position != thread.call_position + call.position):
+            the_launch().steps += 1
         _mark(call, "a loop")
         thread.subgroup.spinning |= bit_of(thread.lane)
         _suspend()
