@@ -127,9 +127,9 @@ class Builder:
         callee = identifier("@", ".".join([name, *map(mangle, overloads)]))
         inputs = ", ".join([value.type_text for value in values])
         declaration = f"declare {self.result_text(result_type)} {callee}({inputs})"
-        if self.module.intrinsics.setdefault(callee, declaration) != declaration:
+        if self.module.declarations.setdefault(callee, declaration) != declaration:
             # LLVM tells overloads apart by itself if it finds no declaration.
-            self.module.intrinsics[callee] = None
+            self.module.declarations[callee] = None
         call = self.call_text(
             op,
             callee,

@@ -63,8 +63,8 @@ def _embed(op: gpu.BinaryOp, module: Module) -> None:
         module.globals, binary, f"{binary} = internal constant {_bytes(data)}{placement}, align 8"
     )
     module.define(module.globals, handle, f"{handle} = internal global ptr null")
-    module.intrinsics[loader] = f"declare ptr {loader}(ptr, {type})"
-    module.intrinsics["@mgpuModuleUnload"] = "declare void @mgpuModuleUnload(ptr)"
+    module.declarations[loader] = f"declare ptr {loader}(ptr, {type})"
+    module.declarations["@mgpuModuleUnload"] = "declare void @mgpuModuleUnload(ptr)"
     loading = (
         f"%0 = call ptr {loader}(ptr {binary}, {type} {argument})",
         f"store ptr %0, ptr {handle}",

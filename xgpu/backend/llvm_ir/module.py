@@ -35,8 +35,8 @@ class Module:
         self.metadata = Metadata()
         self.annotations = Annotations(self.metadata)
         self.debug = DebugInfo(self.metadata, line_tables=line_tables)
-        self.intrinsics: dict[str, str | None] = {}
-        """The declaration of each intrinsic that is called, or `None` to leave it to LLVM."""
+        self.declarations: dict[str, str | None] = {}
+        """For each intrinsic or runtime function that is called. `None` leaves it to LLVM."""
         self.comdats: dict[str, str] = {}
         self.globals: dict[str, str] = {}
         self.aliases: dict[str, str] = {}

@@ -56,7 +56,7 @@ def _ranged_call(
             known = f"range({type} {bounds[0]}, {bounds[1]})"
     values = [builder.value(argument) for argument in arguments]
     inputs = ", ".join(value.type_text for value in values)
-    builder.module.intrinsics.setdefault(f"@{name}", f"declare {type} @{name}({inputs})")
+    builder.module.declarations.setdefault(f"@{name}", f"declare {type} @{name}({inputs})")
     call = words("call", known, f"{type} @{name}({', '.join(map(str, values))})")
     result = builder.emit(call, type)
     return (

@@ -121,7 +121,7 @@ def _define(op: Operation, module: Module) -> None:
 
 def _sections(module: Module) -> Iterator[str]:
     """In the order that LLVM prints them."""
-    declared = (text for name, text in module.intrinsics.items() if name not in module.functions)
+    declared = (text for name, text in module.declarations.items() if name not in module.functions)
     globals, functions, *metadata = module.metadata.renumbered(
         "\n".join([*module.globals.values(), *module.lifetime_hook_lines()]),
         "\n\n".join([*module.functions.values(), *filter(None, declared)]),
