@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import prod
 
-from xdsl.dialects.builtin import I32, DenseArrayBase, IntegerAttr
+from xdsl.dialects.builtin import I32, ArrayAttr, DenseArrayBase, IntegerAttr, StringAttr
 from xdsl.ir import Operation, SSAValue
 from xdsl.traits import CallableOpInterface
 from xdsl.utils.exceptions import VerifyException
@@ -13,11 +13,14 @@ from xgpu.dialects import gpu
 from xgpu.errors import Error, Location
 from xgpu.targets import AMD, NVIDIA, Vendor
 
-from .bounds import AXES, LaunchBounds, Limit, Size
+from .bounds import AXES, INFERENCE, LaunchBounds, Limit, Size
 
 SHAPES = ("block", "grid", "cluster")
 
 MAX_THREADS = "xgpu.max_threads"
+
+INFERRED = "xgpu.inferred"
+"""Lists the attributes of a function that inference wrote."""
 
 _KERNEL_MARKS = (gpu.KERNEL, "nvvm.kernel", "rocdl.kernel")
 
@@ -52,7 +55,7 @@ def stated_bounds(scope: Operation, vendor: Vendor | None = None) -> LaunchBound
     for shape in SHAPES:
         for name in (f"known_{shape}_size", f"gpu.known_{shape}_size"):
             if sizes := _sizes(scope, name):
-                bounds = bounds.fixed(shape, sizes, f"'{name}'", location)
+                bounds = bounds.fixed(shape, sizes, _origin(scope, name), location)
     if any(name.startswith("xgpu.") for name in scope.attributes):
         bounds = _with_ranges(bounds, scope, location)
     bounds = _with_nvvm_attributes(bounds, scope, location)
@@ -76,6 +79,12 @@ def function_bounds(function: Operation, vendor: Vendor | None = None) -> Launch
     return bounds.with_threads(most=default).settled()
 
 
+def _origin(function: Operation, name: str) -> str:
+    inferred = function.attributes.get(INFERRED)
+    is_inferred = isa(inferred, ArrayAttr) and StringAttr(name) in inferred.data
+    return INFERENCE if is_inferred else f"'{name}'"
+
+
 def _sizes(function: Operation, name: str, *, fewest: int = 3) -> list[int] | None:
     if (value := function.get_attr_or_prop(name)) is None:
         return None
@@ -90,14 +99,16 @@ def _with_ranges(
     for shape in SHAPES:
         lower, upper = range_attributes(shape)
         if sizes := _sizes(function, lower):
-            bounds = bounds.limited(shape, f"'{lower}'", location, least=sizes)
+            bounds = bounds.limited(shape, _origin(function, lower), location, least=sizes)
         if sizes := _sizes(function, upper):
-            bounds = bounds.limited(shape, f"'{upper}'", location, most=sizes)
+            bounds = bounds.limited(shape, _origin(function, upper), location, most=sizes)
     if (threads := function.attributes.get(MAX_THREADS)) is None:
         return bounds
     if not isa(threads, IntegerAttr):
         raise Error.at(function, f"'{MAX_THREADS}' must be an integer, not {threads}")
-    return bounds.with_threads(most=Limit(threads.value.data, f"'{MAX_THREADS}'", location))
+    return bounds.with_threads(
+        most=Limit(threads.value.data, _origin(function, MAX_THREADS), location)
+    )
 
 
 def _with_nvvm_attributes(
@@ -181,7 +192,7 @@ class BoundsAnalysis:
         what, size = self._counted_by(op, self.at(op))
         if op.bound is None:
             return size
-        if not runs_unconditionally(op):
+        if size.least.is_stated and not runs_unconditionally(op):
             # A launch that is too large for the bound may never reach the op.
             size = Size.up_to(size.most)
         return size.meet(what, most=Limit(op.bound, "'upper_bound'", Location.of(op)))

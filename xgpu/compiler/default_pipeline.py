@@ -21,7 +21,7 @@ def default_pipeline(chip: Chip, options: Options, **lowering: Any) -> Pipeline:
     """`lowering` has further options of `convert-gpu-to-nvvm` or `convert-gpu-to-rocdl`."""
     stages = {
         "outline": _outline(),
-        "infer": (),
+        "infer": [_pass("gpu-infer-launch-bounds")] if options.infer else [],
         SITE_STAGE: (),
         "optimize": _optimize(chip, options),
         "lower": _lower(chip, lowering),

@@ -26,6 +26,7 @@ _MODULES = {
     "finalize-memref-to-llvm": "transforms.to_llvm.memref",
     "gpu-eliminate-barriers": "transforms.eliminate_barriers",
     "gpu-expand-all-reduce": "transforms.expand_all_reduce",
+    "gpu-infer-launch-bounds": "transforms.optimize.infer_launch_bounds",
     "gpu-kernel-outlining": "transforms.kernel_outlining",
     "gpu-launch-sink-index-computations": "transforms.kernel_outlining",
     "gpu-lower-to-nvvm-pipeline": "compiler.vendor_pipelines",
