@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+LLVM_BIN ?= /usr/lib/llvm-22/bin
+JOBS ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() or 1, 8))')
+
+.PHONY: demo test test-mlir lint bench reference
+
+demo: $(VENV)/has-base
+	$(BIN)/python examples/demo.py
+
+test: $(VENV)/has-test
+	$(BIN)/lit -j $(JOBS) -sv --no-progress-bar --show-unsupported tests/filecheck
+	$(BIN)/pytest -q -n $(JOBS) --dist loadfile
+
+# The same FileCheck cases, through MLIR 22's own tools.
+test-mlir: $(VENV)/has-test
+	LLVM_BIN=$(LLVM_BIN) $(BIN)/lit -j $(JOBS) -sv --no-progress-bar -Doracle=mlir tests/filecheck
+
+lint: $(VENV)/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(BIN)/basedpyright --pythonpath $(BIN)/python
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/has-base: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .
+	@touch $@
+
+# An extra of pyproject.toml: `make .venv/has-cuda` adds NVIDIA's tools.
+$(VENV)/has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[$*]'
+	@touch $@
