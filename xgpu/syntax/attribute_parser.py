@@ -10,6 +10,7 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import (
     AffineMapAttr,
     ArrayAttr,
+    ContainerType,
     FileLineColLoc,
     FusedLoc,
     IntAttr,
@@ -18,6 +19,7 @@ from xdsl.dialects.builtin import (
     LocationAttr,
     MemRefType,
     NoneAttr,
+    StridedLayoutAttr,
     StringAttr,
     UnitAttr,
     UnrankedMemRefType,
@@ -111,7 +113,11 @@ class AttributeParser(LiteralParser):
             0 < math.prod(type.get_shape()) <= limits.MAX_VECTOR_ELEMENTS
         ):
             self.raise_error(f"vectors have 1 to {limits.MAX_VECTOR_ELEMENTS} elements", start)
+        if isa(type, VectorType) and isinstance(type.element_type, ContainerType):
+            self.raise_error("the elements of a vector must be scalars", start)
         if isa(type, MemRefType):
+            if _layout_rank(type.layout) not in (None, len(type.shape)):
+                self.raise_error("the layout must have as many dimensions as the memref", start)
             return _canonical_memref(type)
         if isa(type, UnrankedMemRefType):
             return UnrankedMemRefType.from_type(type.element_type, _space(type.memory_space))
@@ -202,6 +208,12 @@ class AttributeParser(LiteralParser):
 def _space(memory_space: Attribute) -> Attribute:
     is_default = isa(memory_space, IntegerAttr) and memory_space.value.data == 0
     return NoneAttr() if is_default else memory_space
+
+
+def _layout_rank(layout: Attribute) -> int | None:
+    if isinstance(layout, AffineMapAttr):
+        return layout.data.num_dims
+    return len(layout.strides) if isinstance(layout, StridedLayoutAttr) else None
 
 
 def _canonical_memref(type: MemRefType) -> MemRefType:

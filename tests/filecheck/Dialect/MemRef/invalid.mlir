@@ -255,3 +255,13 @@ func.func @f(%m: memref<8xf32>) {
   %a = memref.expand_shape %m [[0, 1]] output_shape [4, 2] : memref<8xf32> into memref<2x4xf32>
   return
 }
+
+// -----
+
+// expected-error @+1 {{as many dimensions as the memref}}
+func.func private @f(memref<2x2xf32, strided<[1]>>)
+
+// -----
+
+// expected-error @+1 {{no dense elements of type vector<2xf32>}}
+memref.global @g : memref<vector<2xf32>> = dense<1.0>

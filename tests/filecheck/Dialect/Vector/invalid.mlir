@@ -261,3 +261,8 @@ func.func @f(%x: f32) {
   vector.print %x : f32 str "x"
   return
 }
+
+// -----
+
+// expected-error @+1 {{must be scalars}}
+func.func private @f(vector<2xcomplex<f32>>)

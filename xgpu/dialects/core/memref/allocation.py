@@ -7,11 +7,14 @@ from xdsl.dialects import memref as stock
 from xdsl.dialects.builtin import (
     I64,
     AffineMapAttr,
+    AnyFloat,
+    ComplexType,
     DenseIntOrFPElementsAttr,
     DenseResourceAttr,
     FlatSymbolRefAttrConstr,
     IndexType,
     IntegerAttr,
+    IntegerType,
     MemRefType,
     StridedLayoutAttr,
     StringAttr,
@@ -236,6 +239,10 @@ def _parse_initial_value(parser: Parser, type: Ranked) -> Attribute:
     if parser.parse_optional_keyword("uninitialized"):
         return UnitAttr()
     if parser.parse_optional_keyword("dense"):
+        if not issubclass(
+            type.element_type.__class__, AnyFloat | IntegerType | IndexType | ComplexType
+        ):
+            parser.raise_error(f"there are no dense elements of type {type.element_type}")
         return parser.parse_dense_int_or_fp_elements_attr(tensor)
     if parser.parse_optional_keyword("dense_resource"):
         with parser.in_angle_brackets():
