@@ -145,7 +145,9 @@ class MemRefDescriptor(_Descriptor[memref.Ranked]):
         overflow, flags = llvm.Overflow.NONE, llvm.GEPNoWrap.NONE
         if in_bounds:
             overflow, flags = llvm.Overflow.NSW, llvm.GEPNoWrap.INBOUNDS
-            if not any(stride is not None and stride < 0 for stride in strides):
+            # A dynamic stride may be negative, unless it is a product of sizes.
+            is_forward = all(stride is not None and stride >= 0 for stride in strides)
+            if is_forward or memref.has_identity_layout(self.type):
                 overflow, flags = overflow | llvm.Overflow.NUW, flags | llvm.GEPNoWrap.NUW
         total: SSAValue | None = None
         for dimension, (index, stride) in enumerate(zip(indices, strides, strict=True)):

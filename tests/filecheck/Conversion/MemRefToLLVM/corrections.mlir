@@ -60,6 +60,14 @@ func.func @negative_stride(%m: memref<4xf32, strided<[-1], offset: 3>>, %i: inde
   return
 }
 
+// CHECK-LABEL: @stride_that_may_be_negative
+// CHECK: llvm.mul %{{.*}} overflow<nsw> : i64
+// CHECK-NEXT: llvm.getelementptr inbounds %
+func.func @stride_that_may_be_negative(%m: memref<4xf32, strided<[?]>>, %i: index) {
+  %x = memref.load %m[%i] : memref<4xf32, strided<[?]>>
+  return
+}
+
 // CHECK-LABEL: @narrow_shape
 // CHECK: %[[SIZE:.*]] = llvm.load %{{.*}} -> i32
 // CHECK-NEXT: llvm.sext %[[SIZE]] : i32 to i64

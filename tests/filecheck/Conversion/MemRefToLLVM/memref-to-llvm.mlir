@@ -54,7 +54,7 @@ func.func @stack() -> i16 {
 // CHECK-LABEL: @access
 // CHECK: %[[OFFSET:.*]] = llvm.mlir.constant(3 : index)
 // CHECK: %[[START:.*]] = llvm.getelementptr %{{.*}}[%[[OFFSET]]]
-// CHECK: %[[STRIDE:.*]] = llvm.extractvalue %{{.*}}[4, 0]
+// CHECK: %[[STRIDE:.*]] = llvm.mlir.constant(40 : index)
 // CHECK: %[[ROW:.*]] = llvm.mul %{{.*}}, %[[STRIDE]] overflow<nsw, nuw>
 // CHECK: %[[AT:.*]] = llvm.add %[[ROW]], %{{.*}} overflow<nsw, nuw>
 // CHECK: llvm.getelementptr inbounds|nuw %[[START]][%[[AT]]]
@@ -65,7 +65,7 @@ func.func @stack() -> i16 {
 // CHECK: llvm.br ^[[LOOP:[a-z0-9]*]](
 // CHECK: llvm.cmpxchg {{.*}} acq_rel monotonic
 // CHECK: llvm.cond_br %{{.*}}, ^{{.*}}, ^[[LOOP]](
-!rows = memref<4x?xi32, strided<[?, 1], offset: 3>>
+!rows = memref<4x?xi32, strided<[40, 1], offset: 3>>
 func.func @access(%m: !rows, %i: index) {
   %x = memref.load %m[%i, %i] {alignment = 16} : !rows
   memref.store %x, %m[%i, %i] {nontemporal = true} : !rows
