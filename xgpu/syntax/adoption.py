@@ -71,7 +71,8 @@ def _parts(attribute: Attribute) -> Iterable[Attribute]:
 
 
 def _is_stock(context: Context, kind: type[Operation] | type[Attribute]) -> bool:
-    if not kind.__module__.startswith("xdsl.") or kind.name.partition(".")[0] not in DIALECTS:
+    dialect, dot, _ = kind.name.partition(".")
+    if not dot or dialect not in DIALECTS or not kind.__module__.startswith("xdsl."):
         return False
     if issubclass(kind, Operation):
         return context.get_optional_op(kind.name) is not kind

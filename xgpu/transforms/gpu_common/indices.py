@@ -58,10 +58,7 @@ def lower_register(
 
 
 @RULES.on(gpu.GlobalIdOp, gpu.SubgroupIdOp, gpu.NumSubgroupsOp)
-def lower_computed(
-    op: gpu.BoundedOp, rewriter: ConversionRewriter, lowering: VendorLowering
-) -> SSAValue:
-    lowering.bounds.extent(op)  # refuses a bound that cannot hold
+def lower_computed(op: gpu.BoundedOp, rewriter: ConversionRewriter, _: VendorLowering) -> SSAValue:
     emit = rewriter.emit
     if isinstance(op, gpu.GlobalIdOp):
         start = emit(arith.MuliOp(emit(gpu.BlockIdOp(op.axis)), emit(gpu.BlockDimOp(op.axis))))

@@ -60,12 +60,16 @@ class GpuLoweringPass(ConversionPass, ABC):
             _mark_kernel(function, lowering, sites.get(function, ()))
             if isinstance(function, func.FuncOp) and self.c_wrappers:
                 function.attributes[C_INTERFACE] = UnitAttr()
-        used = {op.dialect_name() for op in module.walk()}
+        ops = list(module.walk())
+        for op in ops:
+            if isinstance(op, gpu.BoundedOp) and op.bound is not None:
+                lowering.bounds.extent(op)  # refuses a contradiction, in the input's terms
+        used = {op.dialect_name() for op in ops}
         if "vector" in used and self._allows("vector"):
             import_module("xgpu.transforms.to_llvm.vector").simplify_vectors(module)
         unconditional = all_reduce.unconditional_collectives(module)
         # A function must own its buffers before it is lowered.
-        if any(isinstance(op, gpu.AllReduceOp) for op in module.walk()):
+        if any(isinstance(op, gpu.AllReduceOp) for op in ops):
             convert(module, [all_reduce.RULES.bind(lowering.bounds, unconditional, False)])
         types = self._type_converter(module, lowering)
         needed = [name for name in _CORE_DIALECTS if name != "vector" or name in used]

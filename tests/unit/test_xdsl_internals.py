@@ -1,0 +1,37 @@
+"""Each reach into xDSL's private parts, so that a new xDSL that moves one fails here."""
+
+import re
+from pathlib import Path
+
+from xdsl.context import Context
+from xdsl.dialects import gpu as stock_gpu
+from xdsl.parser import Parser
+
+import xgpu
+from xgpu import xdsl_internals
+from xgpu.dialects import DIALECTS, gpu
+
+
+def test_peek_and_rewind():
+    parser = Parser(Context(), "one two")
+    start = parser.pos
+    assert xdsl_internals.peek(parser).text == parser.parse_identifier() == "one"
+    assert xdsl_internals.peek(parser).text == "two"
+    xdsl_internals.rewind(parser, start)
+    assert parser.parse_identifier() == "one"
+
+
+def test_swap_dialects_replaces_one_that_is_loaded():
+    context = Context()
+    context.load_dialect(stock_gpu.GPU)
+    assert not xdsl_internals.has_dialects(context, DIALECTS)
+    xdsl_internals.swap_dialects(context, DIALECTS)
+    assert xdsl_internals.has_dialects(context, DIALECTS)
+    assert context.get_op("gpu.thread_id") is gpu.ThreadIdOp
+    assert context.get_attr("gpu.dim") is gpu.DimensionAttr
+
+
+def test_no_other_module_silences_the_check_for_private_access():
+    sources = Path(xgpu.__file__).parent.rglob("*.py")
+    silencing = [path.name for path in sources if re.search("reportPrivateUsage", path.read_text())]
+    assert silencing == ["xdsl_internals.py"]
