@@ -12,12 +12,17 @@ if TYPE_CHECKING:
     from xgpu.dialects import make_context
     from xgpu.runtime.program import Program
     from xgpu.syntax.printer import to_text
+    from xgpu.transforms.base import Pass
+    from xgpu.transforms.conversion import ConversionRewriter, RuleSet
 
 __all__ = [
     "CompileWarning",
+    "ConversionRewriter",
     "Error",
+    "Pass",
     "Pipeline",
     "Program",
+    "RuleSet",
     "__version__",
     "compile",
     "make_context",
@@ -28,9 +33,13 @@ __all__ = [
 
 # Imported on first use: every run of `xdsl-opt` and every cached compile imports this package.
 _HOMES = {
+    "ConversionRewriter": "transforms.conversion",
+    "Pass": "transforms.base",
     "Pipeline": "compiler.pipeline",
     "Program": "runtime.program",
+    "RuleSet": "transforms.conversion",
     "compile": "api",
+    "load_ipython_extension": "notebook.magic",
     "make_context": "dialects",
     "parse": "api",
     "pipeline": "api",

@@ -7,27 +7,27 @@ from xdsl.dialects.builtin import ModuleOp
 
 from xgpu.compiler.compilation import Compilation
 from xgpu.compiler.default_pipeline import default_pipeline
+from xgpu.compiler.inputs import Input, read_input, read_source
 from xgpu.compiler.options import Options
 from xgpu.compiler.pipeline import Pipeline
 from xgpu.dialects import make_context
 from xgpu.errors import Error
 from xgpu.runtime.program import Program
 from xgpu.syntax import parser
-from xgpu.syntax.source import Source
 from xgpu.targets import find_chip
 
 
 def parse(source: str | Path, context: Context | None = None) -> ModuleOp:
     """Read and verify MLIR: text, or the file at a `Path`."""
-    return parser.parse(_read(source), context or make_context())
+    return parser.parse(read_source(source), context or make_context())
 
 
 def compile(
-    source: str | Path | ModuleOp,
+    source: Input,
     target: str | None = None,
     *,
     pipeline: Pipeline | None = None,
-    **options: bool,
+    **options: bool | int,
 ) -> Program:
     """
     Compile MLIR text, a `Path` or a module, which stays unchanged, for a chip such as "sm_90" or
@@ -35,31 +35,18 @@ def compile(
     `xgpu compile`, such as `optimize=False`.
     """
     chip = None if target is None else find_chip(target)
-    given = source if isinstance(source, ModuleOp) else _read(source)
-    program = Program(Compilation(given, chip, _options(options), pipeline))
+    program = Program(Compilation(read_input(source), chip, _options(options), pipeline))
     if program.kernels:
         _ = program.llvm_ir  # what cannot be lowered is an error now, and not at first use
     return program
 
 
-def pipeline(target: str, **options: bool) -> Pipeline:
+def pipeline(target: str, **options: bool | int) -> Pipeline:
     """The passes that `compile` runs for a chip and options."""
     return default_pipeline(find_chip(target), _options(options))
 
 
-def _options(given: dict[str, bool]) -> Options:
+def _options(given: dict[str, bool | int]) -> Options:
     for name in given.keys() - Options._fields:
         raise Error(f"there is no option '{name}'", hint=f"they are: {', '.join(Options._fields)}")
     return Options()._replace(**given)
-
-
-def _read(source: object) -> Source:
-    if isinstance(source, Path):
-        return Source.read(source)
-    if isinstance(source, bytes):
-        return Source.decode(source, "<bytes>")
-    if not isinstance(source, str):
-        raise Error(f"expected MLIR text or a Path, not {type(source).__name__}")
-    if source.endswith(".mlir") and "\n" not in source and "//" not in source:
-        raise Error(f"'{source}' is not MLIR text", hint="to read a file, pass a pathlib.Path")
-    return Source.of(source)

@@ -6,3 +6,10 @@ def repr_html(value: object) -> str:
     from xgpu.notebook.views import render
 
     return render(value)
+
+
+def repr_traceback(error: Exception) -> list[str]:
+    """What IPython prints in place of a traceback."""
+    from xgpu.notebook.views import render_traceback
+
+    return render_traceback(error)

@@ -6,6 +6,8 @@ import warnings
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self, cast
 
+from xgpu.display import repr_html, repr_traceback
+
 # A cached compile must not pay for importing xDSL.
 if TYPE_CHECKING:
     from xdsl.dialects.builtin import ArrayAttr
@@ -64,6 +66,9 @@ class Error(Exception):
     """Any failure of xgpu. It prints as `file:line:col: error: message`."""
 
     severity = "error"
+
+    _repr_html_ = repr_html
+    _render_traceback_ = repr_traceback
 
     def __init__(
         self,

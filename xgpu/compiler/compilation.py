@@ -12,16 +12,16 @@ from xgpu.analysis.launch_bounds import check_site, function_bounds, is_function
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.compiler.default_pipeline import SHARED_STAGES, SITE_STAGE, default_pipeline
 from xgpu.compiler.device_code import DeviceCode
+from xgpu.compiler.inputs import own_copy
 from xgpu.compiler.kernels import Kernel
 from xgpu.compiler.options import Options
 from xgpu.compiler.pipeline import Pipeline
-from xgpu.dialects import gpu, make_context
+from xgpu.dialects import gpu
 from xgpu.errors import Error
-from xgpu.syntax.adoption import adopt
-from xgpu.syntax.parser import parse
 from xgpu.syntax.source import Source
 from xgpu.syntax.verifier import verify
 from xgpu.targets import Chip
+from xgpu.transforms.optimize.specialization import Specializer
 from xgpu.transforms.select_chip import attached_chip
 
 
@@ -36,7 +36,7 @@ class Compilation:
         """Without a `chip`, it is the one that the module names as its target."""
         self.source = source if isinstance(source, Source) else None
         self.options = options or Options()
-        module = _own_copy(source)
+        module = own_copy(source)
         if (chip := chip or attached_chip(module)) is None:
             raise Error("no target was given", hint="name a chip, such as sm_90 or gfx942")
         self.chip = chip
@@ -67,13 +67,23 @@ class Compilation:
 
     @cached_property
     def _general_code(self) -> DeviceCode:
-        module = ModuleOp([_device_module(self.outlined).clone()])
+        return self._compile_alone(_device_module(self.outlined).clone())
+
+    @cached_property
+    def _specializer(self) -> Specializer:
+        return Specializer(_device_module(self.outlined))
+
+    def _compile_alone(self, device: gpu.ModuleOp) -> DeviceCode:
+        """Without host code, so that nothing can be assumed from it."""
+        module = ModuleOp([device])
         module.attributes = dict(self.outlined.attributes)
         return self._generate(self._run(module, *self._later_stages()))
 
     def _compile_variant(self, kernel: str, facts: LaunchFacts | None) -> DeviceCode:
         with self.quoted_in_errors():
-            return self._general_code
+            if facts is None or not self.options.optimize or self._specializer.has_state:
+                return self._general_code
+            return self._compile_alone(self._specializer.specialize(kernel, facts))
 
     def _later_stages(self) -> list[str]:
         earlier = (*SHARED_STAGES, SITE_STAGE)
@@ -98,14 +108,6 @@ class Compilation:
                     check_site(bounds, site)
                 kernels.append(Kernel(function, bounds, self._compile_variant))
         return {kernel.name: kernel for kernel in kernels}
-
-
-def _own_copy(source: Source | ModuleOp) -> ModuleOp:
-    if isinstance(source, Source):
-        return parse(source, make_context())
-    adopt(make_context(), module := source.clone())
-    verify(module)
-    return module
 
 
 def _wrap_bare_kernels(module: ModuleOp) -> None:

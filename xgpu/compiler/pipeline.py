@@ -3,18 +3,29 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 from xdsl.pattern_rewriter import RewritePattern
 
+from xgpu.compiler.inputs import Input, own_copy, read_input
 from xgpu.compiler.pipeline_syntax import apply_pass, parse_pipeline
+from xgpu.compiler.trace import Step, Trace
 from xgpu.dialects import make_context
-from xgpu.errors import Error, did_you_mean
+from xgpu.display import repr_html
+from xgpu.errors import Error, Note, did_you_mean
+from xgpu.syntax.adoption import adopt
+from xgpu.syntax.printer import to_text
+from xgpu.syntax.verifier import verify
 from xgpu.transforms.conversion import ConversionPass, RuleSet
+
+Passes: TypeAlias = "ModulePass | str | Pipeline"
+"""A pass, a pipeline's passes, or text in the syntax of `--pass-pipeline`."""
 
 
 class Stage(NamedTuple):
@@ -22,63 +33,96 @@ class Stage(NamedTuple):
     passes: tuple[ModulePass, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Pipeline:
     """Where a method takes a `name`, it is that of a stage or a pass; of a pass, its first run."""
 
     stages: tuple[Stage, ...]
 
+    _repr_html_ = repr_html
+
     @staticmethod
-    def parse(text: str) -> Pipeline:
-        """From the syntax of `--pass-pipeline`, as one stage."""
-        return Pipeline((Stage("passes", tuple(parse_pipeline(text))),))
+    def of(*passes: Passes) -> Pipeline:
+        """A pipeline of one stage."""
+        return Pipeline((Stage("passes", _flatten(passes)),))
 
     def __iter__(self) -> Iterator[ModulePass]:
         return (each for stage in self.stages for each in stage.passes)
 
     def __str__(self) -> str:
-        """In the syntax of `--pass-pipeline`."""
+        """In the syntax of `--pass-pipeline`, which has no place for added patterns."""
         return ",".join(map(str, self))
+
+    def __repr__(self) -> str:
+        stages = (f"{name}: {', '.join(map(str, own))}" for name, own in self.stages if own)
+        return "\n".join(stages) or "no passes"
 
     def until(self, name: str) -> Pipeline:
         """The passes up to `name`, and that one."""
-        _, end = self._span(name)
-        return self._splice(end, len(list(self)), ())
+        _, _, end = self._locate(name)
+        return self._splice(end, len(list(self)))
 
     def after(self, name: str) -> Pipeline:
         """The passes that follow `name`."""
-        _, end = self._span(name)
-        return self._splice(0, end, ())
+        _, _, end = self._locate(name)
+        return self._splice(0, end)
 
-    def insert_before(self, name: str, *passes: ModulePass | str) -> Pipeline:
-        start, _ = self._span(name)
-        return self._splice(start, start, passes, self._stage_of(name))
+    def insert_before(self, name: str, *passes: Passes) -> Pipeline:
+        stage, start, _ = self._locate(name)
+        return self._splice(start, start, passes, stage)
 
-    def insert_after(self, name: str, *passes: ModulePass | str) -> Pipeline:
-        _, end = self._span(name)
-        return self._splice(end, end, passes, self._stage_of(name))
+    def insert_after(self, name: str, *passes: Passes) -> Pipeline:
+        stage, _, end = self._locate(name)
+        return self._splice(end, end, passes, stage)
 
-    def replace(self, name: str, *passes: ModulePass | str) -> Pipeline:
+    def replace(self, name: str, *passes: Passes) -> Pipeline:
         """With no `passes`, this leaves `name` out."""
-        return self._splice(*self._span(name), passes, self._stage_of(name))
+        stage, start, end = self._locate(name)
+        return self._splice(start, end, passes, stage)
 
     def with_patterns(self, name: str, *patterns: RuleSet[[]] | RewritePattern) -> Pipeline:
-        """The lowering pass `name` tries `patterns` before those that it has."""
-        start, end = self._span(name)
-        chosen = list(self)[start:end]
-        if len(chosen) != 1 or not isinstance(lowering := chosen[0], ConversionPass):
+        """
+        The lowering pass `name`, or the one in the stage `name`, tries `patterns` as they are now
+        before those that it has.
+        """
+        stage, start, end = self._locate(name)
+        passes = list(self)
+        found = [(i, p) for i in range(start, end) if isinstance(p := passes[i], ConversionPass)]
+        if not found:
             takers = ", ".join(each.name for each in self if isinstance(each, ConversionPass))
-            raise Error(f"'{name}' takes no patterns", hint=f"these passes do: {takers}")
-        extended = dataclasses.replace(lowering, patterns=(*patterns, *lowering.patterns))
-        return self.replace(name, extended)
+            hint = f"these passes do: {takers}" if takers else None
+            raise Error(f"'{name}' takes no patterns", hint=hint)
+        if len(found) > 1:
+            hint = f"name one of: {', '.join(each.name for _, each in found)}"
+            raise Error(f"several passes of the stage '{name}' take patterns", hint=hint)
+        ((index, lowering),) = found
+        joined = (*map(_pattern_now, patterns), *lowering.patterns)
+        extended = dataclasses.replace(lowering, patterns=joined)
+        return self._splice(index, index + 1, [extended], stage)
+
+    def run(self, source: Input) -> ModuleOp:
+        """What the passes make of MLIR text, a `Path` or a module, which stays unchanged."""
+        with _working_copy(source) as module:
+            return self.apply(module)
+
+    def trace(self, source: Input) -> Trace:
+        """Like `run`, but records the text and the time of each pass."""
+        steps: list[Step] = []
+        with _working_copy(source) as module:
+            text = to_text(module)
+            for stage in self.stages:
+                for each in stage.passes:
+                    seconds = _apply(each, module)
+                    before, text = text, to_text(module)
+                    steps.append(Step(stage.name, each.name, seconds, before, text))
+        return Trace(tuple(steps))
 
     def apply(
         self, module: ModuleOp, observe: Callable[[ModulePass], None] | None = None
     ) -> ModuleOp:
         """Change `module` in place, and return it. `observe` is called after each pass."""
-        context = make_context(allow_unregistered=True)
         for each in self:
-            apply_pass(each, context, module)
+            _apply(each, module)
             if observe is not None:
                 observe(each)
         return module
@@ -92,31 +136,75 @@ class Pipeline:
             if name in names:
                 return stage, start + names.index(name), start + names.index(name) + 1
             start += len(names)
-        known = [*(stage.name for stage in self.stages), *(each.name for each in self)]
-        raise Error(f"the pipeline has no stage or pass '{name}'", hint=did_you_mean(name, known))
-
-    def _span(self, name: str) -> tuple[int, int]:
-        return self._locate(name)[1:]
-
-    def _stage_of(self, name: str) -> str:
-        return self._locate(name)[0].name
+        stages = [stage.name for stage in self.stages]
+        nearest = did_you_mean(str(name), [*stages, *(each.name for each in self)])
+        hint = nearest or f"its stages are: {', '.join(stages)}"
+        raise Error(f"the pipeline has no stage or pass '{name}'", hint=hint)
 
     def _splice(
-        self, start: int, end: int, passes: Sequence[ModulePass | str], into: str = ""
+        self, start: int, end: int, passes: Sequence[Passes] = (), into: Stage | None = None
     ) -> Pipeline:
-        new = [
-            p
-            for each in passes
-            for p in (parse_pipeline(each) if isinstance(each, str) else [each])
-        ]
-        for each in new:
-            if not isinstance(each, ModulePass):  # pyright: ignore[reportUnnecessaryIsInstance]
-                raise Error(
-                    f"{each!r} is not a pass", hint="give an instance of a pass, or its name"
-                )
         stages: list[Stage] = []
-        for name, own in self.stages:
-            before, after = own[: max(start, 0)], own[max(end, 0) :]
-            stages.append(Stage(name, (*before, *(new if name == into else ()), *after)))
-            start, end = start - len(own), end - len(own)
+        for stage in self.stages:
+            before, after = stage.passes[: max(start, 0)], stage.passes[max(end, 0) :]
+            new = _flatten(passes) if stage is into else ()
+            stages.append(Stage(stage.name, (*before, *new, *after)))
+            start, end = start - len(stage.passes), end - len(stage.passes)
         return Pipeline(tuple(stages))
+
+
+def added_patterns(each: ModulePass) -> Sequence[RuleSet[[]] | RewritePattern]:
+    return each.patterns if isinstance(each, ConversionPass) else ()
+
+
+def is_stock(each: ModulePass) -> bool:
+    """Whether xgpu or xDSL defines it, so that its name and options say what it does."""
+    return type(each).__module__.startswith(("xgpu.", "xdsl.")) and not added_patterns(each)
+
+
+def _flatten(passes: Sequence[object]) -> tuple[ModulePass, ...]:
+    flat: list[ModulePass] = []
+    for each in passes:
+        if isinstance(each, str | Pipeline):
+            flat += parse_pipeline(each) if isinstance(each, str) else each
+        elif not isinstance(each, ModulePass):
+            raise Error(f"{each!r:.80} is not a pass", hint="give a pass's instance, or its name")
+        elif not hasattr(each, "name"):
+            hint = 'give its class a line like name = "my-pass"'
+            raise Error(f"the pass {type(each).__name__} has no name", hint=hint)
+        else:
+            flat.append(each)
+    return tuple(flat)
+
+
+def _pattern_now(pattern: RuleSet[[]] | RewritePattern) -> RuleSet[[]] | RewritePattern:
+    if isinstance(pattern, RuleSet):
+        return pattern.copy()
+    if not isinstance(pattern, RewritePattern):  # pyright: ignore[reportUnnecessaryIsInstance]
+        hint = "give an xgpu.RuleSet, or an instance of xDSL's RewritePattern"
+        raise Error(f"{pattern!r:.80} is not a pattern", hint=hint)
+    return pattern
+
+
+@contextmanager
+def _working_copy(source: Input) -> Generator[ModuleOp]:
+    given = read_input(source)
+    with nullcontext() if isinstance(given, ModuleOp) else given.quoted_in_errors():
+        yield own_copy(given)
+
+
+def _apply(each: ModulePass, module: ModuleOp) -> float:
+    """Run one pass, and return the seconds that it took."""
+    context = make_context(allow_unregistered=True)
+    start = time.perf_counter()
+    apply_pass(each, context, module)
+    seconds = time.perf_counter() - start
+    if not is_stock(each):
+        # It may have built xDSL's own ops, or invalid IR, which would surface later and obscurely.
+        try:
+            adopt(context, module)
+            verify(module)
+        except Error as error:
+            error.notes += (Note(f"this is how the pass '{each.name}' left the module", None),)
+            raise
+    return seconds

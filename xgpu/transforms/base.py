@@ -1,12 +1,13 @@
 """The base of xgpu's passes."""
 
 import dataclasses
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
 from types import NoneType, UnionType
-from typing import Any, Literal, Self, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Self, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -44,6 +45,15 @@ class Pass(ModulePass, ABC):
         fields = (f for f in dataclasses.fields(cls) if f.metadata.get("option", True))
         return {field.name.replace("_", "-"): field for field in fields}
 
+    def __str__(self) -> str:
+        """As `--pass-pipeline` takes it, with the options that differ from their defaults."""
+        given = [
+            f"{option}={_write_option(value)}"
+            for option, field in self.options().items()
+            if (value := getattr(self, field.name)) != field.default
+        ]
+        return f"{self.name}{{{' '.join(given)}}}" if given else self.name
+
     @classmethod
     def from_spec(cls, spec: ArgSpec) -> Self:
         options = cls.options()
@@ -64,6 +74,17 @@ class Pass(ModulePass, ABC):
 def ops_within(root: Operation, kind: type[_OpT]) -> Iterator[_OpT]:
     """`root` and the ops in it that are of one kind, found before the first is yielded."""
     return iter([op for op in root.walk() if isinstance(op, kind)])
+
+
+def _write_option(value: object) -> str:
+    if isinstance(value, tuple):
+        return ",".join(map(_write_option, cast(tuple[object, ...], value)))
+    text = str(value.value if isinstance(value, Enum) else value)
+    if isinstance(value, bool):
+        return text.lower()
+    if re.fullmatch(r"[\w.:+/-]+", text):
+        return text
+    return f"'{text}'" if '"' in text else f'"{text}"'
 
 
 def _read_option(words: ParameterListType, kind: Any) -> Any:

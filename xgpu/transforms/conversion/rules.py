@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from types import FunctionType
 from typing import Any, Concatenate, Generic, ParamSpec, TypeAlias, TypeVar
 
 from xdsl.ir import Operation, SSAValue
@@ -39,14 +40,26 @@ class RuleSet(Generic[_Settings]):
         ] = {}
 
     def on(self, *kinds: type[Operation]) -> Callable[[_RuleT], _RuleT]:
-        """Register a rule for some ops or families of ops."""
+        """Register a rule for some ops or families of ops. A function defined again replaces its
+        earlier self, as when a notebook's cell is run again."""
 
         def register(rule: _RuleT) -> _RuleT:
+            for rules in self._rules.values():
+                rules[:] = [old for old in rules if not _redefines(rule, old)]
             for kind in kinds:
                 self._rules.setdefault(kind, []).append(rule)
             return rule
 
         return register
+
+    def __iter__(self) -> Iterator[tuple[type, Callable[..., Replacement]]]:
+        """Each rule, with the op class that it is for."""
+        return ((kind, rule) for kind, rules in self._rules.items() for rule in rules)
+
+    def copy(self) -> RuleSet[_Settings]:
+        result = RuleSet[_Settings]()
+        result._rules = {kind: list(rules) for kind, rules in self._rules.items()}
+        return result
 
     def bind(self, *args: _Settings.args, **kwargs: _Settings.kwargs) -> RuleSet[[]]:
         def bound(rule: Callable[..., Replacement]) -> Rule:
@@ -75,3 +88,14 @@ class RuleSet(Generic[_Settings]):
         """The rules to try, those for the op itself before those for its family."""
         for base in kind.__mro__:
             yield from self._rules.get(base, ())
+
+
+def _redefines(new: object, old: object) -> bool:
+    return (
+        isinstance(new, FunctionType)
+        and isinstance(old, FunctionType)
+        and (new.__qualname__, new.__module__) == (old.__qualname__, old.__module__)
+        and new.__qualname__.isidentifier()
+        and new.__name__ != "_"
+        and new.__code__ is not old.__code__
+    )

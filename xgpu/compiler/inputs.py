@@ -1,0 +1,47 @@
+"""The forms in which Python code gives xgpu a module."""
+
+from pathlib import Path
+from typing import TypeAlias
+
+from xdsl.dialects.builtin import ModuleOp
+
+from xgpu.dialects import make_context
+from xgpu.display import repr_html
+from xgpu.errors import Error
+from xgpu.syntax.adoption import adopt
+from xgpu.syntax.parser import parse
+from xgpu.syntax.source import Source
+from xgpu.syntax.verifier import verify
+
+Input: TypeAlias = str | Path | Source | ModuleOp
+
+# The class is xDSL's, and marimo has no other way to learn how to show it.
+if not hasattr(ModuleOp, "_repr_html_"):
+    ModuleOp._repr_html_ = repr_html  # pyright: ignore[reportAttributeAccessIssue]
+
+
+def read_source(source: object) -> Source:
+    if isinstance(source, Source):
+        return source
+    if isinstance(source, Path):
+        return Source.read(source)
+    if isinstance(source, bytes):
+        return Source.decode(source, "<bytes>")
+    if not isinstance(source, str):
+        raise Error(f"expected MLIR text or a Path, not {type(source).__name__}")
+    if source.endswith(".mlir") and "\n" not in source and "//" not in source:
+        raise Error(f"'{source}' is not MLIR text", hint="to read a file, pass a pathlib.Path")
+    return Source.of(source)
+
+
+def read_input(source: Input) -> Source | ModuleOp:
+    return source if isinstance(source, ModuleOp) else read_source(source)
+
+
+def own_copy(source: Source | ModuleOp) -> ModuleOp:
+    """A verified module, with xgpu's dialects, that nothing else refers to."""
+    if isinstance(source, Source):
+        return parse(source, make_context())
+    adopt(make_context(), module := source.clone())
+    verify(module)
+    return module
