@@ -38,7 +38,7 @@ def expand(emit: Emitter, expr: AffineExpr, dims: int, operands: Sequence[SSAVal
     """`operands` are `dims` dimensions, then the symbols."""
     match expr:
         case AffineConstantExpr(value):
-            return emit.as_index((value + 2**63) % 2**64 - 2**63)
+            return emit.as_index(value)
         case AffineDimExpr(position):
             return operands[position]
         case AffineSymExpr(position):

@@ -53,7 +53,7 @@ class Emitter(NamedTuple):
     def as_index(self, value: SSAValue | int) -> SSAValue:
         """`value` itself, or a constant of type index for it."""
         if isinstance(value, int):
-            return self(arith.ConstantOp(IntegerAttr(value, IndexType())))
+            return self(arith.ConstantOp(IntegerAttr((value + 2**63) % 2**64 - 2**63, IndexType())))
         return value
 
 

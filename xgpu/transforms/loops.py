@@ -18,6 +18,10 @@ def forall_to_parallel(op: scf.ForallOp) -> scf.ParallelOp:
         )
     emit = Emitter.before(op)
     lower, upper, steps = ([emit.as_index(bound) for bound in each] for each in op.bounds())
+    if not steps:
+        # `scf.parallel` needs a dimension, and one trip does the same as none.
+        lower, upper, steps = ([emit.as_index(number)] for number in (0, 1, 1))
+        op.body.block.insert_arg(steps[0].type, 0)
     end = terminator(op.body)
     Emitter.before(end).op(scf.ReduceOp())
     replace_op(end, ())
@@ -48,9 +52,8 @@ def parallel_to_for(op: scf.ParallelOp) -> None:
     ]
     replace_op(reduce, ())
     emit.op(scf.YieldOp(*reduced))
-    if nest:
-        nest[-1].attributes |= op.attributes
-    replace_op(op, nest[0].results if nest else ())
+    nest[-1].attributes |= op.attributes
+    replace_op(op, nest[0].results)
 
 
 def inline_reduction(block: Block, arguments: Sequence[SSAValue], before: Operation) -> SSAValue:

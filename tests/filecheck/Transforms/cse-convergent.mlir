@@ -1,5 +1,5 @@
 // RUN: xgpu-opt %s --cse | FileCheck %s
-// MLIR may merge ops whose results depend on which threads run them.
+// MLIR merges these, though a shuffle depends on which threads run it.
 // UNSUPPORTED: mlir-oracle
 
 // CHECK-LABEL: @other_threads(

@@ -190,3 +190,10 @@ def test_index_switch_sees_all_bits():
 )
 def test_folding_wraps_and_rounds_once(source, op, target, expected):
     assert folded(f"%x = arith.constant {source}\n%r = arith.{op}", target) == expected
+
+
+def test_forall_without_dimensions_keeps_its_body():
+    body = """scf.forall () in () { func.call @f(%a, %b) : (index, index) -> index }
+    %r = arith.ori %a, %b : index"""
+    module = after(function(body), "convert-scf-to-cf")
+    assert sum(op.name == "func.call" for op in module.walk()) == 1

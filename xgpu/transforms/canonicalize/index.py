@@ -67,5 +67,4 @@ def fold_cast(op: index.CastOp) -> Folded:
         wide, narrow = (signed(read(number, bits), width_of(target)) for bits in (64, 32))
         return wide if wide == narrow else None
 
-    is_signless = not str(target).startswith(("s", "u"))
-    return evaluate(op, convert) if is_signless else None
+    return evaluate(op, convert)

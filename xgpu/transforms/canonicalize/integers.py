@@ -25,7 +25,7 @@ class Binary(NamedTuple):
     is_shift: bool = False
 
     def compute(self, left: int, right: int, bits: int) -> int | None:
-        overflows = not self.is_unsigned and (left, right) == (-(1 << bits - 1), -1)
+        overflows = not self.is_unsigned and (left, right) == (-(1 << bits >> 1), -1)
         if self.is_division and (right == 0 or overflows):
             return None
         if self.is_shift and (right := unsigned(right, bits)) >= bits:

@@ -11,6 +11,7 @@ from xdsl.dialects.builtin import (
     IndexType,
     IntegerAttr,
     IntegerType,
+    SignlessIntegerConstraint,
     bf16,
     f16,
     f32,
@@ -80,7 +81,7 @@ def attribute_of(type: Attribute, numbers: Sequence[Any]) -> Attribute | None:
         if element not in _FLOATS or any(map(math.isnan, numbers)):
             return None
         scalars = [FloatAttr(float(number), element) for number in numbers]
-    elif isa(element, IntegerType | IndexType):
+    elif isinstance(element, IndexType) or SignlessIntegerConstraint.verifies(element):
         scalars = [IntegerAttr(signed(n, width_of(element)), element) for n in numbers]
     else:
         return None

@@ -22,12 +22,18 @@ class ParallelLoopsToGpuPass(Pass):
 
     name: ClassVar[str] = "convert-parallel-loops-to-gpu"
 
+    store_once: bool = False
+    """
+    Let one thread store the result of a reduction. In MLIR all of them store it, which is harmless
+    on hardware, but a race to `xgpu run --check`.
+    """
+
     def run(self, root: Operation) -> None:
         for loop in outermost_loops(root):
             if MAPPING not in loop.attributes:
                 continue
             try:
-                nest = analyse(loop)
+                nest = analyse(loop, store_once=self.store_once)
             except UnmappableError as reason:
                 warn(reason.op, f"this nest of loops stays on the host: {reason}")
             else:

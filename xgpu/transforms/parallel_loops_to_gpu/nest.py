@@ -73,7 +73,7 @@ def _uses_processors(op: Operation) -> bool:
     return is_parallel or any(map(_uses_processors, op.regions[0].ops))
 
 
-def analyse(root: scf.ParallelOp) -> list[Level]:
+def analyse(root: scf.ParallelOp, *, store_once: bool) -> list[Level]:
     """The loops that use blocks or threads, from the outermost in."""
     if root.results:
         raise UnmappableError(root, "blocks cannot reduce to one value")
@@ -93,7 +93,7 @@ def analyse(root: scf.ParallelOp) -> list[Level]:
             op for op in loop.body.ops if isinstance(op, scf.ParallelOp) and _uses_processors(op)
         ]
     for depth in range(1, len(nest)):
-        _check_neighbours(nest, depth)
+        _check_neighbours(nest, depth, store_once)
         if nest[depth].loop.results:
             _check_reduction(nest, depth)
     return nest
@@ -146,7 +146,7 @@ def _can_synchronize(nest: Sequence[Level], depth: int) -> bool:
     )
 
 
-def _check_neighbours(nest: Sequence[Level], depth: int) -> None:
+def _check_neighbours(nest: Sequence[Level], depth: int, store_once: bool) -> None:
     level = nest[depth]
     ops = list(nest[depth - 1].loop.body.ops)[:-1]
     position, inner = ops.index(level.loop), effects_of(level.loop)
@@ -158,7 +158,7 @@ def _check_neighbours(nest: Sequence[Level], depth: int) -> None:
     writes = inner >= Effects.OBSERVABLE
     level.waits_before = bool(before) and writes
     # A reduction waits for all threads, and they may all store its result.
-    is_repeatable = all(isinstance(op, memref.StoreOp) for op in after) and len(after) == 1
+    is_repeatable = not store_once and len(after) == 1 and isinstance(after[0], memref.StoreOp)
     level.has_one_follower = bool(after) and not (
         level.loop.results and is_repeatable and not writes
     )

@@ -75,7 +75,7 @@ def inherit_attributes(new: _OpT, old: Operation) -> _OpT:
     if old.attributes:
         own = new.get_irdl_definition().properties if isinstance(new, IRDLOperation) else ()
         for name, value in old.attributes.items():
-            (new.properties if name in own else new.attributes)[name] = value
+            (new.properties if name in own else new.attributes).setdefault(name, value)
     return new
 
 

@@ -1,4 +1,4 @@
-// RUN: xgpu-opt %s --gpu-map-parallel-loops --convert-parallel-loops-to-gpu | FileCheck %s
+// RUN: xgpu-opt %s --gpu-map-parallel-loops --convert-parallel-loops-to-gpu=store-once | FileCheck %s
 // MLIR drops the initial value, and lets every thread run the ops around the inner loop unordered.
 // UNSUPPORTED: mlir-oracle
 
@@ -15,11 +15,16 @@
 // CHECK-NEXT: %4 = affine.apply #map1(%arg8)[%arg3, %arg2]
 // CHECK-NEXT: %5 = gpu.all_reduce %arg0 {
 // CHECK-NEXT: ^bb0(%arg17: f32, %arg18: f32):
-// CHECK-NEXT: %7 = arith.addf %arg17, %arg18 : f32
-// CHECK-NEXT: gpu.yield %7 : f32
+// CHECK-NEXT: %8 = arith.addf %arg17, %arg18 : f32
+// CHECK-NEXT: gpu.yield %8 : f32
 // CHECK-NEXT: } : (f32) -> f32
 // CHECK-NEXT: %6 = arith.addf %3, %5 : f32
+// CHECK-NEXT: gpu.barrier
+// CHECK-NEXT: %c0 = arith.constant 0 : index
+// CHECK-NEXT: %7 = arith.cmpi eq, %arg8, %c0 : index
+// CHECK-NEXT: scf.if %7 {
 // CHECK-NEXT: memref.store %6, %arg1[%2] : memref<?xf32>
+// CHECK-NEXT: }
 // CHECK-NEXT: gpu.terminator
 // CHECK-NEXT: } {SCFToGPU_visited}
 func.func @initial_value(%x: f32, %sums: memref<?xf32>, %zero: index, %one: index, %n: index) {

@@ -172,3 +172,10 @@ func.func @scaling(%x: f4E2M1FN, %s: f8E8M0FNU, %f: f32) {
   %2 = arith.extf %f fastmath<contract> : f32 to f64
   return
 }
+
+// CHECK-LABEL: @flags_as_attributes(
+// CHECK-NEXT: arith.addf %arg0, %arg0 fastmath<fast> : f32
+func.func @flags_as_attributes(%a: f32) {
+  %0 = arith.addf %a, %a {fastmath = #arith.fastmath<fast>} : f32
+  return
+}
