@@ -3,6 +3,7 @@
 import operator
 import struct
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from numbers import Real
 from typing import Any, NamedTuple
@@ -14,6 +15,8 @@ from xgpu.errors import Error
 
 from .dlpack import Array, contiguous_strides, gpu_array, is_on_gpu
 from .signature import Field, MemRef, Scalar, Type, View, signed
+
+_FLOATS = {"f16": struct.Struct("=e"), "f32": struct.Struct("=f"), "f64": struct.Struct("=d")}
 
 
 class Arguments(NamedTuple):
@@ -117,6 +120,9 @@ def _tuple_text(numbers: Sequence[int | None]) -> str:
 def _scalar(type: Scalar, value: Any) -> Field:
     if type.bits:
         return _integer(type, value)
+    if type.text in _FLOATS and isinstance(value, float):
+        with suppress(OverflowError):
+            return _FLOATS[type.text].pack(value)
     if type.text == "bf16" and isinstance(value, Real):
         return _round_to_bfloat16(float(value))
     if not type.dtypes:
@@ -134,7 +140,7 @@ def _scalar(type: Scalar, value: Any) -> Field:
 
 def _integer(type: Scalar, value: Any) -> int:
     try:
-        number = int(value) if isinstance(value, np.bool_) else operator.index(value)
+        number = operator.index(bool(value) if value is np.True_ or value is np.False_ else value)
     except TypeError:
         raise Error(f"must be an integer, not {value!r:.40}") from None
     half = 2 ** (type.bits - 1)

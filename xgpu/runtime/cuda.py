@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 from xgpu.errors import Error
 from xgpu.targets import NVIDIA, Chip
 
-from .device import Buffers, Device, Plan, Shape
+from .device import Buffers, Device, Parameters, Plan, Shape
 
 if TYPE_CHECKING:
     from .supplier import CompilerSupplier
@@ -79,7 +79,9 @@ class Gpu:
         )
 
     def __enter__(self) -> None:
-        self.call("cuCtxPushCurrent", self._context)
+        (status,) = self.driver.cuCtxPushCurrent(self._context)
+        if status:
+            raise self.failure("cuCtxPushCurrent", status)
 
     def __exit__(self, *_: object) -> None:
         self.driver.cuCtxPopCurrent()
@@ -115,24 +117,19 @@ class CudaDevice(Device):
         weakref.finalize(self, _unload, gpu, self._modules).atexit = False
 
     def prepare(
-        self, plan: Plan, shape: Shape, parameters: int, buffers: Buffers
+        self, plan: Plan, shape: Shape, parameters: Parameters, buffers: Buffers
     ) -> Callable[[], None]:
         gpu, driver = self.gpu, self.gpu.driver
         function = self._function(plan, shape)
         if shape.cluster is None:
-            name = "cuLaunchKernel"
-            sizes = (*shape.grid, *shape.block, shape.dynamic_shared_bytes)
-            launch = partial(
-                driver.cuLaunchKernel, function, *sizes, driver.CUstream(0), parameters, 0
-            )
+            name, sizes = "cuLaunchKernel", (*shape.grid, *shape.block, shape.dynamic_shared_bytes)
+            launch = partial(driver.cuLaunchKernel, function, *sizes, driver.CUstream(0))
         else:
             name = "cuLaunchKernelEx"
-            launch = partial(
-                driver.cuLaunchKernelEx, _configuration(driver, shape), function, parameters, 0
-            )
+            launch = partial(driver.cuLaunchKernelEx, _configuration(driver, shape), function)
 
         def start() -> None:
-            (status,) = launch()
+            (status,) = launch(parameters.address, 0)
             if status:
                 raise gpu.failure(name, status)
 

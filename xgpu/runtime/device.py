@@ -1,7 +1,9 @@
 """What the runtime needs from a device, and from the compiler."""
 
+import ctypes
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from xgpu.analysis.facts import LaunchFacts
@@ -18,6 +20,24 @@ class Shape(NamedTuple):
     block: Dimensions
     cluster: Dimensions | None = None
     dynamic_shared_bytes: int = 0
+
+
+class Parameters:
+    """A `void *[]` that points to each value, as `cuLaunchKernel` takes it."""
+
+    _ALIGNMENT = 128
+
+    def __init__(self, values: Sequence[bytes]) -> None:
+        slots = [value + bytes(-len(value) % self._ALIGNMENT) for value in values]
+        content = b"".join(slots)
+        self._data = ctypes.create_string_buffer(len(content) + self._ALIGNMENT)
+        start = ctypes.addressof(self._data) + -ctypes.addressof(self._data) % self._ALIGNMENT
+        ctypes.memmove(start, content, len(content))
+        self._table = (ctypes.c_void_p * (len(slots) + 1))(
+            *accumulate(map(len, slots), initial=start)
+        )
+        self.address = ctypes.addressof(self._table)
+        """Valid as long as this object is."""
 
 
 class Plan(NamedTuple):
@@ -79,9 +99,9 @@ class Device(ABC):
 
     @abstractmethod
     def prepare(
-        self, plan: Plan, shape: Shape, parameters: int, buffers: Buffers
+        self, plan: Plan, shape: Shape, parameters: Parameters, buffers: Buffers
     ) -> Callable[[], None]:
-        """A function that starts this launch. `parameters` is the address of a `void *[]`."""
+        """A function that starts this launch."""
 
     @abstractmethod
     def allocate(self, size: int, *, shared: bool) -> int:

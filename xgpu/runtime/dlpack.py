@@ -2,6 +2,8 @@
 
 import ctypes
 import struct
+import sys
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from xgpu.errors import Error
@@ -19,6 +21,9 @@ _FIXED_NAMES = {
 
 # DLTensor: data, device type and id, rank, type code, bits and lanes, shape, strides, byte offset.
 _TENSOR = struct.Struct("PiiiBBHPPQ")
+
+# This process's memory, indexed by address. Reading through it saves a foreign call each time.
+_MEMORY: Any = (ctypes.c_char * sys.maxsize).from_address(0)
 
 _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
@@ -47,24 +52,36 @@ def gpu_array(value: Any) -> Array:
         capsule = value.__dlpack__(stream=_LEGACY_DEFAULT_STREAM)
     except (BufferError, RuntimeError) as problem:
         raise Error(f"cannot be exported through DLPack: {problem}") from None
-    tensor = ctypes.string_at(_capsule_pointer(capsule, b"dltensor"), _TENSOR.size)
-    data, _, gpu, rank, code, bits, lanes, sizes, steps, offset = _TENSOR.unpack(tensor)
+    start = _capsule_pointer(capsule, b"dltensor")
+    tensor = _TENSOR.unpack(_MEMORY[start : start + _TENSOR.size])
+    data, _, gpu, rank, code, bits, lanes, sizes, steps, offset = tensor
+    return _array(
+        data + offset,
+        gpu,
+        code,
+        bits,
+        lanes,
+        _MEMORY[sizes : sizes + 8 * rank],
+        steps and _MEMORY[steps : steps + 8 * rank],
+    )
+
+
+@lru_cache(maxsize=1024)
+def _array(
+    address: int, gpu: int, code: int, bits: int, lanes: int, sizes: bytes, steps: bytes
+) -> Array:
     dtype = _FIXED_NAMES.get(code) or f"{_KINDS.get(code, 'unknown')}{bits}"
     item_size = bits * lanes // 8
-    shape = _integers(sizes, rank)
-    strides = _integers(steps, rank) if steps else contiguous_strides(shape)
+    shape = tuple(memoryview(sizes).cast("q"))
+    strides = memoryview(steps).cast("q") if steps else contiguous_strides(shape)
     return Array(
-        data + offset,
+        address,
         dtype if lanes == 1 else f"{dtype}x{lanes}",
         item_size,
         shape,
         tuple(stride * item_size for stride in strides),
         gpu,
     )
-
-
-def _integers(address: int, count: int) -> tuple[int, ...]:
-    return struct.unpack(f"{count}q", ctypes.string_at(address, 8 * count)) if count else ()
 
 
 def contiguous_strides(shape: tuple[int, ...]) -> tuple[int, ...]:

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from xdsl.builder import Builder
-from xdsl.dialects.builtin import FunctionType, ModuleOp, i8, i32, i64
+from xdsl.dialects.builtin import FunctionType, ModuleOp, f32, f64, i8, i32, i64
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.dialects import gpu, llvm
-from xgpu.dialects.core import cf, func, memref
+from xgpu.dialects.core import cf, func, math, memref
 from xgpu.dialects.utils import lookup_symbol, referenced_symbols, symbol_name
 from xgpu.errors import Error, Location
 from xgpu.syntax.verifier import verify
@@ -25,11 +25,12 @@ from xgpu.transforms.conversion import (
     unpack_argument,
 )
 from xgpu.transforms.expand_strided_metadata import ExpandStridedMetadataPass
+from xgpu.transforms.gpu_common.math_calls import float_type, lower_to_call
 from xgpu.transforms.gpu_to_llvm import Settings, host_rules
 from xgpu.transforms.lower_affine import LowerAffinePass
 from xgpu.transforms.reconcile_casts import reconcile_casts
 from xgpu.transforms.scf_to_cf import ConvertSCFToCFPass
-from xgpu.transforms.to_llvm import math
+from xgpu.transforms.to_llvm.math import EXPANSIONS
 from xgpu.transforms.to_llvm.vector import simplify_vectors
 
 from . import library
@@ -135,7 +136,7 @@ def _lower(module: ModuleOp, types: TypeConverter, externals: "_Externals") -> N
         lowering.run(module)
     convert(
         module,
-        [_RULES.bind(externals), math.EXPANSIONS, *host_rules(Settings(for_own_runtime=True))],
+        [_RULES.bind(externals), EXPANSIONS, *host_rules(Settings(for_own_runtime=True))],
         types,
     )
     reconcile_casts(module)
@@ -150,6 +151,7 @@ class _Externals:
 
     def __init__(self, module: ModuleOp, types: TypeConverter) -> None:
         self._module, self._types = module, types
+        self._functions: dict[tuple[str, Attribute, Operation | None], llvm.FuncOp] = {}
         self.all: list[External] = []
         self.unknown: dict[str, External] = {}
 
@@ -161,11 +163,13 @@ class _Externals:
         output: Attribute | None,
         *constants: Any,
     ) -> llvm.CallOp:
-        """A call of a function of its own for `op`, so that a failure can be located."""
+        """Calls a function of its own for `op`, to locate a failure; printing cannot fail."""
         type = llvm.FunctionType([value.type for value in arguments], output)
-        function = llvm.FuncOp(f"xgpu.external.{len(self.all)}", type)
-        self._define(function, name, Location.of(op), constants)
-        self._module.body.block.add_op(function)
+        key = (name, type, None if name.startswith("print") else op)
+        if (function := self._functions.get(key)) is None:
+            function = self._functions[key] = llvm.FuncOp(f"xgpu.external.{len(self.all)}", type)
+            self._define(function, name, Location.of(op), constants)
+            self._module.body.block.add_op(function)
         return llvm.CallOp.to(function, arguments)
 
     def define_declarations(self) -> None:
@@ -274,3 +278,12 @@ def lower_assert(
     op: cf.AssertOp, rewriter: ConversionRewriter, externals: _Externals
 ) -> Replacement:
     return externals.call(op, library.ASSERT, [rewriter.lowered(op.arg)], None, op.msg.data)
+
+
+@_RULES.on(math.AcoshOp, math.AsinhOp, math.AtanhOp, math.CbrtOp, math.ErfOp, math.ErfcOp)
+def lower_to_c_library(op: Operation, rewriter: ConversionRewriter, _: _Externals) -> Replacement:
+    """LLVM has no intrinsic for these."""
+    if (type := float_type(op)) is None:
+        return None
+    name = op.name.removeprefix("math.")
+    return lower_to_call(op, rewriter, *((name, f64) if type == f64 else (f"{name}f", f32)))

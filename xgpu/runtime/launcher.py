@@ -1,17 +1,17 @@
 """The one path that every launch takes, from host code and from Python."""
 
-import ctypes
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from math import gcd
 from typing import Any, TypeVar, cast
 
 from xgpu.analysis.facts import MAX_ALIGNMENT, ArgumentFacts, BufferFacts, LaunchFacts
-from xgpu.errors import Location
+from xgpu.errors import Error, Location
 from xgpu.simulator.image import Buffer
 
-from .device import Device, Plan, Shape, Supplier
+from .device import Device, Parameters, Plan, Shape, Supplier
 from .memory import Memory, read_unranked
-from .signature import Field, MemRef, Record, Type, View, signed, split
+from .signature import Field, MemRef, Scalar, Type, View, signed, split
 
 _K = TypeVar("_K")
 _V = TypeVar("_V")
@@ -26,35 +26,29 @@ class Launcher:
         self._kernel, self._supplier, self._device, self._memory = kernel, supplier, device, memory
         self.types = supplier.kernel_types(kernel)
         self._plans: dict[tuple[Shape, LaunchFacts], Plan] = {}
-        self._prepared: dict[tuple[Shape, tuple[Field, ...]], tuple[Callable[[], None], Any]] = {}
+        self._prepared: dict[tuple[Shape, tuple[Field, ...]], Callable[[], None]] = {}
 
-    def launch(self, shape: Shape, fields: tuple[Field, ...], site: Location | None = None) -> None:
+    def prepared(
+        self, shape: Shape, fields: tuple[Field, ...], site: Location | None = None
+    ) -> Callable[[], None]:
+        """A function that starts the launch, as often as it is called."""
         # The facts are a function of the key, so a launch seen before is known to be valid.
-        if (prepared := self._prepared.get((shape, fields))) is None:
-            prepared = _remember(
-                self._prepared, (shape, fields), self._prepare(shape, fields, site)
-            )
-        prepared[0]()
+        if (start := self._prepared.get((shape, fields))) is None:
+            start = remember(self._prepared, (shape, fields), self._prepare(shape, fields, site))
+        return start
 
     def _prepare(
         self, shape: Shape, fields: tuple[Field, ...], site: Location | None
-    ) -> tuple[Callable[[], None], Any]:
-        """What starts the launch, and the storage that it reads its parameters from."""
+    ) -> Callable[[], None]:
+        if len(fields) != (count := sum(len(type.fields) for type in self.types)):
+            raise Error(f"passes {len(fields)} values to '{self._kernel}', which takes {count}")
         arguments = split(self.types, fields)
         facts = LaunchFacts(shape.grid, shape.block, observe(self.types, arguments))
         if (plan := self._plans.get((shape, facts))) is None:
             plan = self._supplier.plan(self._kernel, shape, facts, site)
-            _remember(self._plans, (shape, facts), plan)
-        record = Record(type for _, type in plan.parameters)
-        values = (_as_type(fields[field], type.bits) for field, type in plan.parameters)
-        data = (ctypes.c_longdouble * (record.size // 16 + 1))()
-        ctypes.memmove(data, record.pack(*values), record.size)
-        addresses = [ctypes.addressof(data) + offset for offset in record.offsets]
-        table = (ctypes.c_void_p * (len(addresses) + 1))(*addresses)
-        start = self._device.prepare(
-            plan, shape, ctypes.addressof(table), lambda: self._buffers(arguments)
-        )
-        return start, (data, table)
+            remember(self._plans, (shape, facts), plan)
+        parameters = Parameters([_encode(fields[field], type) for field, type in plan.parameters])
+        return self._device.prepare(plan, shape, parameters, lambda: self._buffers(arguments))
 
     def _buffers(self, arguments: Sequence[Sequence[Any]]) -> Iterable[Buffer]:
         for position, (type, fields) in enumerate(zip(self.types, arguments, strict=True)):
@@ -70,18 +64,20 @@ class Launcher:
             yield self._memory.usable_part(extent, f"argument #{position}")
 
 
-def _remember(cache: dict[_K, _V], key: _K, value: _V) -> _V:
+def remember(cache: dict[_K, _V], key: _K, value: _V) -> _V:
     if len(cache) >= _REMEMBERED:
         del cache[next(iter(cache))]
     cache[key] = value
     return value
 
 
-def _as_type(field: Field, bits: int) -> Field:
-    """A variant may take an index as 32 bits, and a small float as the integer of its bits."""
+def _encode(field: Field, type: Scalar) -> bytes:
+    """A variant may take an index as 32 bits."""
     if isinstance(field, bytes):
-        return int.from_bytes(field, "little", signed=True) if bits else field
-    return field & 1 if bits == 1 else signed(field, bits)
+        return field
+    if not -(2 ** (type.bits - 1)) <= field < 2**type.bits:
+        raise Error(f"{field} does not fit in the kernel's {type.text}")
+    return (field % 2**type.bits).to_bytes(type.size, sys.byteorder)
 
 
 def _may_point_anywhere(type: Type) -> bool:

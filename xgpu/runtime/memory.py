@@ -154,6 +154,6 @@ def elements(view: View, element_size: int) -> NDArray[Any]:
     extent, dtype = view.extent(element_size), np.dtype((np.void, element_size))
     if not extent:
         return np.empty(view.shape, dtype)
-    memory = (ctypes.c_char * len(extent)).from_address(extent.start)
+    memory: Any = (ctypes.c_char * len(extent)).from_address(extent.start)
     strides = [stride * element_size for stride in view.strides]
     return np.ndarray(view.shape, dtype, memory, view.address - extent.start, strides)

@@ -2,6 +2,7 @@
 
 from xdsl.dialects.builtin import IndexType, IntegerType, ModuleOp, Signedness
 from xdsl.ir import Attribute
+from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import memref
@@ -55,7 +56,7 @@ def describe_scalar(type: Attribute, types: TypeConverter) -> Scalar:
         lane = describe_scalar(vector.element_type, types)
         is_dense = lane.size * vector.element_count() == scalar.size and lane.bits != 1
         return scalar._replace(dtypes=lane.dtypes, lanes=vector.get_shape()) if is_dense else scalar
-    if isinstance(type, IntegerType) and is_carried_as_integer(type.bitwidth):
+    if isa(type, IntegerType) and is_carried_as_integer(type.bitwidth):
         return scalar._replace(bits=type.bitwidth, dtypes=_integer_dtypes(type))
     if scalar.text.startswith("f8"):
         return scalar._replace(dtypes=(f"float8_{scalar.text[2:].lower()}", "uint8"))

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -40,12 +39,15 @@ class Session:
 
     def launch(self, values: Values, kernel: str, shape: Shape) -> list[Result]:
         """Start a kernel, which may still be running afterwards."""
-        launcher = self.launcher(kernel)
         try:
-            launcher.launch(shape, self._flatten(launcher.types, values))
+            self.prepared(values, kernel, shape)()
         finally:
             self.memory.release()
         return []
+
+    def prepared(self, values: Values, kernel: str, shape: Shape) -> Callable[[], None]:
+        launcher = self.launcher(kernel)
+        return launcher.prepared(shape, self._flatten(launcher.types, values))
 
     def run(self, values: Values, name: str) -> list[Result]:
         """Call a host function, and wait for all that it started."""
@@ -76,9 +78,9 @@ class Session:
         fields = (base, base, offset, *view.shape, *view.strides)
         if type.is_ranked:
             return fields
-        packed = struct.pack(f"={len(fields)}q", *fields)
-        address = self.memory.allocate_on_device(len(packed), shared=True)
-        self.device.copy(address, ctypes.cast(packed, ctypes.c_void_p).value or 0, len(packed))
+        packed = (ctypes.c_int64 * len(fields))(*fields)
+        address = self.memory.allocate_on_device(ctypes.sizeof(packed), shared=True)
+        self.device.copy(address, ctypes.addressof(packed), ctypes.sizeof(packed))
         return len(view.shape), address
 
     def _result(self, type: Type, fields: Sequence[Any]) -> Result:

@@ -11,7 +11,7 @@ import numpy as np
 from xgpu.backend import worker
 from xgpu.errors import Error
 
-from .device import Buffers, Device, Plan, Shape, Supplier
+from .device import Buffers, Device, Parameters, Plan, Shape, Supplier
 from .memory import Heap, elements
 from .session import Result, Session, Values
 from .signature import View
@@ -47,7 +47,7 @@ class SimulatedDevice(Device):
         self._simulators: dict[int, Any] = {}
 
     def prepare(
-        self, plan: Plan, shape: Shape, parameters: int, buffers: Buffers
+        self, plan: Plan, shape: Shape, parameters: Parameters, buffers: Buffers
     ) -> Callable[[], None]:
         from xgpu.simulator.launch import Simulator
 
@@ -57,7 +57,7 @@ class SimulatedDevice(Device):
             plan.name,
             shape.grid,
             shape.block,
-            parameters,
+            parameters.address,
             cluster=shape.cluster,
             dynamic_bytes=shape.dynamic_shared_bytes,
             buffers=list(buffers()) if self._check else (),

@@ -12,7 +12,7 @@ from xgpu.errors import Error, Location
 from xgpu.simulator.image import Image
 
 from .device import HostCode, Plan, Shape
-from .signature import Type
+from .signature import INDEX, MemRef, Type
 
 if TYPE_CHECKING:
     from xgpu.compiler.compilation import Compilation, DeviceCode
@@ -47,11 +47,26 @@ class CompilerSupplier:
 
     def kernel_types(self, kernel: str) -> tuple[Type, ...]:
         if kernel not in self._kernel_types:
-            from .mlir_types import describe
-
-            types = self._compilation.kernels[kernel].argument_types
-            self._kernel_types[kernel] = tuple(describe(type, self._types) for type in types)
+            self._kernel_types[kernel] = self._describe_kernel(kernel)
         return self._kernel_types[kernel]
+
+    def _describe_kernel(self, name: str) -> tuple[Type, ...]:
+        from xgpu.dialects import gpu
+        from xgpu.transforms.conversion import TypeConverter
+
+        from .mlir_types import describe
+
+        if (kernel := self._compilation.kernels.get(name)) is None:
+            raise Error(f"cannot launch '{name}': it is compiled already, in a gpu.binary")
+        types = tuple(describe(type, self._types) for type in kernel.argument_types)
+        module = next(op for op in self._compilation.outlined.ops if isinstance(op, gpu.ModuleOp))
+        holds_indices = any(isinstance(type, MemRef) and type.element == INDEX for type in types)
+        if holds_indices and (bits := TypeConverter(module).index_bitwidth) != INDEX.bits:
+            raise Error(
+                f"cannot pass a memref of index to '{name}', for which an index has {bits} bits",
+                hint="on the host it has 64; use a memref of i32 or i64",
+            )
+        return types
 
     def plan(self, kernel: str, shape: Shape, facts: LaunchFacts, site: Location | None) -> Plan:
         from .mlir_types import describe_scalar

@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="VALUE",
         help="numbers and .npy files",
     )
-    add("--save", action="store_true", help="write changed arrays back to their .npy files")
+    add("--save", action="store_true", help="write the arrays back to their .npy files")
     add(
         "--results", metavar="FILE.npz", help="save the function's results instead of printing them"
     )

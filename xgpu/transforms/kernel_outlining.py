@@ -211,7 +211,7 @@ def _bound_partly_known(launch: gpu.LaunchOp, ops: Iterable[Operation]) -> None:
         (gpu.BlockIdOp, gpu.GridDimOp): launch.grid_size,
         (gpu.ClusterBlockIdOp, gpu.ClusterDimBlocksOp): launch.cluster_size,
     }
-    partly = {
+    partly: dict[type[Operation], Sequence[SSAValue]] = {
         kind: sizes
         for kinds, sizes in levels.items()
         for kind in kinds

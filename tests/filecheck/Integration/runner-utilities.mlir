@@ -44,6 +44,10 @@ func.func @main() {
   %6 = arith.constant dense<[0xFFC00000, 1.0e10]> : vector<2xf32>
   vector.print %6 : vector<2xf32>
 
+  // CHECK-NEXT: ( {{-?}}nan, 1 )
+  %erf = math.erf %6 : vector<2xf32>
+  vector.print %erf : vector<2xf32>
+
   // CHECK-NEXT: word|  3.0|-1
   %cube = arith.constant 27.0 : f64
   %root = call @cbrt(%cube) : (f64) -> f64

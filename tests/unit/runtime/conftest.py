@@ -12,4 +12,4 @@ def source():
 
 @pytest.fixture(scope="session")
 def program(source):
-    return xgpu.compile(source, "sm_90")
+    return xgpu.compile(source, "sm_90", infer=False)

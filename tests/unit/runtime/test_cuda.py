@@ -143,7 +143,7 @@ def driver(monkeypatch):
 @pytest.fixture
 def fresh(source, driver):
     """The mock's kernel takes every field of its arguments, as unoptimised code does."""
-    return xgpu.compile(source, "sm_90", optimize=False)
+    return xgpu.compile(source, "sm_90", optimize=False, infer=False)
 
 
 def test_numpy_arrays_are_copied_there_and_back(fresh, driver):

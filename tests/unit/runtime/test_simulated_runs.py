@@ -123,6 +123,47 @@ def test_host_code_is_held_to_the_bounds_too(program):
         program.run("poke_and_read", FOUR.copy(), 2, device="sim")
 
 
+def test_a_narrow_index_on_the_device():
+    text = """
+    module attributes {dlti.dl_spec = #dlti.dl_spec<index = 32 : i32>} {
+      gpu.module @device {
+        gpu.func @scalar(%n: index, %to: memref<i32>) kernel {
+          %narrow = arith.index_cast %n : index to i32
+          memref.store %narrow, %to[] : memref<i32>
+          gpu.return
+        }
+        gpu.func @buffer(%to: memref<index>) kernel { gpu.return }
+      }
+    }"""
+    kernels, to = xgpu.compile(text, "sm_90").kernels, np.zeros((), np.int32)
+    kernels["scalar"].launch(1, 1, -3, to, device="sim")
+    assert to == -3
+    with pytest.raises(xgpu.Error, match="does not fit"):
+        kernels["scalar"].launch(1, 1, 2**32, to, device="sim")
+    with pytest.raises(xgpu.Error, match="an index has 32 bits"):
+        kernels["buffer"].launch(1, 1, np.zeros((), np.int64), device="sim")
+
+
+def test_vectors_pointers_and_unranked_buffers():
+    text = """
+    gpu.module @device {
+      gpu.func @fill(%x: vector<4xi32>, %a: memref<1xvector<4xi32>>, %b: !llvm.ptr,
+                     %c: memref<*xi32>, %d: memref<4xi32, strided<[1], offset: 3>>) kernel {
+        %zero = gpu.thread_id x
+        memref.store %x, %a[%zero] : memref<1xvector<4xi32>>
+        llvm.store %x, %b {alignment = 4} : vector<4xi32>, !llvm.ptr
+        %ranked = memref.cast %c : memref<*xi32> to memref<?xi32>
+        vector.store %x, %ranked[%zero] : memref<?xi32>, vector<4xi32>
+        vector.store %x, %d[%zero] : memref<4xi32, strided<[1], offset: 3>>, vector<4xi32>
+        gpu.return
+      }
+    }"""
+    rows = np.zeros((4, 4), np.int32)
+    kernel = xgpu.compile(text, "gfx942").kernels["fill"]
+    kernel.launch(1, 1, [1, 2, 3, 4], rows[:1], *rows[1:], check=True)
+    assert rows.tolist() == [[1, 2, 3, 4]] * 4
+
+
 def test_unknown_names(program):
     with pytest.raises(xgpu.Error, match="unknown external function 'nowhere'"):
         program.run("calls_nowhere")

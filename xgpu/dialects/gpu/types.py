@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from xdsl.dialects.builtin import (
-    AnyFloat,
+    AnyFloatConstr,
     ArrayAttr,
     IntAttr,
     IntegerType,
@@ -29,7 +29,7 @@ __all__ = [
     "SparseSpMatHandleType",
 ]
 
-INTEGER_OR_FLOAT = base(IntegerType) | base(AnyFloat)
+INTEGER_OR_FLOAT = base(IntegerType) | AnyFloatConstr
 si8 = IntegerType(8, Signedness.SIGNED)
 ui8 = IntegerType(8, Signedness.UNSIGNED)
 
