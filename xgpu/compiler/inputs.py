@@ -13,7 +13,7 @@ from xgpu.syntax.parser import parse
 from xgpu.syntax.source import Source
 from xgpu.syntax.verifier import verify
 
-Input: TypeAlias = str | Path | Source | ModuleOp
+Input: TypeAlias = str | bytes | Path | Source | ModuleOp
 
 # The class is xDSL's, and marimo has no other way to learn how to show it.
 if not hasattr(ModuleOp, "_repr_html_"):

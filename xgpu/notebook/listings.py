@@ -1,0 +1,30 @@
+"""Views that a user asks for, as values."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from xgpu.errors import Error
+from xgpu.notebook import highlighting
+from xgpu.notebook.highlighting import Language
+from xgpu.notebook.html import Html, page
+
+
+@dataclass(frozen=True, repr=False)
+class Listing:
+    """HTML in a notebook, and text anywhere else."""
+
+    html: Html
+    text: str
+
+    def _repr_html_(self) -> str:
+        return page(self.html)
+
+    def __repr__(self) -> str:
+        return self.text.encode(errors="replace").decode()
+
+
+def code(text: str, language: Language) -> Listing:
+    """Highlight `text`, which is in "mlir", "llvm", "ptx" or "amdgcn"."""
+    if language not in (known := get_args(Language)):
+        raise Error(f"there is no language '{language}'", hint=f"they are: {', '.join(known)}")
+    return Listing(highlighting.code(text, language), text)

@@ -1,0 +1,151 @@
+"""The `%%xgpu` cell magic."""
+
+import argparse
+import keyword
+import shlex
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from IPython.core.magic import no_var_expand  # pyright: ignore[reportUnknownVariableType]
+from IPython.display import display  # pyright: ignore[reportUnknownVariableType]
+from xdsl.dialects.builtin import ModuleOp
+
+from xgpu import api
+from xgpu.compiler.pipeline import Pipeline
+from xgpu.errors import CompileWarning, Error, did_you_mean
+from xgpu.notebook.diagnostics import CELLS
+from xgpu.notebook.highlighting import assembly_language
+from xgpu.notebook.listings import Listing, code
+from xgpu.notebook.source_map import source_view
+from xgpu.runtime.program import Program
+from xgpu.syntax.printer import to_text
+from xgpu.syntax.source import Source
+from xgpu.tools.compile_flags import add_compile_flags, compile_options
+from xgpu.tools.console import ArgumentParser
+
+
+@dataclass
+class _Cell:
+    source: Source
+    target: str | None
+    """None if the cell is not to be compiled."""
+    pipeline: Pipeline
+    options: dict[str, Any]
+
+    @cached_property
+    def module(self) -> ModuleOp:
+        return self.pipeline.run(self.source)
+
+    @cached_property
+    def program(self) -> Program:
+        return self.compiled_by(api.compile)
+
+    @property
+    def result(self) -> ModuleOp | Program:
+        return self.module if self.target is None else self.program
+
+    def compiled_by(self, function: Callable[..., Any]) -> Any:
+        if self.target is None:
+            hint = "give --target, such as sm_90 or gfx942, and leave out --until"
+            raise Error("only a cell that is compiled to the end can show that", hint=hint)
+        return function(self.source, self.target, pipeline=self.pipeline, **self.options)
+
+
+def _assembly(cell: _Cell) -> Listing:
+    return code(cell.program.assembly, assembly_language(cell.program.compilation.chip))
+
+
+_VIEWS: dict[str, Callable[[_Cell], object]] = {
+    "mlir": lambda cell: code(to_text(cell.module), "mlir"),
+    "llvm": lambda cell: code(cell.program.llvm_ir, "llvm"),
+    "llvm-opt": lambda cell: code(cell.program.compilation.code.optimized_llvm_ir, "llvm"),
+    "asm": _assembly,
+    "source": lambda cell: cell.compiled_by(source_view),
+    "trace": lambda cell: cell.pipeline.trace(cell.source),
+    "none": lambda cell: None,
+}
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """What `%load_ext xgpu` calls."""
+
+    def xgpu(line: str, cell: str) -> None:
+        with warnings.catch_warnings():
+            _display_compile_warnings()
+            _run_cell(line, cell, shell.user_ns)
+
+    xgpu.__doc__ = _parser().format_help()
+    # Pass options have braces, which IPython would take for Python expressions.
+    shell.register_magic_function(no_var_expand(xgpu), "cell")
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="%%xgpu", description="Read the cell as MLIR, run passes or compile.", add_help=False
+    )
+    add = parser.add_argument
+    add("-h", "--help", action="store_true", help="show this")
+    add("-t", "--target", metavar="CHIP", help="compile for a chip, such as sm_90 or gfx942")
+    add("-p", "--passes", metavar="PASSES", help="run these first, as in --pass-pipeline")
+    add("--pipeline", metavar="VARIABLE", help="a Pipeline to run in place of the target's")
+    add("--until", metavar="NAME", help="stop after this stage or pass")
+    add("-s", "--show", nargs="+", action="extend", choices=_VIEWS, help="what to display")
+    add("-o", "--output", metavar="VARIABLE", help="set this to the program, or else the module")
+    add_compile_flags(parser)
+    return parser
+
+
+def _run_cell(line: str, text: str, variables: dict[str, Any]) -> None:
+    try:
+        flags = _parser().parse_args(shlex.split(line))
+    except ValueError:
+        raise Error(f"a closing quote is missing in: {line}") from None
+    if flags.help:
+        print(_parser().format_help())
+        return
+    if flags.output and (not flags.output.isidentifier() or keyword.iskeyword(flags.output)):
+        raise Error(f"'{flags.output}' cannot be the name of a variable")
+    # The magic's own line is the cell's first.
+    source = Source.of(text, f"<cell {len(CELLS) + 1}>")._replace(first_line=2)
+    CELLS[source.name] = source
+    options = compile_options(flags)._asdict()
+    target = None if flags.until else flags.target
+    cell = _Cell(source, target, _pipeline(flags, options, variables), options)
+    result = cell.result
+    if flags.output:
+        variables[flags.output] = result
+    default = ["mlir"] if target is None else []
+    shown = [_VIEWS[name](cell) for name in flags.show or default] or [result]
+    for each in filter(None, shown):
+        display(each)
+
+
+def _pipeline(
+    flags: argparse.Namespace, options: dict[str, Any], variables: dict[str, Any]
+) -> Pipeline:
+    if flags.pipeline is None:
+        pipeline = api.pipeline(flags.target, **options) if flags.target else Pipeline.of()
+    elif not isinstance(pipeline := variables.get(flags.pipeline), Pipeline):
+        known = [name for name, value in variables.items() if isinstance(value, Pipeline)]
+        hint = did_you_mean(flags.pipeline, known)
+        raise Error(f"'{flags.pipeline}' is not a variable that holds a Pipeline", hint=hint)
+    if flags.passes:
+        pipeline = pipeline.insert_before(pipeline.stages[0].name, flags.passes)
+    return pipeline.until(flags.until) if flags.until else pipeline
+
+
+def _display_compile_warnings() -> None:
+    show_warning, seen = warnings.showwarning, set[str]()
+
+    def show(message: Warning | str, *details: Any, **more: Any) -> None:
+        if not isinstance(message, CompileWarning):
+            show_warning(message, *details, **more)
+        elif str(message) not in seen:
+            seen.add(str(message))
+            display(message)
+
+    warnings.simplefilter("always", CompileWarning)
+    warnings.showwarning = show
