@@ -11,6 +11,7 @@ from xgpu.errors import Error, Location
 from xgpu.targets import Chip
 
 from . import emit
+from .core.coroutines import define_suspension
 from .core.scheduler import WORKGROUP_ALIGNMENT
 from .image import GLOBAL_ADDRESSES, Image, Kernel, Variable
 from .rewrite.copier import Copier, Output, host_name
@@ -52,6 +53,7 @@ def build_image(module: Operation, chip: Chip, *, check: bool = False) -> Image:
 
     support = emit.Unit()
     with support.active():
+        define_suspension()
         others = tuple(_copy_global(op, output) for op in variables if op not in offsets)
         _define_global_addresses(others)
         copiers = {

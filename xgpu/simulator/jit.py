@@ -18,7 +18,7 @@ from .emit import Unit, define_shared
 _llvm = cast(Any, llvmlite.binding)
 
 _CORE = "xgpu.core"
-_CORE_MODULES = ("barriers", "scheduler", "shadow", "soft_float")
+_CORE_MODULES = ("barriers", "coroutines", "scheduler", "shadow", "soft_float")
 _LIBRARY_NUMBERS = count()
 
 

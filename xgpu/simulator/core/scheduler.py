@@ -9,7 +9,6 @@ from xgpu.simulator.emit import (
     I32,
     I64,
     NULL,
-    PTR,
     Bool,
     Int,
     Int32,
@@ -18,6 +17,7 @@ from xgpu.simulator.emit import (
     Ptr,
     Variable,
     call,
+    constant_bytes,
     counting,
     declare,
     leave,
@@ -29,6 +29,7 @@ from xgpu.simulator.emit import (
 
 from .barriers import leave_barrier
 from .basics import allocate, bit_of, fail, fail_with, free_all, number_of, stop_if_found, tick
+from .coroutines import run_thread
 from .state import (
     BARRIERS,
     MAILBOX_BYTES,
@@ -43,7 +44,6 @@ from .state import (
 )
 
 RUN = "xgpu.run"
-ALLOCATE_FRAME = "xgpu.allocate_frame"
 WORKGROUP_ALIGNMENT = 1024
 NAMES_ITS_LANES = 1 << 63
 """Set in the meetings of NVIDIA's `sync` ops."""
@@ -61,15 +61,6 @@ def _split(index: Int, sizes: list[Int]) -> list[Int]:
 
 def _records(count: Int, size: int) -> Ptr:
     return allocate(count.to(I64) * size, I64(64))
-
-
-@shared(ALLOCATE_FRAME)
-def allocate_frame(size: Int64) -> Ptr:
-    """All threads of a launch need the same size, so a frame serves one after another."""
-    thread = this_thread()
-    with when(thread.frame.is_null()):
-        thread.frame = allocate(size, I64(64))
-    return thread.frame
 
 
 @shared()
@@ -125,10 +116,8 @@ def _start(cluster: Cluster, number: Int64) -> None:
             lanes = (threads - index * launch.subgroup_size).min(launch.subgroup_size)
             subgroup.alive = subgroup.ready = I64(-1) >> (I32(64) - lanes).to(I64)
             subgroup.acquired = 0
-    entry = launch.entry
     for index in counting(cluster.alive):
         thread = cluster.threads[index]
-        thread.resume = entry
         thread.call_position = thread.polls = thread.stack_top = 0
         thread.cluster_synced = thread.block_synced = thread.subgroup_synced = 0
         thread.fenced_at = thread.observed = 0
@@ -145,6 +134,23 @@ def _end(thread: Thread) -> None:
     for index in set_bits(block.in_use):
         leave_barrier(block.barriers[index], block.alive)
     leave_barrier(cluster.barrier, cluster.alive)
+
+
+@shared()
+def gather(meeting: Int64) -> None:
+    """The running thread is about to wait for other lanes."""
+    thread = this_thread()
+    thread.meeting = meeting
+    thread.subgroup.gathered |= bit_of(thread.lane)
+
+
+@shared()
+def mailbox_of(lane: Int32) -> Ptr:
+    """What a lane shows in the running thread's last meeting, or zeros if it was not there."""
+    thread = this_thread()
+    with when((lane < 64) & thread.active.bit(lane & 63)):
+        leave(thread.subgroup.threads[lane].published)
+    return constant_bytes(bytes(MAILBOX_BYTES))
 
 
 @shared()
@@ -191,15 +197,14 @@ def _meet(subgroup: Subgroup) -> None:
 
 @shared()
 def _run_subgroup(subgroup: Subgroup) -> None:
-    launch, threads = the_launch(), subgroup.threads
+    threads = subgroup.threads
     with Loop() as loop:
         ready = subgroup.ready
         loop.stop_if(ready == 0)
         subgroup.ready = 0
         for lane in set_bits(ready):
-            launch.thread = thread = threads[lane]
-            thread.resume = resume = call(thread.resume, PTR, thread + Thread.offset("coroutine"))
-            with when(resume.is_null()):
+            run_thread(thread := threads[lane])
+            with when(thread.coroutine.is_null()):
                 _end(thread)
         with when((subgroup.ready == 0) & (subgroup.gathered != 0)):
             _meet(subgroup)

@@ -72,9 +72,8 @@ class Barrier(Record):
 
 
 class Thread(Record):
-    resume = Field(PTR)
     coroutine = Field(PTR)
-    """The word of storage that LLVM's coroutines ask of their caller."""
+    """Null before the thread has started, and after it has ended."""
     frame = Field(PTR)
     subgroup: Link[Subgroup] = Link(lambda: Subgroup)
     block: Link[Block] = Link(lambda: Block)

@@ -29,15 +29,11 @@ class Record(Ptr):
         cls.Host = type(cls.__name__, (ctypes.Structure,), {"_fields_": fields})
         cls.SIZE = ctypes.sizeof(cls.Host)
         for name, member in members.items():
-            member.offset = cls.offset(name)
+            member.offset = getattr(cls.Host, name).offset
 
     @classmethod
     def at(cls, address: Ptr) -> Self:
         return PTR.held_as(cls).named(address.text)
-
-    @classmethod
-    def offset(cls, field: str) -> int:
-        return getattr(cls.Host, field).offset
 
     def __getitem__(self, index: Int | int) -> Self:
         """Another record of the array that starts with this one."""

@@ -4,7 +4,7 @@ from collections.abc import Generator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-__all__ = ["Unit", "declare", "statement"]
+__all__ = ["Unit", "declare", "statement", "symbol"]
 
 
 class Body:

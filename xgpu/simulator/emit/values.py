@@ -13,7 +13,7 @@ __all__ = [
     *("BF16", "BOOL", "F16", "F32", "F64", "I8", "I16", "I32", "I64", "NULL", "PTR", "SHORT_PTR"),
     *("AnyType", "Composite", "Float", "Int", "Ptr", "Type", "Value"),
     *("array", "call", "composite", "integer", "intrinsic", "scratch", "select", "structure"),
-    *("vector",),
+    *("opaque", "vector"),
 ]
 
 V = TypeVar("V", bound="Value")
@@ -349,6 +349,13 @@ def scratch(size: int) -> Ptr:
     return PTR.named(name)
 
 
+def opaque(value: V) -> V:
+    """The same value, though the optimiser cannot tell."""
+    slot = scratch(value.type.stride)
+    slot.store(value)
+    return value.type.emit(f"load volatile {value.type}, {slot}, align 1")
+
+
 @overload
 def call(callee: str | Ptr, result: Type[V], *arguments: Value) -> V: ...
 @overload
@@ -357,10 +364,11 @@ def call(callee: str | Ptr, result: Type[Any] | None, *arguments: Value) -> Any:
     """Calls a function by its address, or by its name, which is declared if it is new."""
     if isinstance(callee, str):
         parameters = ", ".join(argument.type.text for argument in arguments)
-        declaration = f"declare {result or 'void'} {symbol(callee)}({parameters})"
+        declaration = f"declare {result or 'void'} {symbol(callee)}({parameters}) nounwind"
         active_unit().symbols.setdefault(callee, declaration)
     target = symbol(callee) if isinstance(callee, str) else callee.text
     text = f"call {result or 'void'} {target}({', '.join(map(str, arguments))})"
+    text += "" if isinstance(callee, str) else " nounwind"
     return statement(text) if result is None else result.emit(text)
 
 

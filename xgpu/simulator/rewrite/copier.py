@@ -111,7 +111,7 @@ class Copier:
         result_type = None if returned is None else types.native(returned)
         name = f"xgpu.op.{len(self.output.ops)}"
         signature = [types.native(each.type) for each in passed]
-        with emit.defining(name, signature, result_type, "alwaysinline nounwind") as parameters:
+        with emit.defining(name, signature, result_type, "alwaysinline") as parameters:
             natives = dict(zip((*given, *roots), parameters, strict=True))
             values = [
                 natives[each] if isinstance(each, SSAValue) else self._constant(each)

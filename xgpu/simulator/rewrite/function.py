@@ -11,7 +11,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import llvm
 from xgpu.errors import Error, Location
 from xgpu.simulator.core.state import this_thread
-from xgpu.simulator.emit import I64, Value
+from xgpu.simulator.emit import I64, Value, opaque
 from xgpu.simulator.rules import assumptions
 from xgpu.simulator.rules.arithmetic import safe_divisor
 from xgpu.simulator.rules.base import Call, Effect
@@ -67,9 +67,11 @@ class FunctionCopier(Copier):
             for op in block.ops:
                 with blaming(op):
                     self._copy_checked(op)
+                if op in plan.pinned:
+                    (result,) = op.results
+                    (self.values[result],) = self.native(op, _pin, [result], result.type)
         host = llvm.FuncOp(host_name(function.sym_name.data), type, Region(self.blocks.values()))
-        if plan.waits:
-            host.always_inline = UnitAttr()
+        host.properties["always_inline" if plan.waits else "no_unwind"] = UnitAttr()
         self.output.ops.append(host)
 
     def _enter(self) -> None:
@@ -211,6 +213,8 @@ class FunctionCopier(Copier):
         )
         result = None if op.result is None else self.output.types.convert(op.result.type)
         call = self.add(llvm.CallOp(target, [self.values[each] for each in op.arguments], result))
+        if callee is None:
+            call.no_unwind = UnitAttr()
         self.values.update(zip(op.results, call.results, strict=True))
         if offset:
             self.native(op, partial(_move_position, offset=-offset))
@@ -219,6 +223,10 @@ class FunctionCopier(Copier):
 def _dictionaries(op: Operation, name: str) -> list[Mapping[str, Attribute]]:
     given = op.properties.get(name)
     return [each.data for each in given] if isa(given, ArrayAttr[DictionaryAttr]) else []
+
+
+def _pin(call: Call) -> Value:
+    return opaque(call.argument(0))
 
 
 def _restore_stack(call: Call) -> None:

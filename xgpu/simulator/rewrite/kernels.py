@@ -1,6 +1,5 @@
 """What a launch must know of a kernel, and the native function that starts one of its threads."""
 
-from collections.abc import Sequence
 from math import prod
 
 from xdsl.dialects.builtin import DenseArrayBase, IntegerType
@@ -10,7 +9,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import llvm, rocdl
 from xgpu.errors import Error
 from xgpu.simulator import emit
-from xgpu.simulator.core.scheduler import ALLOCATE_FRAME
+from xgpu.simulator.core.coroutines import COROUTINE, run_as_coroutine
 from xgpu.simulator.core.state import the_launch
 from xgpu.simulator.image import Dimensions, Kernel
 from xgpu.targets import AMD, Chip
@@ -55,40 +54,18 @@ def with_launch_bounds(kernel: Kernel, function: llvm.FuncOp, chip: Chip) -> Ker
 
 
 def define_entry(name: str, function: llvm.FuncOp, types: HostTypes, *, waits: bool) -> None:
-    """
-    The entry gives the function that resumes the thread, or null when it has ended, and so does
-    that function: LLVM's returned-continuation coroutines need no code at a suspension point
-    besides the call, so rules can suspend from anywhere that gets inlined here.
-    """
-    attributes = "nounwind presplitcoroutine" if waits else "nounwind"
-    with emit.defining(name, [emit.PTR], emit.PTR, attributes) as (storage,):
-        handle = _begin_coroutine(storage) if waits else None
+    """A kernel that never waits needs no coroutine."""
+    with emit.defining(name, [], None, COROUTINE if waits else "nounwind"):
         arguments: list[emit.Value] = []
         described = zip(function.function_type.inputs, function.argument_attributes, strict=True)
         for index, (type, given) in enumerate(described):
             address = (the_launch().parameters + 8 * index).load(emit.PTR)
-            arguments.append(
-                address if passed_in_memory(given) else address.load(types.layout(type))
-            )
-        results = [types.layout(type) for type in function.function_type.outputs]
-        emit.call(host_name(function.sym_name.data), results[0] if results else None, *arguments)
-        if handle is None:
-            emit.leave(emit.NULL)
+            is_address = passed_in_memory(given) is not None
+            arguments.append(address if is_address else address.load(types.layout(type)))
+        kernel = host_name(function.sym_name.data)
+        result = next(map(types.layout, function.function_type.outputs), None)
+        if waits:
+            run_as_coroutine(kernel, result, arguments)
         else:
-            emit.call("llvm.coro.end", None, handle, emit.BOOL(0), _TOKEN.named("none"))
-
-
-_TOKEN = emit.Type("token", "", 0, 1, emit.Value)
-
-
-def _begin_coroutine(storage: emit.Value) -> emit.Ptr:
-    emit.declare("xgpu.resume", "declare ptr @xgpu.resume(ptr)")
-    emit.declare(ALLOCATE_FRAME, f"declare ptr @{ALLOCATE_FRAME}(i64)")
-    with emit.defining("xgpu.keep_frame", [emit.PTR], None, "alwaysinline nounwind"):
-        emit.leave()
-    functions: Sequence[str] = ("xgpu.resume", ALLOCATE_FRAME, "xgpu.keep_frame")
-    size = emit.I32(emit.PTR.bytes)
-    id = emit.call(
-        "llvm.coro.id.retcon", _TOKEN, size, size, storage, *map(emit.address_of, functions)
-    )
-    return emit.call("llvm.coro.begin", emit.PTR, id, emit.NULL)
+            emit.call(kernel, result, *arguments)
+            emit.leave()

@@ -16,6 +16,7 @@ from .flow import Cycle, blocks_of, nest, passed_arguments
 from .meaning import Ruled, callee_of, meaning_of
 
 _WAITS = Effect.SUSPENDS | Effect.CONVERGES
+_MAX_CHAIN_WAITS = 4
 
 
 @dataclass
@@ -43,6 +44,8 @@ class Plan:
     loops: dict[Block, LoopPlan] = field(default_factory=dict[Block, LoopPlan])
     awaited: set[Operation] = field(default_factory=set[Operation])
     """The polls of loops that only wait."""
+    pinned: set[Operation] = field(default_factory=set[Operation])
+    """Their results must be kept as they are, see `_pin_long_chains`."""
     effect: Effect = Effect.NONE
     is_recursive: bool = False
 
@@ -81,6 +84,8 @@ def plan_functions(functions: Sequence[llvm.FuncOp]) -> dict[llvm.FuncOp, Plan]:
                 plan_of(target)
     for plan in _callees_first(plans):
         plan.effect = _number(plan, plan.structure)
+        if plan.waits:
+            _pin_long_chains(plan)
     _refuse_waits_out_of_line(plans)
     return plans
 
@@ -158,6 +163,28 @@ def _number(plan: Plan, parts: Sequence[Block | Cycle]) -> Effect:
             elif _polls(op):
                 effect |= Effect.POLLS
     return effect
+
+
+def _pin_long_chains(plan: Plan) -> None:
+    """
+    After a suspension LLVM would rather redo arithmetic than keep its result, however long the
+    chain. Over many waits, that takes quadratic time both to compile and to run.
+    """
+    started: dict[SSAValue, int] = {}
+    for block in plan.blocks:
+        for op in block.ops:
+            position = plan.positions[op]
+            if op in plan.callees and op.results and plan.callees[op].waits:
+                plan.pinned.add(op)
+            elif op.has_trait(Pure) and op.operands and len(op.results) == 1:
+                start = min(started.get(operand, position) for operand in op.operands)
+                if position - start > _MAX_CHAIN_WAITS:
+                    plan.pinned.add(op)
+                else:
+                    started[op.results[0]] = start
+        for argument, passed in passed_arguments(block):
+            if passed in started:
+                started[argument] = min(started[passed], started.get(argument, plan.span))
 
 
 def _does_work(plan: Plan, op: Operation) -> bool:

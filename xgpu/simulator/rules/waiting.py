@@ -7,7 +7,8 @@ from zlib import crc32
 from xgpu.errors import Error
 from xgpu.simulator.core import barriers
 from xgpu.simulator.core.basics import bit_of, tick
-from xgpu.simulator.core.scheduler import NAMES_ITS_LANES
+from xgpu.simulator.core.coroutines import suspend
+from xgpu.simulator.core.scheduler import NAMES_ITS_LANES, gather, mailbox_of
 from xgpu.simulator.core.state import BARRIERS, MAILBOX_BYTES, Barrier, the_launch, this_thread
 from xgpu.simulator.emit import (
     BOOL,
@@ -18,10 +19,8 @@ from xgpu.simulator.emit import (
     Type,
     Value,
     Variable,
-    declare,
     select,
     set_bits,
-    statement,
     when,
 )
 
@@ -37,12 +36,6 @@ def _mark(call: Call, what: str | None = None) -> None:
     thread.site, thread.position = call.site(what), thread.call_position + call.position
 
 
-def _suspend() -> None:
-    name = "llvm.coro.suspend.retcon.isVoid"
-    declare(name, f"declare void @{name}(...)")
-    statement(f"call void (...) @{name}()")
-
-
 class Meeting:
     """Lanes of a subgroup that have come together, each showing some values to the others."""
 
@@ -56,19 +49,15 @@ class Meeting:
             raise Error(f"cannot simulate an exchange of more than {MAILBOX_BYTES} bytes a lane")
         _mark(call)
         if mask is None:
-            thread.meeting = thread.position.to(I64)
+            gather(thread.position.to(I64))
         else:
             # Ops of one kind meet even from different places, as they do since Volta.
             kind = NAMES_ITS_LANES | crc32(call[0].encode()) << 32
-            thread.meeting = mask.to(I64) | kind
-        thread.subgroup.gathered |= bit_of(thread.lane)
-        _suspend()
+            gather(mask.to(I64) | kind)
+        suspend()
         thread = this_thread()
         self.lane, self.active = thread.lane, thread.active
         self._threads = thread.subgroup.threads
-
-    def has(self, lane: Int) -> Int:
-        return (lane < 64) & self.active.bit(lane & 63)
 
     def mailbox(self, lane: Int) -> Ptr:
         """What an active lane shows."""
@@ -76,9 +65,11 @@ class Meeting:
 
     def read(self, lane: Int, type: Type[V], otherwise: V | None = None, offset: int = 0) -> V:
         """An inactive lane gives zero, or `otherwise`."""
-        is_there = self.has(lane)
-        value = (self.mailbox(select(is_there, lane, self.lane)) + offset).load(type)
-        return select(is_there, value, type.zero if otherwise is None else otherwise)
+        value = (mailbox_of(lane) + offset).load(type)
+        return value if otherwise is None else select(self.has(lane), value, otherwise)
+
+    def has(self, lane: Int) -> Int:
+        return (lane < 64) & self.active.bit(lane & 63)
 
     def values(self, type: Type[V]) -> Iterator[tuple[Int, V]]:
         """A native loop over the active lanes."""
@@ -124,7 +115,7 @@ def arrive(call: Call, barrier: Barrier, count: Int | None = None, vote: Int | N
 def wait(call: Call, barrier: Barrier, ticket: Int, *, is_cluster: bool = False) -> None:
     _mark(call)
     barriers.wait(barrier, ticket)
-    _suspend()
+    suspend()
     if call.target.check:
         thread = this_thread()
         thread.block_synced = thread.block_synced.max(barrier.completed_at)
@@ -145,4 +136,4 @@ def poll(call: Call, *, only_waits: bool) -> None:
             the_launch().steps += 1
         _mark(call, "a loop")
         thread.subgroup.spinning |= bit_of(thread.lane)
-        _suspend()
+        suspend()
