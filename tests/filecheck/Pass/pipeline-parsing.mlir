@@ -1,12 +1,12 @@
 // RUN: xgpu-opt %s --pass-pipeline='builtin.module(gpu.module(convert-gpu-to-nvvm{index-bitwidth=32 has-redux=1}, reconcile-unrealized-casts), func.func(canonicalize))' | FileCheck %s
 
 // CHECK: gpu.module @device
-// CHECK-NEXT: llvm.func @same(%{{.*}}: i32) -> i32
-// CHECK: llvm.mlir.constant(0 : index) : i32
+// CHECK-NEXT: llvm.func @later(%{{.*}}: i32) -> i32
+// CHECK: llvm.mlir.constant(7 : index) : i32
 gpu.module @device {
-  gpu.func @same(%n: index) -> index {
-    %zero = arith.constant 0 : index
-    %0 = arith.addi %n, %zero : index
+  gpu.func @later(%n: index) -> index {
+    %seven = arith.constant 7 : index
+    %0 = arith.addi %n, %seven : index
     gpu.return %0 : index
   }
 }
