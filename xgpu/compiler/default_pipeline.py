@@ -22,10 +22,10 @@ def default_pipeline(chip: Chip, options: Options, **lowering: Any) -> Pipeline:
     stages = {
         "outline": _outline(),
         "infer": [_pass("gpu-infer-launch-bounds")] if options.infer else [],
-        SITE_STAGE: (),
-        "optimize": _optimize(chip, options),
+        SITE_STAGE: _propagate(options) if options.optimize else [],
+        "optimize": _optimize(chip, options, lowering.get("index_bitwidth", 0)),
         "lower": _lower(chip, lowering),
-        "finish": _finish(chip),
+        "finish": _finish(chip, options),
     }
     return Pipeline(tuple(Stage(name, tuple(passes)) for name, passes in stages.items()))
 
@@ -40,10 +40,24 @@ def _outline() -> Iterator[ModulePass]:
     yield _pass("gpu-merge-modules")
 
 
-def _optimize(chip: Chip, options: Options) -> Iterator[ModulePass]:
+def _propagate(options: Options) -> Iterator[ModulePass]:
+    if options.infer:
+        yield _pass("gpu-propagate-arguments")
+    if options.distinct_buffers or options.buffer_alignment:
+        distinct, alignment = options.distinct_buffers, options.buffer_alignment
+        yield _pass("gpu-assume-buffers", distinct=distinct, alignment=alignment)
+
+
+def _optimize(chip: Chip, options: Options, index_bitwidth: int) -> Iterator[ModulePass]:
     yield _pass("expand-strided-metadata")
     yield _pass("lower-affine")
     yield _pass("gpu-expand-all-reduce", subgroup_size=chip.subgroup_size)
+    if options.fastmath:
+        yield _pass("gpu-set-fastmath")
+    if options.optimize:
+        yield _pass("gpu-annotate-buffers")
+        for name in ("gpu-fold-launch-bounds", "gpu-hint-unrolling", "gpu-narrow-integers"):
+            yield _pass(name, chip=chip.name, index_bitwidth=index_bitwidth)
 
 
 def _lower(chip: Chip, lowering: dict[str, Any]) -> Iterator[ModulePass]:
@@ -56,7 +70,13 @@ def _lower(chip: Chip, lowering: dict[str, Any]) -> Iterator[ModulePass]:
     yield _pass("reconcile-unrealized-casts")
 
 
-def _finish(chip: Chip) -> Iterator[ModulePass]:
+def _finish(chip: Chip, options: Options) -> Iterator[ModulePass]:
+    if options.optimize:
+        yield _pass("gpu-internalize-functions")
+        yield _pass("gpu-drop-unused-parameters", infer=options.infer)
+        yield _pass("gpu-mark-invariant-loads")
+        if chip.vendor == NVIDIA:
+            yield _pass("nvvm-require-block-size")
     yield _pass("gpu-select-chip", chip=str(chip))
     yield _pass(
         "convert-nvvm-to-llvm" if chip.vendor == NVIDIA else "rocdl-read-implicit-arguments"

@@ -4,8 +4,10 @@ import threading
 from collections.abc import Callable
 from typing import NamedTuple
 
+from xdsl.dialects.builtin import I32, DenseArrayBase
 from xdsl.ir import Attribute, Operation
 from xdsl.traits import CallableOpInterface
+from xdsl.utils.hints import isa
 
 from xgpu.analysis.bounds import LaunchBounds
 from xgpu.analysis.facts import LaunchFacts
@@ -13,6 +15,7 @@ from xgpu.compiler.device_code import DeviceCode
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import lookup_symbol, symbol_name
 from xgpu.errors import Error
+from xgpu.transforms.gpu_common.argument_attributes import KEPT_FIELDS
 
 MAX_VARIANTS = 8
 
@@ -33,7 +36,9 @@ class Variant(NamedTuple):
         if not isinstance(function := lookup_symbol(code.module, name), llvm.FuncOp):
             raise Error(f"the pipeline did not lower the kernel '{name}' to an llvm.func")
         types = function.function_type.inputs
-        return Variant(code, name, tuple(map(Parameter, range(len(types)), types)))
+        kept = function.attributes.get(KEPT_FIELDS)
+        fields = kept.get_values() if isa(kept, DenseArrayBase[I32]) else range(len(types))
+        return Variant(code, name, tuple(map(Parameter, fields, types)))
 
 
 class Kernel:

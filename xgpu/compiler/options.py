@@ -10,3 +10,9 @@ class Options(NamedTuple):
     """Take the launches in the module to be the only ones of the kernels that they launch."""
     line_tables: bool = False
     """Mark the assembly with the source lines that it came from."""
+    fastmath: bool = False
+    """Let floating-point results change. Infinities and NaNs still count."""
+    distinct_buffers: bool = False
+    """A promise that no two memrefs of one launch overlap. Launches by xgpu check instead."""
+    buffer_alignment: int = 0
+    """A promise about the aligned pointer of each memref, in bytes; again checked instead."""

@@ -25,6 +25,7 @@ from xgpu.transforms.conversion import (
 )
 from xgpu.transforms.to_llvm.functions import pack_arguments, pack_results, parameter_attributes
 
+from .argument_attributes import split_own
 from .placement import function_around, inserting_at
 from .vendor import VendorLowering
 
@@ -89,13 +90,26 @@ def _field_attributes(
 ) -> list[_Attributes]:
     """What each field of an argument keeps of the argument's attributes."""
     fields = types.argument_types(type)
+    given, for_data = split_own(given)
     if len(fields) == 1:
-        return [given]
+        return [_joined(given, for_data)]
     if "llvm.noalias" in given:
         warn(op, "'llvm.noalias' is dropped from a memref that is not passed as a bare pointer")
     pointer_names = (*_FOR_ANY_FIELD, *_FOR_POINTERS) if memref.as_ranked(type) else _FOR_ANY_FIELD
     kept = [pointer_names if isinstance(f, llvm.PointerType) else _FOR_ANY_FIELD for f in fields]
-    return [{name: given[name] for name in names if name in given} for names in kept]
+    result = [{name: given[name] for name in names if name in given} for names in kept]
+    if memref.as_ranked(type):
+        result[1] = _joined(result[1], for_data)
+    return [*result]
+
+
+def _joined(given: _Attributes, found: _Attributes) -> dict[str, Attribute]:
+    """Of two alignments, both hold."""
+    joined = {**found, **given}
+    one, other = given.get("llvm.align"), found.get("llvm.align")
+    if isa(one, IntegerAttr) and isa(other, IntegerAttr) and other.value.data > one.value.data:
+        joined["llvm.align"] = other
+    return joined
 
 
 def _aligned(

@@ -1,0 +1,80 @@
+"""Integers as sums of multiples of others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from xdsl.ir import Operation, SSAValue
+
+from . import intervals
+from .integer_ranges import OPERATION_OF, SIGNED_CASTS, UNSIGNED_CASTS, IntegerRanges
+from .intervals import Interval
+
+_MAX_TERMS = 12
+
+
+class LinearForm(NamedTuple):
+    terms: Mapping[SSAValue, int]
+    constant: int = 0
+
+    @staticmethod
+    def combine(parts: Iterable[tuple[LinearForm, int]]) -> LinearForm:
+        """The sum of each form times its factor."""
+        terms: dict[SSAValue, int] = {}
+        constant = 0
+        for form, factor in parts:
+            constant += form.constant * factor
+            for value, coefficient in form.terms.items():
+                terms[value] = terms.get(value, 0) + coefficient * factor
+        return LinearForm({value: c for value, c in terms.items() if c}, constant)
+
+
+class LinearForms:
+    """Looks only through ops that are proved not to wrap, so each form is exact."""
+
+    def __init__(self, ranges: IntegerRanges) -> None:
+        self._ranges = ranges
+        self._forms: dict[SSAValue, LinearForm] = {}
+        for op in ranges.ops:
+            if (form := self._expand(op)) is not None and len(form.terms) <= _MAX_TERMS:
+                self._forms[op.results[0]] = form
+
+    def of(self, value: SSAValue) -> LinearForm:
+        if (constant := self._ranges.of(value).exact) is not None:
+            return LinearForm({}, constant)
+        return self._forms.get(value) or LinearForm({value: 1})
+
+    def interval(self, form: LinearForm) -> Interval:
+        total = Interval(form.constant, form.constant)
+        for value, factor in form.terms.items():
+            term = intervals.multiply(self._ranges.of(value), Interval(factor, factor))
+            total = intervals.add(total, term)
+        return total
+
+    def _expand(self, op: Operation) -> LinearForm | None:
+        ranges, name = self._ranges, op.name
+        operation = OPERATION_OF.get(name)
+        is_cast = name in SIGNED_CASTS or name in UNSIGNED_CASTS
+        if not is_cast and operation not in ("add", "sub", "mul", "shl"):
+            return None
+        if not (bits := ranges.bits(op.results[0].type)):
+            return None
+        every, left = Interval.signed(bits), op.operands[0]
+        if operation is None:
+            source = ranges.of(left, op)
+            keeps_value = source.within(every) and (name in SIGNED_CASTS or source.low >= 0)
+            return self.of(left) if keeps_value else None
+        right = op.operands[1]
+        result = intervals.unbounded(operation, ranges.of(left, op), ranges.of(right, op), bits)
+        if result is None or not result.within(every):
+            return None
+        one, other = self.of(left), self.of(right)
+        if operation in ("add", "sub"):
+            return LinearForm.combine([(one, 1), (other, 1 if operation == "add" else -1)])
+        if operation == "mul" and not one.terms:
+            one, other = other, one
+        if other.terms or (operation == "shl" and not 0 <= other.constant < bits):
+            return None
+        factor = other.constant if operation == "mul" else 1 << other.constant
+        return LinearForm.combine([(one, factor)])

@@ -1,0 +1,24 @@
+"""xgpu's own attributes about the arguments of a kernel."""
+
+from collections.abc import Mapping
+
+from xdsl.ir import Attribute
+
+DISTINCT = "xgpu.distinct"
+"""No other argument reaches the bytes of this memref. Other threads may, unlike with `noalias`."""
+
+ALIGN, NOALIAS, READONLY = "xgpu.align", "xgpu.noalias", "xgpu.readonly"
+"""LLVM's attributes of these names, for the aligned pointer of a memref alone."""
+
+KEPT_FIELDS = "xgpu.kept_fields"
+"""On a lowered kernel and its launches: which of the unpacked arguments are still passed."""
+
+_OWN = (DISTINCT, ALIGN, NOALIAS, READONLY)
+
+
+def split_own(given: Mapping[str, Attribute]) -> tuple[dict[str, Attribute], dict[str, Attribute]]:
+    """The attributes that are not xgpu's, and what xgpu's become on the aligned pointer."""
+    return (
+        {name: value for name, value in given.items() if name not in _OWN},
+        {name.replace("xgpu", "llvm"): given[name] for name in _OWN[1:] if name in given},
+    )

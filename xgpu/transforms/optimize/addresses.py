@@ -1,0 +1,153 @@
+"""Recomputes the address of an access as a sum with one part for each loop around it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import TypeAlias, cast
+
+from xdsl.dialects.builtin import IndexType, i32
+from xdsl.ir import Block, Operation, SSAValue
+from xdsl.traits import NoMemoryEffect
+
+from xgpu.analysis import intervals
+from xgpu.analysis.intervals import Interval
+from xgpu.analysis.linear_forms import LinearForm, LinearForms
+from xgpu.dialects.core import arith, memref, scf
+from xgpu.transforms.editing import Emitter
+
+from .integers import SIGNED_32, Integers
+
+_BUFFER_OPERAND = {"memref.load": 0, "memref.store": 1, "memref.atomic_rmw": 1}
+"""The indices follow it."""
+
+_Ranged: TypeAlias = tuple[SSAValue, Interval]
+_Terms: TypeAlias = tuple[tuple[SSAValue, int], ...]
+
+_INDEX = IndexType()
+
+
+class Addresses:
+    """
+    What no loop changes becomes the offset of a view, and the rest the index into it. Each loop's
+    part is computed in 32 bits if it fits. LLVM then keeps one pointer for all accesses that differ
+    by a constant, also once they are unrolled, and puts that constant into the instruction. With
+    a single sum it recomputes each address.
+    """
+
+    def __init__(self, integers: Integers) -> None:
+        self._integers, self._ranges = integers, integers.ranges
+        self._forms = LinearForms(self._ranges)
+        self._depths = _loop_depths(self._ranges.ops)
+        self._sums: dict[tuple[Block | None, tuple[_Terms, ...]], _Ranged] = {}
+        self._views: dict[tuple[Block | None, SSAValue, SSAValue | None], SSAValue] = {}
+
+    def rewrite(self, op: Operation) -> None:
+        if (position := _BUFFER_OPERAND.get(op.name)) is None:
+            return
+        buffer, *indices = op.operands[position:]
+        if (form := self._offset_of(buffer, indices)) is None:
+            return
+        by_depth = defaultdict[int, list[tuple[SSAValue, int]]](list)
+        for term in form.terms.items():
+            by_depth[self._depths.get(term[0], 0)].append(term)
+        first, *others = (tuple(by_depth[depth]) for depth in sorted(by_depth))
+        outer = LinearForm(dict(first))
+        inner = LinearForm.combine([(form, 1), (outer, -1)])
+        # A view must start within the allocation, and an index must not be negative.
+        is_split = min(self._forms.interval(each).low for each in (outer, inner)) >= 0
+        is_split &= bool(inner.terms or inner.constant)
+        emit, block = Emitter.before(op), op.parent
+        start = self._sum(emit, block, (first,))[0] if is_split else None
+        index = self._integers.constant(form.constant, _INDEX), Interval(*[form.constant] * 2)
+        if levels := tuple(others) if is_split else (first, *others):
+            total = self._sum(emit, block, levels)
+            index = self._apply(emit, "add", total, index) if form.constant else total
+        if (block, buffer, start) not in self._views:
+            self._views[block, buffer, start] = self._row(emit, buffer, start)
+        op.operands = [*op.operands[:position], self._views[block, buffer, start], index[0]]
+
+    def _offset_of(self, buffer: SSAValue, indices: Sequence[SSAValue]) -> LinearForm | None:
+        """In elements from the aligned pointer, if it is worth rewriting."""
+        offset, _, strides = self._ranges.layout(buffer)
+        if any(each.exact is None or each.low < 0 for each in (offset, *strides)):
+            return None
+        parts = [(self._forms.of(i), each.low) for i, each in zip(indices, strides, strict=True)]
+        form = LinearForm.combine([*parts, (LinearForm({}, offset.low), 1)])
+        return form if form.terms and self._always_fits(form) else None
+
+    def _always_fits(self, form: LinearForm) -> bool:
+        """In an index, in whatever order the terms are added."""
+        most = abs(form.constant) + sum(
+            abs(factor) * max(map(abs, self._ranges.of(value)))
+            for value, factor in form.terms.items()
+        )
+        return most <= Interval.signed(self._ranges.index_bitwidth).high
+
+    def _sum(self, emit: Emitter, block: Block | None, levels: tuple[_Terms, ...]) -> _Ranged:
+        if (total := self._sums.get((block, levels))) is None:
+            if len(levels) == 1:
+                total = self._part(emit, levels[0])
+            else:
+                outer, inner = (self._sum(emit, block, each) for each in (levels[:-1], levels[-1:]))
+                total = self._apply(emit, "add", outer, inner)
+            self._sums[block, levels] = total
+        return total
+
+    def _part(self, emit: Emitter, terms: _Terms) -> _Ranged:
+        ranges, integers = self._ranges, self._integers
+        products = [intervals.multiply(ranges.of(value), Interval(c, c)) for value, c in terms]
+        steps = (*products, *accumulate(products, intervals.add))
+        is_narrow = ranges.index_bitwidth > 32 and all(each.within(SIGNED_32) for each in steps)
+        total: _Ranged | None = None
+        for value, factor in terms:
+            term = integers.convert(value, i32 if is_narrow else _INDEX), ranges.of(value)
+            if factor != 1:
+                term = self._apply(emit, "mul", term, self._constant(factor, term[0]))
+            total = term if total is None else self._apply(emit, "add", total, term)
+        value, interval = cast(_Ranged, total)
+        if is_narrow:
+            value = emit(integers.cast(value, _INDEX, signed=interval.low < 0))
+        return value, interval
+
+    def _constant(self, number: int, like: SSAValue) -> _Ranged:
+        return self._integers.constant(number, like.type), Interval(number, number)
+
+    def _apply(self, emit: Emitter, operation: str, left: _Ranged, right: _Ranged) -> _Ranged:
+        combine = intervals.add if operation == "add" else intervals.multiply
+        op = self._integers.binary(emit, operation, left, right)
+        return op.results[0], combine(left[1], right[1])
+
+    def _row(self, emit: Emitter, buffer: SSAValue, start: SSAValue | None) -> SSAValue:
+        """All elements from `start`, or the aligned pointer, to the last one of `buffer`."""
+        offset, sizes, strides = self._ranges.layout(buffer)
+        if start is None and offset.low == 0 and strides == (Interval(1, 1),):
+            return buffer
+        constant, steps = self._integers.constant, [stride.low for stride in strides]
+        known = sum((size.exact or 0) * step for size, step in zip(sizes, steps, strict=True))
+        number = offset.low + known + 1 - sum(steps)
+        length = constant(number, _INDEX)
+        for axis in (axis for axis, size in enumerate(sizes) if size.exact is None):
+            size = emit(memref.DimOp(buffer, constant(axis, _INDEX)))
+            span = emit(arith.MuliOp(size, constant(steps[axis], _INDEX)))
+            length = emit(arith.AddiOp(length, span))
+        if start is not None:
+            length = emit(arith.SubiOp(length, start))
+        layout = None if start is None else memref.Strided((1,), None)
+        type = memref.make_type(memref.ranked_type(buffer), [None], layout)
+        return emit(memref.ReinterpretCastOp(buffer, [start or 0], [length], [1], type))
+
+
+def _loop_depths(ops: Sequence[Operation]) -> dict[SSAValue, int]:
+    """For each value, how many of the loops around it may change it."""
+    blocks: dict[Block | None, int] = {}
+    depths: dict[SSAValue, int] = {}
+    for op in ops:
+        depth = blocks.get(op.parent, 0)
+        for block in (block for region in op.regions for block in region.blocks):
+            blocks[block] = depth + isinstance(op, scf.ForOp | scf.WhileOp | scf.ParallelOp)
+            depths.update(dict.fromkeys(block.args, blocks[block]))
+        if depth and op.has_trait(NoMemoryEffect, value_if_unregistered=False):
+            depth = max((depths.get(value, 0) for value in op.operands), default=0)
+        if depth:
+            depths.update(dict.fromkeys(op.results, depth))
+    return depths

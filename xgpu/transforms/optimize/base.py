@@ -1,0 +1,120 @@
+"""What the passes over device functions share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import cast
+
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, IntegerAttr
+from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.rewriter import InsertPoint, Rewriter
+
+from xgpu.analysis.integer_ranges import IntegerRanges
+from xgpu.analysis.intervals import Interval
+from xgpu.analysis.launch_bounds import BoundsAnalysis, is_function
+from xgpu.dialects import gpu
+from xgpu.targets import NVIDIA, find_chip
+from xgpu.transforms.base import Pass
+from xgpu.transforms.conversion.data_layout import DataLayout
+from xgpu.transforms.editing import Emitter, constant_of
+from xgpu.transforms.effects import Effects, effects_of, is_dead
+
+
+def device_modules(root: Operation) -> Iterator[gpu.ModuleOp]:
+    if isinstance(root, gpu.ModuleOp):
+        yield root
+    elif not is_function(root):
+        for op in [op for region in root.regions for block in region.blocks for op in block.ops]:
+            yield from device_modules(op)
+
+
+def defined_functions(module: gpu.ModuleOp) -> list[Operation]:
+    return [op for op in module.body.block.ops if is_function(op) and op.regions[0].first_block]
+
+
+def entry_of(function: Operation) -> Block:
+    return cast(Block, function.regions[0].first_block)
+
+
+@dataclass(frozen=True)
+class RangePass(Pass, ABC):
+    """Changes each device function by what the ranges of its integers prove."""
+
+    chip: str = ""
+    """With a chip, its limits and subgroup size count as known."""
+    index_bitwidth: int = 0
+    """The width that `index` will be lowered to; 0 takes it from the data layout, or else 64."""
+
+    def prepare(self, function: Operation, bounds: BoundsAnalysis) -> None:
+        """Runs before the ranges are found."""
+
+    @abstractmethod
+    def transform(self, function: Operation, ranges: IntegerRanges) -> None: ...
+
+    def run(self, root: Operation) -> None:
+        bounds = BoundsAnalysis()
+        if self.chip and find_chip(self.chip).vendor == NVIDIA:
+            bounds = BoundsAnalysis(NVIDIA)
+        elif self.chip and find_chip(self.chip).subgroup_size == 64:
+            # Lowering may still raise AMD's default bound, and a target may widen its waves.
+            bounds = BoundsAnalysis(None, 64)
+        for module in device_modules(root):
+            bits = self.index_bitwidth or DataLayout.at(module).index_bitwidth
+            for function in defined_functions(module):
+                self.prepare(function, bounds)
+                self.transform(function, IntegerRanges(function, bits, bounds))
+
+
+class Constants:
+    """Makes each integer once, at the start of a function."""
+
+    def __init__(self, function: Operation, ranges: IntegerRanges) -> None:
+        self._function, self._ranges = function, ranges
+        self._made: dict[tuple[int, Attribute], SSAValue] = {}
+
+    def __call__(self, number: int, type: Attribute) -> SSAValue:
+        if (value := self._made.get((number, type))) is None:
+            emit = Emitter(InsertPoint.at_start(entry_of(self._function)), self._function.location)
+            value = self._made[number, type] = emit(constant_of(type, number))
+            self._ranges.define(value, Interval(number, number).wrapped(self._ranges.bits(type)))
+        return value
+
+    def erase_unused(self) -> None:
+        for value in self._made.values():
+            erase_if_unused(cast(Operation, value.owner))
+
+
+def after_definition(value: SSAValue) -> Emitter:
+    if isinstance(owner := value.owner, Operation):
+        return Emitter(InsertPoint.after(owner), owner.location)
+    return Emitter(InsertPoint.at_start(owner), cast(Operation, owner.parent_op()).location)
+
+
+def erase_if_unused(op: Operation) -> bool:
+    """A load stays, so that the simulator still checks its address."""
+    if op.regions or op.parent is None or not is_dead(op) or effects_of(op) != Effects.NONE:
+        return False
+    Rewriter.erase_op(op)
+    return True
+
+
+def dictionaries_of(function: Operation, name: str, count: int) -> list[dict[str, Attribute]]:
+    """Copies of the attributes in a property such as `arg_attrs`."""
+    given = cast(ArrayAttr[DictionaryAttr] | None, function.properties.get(name))
+    copies = [dict(each.data) for each in given or ()]
+    return copies + [{} for _ in range(count - len(copies))]
+
+
+def set_dictionaries(
+    function: Operation, name: str, dictionaries: Sequence[Mapping[str, Attribute]]
+) -> None:
+    if any(dictionaries):
+        function.properties[name] = ArrayAttr(map(DictionaryAttr, dictionaries))
+    else:
+        function.properties.pop(name, None)
+
+
+def integer_in(attributes: Mapping[str, Attribute], name: str) -> int:
+    """0 if there is none."""
+    value = attributes.get(name)
+    return cast(IntegerAttr, value).value.data if isinstance(value, IntegerAttr) else 0

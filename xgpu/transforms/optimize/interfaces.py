@@ -1,0 +1,179 @@
+"""Passes over the interfaces of lowered device functions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from xdsl.dialects.builtin import DenseArrayBase, StringAttr, SymbolRefAttr, UnitAttr, i32
+from xdsl.ir import Operation, SSAValue
+
+from xgpu.analysis.launch_bounds import is_kernel, stated_bounds
+from xgpu.analysis.launch_sites import launch_sites
+from xgpu.dialects import gpu, llvm
+from xgpu.transforms.base import Pass
+from xgpu.transforms.editing import Emitter, replace_op
+from xgpu.transforms.gpu_common.argument_attributes import KEPT_FIELDS
+
+from .base import (
+    defined_functions,
+    device_modules,
+    dictionaries_of,
+    entry_of,
+    erase_if_unused,
+    integer_in,
+    set_dictionaries,
+)
+
+SPECIALIZED = "xgpu.specialized"
+"""Marks a kernel whose only caller reads its parameter list from the compiled code."""
+
+_MAX_FIELDS = 32
+
+
+@dataclass(frozen=True)
+class RequireBlockSizePass(Pass):
+    """Gives an NVVM kernel whose block size is known `nvvm.reqntid` in place of `nvvm.maxntid`."""
+
+    name: ClassVar[str] = "nvvm-require-block-size"
+
+    def run(self, root: Operation) -> None:
+        for kernel in (op for module in device_modules(root) for op in defined_functions(module)):
+            if "nvvm.kernel" in kernel.attributes and (
+                size := stated_bounds(kernel).exact("block")
+            ):
+                kernel.attributes.pop("nvvm.maxntid", None)
+                kernel.attributes["nvvm.reqntid"] = DenseArrayBase.from_list(i32, size)
+
+
+@dataclass(frozen=True)
+class InternalizePass(Pass):
+    """Gives private device functions internal linkage, so that LLVM drops them once inlined."""
+
+    name: ClassVar[str] = "gpu-internalize-functions"
+
+    def run(self, root: Operation) -> None:
+        internal, external = map(llvm.LinkageAttr, (llvm.Linkage.INTERNAL, llvm.Linkage.EXTERNAL))
+        for op in (op for module in device_modules(root) for op in defined_functions(module)):
+            if not isinstance(op, llvm.FuncOp) or is_kernel(op) or op.linkage != external:
+                continue
+            if op.get_attr_or_prop("sym_visibility") == StringAttr("private"):
+                op.linkage = internal
+
+
+@dataclass(frozen=True)
+class MarkInvariantLoadsPass(Pass):
+    """
+    Marks the loads of a lowered kernel from a parameter that is `noalias` and `readonly`. LLVM then
+    merges equal ones, however far apart. It sees through no descriptor, so run it after
+    `gpu-drop-unused-parameters`.
+    """
+
+    name: ClassVar[str] = "gpu-mark-invariant-loads"
+
+    def run(self, root: Operation) -> None:
+        for kernel in (op for module in device_modules(root) for op in defined_functions(module)):
+            if not isinstance(kernel, llvm.FuncOp) or not is_kernel(kernel):
+                continue
+            arguments = entry_of(kernel).args
+            attributes = dictionaries_of(kernel, "arg_attrs", len(arguments))
+            pointers: list[SSAValue] = [
+                argument
+                for argument, own in zip(arguments, attributes, strict=True)
+                if "llvm.noalias" in own and "llvm.readonly" in own
+            ]
+            while pointers:
+                for op in (use.operation for use in pointers.pop().uses):
+                    if isinstance(op, llvm.GEPOp | llvm.AddrSpaceCastOp):
+                        pointers += op.results
+                    elif isinstance(op, llvm.LoadOp) and _is_plain(op):
+                        op.invariant = UnitAttr()
+
+
+def _is_plain(load: llvm.LoadOp) -> bool:
+    return load.volatile_ is None and not integer_in(load.properties, "ordering")
+
+
+@dataclass(frozen=True)
+class DropUnusedParametersPass(Pass):
+    """
+    Takes the launches in the module to be the only ones of the kernels that they launch, and
+    removes the parameters that those kernels, once lowered, do not use. `xgpu.kept_fields` on a
+    kernel and on its launches lists the positions that remain.
+    """
+
+    name: ClassVar[str] = "gpu-drop-unused-parameters"
+
+    infer: bool = True
+    """Without this, only a kernel that was specialised for a call changes."""
+
+    def run(self, root: Operation) -> None:
+        sites: dict[Operation, list[gpu.LaunchFuncOp]] | None = None if self.infer else {}
+        for module in device_modules(root):
+            ops = list(module.walk())
+            named = {op.callee for op in ops if isinstance(op, llvm.CallOp)}
+            named |= {op.global_name for op in ops if isinstance(op, llvm.AddressOfOp)}
+            _forward_fields(ops)
+            for kernel in filter(is_kernel, defined_functions(module)):
+                if not isinstance(kernel, llvm.FuncOp) or SymbolRefAttr(kernel.sym_name) in named:
+                    continue
+                if SPECIALIZED in kernel.attributes:
+                    _drop_parameters(kernel, ())
+                    continue
+                sites = launch_sites(root) if sites is None else sites
+                if kernel in sites:
+                    _drop_parameters(kernel, sites[kernel])
+
+
+def _forward_fields(ops: Sequence[Operation]) -> None:
+    """Read each field of a descriptor from where it was put in, and drop what is then unused."""
+    fields: dict[SSAValue, dict[tuple[int, ...], SSAValue]] = {}
+    for op in ops:
+        if isinstance(op, llvm.InsertValueOp):
+            position, known = tuple(op.indices), fields.get(op.container, {})
+            kept = {at: v for at, v in known.items() if not _overlap(at, position)}
+            if len(kept) < _MAX_FIELDS:
+                fields[op.res] = kept | {position: op.value}
+        elif isinstance(op, llvm.ExtractValueOp) and op.container in fields:
+            value = fields[op.container].get(tuple(op.indices))
+            if value is not None:
+                op.res.replace_all_uses_with(value)
+    for op in reversed(ops):
+        erase_if_unused(op)
+
+
+def _overlap(one: tuple[int, ...], other: tuple[int, ...]) -> bool:
+    return one[: len(other)] == other[: len(one)]
+
+
+def _drop_parameters(kernel: llvm.FuncOp, launches: Sequence[gpu.LaunchFuncOp]) -> None:
+    entry = entry_of(kernel)
+    kept = [each.index for each in entry.args if each.first_use is not None]
+    if len(kept) == len(entry.args) or KEPT_FIELDS in kernel.attributes:
+        return
+    attributes = dictionaries_of(kernel, "arg_attrs", len(entry.args))
+    for argument in reversed(entry.args):
+        if argument.first_use is None:
+            entry.erase_arg(argument)
+    set_dictionaries(kernel, "arg_attrs", [attributes[position] for position in kept])
+    kernel.function_type = llvm.FunctionType([each.type for each in entry.args])
+    kernel.attributes[KEPT_FIELDS] = record = DenseArrayBase.from_list(i32, kept)
+    for launch in launches:
+        if launch.asyncToken is None and all(map(llvm.is_compatible, launch.operand_types)):
+            _drop_operands(launch, kept)
+        else:
+            launch.attributes[KEPT_FIELDS] = record
+
+
+def _drop_operands(launch: gpu.LaunchFuncOp, kept: Sequence[int]) -> None:
+    """Of a launch that `gpu-to-llvm` has nothing more to do for."""
+    shorter = gpu.LaunchFuncOp(
+        launch.kernel,
+        launch.grid_size,
+        launch.block_size,
+        [value for position, value in enumerate(launch.kernelOperands) if position in kept],
+        cluster=launch.cluster_size,
+        dynamic_shared_bytes=launch.dynamicSharedMemorySize,
+        stream=launch.asyncObject,
+    )
+    Emitter.before(launch).op(shorter).attributes |= launch.attributes
+    replace_op(launch, ())

@@ -1,0 +1,101 @@
+"""Chooses how far LLVM unrolls device loops."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from xdsl.dialects.builtin import BoolAttr, IndexType, IntegerAttr, i32
+from xdsl.ir import Operation, Region
+from xdsl.traits import ConstantLike, IsTerminator
+
+from xgpu.analysis.integer_ranges import OPERATION_OF, IntegerRanges
+from xgpu.analysis.intervals import Interval, ceil_divide, subtract
+from xgpu.dialects import llvm
+from xgpu.dialects.core import scf
+from xgpu.dialects.utils import Convergent
+
+from .base import RangePass
+
+_UNCOUNTED_COPIES = 4
+"""For a loop that needs another to do its last trips."""
+
+_LONG = 12
+"""About as many instructions as an exponential or a division takes."""
+_SHORT_MATH = ("absf", "absi", "ceil", "copysign", "floor", "fma", "rsqrt", "trunc")
+
+
+@dataclass(frozen=True)
+class UnrollHintsPass(RangePass):
+    """
+    Asks LLVM to unroll device loops that have a constant step: wholly and early if that is small,
+    so that values are reused across loops and barriers, and otherwise in part, so that several
+    loads are in flight. A loop that has an annotation keeps it.
+    """
+
+    name: ClassVar[str] = "gpu-hint-unrolling"
+
+    full_size: int = 320
+    """A loop is unrolled wholly if that is estimated to give at most so many instructions."""
+    partial_size: int = 160
+    """The most instructions in a body that is unrolled in part."""
+    max_count: int = 16
+    """The most copies in such a body."""
+
+    def transform(self, function: Operation, ranges: IntegerRanges) -> None:
+        self._size(function.regions[0], ranges)
+
+    def _size(self, region: Region, ranges: IntegerRanges) -> int | None:
+        """In instructions, once unrolled. `None` if a loop, a call or a collective remains."""
+        sizes = [self._size_of(op, ranges) for block in region.blocks for op in block.ops]
+        return None if None in sizes else sum(filter(None, sizes))
+
+    def _size_of(self, op: Operation, ranges: IntegerRanges) -> int | None:
+        if not op.regions:
+            return _instructions(op, ranges)
+        sizes = [self._size(region, ranges) for region in op.regions]
+        if None in sizes or not isinstance(op, scf.ForOp | scf.IfOp):
+            return None
+        size = max(sum(filter(None, sizes)), 1)
+        return self._unroll(op, size, ranges) if isinstance(op, scf.ForOp) else size + 1
+
+    def _unroll(self, loop: scf.ForOp, size: int, ranges: IntegerRanges) -> int | None:
+        lower, upper, step = (ranges.of(value, loop) for value in (loop.lb, loop.ub, loop.step))
+        if step.exact is None or step.low <= 0:
+            return None
+        if loop.unsigned_cmp is not None and min(lower.low, upper.low) < 0:
+            return None
+        if any(isinstance(each, llvm.LoopAnnotationAttr) for each in loop.attributes.values()):
+            return None
+        trips = Interval(*(max(ceil_divide(end, step.low), 0) for end in subtract(upper, lower)))
+        is_counted = lower.exact is not None and upper.exact is not None
+        if is_counted and trips.low * size <= self.full_size:
+            _annotate(loop, llvm.LoopUnrollAttr.of(full=BoolAttr.from_bool(True)))
+            return trips.low * size
+        most, count = min(self.max_count, self.partial_size // size), 0
+        if is_counted:
+            count = max((n for n in range(2, most + 1) if trips.low % n == 0), default=0)
+        if not count and most >= _UNCOUNTED_COPIES and trips.high >= 2 * _UNCOUNTED_COPIES:
+            count = _UNCOUNTED_COPIES
+        if count:
+            _annotate(loop, llvm.LoopUnrollAttr.of(count=IntegerAttr(count, i32)))
+        return None
+
+
+def _annotate(loop: scf.ForOp, unroll: llvm.LoopUnrollAttr) -> None:
+    loop.attributes["loop_annotation"] = llvm.LoopAnnotationAttr.of(unroll=unroll)
+
+
+def _instructions(op: Operation, ranges: IntegerRanges) -> int | None:
+    name, operation = op.name, OPERATION_OF.get(op.name, "")
+    if operation in ("add", "mul"):
+        # Sums of indices become the offsets of accesses.
+        return int(op.results[0].type != IndexType())
+    if "div" in operation or "rem" in operation:
+        divisor = op.operands[1]
+        return 3 if ranges.bits(divisor.type) and ranges.of(divisor, op).exact else _LONG
+    if name in ("arith.divf", "arith.remf"):
+        return _LONG
+    if name.startswith("math."):
+        return 1 if name.removeprefix("math.") in _SHORT_MATH else _LONG
+    if "call" in name or op.has_trait(Convergent):
+        return None
+    return int(not (op.has_trait(ConstantLike) or op.has_trait(IsTerminator)))
