@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from xgpu.api import compile, parse, pipeline
     from xgpu.compiler.pipeline import Pipeline
     from xgpu.dialects import make_context
+    from xgpu.reports.report import report
     from xgpu.runtime.program import Program
     from xgpu.syntax.printer import to_text
     from xgpu.transforms.base import Pass
@@ -28,6 +29,7 @@ __all__ = [
     "make_context",
     "parse",
     "pipeline",
+    "report",
     "to_text",
 ]
 
@@ -43,6 +45,7 @@ _HOMES = {
     "make_context": "dialects",
     "parse": "api",
     "pipeline": "api",
+    "report": "reports.report",
     "to_text": "syntax.printer",
 }
 

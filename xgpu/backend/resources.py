@@ -22,6 +22,8 @@ class KernelResources(NamedTuple):
     """Static memory alone."""
     occupancy: int | None = None
     """LLVM's figure for the waves on one SIMD. NVIDIA has none."""
+    barriers: int = 0
+    """NVIDIA's named barriers."""
 
 
 def _number(pattern: str, text: str) -> int:
@@ -40,6 +42,7 @@ def from_ptxas_log(log: str) -> dict[str, KernelResources]:
             spills=_number(r"(\d+) bytes spill stores", own),
             stack_bytes=_number(r"(\d+) bytes stack frame", own),
             workgroup_bytes=_number(r"(\d+) bytes smem", text),
+            barriers=_number(r"used (\d+) barriers", text),
         )
     return resources
 

@@ -11,6 +11,7 @@ from xgpu.version import __version__
 _COMMANDS = {
     "compile": "compile kernels to LLVM IR, assembly or machine code",
     "run": "run a program on the simulator or on CUDA",
+    "report": "show the launch bounds, registers and occupancy of kernels",
     "doctor": "list the tools and devices that xgpu finds",
 }
 

@@ -1,0 +1,1 @@
+"""What becomes of kernels: reports on one compile, sweeps over many, and bisection."""

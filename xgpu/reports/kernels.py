@@ -1,0 +1,157 @@
+"""The facts about each kernel of one compilation."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from xdsl.dialects.builtin import UnitAttr
+from xdsl.ir import Operation
+
+from xgpu.analysis.bounds import Size
+from xgpu.analysis.launch_bounds import constant_value
+from xgpu.analysis.launch_sites import launch_sites
+from xgpu.backend import toolchain
+from xgpu.backend.resources import KernelResources, amd_kernel_metadata, static_workgroup_bytes
+from xgpu.compiler.compilation import Compilation
+from xgpu.dialects import gpu
+from xgpu.dialects.utils import lookup_symbol
+from xgpu.errors import Error
+from xgpu.targets import NVIDIA, Chip
+from xgpu.targets.occupancy import SIMDS, Occupancy, occupancy
+
+from .bounds import Bound, kernel_bounds
+
+_PTX_HEADER = re.compile(r"^(?:\.\w+ )?\.entry ([\w$%]+)\([^{]*?\)(?:[ \t]*//.*)?\n([^{]*)\{", re.M)
+_AMD_LAUNCH_KEYS = ("reqd_workgroup_size", "max_flat_workgroup_size", "max_num_workgroups")
+
+
+class KernelReport(NamedTuple):
+    """docs/reports.md describes the fields. A figure that needs a missing tool is `None`."""
+
+    kernel: str
+    target: str
+    bounds: tuple[Bound, ...]
+    attributes: Mapping[str, str]
+    directives: tuple[str, ...]
+    registers: int | None
+    scalar_registers: int | None
+    spills: int | None
+    spill_unit: str
+    stack_bytes: int | None
+    workgroup_bytes: int
+    dynamic_workgroup_bytes: int | None
+    occupancy: Occupancy | None
+    notes: tuple[str, ...]
+
+
+def report_kernels(compilation: Compilation) -> list[KernelReport]:
+    with compilation.quoted_in_errors():
+        assembled = _Assembled(compilation)
+        return [assembled.report(name) for name in compilation.kernels]
+
+
+class _Assembled:
+    def __init__(self, compilation: Compilation) -> None:
+        self.compilation, self.chip, self.code = compilation, compilation.chip, compilation.code
+        self.sites = launch_sites(compilation.outlined)
+        self.outlined = next(op for op in compilation.outlined.ops if isinstance(op, gpu.ModuleOp))
+        assembly = self.code.assembly
+        self.is_nvidia = self.chip.vendor == NVIDIA
+        self.headers: dict[str, str] = dict(_PTX_HEADER.findall(assembly))
+        self.metadata = {} if self.is_nvidia else amd_kernel_metadata(assembly)
+        self.lacks_ptxas = self.is_nvidia and toolchain.PTXAS.find() is None
+        self.shared = dict(static_workgroup_bytes(assembly)) if self.lacks_ptxas else {}
+
+    def report(self, name: str) -> KernelReport:
+        kernel, lowered = lookup_symbol(self.outlined, name), lookup_symbol(self.code.module, name)
+        assert kernel is not None
+        if lowered is None or name not in (self.headers if self.is_nvidia else self.metadata):
+            raise Error.at(kernel, f"the assembly has no kernel '{name}'")
+        launches = self.sites.get(kernel, ())
+        dynamic_bytes = _dynamic_bytes(launches)
+        used = None if self.lacks_ptxas else self.code.resources[name]
+        threads = self.compilation.kernels[name].bounds.threads
+        resident = used and self._occupancy(name, used, threads, dynamic_bytes or 0)
+        return KernelReport(
+            kernel=name,
+            target=str(self.chip),
+            bounds=kernel_bounds(kernel, launches, self.chip),
+            attributes=_vendor_attributes(lowered, self.chip),
+            directives=tuple(self._directives(name)),
+            registers=used.registers if used else None,
+            scalar_registers=used.scalar_registers if used and not self.is_nvidia else None,
+            spills=used.spills if used else None,
+            spill_unit="bytes" if self.is_nvidia else "registers",
+            stack_bytes=used.stack_bytes if used else None,
+            workgroup_bytes=used.workgroup_bytes if used else self.shared.get(name, 0),
+            dynamic_workgroup_bytes=dynamic_bytes,
+            occupancy=resident,
+            notes=tuple(self._notes(name, threads, resident, dynamic_bytes)),
+        )
+
+    def _directives(self, name: str) -> Iterator[str]:
+        if self.is_nvidia:
+            yield from re.findall(r"^\s*(\.\w+[^/\n]*?)\s*(?://.*)?$", self.headers[name], re.M)
+            return
+        for key, values in self.metadata[name].items():
+            if key.startswith(_AMD_LAUNCH_KEYS):
+                yield f".{key} {', '.join(map(str, values))}"
+
+    def _occupancy(
+        self, name: str, used: KernelResources, threads: Size, dynamic_bytes: int
+    ) -> Occupancy:
+        """For the largest block that the bounds allow and that fits."""
+        width = self.chip.subgroup_size
+        if not self.is_nvidia:
+            (width,) = self.metadata[name]["wavefront_size"]
+        most, least = threads.most.value, threads.least.value
+        candidates = [
+            occupancy(
+                self.chip,
+                size,
+                used.registers,
+                used.workgroup_bytes + dynamic_bytes,
+                scalar_registers=used.scalar_registers,
+                barriers=used.barriers,
+                subgroup_size=width,
+            )
+            for size in (most, *range((most - 1) // width * width, least - 1, -width))
+        ]
+        found = next((each for each in candidates if each.blocks), candidates[0])
+        if used.occupancy is None or used.occupancy * SIMDS >= found.subgroups:
+            return found
+        # LLVM honours a cap on waves by claiming registers that the metadata does not count.
+        each = found.subgroups // found.blocks
+        blocks = used.occupancy * SIMDS // each
+        limits = ("amdgpu-waves-per-eu",)
+        return found._replace(blocks=blocks, subgroups=blocks * each, limited_by=limits)
+
+    def _notes(
+        self, name: str, threads: Size, resident: Occupancy | None, dynamic_bytes: int | None
+    ) -> Iterator[str]:
+        if resident is None:
+            error = toolchain.PTXAS.missing("for NVIDIA's registers, spills and occupancy")
+            yield f"{error.message}; {error.hint}"
+            return
+        subject = f"{name} on {self.chip}"
+        if not resident.blocks:
+            yield f"{subject} cannot be launched, for lack of {' and '.join(resident.limited_by)}"
+        elif resident.threads < threads.most.value:
+            yield f"{subject} has registers for at most {resident.threads} threads in a block"
+        if dynamic_bytes is None:
+            yield f"the occupancy of {name} leaves out dynamic workgroup memory of unknown size"
+
+
+def _dynamic_bytes(launches: Sequence[gpu.LaunchFuncOp]) -> int | None:
+    """The most that a launch asks for."""
+    sizes = [constant_value(size) for each in launches if (size := each.dynamicSharedMemorySize)]
+    return None if None in sizes else max(filter(None, sizes), default=0)
+
+
+def _vendor_attributes(kernel: Operation, chip: Chip) -> dict[str, str]:
+    dialect = chip.vendor.dialect
+    return {
+        name: "" if isinstance(value, UnitAttr) else str(value)
+        for name, value in sorted((kernel.attributes | kernel.properties).items())
+        if name.startswith((f"{dialect}.", "passthrough")) and name != f"{dialect}.kernel"
+    }
