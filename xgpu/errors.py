@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple, Self, cast
 
 from xgpu.display import repr_html, repr_traceback
@@ -119,6 +120,16 @@ class CompileWarning(Error, UserWarning):
 
 def warn(op: Operation, message: str) -> None:
     warnings.warn(CompileWarning.at(op, message), stacklevel=2)
+
+
+@contextmanager
+def blaming(op: Operation) -> Generator[None]:
+    """Give errors that have no location that of `op`."""
+    try:
+        yield
+    except Error as error:
+        error.location = error.location or Location.of(op)
+        raise
 
 
 def did_you_mean(wrong: str, known: Iterable[str]) -> str | None:

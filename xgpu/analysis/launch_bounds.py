@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from math import prod
 
 from xdsl.dialects.builtin import I32, ArrayAttr, DenseArrayBase, IntegerAttr, StringAttr
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Operation
 from xdsl.traits import CallableOpInterface
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu
+from xgpu.dialects.utils.constants import constant_integer
 from xgpu.errors import Error, Location
 from xgpu.targets import AMD, NVIDIA, Vendor
 
@@ -39,14 +40,6 @@ def is_function(op: Operation) -> bool:
     return bool(op.regions) and op.has_trait(CallableOpInterface, value_if_unregistered=False)
 
 
-def constant_value(value: SSAValue) -> int | None:
-    op = value.owner
-    if not isinstance(op, Operation) or not op.name.endswith(".constant"):
-        return None
-    attribute = op.properties.get("value")
-    return attribute.value.data if isa(attribute, IntegerAttr) else None
-
-
 def stated_bounds(scope: Operation, vendor: Vendor | None = None) -> LaunchBounds:
     """What a function's attributes, or a `gpu.launch`'s constants, and the hardware allow."""
     bounds, location = LaunchBounds.of_hardware(vendor), Location.of(scope)
@@ -65,7 +58,7 @@ def stated_bounds(scope: Operation, vendor: Vendor | None = None) -> LaunchBound
 def check_site(bounds: LaunchBounds, launch: gpu.AnyLaunchOp) -> LaunchBounds:
     """The bounds during a launch. An error if its constant sizes break them."""
     shapes = (launch.grid_size, launch.block_size, launch.cluster_size)
-    grid, block, cluster = (list(map(constant_value, sizes)) for sizes in shapes)
+    grid, block, cluster = (list(map(constant_integer, sizes)) for sizes in shapes)
     return bounds.check_launch(grid, block, cluster or None, Location.of(launch))
 
 

@@ -8,13 +8,13 @@ from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Operation
 
 from xgpu.analysis.bounds import Size
-from xgpu.analysis.launch_bounds import constant_value
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.backend import toolchain
 from xgpu.backend.resources import KernelResources, amd_kernel_metadata, static_workgroup_bytes
 from xgpu.compiler.compilation import Compilation
 from xgpu.dialects import gpu
 from xgpu.dialects.utils import lookup_symbol
+from xgpu.dialects.utils.constants import constant_integer
 from xgpu.errors import Error
 from xgpu.targets import NVIDIA, Chip
 from xgpu.targets.occupancy import SIMDS, Occupancy, occupancy
@@ -144,7 +144,7 @@ class _Assembled:
 
 def _dynamic_bytes(launches: Sequence[gpu.LaunchFuncOp]) -> int | None:
     """The most that a launch asks for."""
-    sizes = [constant_value(size) for each in launches if (size := each.dynamicSharedMemorySize)]
+    sizes = [constant_integer(size) for each in launches if (size := each.dynamicSharedMemorySize)]
     return None if None in sizes else max(filter(None, sizes), default=0)
 
 

@@ -37,7 +37,7 @@ class LazyToken(Token[MLIRTokenKind, str]):
 
     def __init__(self, kind: MLIRTokenKind, text: str, start: int, input: Input[str]) -> None:
         self.kind = kind
-        self.text = text
+        self.text = text  # pyright: ignore[reportAttributeAccessIssue, reportIncompatibleMethodOverride]
         self.start = start
         self._input = input
 

@@ -44,7 +44,7 @@ def _named(name: str) -> type[ModulePass]:
 class _Frontend(MLIRFrontend):
     """`xdsl-opt` makes its passes before it parses, so it is known whose dialects to use."""
 
-    def parse(self, ctx: Context, input: IO[bytes], input_name: str) -> ModuleOp:
+    def parse(self, ctx: Context, input: IO[bytes], input_name: str = "input") -> ModuleOp:
         global _is_requested
         is_ours, _is_requested = _is_requested or has_dialects(ctx, DIALECTS), False
         frontend = _formats("XGPUFrontend")() if is_ours else super()

@@ -14,9 +14,9 @@ from xdsl.rewriter import Rewriter
 from xgpu.dialects.core import affine, memref
 from xgpu.dialects.core.memref import Mixed
 from xgpu.dialects.utils.affine_algebra import add, floor_div, mul
+from xgpu.dialects.utils.constants import constant_integer
 
 from .base import Pass
-from .constants import constant_integer
 from .editing import Emitter, replace_op
 
 _View = memref.SubviewOp | memref.CollapseShapeOp | memref.ExpandShapeOp

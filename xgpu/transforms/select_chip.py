@@ -1,6 +1,5 @@
 """Holds lowered code against one chip, in the user's terms, before LLVM sees it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, cast
 
@@ -10,7 +9,7 @@ from xdsl.ir import Attribute, Operation
 from xgpu.analysis.launch_bounds import is_kernel, stated_bounds
 from xgpu.analysis.missing_passes import cannot_lower
 from xgpu.dialects import DIALECTS, gpu, llvm
-from xgpu.dialects.utils import StructAttr, lookup_symbol, symbol_name
+from xgpu.dialects.utils import StructAttr, reachable_symbols, symbol_name
 from xgpu.errors import Error, Note
 from xgpu.targets import AMD, CHIPS, NVIDIA, Chip, Vendor, find_chip
 from xgpu.transforms.base import Pass, ops_within
@@ -87,18 +86,6 @@ def _check_ops(module: gpu.ModuleOp, chip: Chip) -> int:
     return ptx_version
 
 
-def _reachable_symbols(kernel: Operation) -> Iterator[Operation]:
-    pending, seen = [kernel], {kernel}
-    while pending:
-        for op in pending.pop().walk():
-            if isinstance(op, llvm.AddressOfOp | llvm.CallOp):
-                name = op.global_name if isinstance(op, llvm.AddressOfOp) else op.callee
-                if name and (symbol := lookup_symbol(kernel, name)) and symbol not in seen:
-                    seen.add(symbol)
-                    pending.append(symbol)
-                    yield symbol
-
-
 def _check_kernel(kernel: Operation, chip: Chip) -> None:
     cluster = max(
         (size.least for size in stated_bounds(kernel, chip.vendor).cluster),
@@ -110,7 +97,7 @@ def _check_kernel(kernel: Operation, chip: Chip) -> None:
     layout = llvm.DataLayout("e-i64:64")
     sizes = {
         symbol: layout.size(symbol.global_type)
-        for symbol in _reachable_symbols(kernel)
+        for symbol in reachable_symbols(kernel)
         if isinstance(symbol, llvm.GlobalOp)
         and symbol.addr_space.value.data == chip.vendor.workgroup_space
     }

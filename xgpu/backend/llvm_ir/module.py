@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
 
 from xdsl.ir import Attribute, Operation
 
 from xgpu.dialects import llvm
-from xgpu.errors import Error, Location
+from xgpu.errors import Error
 
 from .annotations import Annotations
 from .constants import from_attribute, render
@@ -99,13 +98,3 @@ class Module:
 
     def attribute_group_lines(self) -> Iterator[str]:
         return (f"attributes #{n} = {{ {text} }}" for text, n in self._attribute_groups.items())
-
-
-@contextmanager
-def blaming(op: Operation) -> Generator[None]:
-    """Give errors that have no location that of `op`."""
-    try:
-        yield
-    except Error as error:
-        error.location = error.location or Location.of(op)
-        raise

@@ -7,12 +7,12 @@ from xdsl.ir import Operation
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import dlti
-from xgpu.errors import Error, Note
+from xgpu.errors import Error, Note, blaming
 
 from .builder import refuse
 from .extension import extension_of, hooks_for
 from .layout import layout_string
-from .module import Module, blaming
+from .module import Module
 from .properties import elements, fields, is_array, string
 from .values import quote
 

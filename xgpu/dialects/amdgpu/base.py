@@ -4,10 +4,8 @@ from collections.abc import Collection
 from typing import cast
 
 from xdsl.dialects.builtin import (
-    AnyFloat,
     BoolAttr,
     IntegerAttr,
-    IntegerType,
     UnitAttr,
     f4E2M1FN,
     f6E2M3FN,
@@ -26,9 +24,9 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import gpu
 from xgpu.dialects.core import memref
 from xgpu.dialects.llvm.constraints import Satisfies
-from xgpu.dialects.llvm.types import as_vector, is_scalable, scalar_type
+from xgpu.dialects.llvm.types import as_vector, bit_width, element_count, is_scalable, scalar_type
 
-__all__ = ["bit_width", "element_count", "element_of", "memref_type"]
+__all__ = ["element_of", "memref_type"]
 
 I32_ATTR = IntegerAttr.constr(i32)
 
@@ -83,18 +81,6 @@ def one_of(*choices: Attribute | Satisfies) -> Satisfies:
 
 def element_of(value: SSAValue) -> Attribute:
     return scalar_type(value.type)
-
-
-def element_count(type: Attribute) -> int:
-    return 1 if (vector := as_vector(type)) is None else vector.element_count()
-
-
-def bit_width(type: Attribute) -> int:
-    """The bits in an integer, a float or a vector of them; 0 for any other type."""
-    scalar = scalar_type(type)
-    return (
-        scalar.bitwidth * element_count(type) if isinstance(scalar, IntegerType | AnyFloat) else 0
-    )
 
 
 def verify_movable(element: Attribute) -> None:

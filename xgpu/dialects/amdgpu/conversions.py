@@ -12,19 +12,10 @@ from xdsl.irdl import (
 from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
+from xgpu.dialects.llvm.types import element_count
 from xgpu.dialects.utils import Convergent, DialectOp
 
-from .base import (
-    FLOAT6,
-    FLOAT8,
-    OCP_FLOAT8,
-    element_count,
-    element_of,
-    integer_def,
-    integers,
-    one_of,
-    vectors,
-)
+from .base import FLOAT6, FLOAT8, OCP_FLOAT8, element_of, integer_def, integers, one_of, vectors
 
 __all__ = [
     "ExtPackedFp8Op",

@@ -25,11 +25,11 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.llvm.constraints import Satisfies, scalar_or_vector_of
-from xgpu.dialects.llvm.types import is_integer, is_scalable
+from xgpu.dialects.llvm.types import bit_width, is_integer, is_scalable
 from xgpu.dialects.utils import Convergent, DialectOp
 
 from .attributes import DPPPerm, DPPPermAttr
-from .base import bit_width, bool_def, element_of, integer_def, integers
+from .base import bool_def, element_of, integer_def, integers
 
 __all__ = ["DPPOp", "PermlaneSwapOp", "PermutationOp", "SwizzleBitModeOp"]
 

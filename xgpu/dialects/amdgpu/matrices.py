@@ -42,6 +42,7 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
+from xgpu.dialects.llvm.types import bit_width, element_count
 from xgpu.dialects.utils import Convergent, DialectOp
 
 from .attributes import MFMAPermB, MFMAPermBAttr
@@ -51,8 +52,6 @@ from .base import (
     FNUZ_FLOAT8,
     MICROSCALING_FLOATS,
     OCP_FLOAT8,
-    bit_width,
-    element_count,
     element_of,
     integer_def,
     integers,

@@ -29,6 +29,7 @@ from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core import memref
+from xgpu.dialects.llvm.types import bit_width, element_count
 from xgpu.dialects.utils import Convergent, DialectOp
 
 from .attributes import (
@@ -39,8 +40,6 @@ from .attributes import (
     TDMGatherBaseType,
 )
 from .base import (
-    bit_width,
-    element_count,
     element_of,
     memref_type,
     one_of,

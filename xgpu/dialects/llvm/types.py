@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import cast
 
 from xdsl.dialects.builtin import (
+    AnyFloat,
     ArrayAttr,
     BFloat16Type,
     BoolAttr,
@@ -45,6 +46,8 @@ __all__ = [
     "VoidType",
     "X86AMXType",
     "as_vector",
+    "bit_width",
+    "element_count",
     "is_compatible",
     "is_float",
     "is_integer",
@@ -422,6 +425,18 @@ def as_vector(type: Attribute) -> VectorType[Attribute] | None:
 
 def is_scalable(type: Attribute) -> bool:
     return (vector := as_vector(type)) is not None and vector.get_num_scalable_dims() > 0
+
+
+def element_count(type: Attribute) -> int:
+    return 1 if (vector := as_vector(type)) is None else vector.element_count()
+
+
+def bit_width(type: Attribute) -> int:
+    """The bits in an integer, a float or a vector of them; 0 for any other type."""
+    scalar = scalar_type(type)
+    return (
+        scalar.bitwidth * element_count(type) if isinstance(scalar, IntegerType | AnyFloat) else 0
+    )
 
 
 def scalar_type(type: Attribute) -> Attribute:

@@ -5,9 +5,9 @@ from xdsl.ir import SSAValue
 from xdsl.irdl import operand_def, opt_operand_def, prop_def, result_def, traits_def
 from xdsl.traits import Pure
 
-from xgpu.dialects.utils import IntrinsicCall
+from xgpu.dialects.utils import IntrinsicCall, require
 
-from .base import NVVMOp, dotted, llvm_nvvm, require, vector
+from .base import NVVMOp, dotted, llvm_nvvm, vector
 from .enums import DotAccumulateType, DotAccumulateTypeAttr, PermuteMode, PermuteModeAttr
 from .requirements import RequiresSM
 

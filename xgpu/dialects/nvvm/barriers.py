@@ -11,9 +11,9 @@ from xdsl.irdl import (
     traits_def,
 )
 
-from xgpu.dialects.utils import Convergent, IntrinsicCall
+from xgpu.dialects.utils import Convergent, IntrinsicCall, require
 
-from .base import GENERIC, SEGMENTS, BareOp, NVVMOp, dotted, llvm_nvvm, require
+from .base import GENERIC, SEGMENTS, BareOp, NVVMOp, dotted, llvm_nvvm
 from .enums import (
     BarrierReduction,
     BarrierReductionAttr,

@@ -46,11 +46,6 @@ def vector(length: int, element: Attribute) -> VectorType[Attribute]:
     return VectorType(element, [length])
 
 
-def require(condition: object, problem: str) -> None:
-    if not condition:
-        raise VerifyException(problem)
-
-
 def expect_result(op: Operation, type: Attribute, when: str = "") -> None:
     if (given := op.results[0].type) != type:
         raise VerifyException(f"must give {type}{when and ' '}{when}, not {given}")

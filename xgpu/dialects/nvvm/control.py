@@ -15,18 +15,9 @@ from xdsl.irdl import (
     var_result_def,
 )
 
-from xgpu.dialects.utils import Convergent, IntrinsicCall
+from xgpu.dialects.utils import Convergent, IntrinsicCall, require
 
-from .base import (
-    FROM_BLACKWELL,
-    SEGMENTS,
-    SHARED,
-    BareOp,
-    NVVMOp,
-    expect_result,
-    llvm_nvvm,
-    require,
-)
+from .base import FROM_BLACKWELL, SEGMENTS, SHARED, BareOp, NVVMOp, expect_result, llvm_nvvm
 from .enums import (
     ClusterLaunchControlQueryType,
     ClusterLaunchControlQueryTypeAttr,

@@ -5,7 +5,7 @@ from xdsl.ir import SSAValue
 from xdsl.irdl import operand_def, opt_operand_def, opt_prop_def, prop_def, result_def, traits_def
 from xdsl.traits import Pure
 
-from xgpu.dialects.utils import Convergent, IntrinsicCall
+from xgpu.dialects.utils import Convergent, IntrinsicCall, require
 
 from .base import (
     CONSTANT,
@@ -21,7 +21,6 @@ from .base import (
     flagged,
     llvm_nvvm,
     one_of,
-    require,
 )
 from .enums import (
     CacheEvictionPriority,

@@ -13,9 +13,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Operation
 from xdsl.utils.hints import isa
 
-from xgpu.dialects.utils import AttributeVerifier
-
-from .base import require
+from xgpu.dialects.utils import AttributeVerifier, require
 
 __all__ = [
     "BLOCKS_ARE_CLUSTERS",

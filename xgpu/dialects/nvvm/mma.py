@@ -10,8 +10,9 @@ from xdsl.irdl import operand_def, opt_prop_def, prop_def, var_operand_def
 from xdsl.parser import Parser
 
 from xgpu.dialects.llvm.types import StructType
+from xgpu.dialects.utils import require
 
-from .base import dotted, llvm_nvvm, require
+from .base import dotted, llvm_nvvm
 from .fragments import FP8_AND_SMALLER, INTEGERS, Fragment, expect_fragment, spread_evenly
 from .matrix_attributes import (
     BlockScaleFormat,

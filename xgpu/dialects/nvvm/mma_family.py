@@ -18,9 +18,9 @@ from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.llvm.types import StructType
-from xgpu.dialects.utils import Convergent
+from xgpu.dialects.utils import Convergent, require
 
-from .base import SEGMENTS, NVVMOp, dotted, require
+from .base import SEGMENTS, NVVMOp, dotted
 from .fragments import FP8_AND_SMALLER, element_of
 from .matrix_attributes import MMAShapeAttr, MMATypes, MMATypesAttr
 

@@ -11,8 +11,9 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects.llvm.attributes import ConstantRangeAttr
 from xgpu.dialects.llvm.constraints import ANY_TYPE
+from xgpu.dialects.utils import require
 
-from .base import NVVMOp, require
+from .base import NVVMOp
 from .requirements import RequiresSM
 
 __all__ = [

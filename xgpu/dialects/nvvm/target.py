@@ -8,10 +8,10 @@ from xdsl.ir import Attribute, Operation
 from xdsl.irdl import irdl_attr_definition
 from xdsl.printer import Printer
 
-from xgpu.dialects.utils import StructAttr
+from xgpu.dialects.utils import StructAttr, require
 from xgpu.errors import Error
 
-from .base import TRUE, NVVMOp, require
+from .base import TRUE, NVVMOp
 from .requirements import RequiresSM, split_chip
 
 __all__ = ["TargetAttr"]

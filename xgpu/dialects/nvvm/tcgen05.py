@@ -5,7 +5,7 @@ from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import operand_def, opt_operand_def, opt_prop_def, prop_def, result_def, traits_def
 
 from xgpu.dialects.llvm.types import PointerType, as_vector
-from xgpu.dialects.utils import Convergent, IntrinsicCall
+from xgpu.dialects.utils import Convergent, IntrinsicCall, require
 
 from .base import (
     BLACKWELL,
@@ -17,7 +17,6 @@ from .base import (
     flag,
     llvm_nvvm,
     one_of,
-    require,
     vector,
 )
 from .enums import CTAGroupKind, CTAGroupKindAttr

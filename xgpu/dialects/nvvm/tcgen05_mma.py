@@ -8,9 +8,9 @@ from xdsl.ir import SSAValue
 from xdsl.irdl import operand_def, opt_operand_def, opt_prop_def, prop_def, result_def, traits_def
 from xdsl.traits import Pure
 
-from xgpu.dialects.utils import IntrinsicCall
+from xgpu.dialects.utils import IntrinsicCall, require
 
-from .base import BLACKWELL, SEGMENTS, TENSOR, NVVMOp, dotted, one_of, require, vector
+from .base import BLACKWELL, SEGMENTS, TENSOR, NVVMOp, dotted, one_of, vector
 from .enums import CTAGroupKind, CTAGroupKindAttr
 from .matrix_attributes import (
     MMABlockScaleKind,

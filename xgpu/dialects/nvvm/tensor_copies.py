@@ -14,7 +14,7 @@ from xdsl.irdl import (
 )
 
 from xgpu.dialects.llvm.types import PointerType
-from xgpu.dialects.utils import Convergent, IntrinsicCall
+from xgpu.dialects.utils import Convergent, IntrinsicCall, require
 
 from .base import (
     BLACKWELL,
@@ -28,7 +28,6 @@ from .base import (
     flagged,
     llvm_nvvm,
     one_of,
-    require,
 )
 from .enums import (
     CTAGroupKind,

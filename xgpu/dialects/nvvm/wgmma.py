@@ -9,9 +9,9 @@ from xdsl.irdl import operand_def, opt_prop_def, prop_def, result_def, traits_de
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.llvm.types import StructType
-from xgpu.dialects.utils import Convergent
+from xgpu.dialects.utils import Convergent, require
 
-from .base import BareOp, NVVMOp, expect_result, require
+from .base import BareOp, NVVMOp, expect_result
 from .matrix_attributes import (
     MMAIntOverflow,
     MMAIntOverflowAttr,

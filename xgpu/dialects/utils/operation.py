@@ -7,10 +7,11 @@ from xdsl.irdl import IRDLOperation, ParsePropInAttrDict, irdl_op_definition
 from xdsl.irdl.declarative_assembly_format import FormatProgram
 from xdsl.parser import Parser
 from xdsl.printer import Printer
+from xdsl.utils.exceptions import VerifyException
 
 from .assembly_format import compile_format
 
-__all__ = ["DialectOp"]
+__all__ = ["DialectOp", "require"]
 
 
 class DialectOp(IRDLOperation):
@@ -58,3 +59,9 @@ def _parse_with_format(cls: type[DialectOp], parser: Parser) -> DialectOp:
 
 def _print_with_format(op: DialectOp, printer: Printer) -> None:
     op.format_program().print(printer, op)
+
+
+def require(condition: object, problem: str) -> None:
+    """For verifiers."""
+    if not condition:
+        raise VerifyException(problem)

@@ -6,8 +6,8 @@ from xdsl.dialects.builtin import IntegerType, i16, i32, i64
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from xgpu.dialects import amdgpu, llvm, rocdl
-from xgpu.dialects.amdgpu import bit_width, element_count
 from xgpu.dialects.core import memref
+from xgpu.dialects.llvm import bit_width, element_count
 from xgpu.errors import Error
 from xgpu.targets import Chipset
 from xgpu.targets.vendors import AMD_DATA_LAYOUT
@@ -17,8 +17,8 @@ from xgpu.transforms.conversion import (
     Replacement,
     index_constant,
 )
+from xgpu.transforms.conversion.packing import bitcast, constant, registers_for, resize
 
-from .packing import bitcast, constant, registers_for, resize
 from .rules import GFX942, GFX950, GFX1250, RULES
 
 _LAYOUT = llvm.DataLayout(AMD_DATA_LAYOUT)

@@ -4,12 +4,13 @@ from xdsl.dialects.builtin import f32, i32
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from xgpu.dialects import amdgpu, llvm, rocdl
-from xgpu.dialects.amdgpu import bit_width, element_count, element_of
+from xgpu.dialects.amdgpu import element_of
+from xgpu.dialects.llvm import bit_width, element_count
 from xgpu.errors import Error
 from xgpu.targets import Chipset
 from xgpu.transforms.conversion import ConversionRewriter, Replacement
+from xgpu.transforms.conversion.packing import bitcast, elements, pad, to_registers
 
-from .packing import bitcast, elements, pad, to_registers
 from .rules import RULES, intrinsic, word_for
 
 Filler = type[llvm.UndefOp | llvm.ZeroOp]

@@ -7,12 +7,13 @@ from xdsl.ir import SSAValue
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import amdgpu, llvm, rocdl
-from xgpu.dialects.amdgpu import DPPPerm, bit_width
+from xgpu.dialects.amdgpu import DPPPerm
+from xgpu.dialects.llvm import bit_width
 from xgpu.errors import Error
 from xgpu.targets import Chipset
 from xgpu.transforms.conversion import ConversionRewriter, Replacement
+from xgpu.transforms.conversion.packing import bitcast, constant, join, pad, split
 
-from .packing import bitcast, constant, join, pad, split
 from .rules import RULES, intrinsic
 
 _DPP_CONTROLS = {

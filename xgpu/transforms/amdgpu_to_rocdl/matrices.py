@@ -13,12 +13,13 @@ from xdsl.ir import SSAValue
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import amdgpu, rocdl
-from xgpu.dialects.amdgpu import bit_width, element_count, element_of
+from xgpu.dialects.amdgpu import element_of
+from xgpu.dialects.llvm import bit_width, element_count
 from xgpu.errors import Error
 from xgpu.targets import Chipset
 from xgpu.transforms.conversion import ConversionRewriter, Replacement
+from xgpu.transforms.conversion.packing import bitcast, constant, to_registers, without_bf16
 
-from .packing import bitcast, constant, to_registers, without_bf16
 from .rules import GFX90A, GFX942, GFX950, GFX1250, RULES, intrinsic, no_instruction, word_for
 
 _FORMATS = ("fp8", "bf8", "fp6", "bf6", "fp4")

@@ -15,7 +15,7 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, Operation, SSAValue
 
-from xgpu.dialects import amdgpu, rocdl
+from xgpu.dialects import amdgpu, llvm, rocdl
 from xgpu.errors import Error
 from xgpu.targets import Chipset
 from xgpu.transforms.conversion import ConversionRewriter, MemRefDescriptor, RuleSet
@@ -42,7 +42,7 @@ def word_for(value: SSAValue, chipset: Chipset) -> str:
     element = amdgpu.element_of(value)
     if isinstance(element, IntegerType):
         return f"i{element.bitwidth}"
-    if amdgpu.bit_width(element) > 8:
+    if llvm.bit_width(element) > 8:
         return str(element)
     words = _OCP_WORDS if chipset >= GFX950 else _FNUZ_WORDS
     if element not in words:

@@ -8,12 +8,20 @@ from xdsl.dialects.builtin import VectorType, i16, i32, i64
 from xdsl.ir import SSAValue
 
 from xgpu.dialects import amdgpu, llvm, rocdl
-from xgpu.dialects.amdgpu import bit_width, element_count, element_of
+from xgpu.dialects.amdgpu import element_of
+from xgpu.dialects.llvm import bit_width, element_count
 from xgpu.errors import Error
 from xgpu.targets import Chipset
 from xgpu.transforms.conversion import ConversionRewriter, Replacement
+from xgpu.transforms.conversion.packing import (
+    bitcast,
+    constant,
+    elements,
+    registers_for,
+    resize,
+    vector_from,
+)
 
-from .packing import bitcast, constant, elements, registers_for, resize, vector_from
 from .rules import GFX950, RULES, address_of, intrinsic, require
 
 BASE_TYPE = VectorType(i32, [4])

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 
-from xdsl.ir import Attribute
+from xdsl.dialects.builtin import I32, DenseArrayBase
+from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.utils.hints import isa
 
 DISTINCT = "xgpu.distinct"
 """No other argument reaches the bytes of this memref. Other threads may, unlike with `noalias`."""
@@ -14,6 +16,14 @@ KEPT_FIELDS = "xgpu.kept_fields"
 """On a lowered kernel and its launches: which of the unpacked arguments are still passed."""
 
 _OWN = (DISTINCT, ALIGN, NOALIAS, READONLY)
+
+
+def still_passed(launch: Operation, fields: list[SSAValue]) -> list[SSAValue]:
+    """Of a launch's unpacked arguments, those that its kernel has not dropped."""
+    if not isa(kept := launch.attributes.get(KEPT_FIELDS), DenseArrayBase[I32]):
+        return fields
+    positions = set(kept.get_values())
+    return [value for position, value in enumerate(fields) if position in positions]
 
 
 def split_own(given: Mapping[str, Attribute]) -> tuple[dict[str, Attribute], dict[str, Attribute]]:

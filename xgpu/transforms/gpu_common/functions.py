@@ -160,12 +160,10 @@ def lower_shared_alloca(
     if space != lowering.vendor.workgroup_space or not can_be_bare(buffer.type):
         return None
     function = function_around(op)
-    name, alignment = (
-        f"__wg_{symbol_name(function)}_alloca",
-        op.alignment and op.alignment.value.data,
-    )
+    name = f"__wg_{symbol_name(function)}_alloca"
+    alignment = op.alignment.value.data if op.alignment else None
     with inserting_at(rewriter, InsertPoint.before(function)):
-        variable = _workgroup_global(rewriter, name, buffer, alignment or None)
+        variable = _workgroup_global(rewriter, name, buffer, alignment)
     return _view_of(rewriter, variable, buffer.type)
 
 

@@ -14,7 +14,7 @@ from xgpu.dialects import gpu
 from xgpu.dialects.core import func
 from xgpu.errors import Error
 from xgpu.targets import AMD, NVIDIA
-from xgpu.transforms.base import NOT_AN_OPTION, ops_within
+from xgpu.transforms.base import ops_within
 from xgpu.transforms.conversion import ConversionPass, RuleSet, TypeConverter, convert
 from xgpu.transforms.to_llvm import math
 from xgpu.transforms.to_llvm.func import C_INTERFACE
@@ -33,8 +33,8 @@ class GpuLoweringPass(ConversionPass, ABC):
     """Pass each memref, which must have a static shape and layout, as one pointer."""
     allowed_dialects: tuple[str, ...] = ()
     """Besides gpu, lower only these."""
-    c_wrappers: bool = field(default=True, kw_only=True, metadata=NOT_AN_OPTION)
-    """Give each `func.func` a C wrapper, as MLIR does."""
+    c_wrappers: bool = field(default=True, kw_only=True)
+    """Give each `func.func` a C wrapper, as MLIR always does."""
 
     @abstractmethod
     def prepare(self, module: gpu.ModuleOp) -> VendorLowering: ...

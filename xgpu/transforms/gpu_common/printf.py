@@ -5,6 +5,7 @@ from itertools import chain, repeat
 
 from xdsl.dialects.builtin import IndexType, IntegerType, Signedness, bf16, f16, f32, f64, i32
 from xdsl.ir import Attribute, SSAValue
+from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu, llvm
 from xgpu.errors import Error
@@ -27,7 +28,7 @@ def promoted_arguments(
         if type in (f16, bf16, f32, f64):
             if type not in (narrowest_float, f64):
                 value = rewriter.emit(llvm.FPExtOp(value, narrowest_float))
-        elif isinstance(type, IntegerType) and type.bitwidth <= 64:
+        elif isa(type, IntegerType) and type.bitwidth <= 64:
             value = _widen(rewriter, value, type, letter)
         elif not isinstance(type, IndexType):
             raise Error(f"printf cannot print a value of type {type}", hint="convert it first")

@@ -9,10 +9,10 @@ from xdsl.ir import Operation, SSAValue
 from xgpu.dialects import gpu, llvm
 from xgpu.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter, RuleSet, integer_constant
+from xgpu.transforms.conversion.packing import map_words
 
 from .all_reduce import combination
 from .vendor import VendorLowering
-from .words import map_words
 
 RULES = RuleSet[[VendorLowering, set[Operation]]]()
 

@@ -2,11 +2,10 @@
 
 from math import prod
 
-from xdsl.dialects.builtin import I32, AnyFloat, DenseArrayBase, IntegerType, SymbolRefAttr
+from xdsl.dialects.builtin import AnyFloat, IntegerType, SymbolRefAttr
 from xdsl.ir import Operation, SSAValue
 from xdsl.irdl import operand_def, result_def
 from xdsl.rewriter import InsertPoint, Rewriter
-from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import memref
@@ -20,7 +19,7 @@ from xgpu.transforms.conversion import (
     index_constant,
     unpack_argument,
 )
-from xgpu.transforms.gpu_common.argument_attributes import KEPT_FIELDS
+from xgpu.transforms.gpu_common.argument_attributes import still_passed
 
 from .calls import POINTER, Settings, call
 
@@ -99,9 +98,7 @@ def lower_launch(
         arguments += unpack_argument(rewriter, value, settings.bare_pointers_for_kernels or None)
         if settings.intersperse_sizes:
             arguments.append(index_constant(rewriter, _static_bytes(value, settings)))
-    if isa(kept := op.attributes.get(KEPT_FIELDS), DenseArrayBase[I32]):
-        positions = set(kept.get_values())
-        arguments = [value for position, value in enumerate(arguments) if position in positions]
+    arguments = still_passed(op, arguments)
     shared_bytes = op.dynamicSharedMemorySize
     rewriter.insert(
         gpu.LaunchFuncOp(

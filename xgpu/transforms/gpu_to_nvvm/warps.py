@@ -7,7 +7,7 @@ from xdsl.ir import SSAValue
 
 from xgpu.dialects import gpu, llvm, nvvm
 from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet, integer_constant
-from xgpu.transforms.gpu_common.words import map_words
+from xgpu.transforms.conversion.packing import map_words
 
 from .vendor import WARP_SIZE
 

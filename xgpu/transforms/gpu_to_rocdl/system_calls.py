@@ -55,7 +55,7 @@ def _print_through_host(op: gpu.PrintfOp, rewriter: ConversionRewriter) -> None:
         return integer_constant(rewriter, int(is_last), i32)
 
     begin = declare("begin")
-    append = op.args and declare("append_args", i32, *[i64] * _ARGUMENTS_IN_A_CALL, i32)
+    append = declare("append_args", i32, *[i64] * _ARGUMENTS_IN_A_CALL, i32) if op.args else None
     append_string = declare("append_string_n", llvm.PointerType(), i64, i32)
     zero = integer_constant(rewriter, 0, i64)
     message = emit(llvm.CallOp.to(begin, [zero]))

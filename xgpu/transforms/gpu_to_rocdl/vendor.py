@@ -55,7 +55,7 @@ class ROCDLLowering(VendorLowering):
     ) -> SSAValue | None:
         if isinstance(op, gpu.IndexOp):
             kinds = _IDS.get(type(op))
-            return kinds and rewriter.emit(kinds[op.axis](i32, range=range))
+            return None if kinds is None else rewriter.emit(kinds[op.axis](i32, range=range))
         if isinstance(op, gpu.SubgroupSizeOp):
             return rewriter.emit(rocdl.WavefrontSizeOp(i32, range=range))
         lanes = AMD.max_subgroup_size if range is None else range.bounds[1]

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from xdsl.dialects.builtin import bf16, f16, f32, f64, i16, i32, i64
 from xdsl.ir import SSAValue
 
-from xgpu.analysis.launch_bounds import constant_value
 from xgpu.dialects import gpu, llvm, rocdl
+from xgpu.dialects.utils.constants import constant_integer
 from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet, integer_constant
+from xgpu.transforms.conversion.packing import map_words
 from xgpu.transforms.gpu_common.subgroups import lane_id
 from xgpu.transforms.gpu_common.vendor import VendorLowering
-from xgpu.transforms.gpu_common.words import map_words
 
 RULES = RuleSet[[VendorLowering]]()
 
@@ -36,8 +36,8 @@ def lower_shuffle(
     emit, step = rewriter.emit, _STEPS.get(op.mode.data)
     value, offset, width = rewriter.lowered_all(op.operands)
     lane = lane_id(rewriter, lowering)
-    is_power_of_two = (constant_value(op.width) or 0).bit_count() == 1
-    if is_power_of_two and step in (llvm.XOrOp, llvm.AddOp) and step is not None:
+    is_power_of_two = (constant_integer(op.width) or 0).bit_count() == 1
+    if is_power_of_two and step is not None and step is not llvm.SubOp:
         # MLIR's sequence, which finds only the end of the run, and only for these widths.
         negated = emit(llvm.SubOp(integer_constant(rewriter, 0, i32), width))
         end = emit(llvm.AndOp(emit(llvm.AddOp(lane, width)), negated))

@@ -15,7 +15,7 @@ from xgpu.dialects import gpu
 from xgpu.dialects.core import affine, arith, scf
 from xgpu.dialects.core.structure import terminator
 from xgpu.dialects.utils import affine_algebra as algebra
-from xgpu.transforms.constants import constant_attribute, constant_integer
+from xgpu.dialects.utils.constants import constant_attribute, constant_integer
 from xgpu.transforms.editing import Emitter, inline_block, replace_op
 from xgpu.transforms.loops import inline_reduction, parallel_to_for
 from xgpu.transforms.map_parallel_loops import BLOCKS, MAPPING, THREADS

@@ -15,13 +15,13 @@ from xgpu.backend.llvm_ir.constants import (
     render,
     zero,
 )
-from xgpu.backend.llvm_ir.module import Module, blaming
+from xgpu.backend.llvm_ir.module import Module
 from xgpu.backend.llvm_ir.properties import integers, string
 from xgpu.backend.llvm_ir.types import integer_width
 from xgpu.backend.llvm_ir.values import identifier, words
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import lookup_symbol
-from xgpu.errors import Error
+from xgpu.errors import Error, blaming
 
 LEAF_CONSTANTS = (
     llvm.AddressOfOp,

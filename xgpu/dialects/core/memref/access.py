@@ -41,7 +41,7 @@ from xdsl.traits import (
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import CodedEnum, CodeOf
+from xgpu.dialects.utils import CodedEnum, CodeOf, require
 
 from .base import (
     ANY_MEMREF,
@@ -53,7 +53,6 @@ from .base import (
     print_indexed,
     print_types,
     ranked_type,
-    require,
     verify_alignment,
     verify_indices,
 )

@@ -45,17 +45,10 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import lookup_symbol
+from xgpu.dialects.utils import lookup_symbol, require
 from xgpu.dialects.utils.literals import dense_literal
 
-from .base import (
-    SEGMENTS,
-    alignment_attr,
-    print_attr_dict,
-    ranked_type,
-    require,
-    verify_alignment,
-)
+from .base import SEGMENTS, alignment_attr, print_attr_dict, ranked_type, verify_alignment
 from .layout import Ranked, as_ranked, has_identity_layout, memory_space, static_shape
 
 __all__ = [

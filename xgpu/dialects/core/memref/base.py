@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias, cast
 
 from xdsl.dialects.builtin import (
-    DYNAMIC_INDEX,
     I64,
     DenseArrayBase,
     IndexType,
@@ -13,7 +12,6 @@ from xdsl.dialects.builtin import (
     UnrankedMemRefType,
     i64,
 )
-from xdsl.dialects.utils import get_dynamic_index_list, split_dynamic_index_list
 from xdsl.ir import Operation, SSAValue
 from xdsl.irdl import AttrSizedOperandSegments, base
 from xdsl.parser import Parser
@@ -31,11 +29,6 @@ Mixed: TypeAlias = SSAValue | int
 ANY_MEMREF = base(MemRefType) | base(UnrankedMemRefType)
 I64_ARRAY = DenseArrayBase.constr(i64)
 SEGMENTS = AttrSizedOperandSegments(as_property=True)
-
-
-def require(condition: object, message: str) -> None:
-    if not condition:
-        raise VerifyException(message)
 
 
 def ranked_type(value: SSAValue) -> Ranked:
@@ -66,18 +59,6 @@ def verify_strided(type: Ranked) -> Strided:
     if (layout := strides_and_offset(type)) is None:
         raise VerifyException(f"needs a strided layout, which {type} does not have")
     return layout
-
-
-def join_mixed(static: DenseArrayBase[I64], dynamic: Sequence[SSAValue]) -> list[Mixed]:
-    numbers = static.get_values()
-    if (count := numbers.count(DYNAMIC_INDEX)) != len(dynamic):
-        raise VerifyException(f"has {len(dynamic)} operands for {count} dynamic entries")
-    return get_dynamic_index_list(numbers, dynamic, DYNAMIC_INDEX)
-
-
-def split_mixed(values: Sequence[Mixed]) -> tuple[DenseArrayBase[I64], list[SSAValue]]:
-    static, dynamic = split_dynamic_index_list(values, DYNAMIC_INDEX)
-    return DenseArrayBase.from_list(i64, static), dynamic
 
 
 def extents(values: Sequence[Mixed]) -> list[Extent]:

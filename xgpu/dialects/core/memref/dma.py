@@ -12,6 +12,7 @@ from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
+from xgpu.dialects.utils import require
 from xgpu.xdsl_internals import peek
 
 from .base import (
@@ -20,7 +21,6 @@ from .base import (
     print_indexed,
     print_types,
     ranked_type,
-    require,
     verify_indices,
 )
 from .layout import as_ranked

@@ -21,8 +21,9 @@ from xdsl.irdl import (
 from xdsl.traits import NoMemoryEffect, Pure
 
 from xgpu.dialects.core.replacing import CoreOp
+from xgpu.dialects.utils import require
 
-from .base import ANY_MEMREF, ranked_type, require, verify_alignment, verify_strided
+from .base import ANY_MEMREF, ranked_type, verify_alignment, verify_strided
 from .layout import as_ranked, make_type
 
 __all__ = [

@@ -15,6 +15,8 @@ from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
+from xgpu.dialects.core.structure import join_mixed, split_mixed
+from xgpu.dialects.utils import require
 from xgpu.dialects.utils.affine_syntax import map_text, parse_map
 
 from .base import (
@@ -24,12 +26,9 @@ from .base import (
     Mixed,
     any_type,
     extents,
-    join_mixed,
     parse_memref_type,
     print_types,
     ranked_type,
-    require,
-    split_mixed,
     verify_strided,
 )
 from .layout import (

@@ -23,15 +23,10 @@ from xdsl.printer import Printer
 from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.core.memref.base import (
-    I64_ARRAY,
-    Mixed,
-    join_mixed,
-    print_types,
-    require,
-    split_mixed,
-)
+from xgpu.dialects.core.memref.base import I64_ARRAY, Mixed, print_types
 from xgpu.dialects.core.replacing import CoreOp
+from xgpu.dialects.core.structure import join_mixed, split_mixed
+from xgpu.dialects.utils import require
 
 from .base import (
     Vector,

@@ -22,8 +22,9 @@ from xdsl.printer import Printer
 from xdsl.traits import IsTerminator, Pure, RecursiveMemoryEffect
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.core.memref.base import I64_ARRAY, print_types, require
+from xgpu.dialects.core.memref.base import I64_ARRAY, print_types
 from xgpu.dialects.core.replacing import CoreOp
+from xgpu.dialects.utils import require
 
 from .base import MASK, MaskableOp, shape_of, verify_type
 from .memory import GatherOp

@@ -27,8 +27,9 @@ from xdsl.irdl import (
 from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 
 from xgpu.dialects.core import memref
-from xgpu.dialects.core.memref.base import alignment_attr, require, verify_alignment, verify_indices
+from xgpu.dialects.core.memref.base import alignment_attr, verify_alignment, verify_indices
 from xgpu.dialects.core.replacing import CoreOp
+from xgpu.dialects.utils import require
 
 from .base import (
     MASK,

@@ -8,9 +8,8 @@ from xdsl.ir import SSAValue
 from xdsl.irdl import irdl_attr_definition, opt_operand_def, opt_prop_def, prop_def, traits_def
 from xdsl.traits import MemoryWriteEffect
 
-from xgpu.dialects.core.memref.base import require
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import AngleEnumAttr
+from xgpu.dialects.utils import AngleEnumAttr, require
 
 __all__ = ["PrintOp", "Punctuation", "PunctuationAttr"]
 

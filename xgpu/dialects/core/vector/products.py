@@ -29,8 +29,8 @@ from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
-from xgpu.dialects.core.memref.base import print_types, require
-from xgpu.dialects.utils import AngleEnumAttr
+from xgpu.dialects.core.memref.base import print_types
+from xgpu.dialects.utils import AngleEnumAttr, require
 
 from .base import (
     CombiningKindAttr,

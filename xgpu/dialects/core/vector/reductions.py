@@ -18,8 +18,9 @@ from xdsl.irdl import (
 from xdsl.traits import Pure
 
 from xgpu.dialects.core.arith import FastMathFlagsAttr
-from xgpu.dialects.core.memref.base import I64_ARRAY, require
+from xgpu.dialects.core.memref.base import I64_ARRAY
 from xgpu.dialects.core.replacing import CoreOp
+from xgpu.dialects.utils import require
 
 from .base import (
     CombiningKindAttr,

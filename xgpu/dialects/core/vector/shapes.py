@@ -13,8 +13,9 @@ from xdsl.printer import Printer
 from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.core.memref.base import I64_ARRAY, print_types, require
+from xgpu.dialects.core.memref.base import I64_ARRAY, print_types
 from xgpu.dialects.core.replacing import CoreOp
+from xgpu.dialects.utils import require
 
 from .base import (
     Vector,

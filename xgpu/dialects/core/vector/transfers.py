@@ -35,9 +35,9 @@ from xgpu.dialects.core.memref.base import (
     print_attr_dict,
     print_indexed,
     print_types,
-    require,
     verify_indices,
 )
+from xgpu.dialects.utils import require
 
 from .base import (
     MASK,

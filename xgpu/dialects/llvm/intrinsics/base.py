@@ -38,14 +38,6 @@ def _integer_attr(type: IntegerType) -> Satisfies:
 I1_ATTR, I8_ATTR, I32_ATTR, I64_ATTR = map(_integer_attr, (i1, i8, i32, i64))
 
 
-def type_of(operand: Operand) -> Attribute:
-    return SSAValue.get(operand).type
-
-
-def element_count(type: Attribute) -> int:
-    return 1 if (vector := as_vector(type)) is None else vector.element_count()
-
-
 def shape_of(type: Attribute) -> object:
     return None if (vector := as_vector(type)) is None else (vector.shape, vector.scalable_dims)
 

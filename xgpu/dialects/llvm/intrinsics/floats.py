@@ -8,10 +8,11 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.llvm.attributes import FastmathAttr
 from xgpu.dialects.llvm.constraints import ANY_TYPE, FLOAT, FLOAT_LIKE, INTEGER
+from xgpu.dialects.llvm.syntax import type_of
 from xgpu.dialects.llvm.types import StructType, with_scalar_type
 from xgpu.dialects.utils import IntrinsicCall
 
-from .base import CALL_FORMAT, I32_ATTR, FastmathIntrinsicOp, LLVMIntrinsicOp, Operand, type_of
+from .base import CALL_FORMAT, I32_ATTR, FastmathIntrinsicOp, LLVMIntrinsicOp, Operand
 
 __all__ = [
     "ACosOp",

@@ -36,12 +36,13 @@ from xgpu.dialects.llvm.syntax import (
     parse_bundles,
     print_bundles,
     split,
+    type_of,
     verify_segments,
 )
 from xgpu.dialects.llvm.types import PointerType
 from xgpu.dialects.utils import IntrinsicCall
 
-from .base import I8_ATTR, LLVMIntrinsicOp, Operand, type_of
+from .base import I8_ATTR, LLVMIntrinsicOp, Operand
 
 __all__ = [
     "AnnotationOp",

@@ -6,9 +6,10 @@ from xdsl.irdl import operand_def, prop_def, result_def, traits_def
 from xdsl.traits import Pure
 
 from xgpu.dialects.llvm.constraints import ANY_TYPE, INTEGER_LIKE
+from xgpu.dialects.llvm.syntax import type_of
 from xgpu.dialects.llvm.types import StructType, with_scalar_type
 
-from .base import CALL_FORMAT, I1_ATTR, LLVMIntrinsicOp, Operand, type_of
+from .base import CALL_FORMAT, I1_ATTR, LLVMIntrinsicOp, Operand
 
 __all__ = [
     "AbsOp",

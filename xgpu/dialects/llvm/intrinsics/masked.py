@@ -15,17 +15,10 @@ from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.llvm.constraints import ANY_TYPE, INTEGER, VECTOR, Satisfies, vector_of
+from xgpu.dialects.llvm.syntax import type_of
 from xgpu.dialects.llvm.types import PointerType
 
-from .base import (
-    MASK,
-    LLVMIntrinsicOp,
-    Operand,
-    ParameterAttributesOp,
-    require_same,
-    shape_of,
-    type_of,
-)
+from .base import MASK, LLVMIntrinsicOp, Operand, ParameterAttributesOp, require_same, shape_of
 
 __all__ = [
     "GetActiveLaneMaskOp",

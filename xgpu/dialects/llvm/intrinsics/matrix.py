@@ -6,9 +6,10 @@ from xdsl.irdl import operand_def, prop_def, result_def, traits_def
 from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 
 from xgpu.dialects.llvm.constraints import INTEGER, VECTOR
+from xgpu.dialects.llvm.syntax import type_of
 from xgpu.dialects.llvm.types import PointerType
 
-from .base import I1_ATTR, I32_ATTR, LLVMIntrinsicOp, Operand, type_of
+from .base import I1_ATTR, I32_ATTR, LLVMIntrinsicOp, Operand
 
 __all__ = [
     "MatrixAccessOp",

@@ -9,17 +9,11 @@ from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 
 from xgpu.dialects.llvm.aliasing import AliasScopeAttr, MemoryAccessOp
 from xgpu.dialects.llvm.constraints import ANY_TYPE, INTEGER, INTEGER_LIKE, POINTER_LIKE
+from xgpu.dialects.llvm.syntax import type_of
 from xgpu.dialects.llvm.types import PointerType
 from xgpu.dialects.utils import IntrinsicCall
 
-from .base import (
-    I1_ATTR,
-    I32_ATTR,
-    LLVMIntrinsicOp,
-    Operand,
-    ParameterAttributesOp,
-    type_of,
-)
+from .base import I1_ATTR, I32_ATTR, LLVMIntrinsicOp, Operand, ParameterAttributesOp
 
 __all__ = [
     "InvariantEndOp",

@@ -15,9 +15,10 @@ from xgpu.dialects.llvm.constraints import (
     POINTER_LIKE,
     VECTOR,
 )
+from xgpu.dialects.llvm.syntax import type_of
 from xgpu.dialects.llvm.types import PointerType
 
-from .base import MASK, LLVMIntrinsicOp, Operand, type_of
+from .base import MASK, LLVMIntrinsicOp, Operand
 
 __all__ = [
     "VPAShrOp",

@@ -7,7 +7,7 @@ from xdsl.ir import SSAValue
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import arith, memref
-from xgpu.transforms.constants import constant_integer
+from xgpu.dialects.utils.constants import constant_integer
 from xgpu.transforms.conversion import (
     ConversionRewriter,
     MemRefDescriptor,

@@ -20,8 +20,8 @@ from xgpu.dialects import llvm
 from xgpu.dialects.core import arith, memref, ub, vector
 from xgpu.dialects.core.vector import CombiningKindFlag as Kind
 from xgpu.dialects.core.vector import element_of, shape_of
+from xgpu.dialects.utils.constants import constant_integer
 from xgpu.dialects.utils.literals import element_size
-from xgpu.transforms.constants import constant_integer
 from xgpu.transforms.conversion import ConversionRewriter
 
 _COMBINERS: dict[Kind, Callable[[SSAValue, SSAValue], Operation]] = {

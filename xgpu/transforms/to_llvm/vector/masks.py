@@ -9,7 +9,7 @@ from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects.core import arith, vector
 from xgpu.dialects.core.vector import shape_of
-from xgpu.transforms.constants import constant_integer
+from xgpu.dialects.utils.constants import constant_integer
 from xgpu.transforms.conversion import ConversionRewriter, Replacement
 
 from .arithmetic import unroll_contraction, unroll_multi_reduction, unroll_outer_product

@@ -9,7 +9,7 @@ from xdsl.ir import SSAValue
 from xgpu.dialects.core import vector
 from xgpu.dialects.core.memref import Mixed
 from xgpu.dialects.core.vector import shape_of
-from xgpu.transforms.constants import constant_integer
+from xgpu.dialects.utils.constants import constant_integer
 from xgpu.transforms.conversion import ConversionRewriter, Replacement
 
 from .builder import Builder, positions, row_type, with_shape

@@ -1,13 +1,15 @@
 """Moving values into and out of the 32-bit registers that intrinsics take."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from xdsl.dialects.builtin import IntegerAttr, IntegerType, VectorType, bf16, i16, i32
 from xdsl.ir import Attribute, SSAValue
 
 from xgpu.dialects import llvm
-from xgpu.dialects.amdgpu import bit_width, element_count
-from xgpu.transforms.conversion import ConversionRewriter
+from xgpu.dialects.llvm import bit_width, element_count
+from xgpu.errors import Error
+
+from .rewriter import ConversionRewriter
 
 
 def constant(rewriter: ConversionRewriter, value: int, type: IntegerType = i32) -> SSAValue:
@@ -88,6 +90,19 @@ def join(rewriter: ConversionRewriter, registers: Sequence[SSAValue], type: Attr
         whole = bitcast(rewriter, value, IntegerType(32 * len(registers)))
         value = resize(rewriter, whole, IntegerType(bits))
     return bitcast(rewriter, value, type)
+
+
+def map_words(
+    rewriter: ConversionRewriter, value: SSAValue, move: Callable[[SSAValue], SSAValue]
+) -> SSAValue:
+    """`value`, once each of its i32 words has gone through `move`."""
+    if isinstance(type := value.type, llvm.PointerType):
+        address = IntegerType(rewriter.types.pointer_bitwidth(type.address_space))
+        moved = map_words(rewriter, rewriter.emit(llvm.PtrToIntOp(value, address)), move)
+        return rewriter.emit(llvm.IntToPtrOp(moved, type))
+    if not bit_width(type):
+        raise Error(f"lanes cannot exchange a value of type {type}")
+    return join(rewriter, [move(word) for word in split(rewriter, value)], type)
 
 
 def without_bf16(rewriter: ConversionRewriter, value: SSAValue) -> SSAValue:
