@@ -81,7 +81,10 @@ class Compilation:
 
     def _compile_variant(self, kernel: str, facts: LaunchFacts | None) -> DeviceCode:
         with self.quoted_in_errors():
-            if facts is None or not self.options.optimize or self._specializer.has_state:
+            # Specializing makes ops that a pipeline which starts from lowered IR would leave.
+            lowers = any(stage.name == "lower" and stage.passes for stage in self.pipeline.stages)
+            is_wanted = self.options.optimize and lowers
+            if facts is None or not is_wanted or self._specializer.has_state:
                 return self._general_code
             return self._compile_alone(self._specializer.specialize(kernel, facts))
 

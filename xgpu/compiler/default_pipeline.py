@@ -7,10 +7,10 @@ from xdsl.passes import ModulePass
 
 from xgpu.compiler.options import Options
 from xgpu.compiler.passes import find_pass
-from xgpu.compiler.pipeline import Pipeline, Stage
+from xgpu.compiler.pipeline import ONLY_STAGE, Pipeline, Stage
 from xgpu.targets import NVIDIA, Chip
 
-SHARED_STAGES = ("outline", "infer")
+SHARED_STAGES = ("outline", "infer", ONLY_STAGE)
 """What comes of these serves every launch of a kernel."""
 
 SITE_STAGE = "propagate"

@@ -32,11 +32,12 @@ class Variant(NamedTuple):
     parameters: tuple[Parameter, ...]
 
     @staticmethod
-    def within(code: DeviceCode, name: str) -> "Variant":
+    def within(code: DeviceCode, name: str, *, is_as_given: bool = False) -> "Variant":
+        """`is_as_given`: the input had lost the kernel's unused parameters already."""
         if not isinstance(function := lookup_symbol(code.module, name), llvm.FuncOp):
             raise Error(f"the pipeline did not lower the kernel '{name}' to an llvm.func")
         types = function.function_type.inputs
-        kept = function.attributes.get(KEPT_FIELDS)
+        kept = None if is_as_given else function.attributes.get(KEPT_FIELDS)
         fields = kept.get_values() if isa(kept, DenseArrayBase[I32]) else range(len(types))
         return Variant(code, name, tuple(map(Parameter, fields, types)))
 
@@ -55,6 +56,7 @@ class Kernel:
         """Before lowering."""
         self.bounds = bounds
         self._compile = compile
+        self._is_as_given = KEPT_FIELDS in function.attributes
         self._variants: dict[LaunchFacts | None, Variant] = {}
         self._lock = threading.Lock()
 
@@ -72,5 +74,8 @@ class Kernel:
                 elif assumed:
                     facts = facts.join(assumed[-1]) if len(assumed) < MAX_VARIANTS else None
             if facts not in self._variants:
-                self._variants[facts] = Variant.within(self._compile(self.name, facts), self.name)
+                code = self._compile(self.name, facts)
+                self._variants[facts] = Variant.within(
+                    code, self.name, is_as_given=self._is_as_given
+                )
             return self._variants[facts]

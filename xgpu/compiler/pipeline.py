@@ -27,6 +27,9 @@ from xgpu.transforms.conversion import ConversionPass, RuleSet
 Passes: TypeAlias = "ModulePass | str | Pipeline"
 """A pass, a pipeline's passes, or text in the syntax of `--pass-pipeline`."""
 
+ONLY_STAGE = "passes"
+"""Of a pipeline that is made from a list of passes."""
+
 
 class Stage(NamedTuple):
     name: str
@@ -44,7 +47,7 @@ class Pipeline:
     @staticmethod
     def of(*passes: Passes) -> Pipeline:
         """A pipeline of one stage."""
-        return Pipeline((Stage("passes", _flatten(passes)),))
+        return Pipeline((Stage(ONLY_STAGE, _flatten(passes)),))
 
     def __iter__(self) -> Iterator[ModulePass]:
         return (each for stage in self.stages for each in stage.passes)

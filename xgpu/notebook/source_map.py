@@ -10,7 +10,6 @@ from xdsl.dialects.builtin import ModuleOp
 from xgpu import api
 from xgpu.compiler.inputs import Input, own_copy, read_input
 from xgpu.compiler.pipeline import Pipeline
-from xgpu.errors import Location
 from xgpu.notebook.highlighting import MAX_LINES, assembly_language, highlight, line, listing
 from xgpu.notebook.html import Html, heading, tag
 from xgpu.notebook.listings import Listing
@@ -18,6 +17,7 @@ from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
 from xgpu.targets import Chip
 
+_STATED_LOCATION = re.compile(r"(?<![\w.])loc *\(")
 _LOC = re.compile(r"\s*\.loc\s+\d+\s+(\d+)")
 _FUNCTION = re.compile(r".*-- Begin function (.*)")
 _LABEL = re.compile(r"(?:\$L__|\.L)BB\w+:")
@@ -62,12 +62,9 @@ def assembly_lines(assembly: str) -> Iterator[AssemblyLine]:
 
 def _located_text(given: Source | ModuleOp) -> Source:
     """Text whose ops are located at their own lines: `given`, unless it states other locations."""
-    module = own_copy(given)
-    if isinstance(given, Source):
-        places = (Location.of(op) for op in module.walk())
-        if "loc(" not in given.text or all(p and p.file == given.name for p in places):
-            return given
-    return Source.of(to_text(module), "<module>")
+    if isinstance(given, Source) and not _STATED_LOCATION.search(given.text):
+        return given
+    return Source.of(to_text(own_copy(given)), "<module>")
 
 
 def _panes(source: Source, assembly: list[AssemblyLine], chip: Chip) -> Html:

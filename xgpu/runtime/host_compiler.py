@@ -25,6 +25,7 @@ from xgpu.transforms.conversion import (
     unpack_argument,
 )
 from xgpu.transforms.expand_strided_metadata import ExpandStridedMetadataPass
+from xgpu.transforms.gpu_common.argument_attributes import still_passed
 from xgpu.transforms.gpu_common.math_calls import float_type, lower_to_call
 from xgpu.transforms.gpu_to_llvm import Settings, host_rules
 from xgpu.transforms.lower_affine import LowerAffinePass
@@ -266,8 +267,8 @@ def lower_launch(
     arguments.append(
         rewriter.lowered(shared_bytes) if shared_bytes else integer_constant(rewriter, 0, i32)
     )
-    for value in op.kernelOperands:
-        arguments += unpack_argument(rewriter, value)
+    fields = [each for value in op.kernelOperands for each in unpack_argument(rewriter, value)]
+    arguments += still_passed(op, fields)
     constants = (op.kernel_name, Location.of(op), op.asyncToken is None, bool(op.cluster_size))
     rewriter.insert(externals.call(op, library.LAUNCH, arguments, None, *constants))
     return () if op.asyncToken is None else llvm.ZeroOp(_POINTER)
