@@ -7,7 +7,7 @@ from xdsl.ir import Operation, Region
 
 from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.dialects import llvm
-from xgpu.errors import Error, Location
+from xgpu.errors import Error, Location, blaming
 from xgpu.targets import Chip
 
 from . import emit
@@ -15,7 +15,7 @@ from .core.coroutines import define_suspension
 from .core.scheduler import WORKGROUP_ALIGNMENT
 from .image import GLOBAL_ADDRESSES, Image, Kernel, Variable
 from .rewrite.copier import Copier, Output, host_name
-from .rewrite.function import FunctionCopier, blaming
+from .rewrite.function import FunctionCopier
 from .rewrite.kernels import define_entry, is_kernel, with_launch_bounds
 from .rewrite.meaning import can_simulate, meaning_of
 from .rewrite.plan import Plan, plan_functions
@@ -48,8 +48,10 @@ def build_image(module: Operation, chip: Chip, *, check: bool = False) -> Image:
     shared = [op for op in variables if op.address_space == chip.vendor.workgroup_space]
     types = HostTypes(chip)
     layout, dynamic_offset = _lay_out(shared, types)
-    offsets = {op: layout[op].offset if op in layout else dynamic_offset for op in shared}
-    output = Output(Target(chip, check), types, dict[Operation, int](offsets))
+    offsets: dict[Operation, int] = {
+        op: layout[op].offset if op in layout else dynamic_offset for op in shared
+    }
+    output = Output(Target(chip, check), types, offsets)
 
     support = emit.Unit()
     with support.active():

@@ -35,6 +35,7 @@ class Report:
     cluster: Dimensions
     buffers: Sequence[Buffer]
     variables: Sequence[Buffer]
+    last_message: tuple[int, bytes]
     finding: Any
     """The ctypes form of a `Finding`."""
 
@@ -97,7 +98,13 @@ class Report:
                 message = f"{site.what.format(*map(_signed, values))}, in {who}"
             case Problem.ASSERTION:
                 text = ctypes.string_at(values[0]).decode(errors="replace")
-                message = f"assertion failed: {text}, in {who}"
+                message = f"assertion failed in {who}: {text}"
+            case Problem.TRAP:
+                printer, printed = self.last_message
+                message = f"the kernel trapped, in {who}"
+                if printed and self._site(printer).location == site.location:
+                    text = printed.decode(errors="replace").strip()
+                    message = f"assertion failed in {who}: {text}"
             case Problem.OUT_OF_MEMORY:
                 message = f"the simulator cannot allocate {values[0]} bytes"
             case Problem.TOO_LONG | Problem.NONE:

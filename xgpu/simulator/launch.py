@@ -80,7 +80,7 @@ class Simulator:
             if console.failure is not None:
                 raise console.failure
             if problem:
-                facts = (grid, block, shape, live, variables, state.finding)
+                facts = (grid, block, shape, live, variables, console.last_message, state.finding)
                 raise Report(self.image, kernel, *facts).error()
 
     def _describe(

@@ -109,6 +109,8 @@ class Console:
     def __init__(self, write: Callable[[bytes], object]) -> None:
         self._write = write
         self._pieces: list[int | bytes] = []
+        self.last_message = 0, b""
+        """With its site. On AMD, a failed assertion prints its message and then traps."""
         self.failure: BaseException | None = None
         signature = ctypes.CFUNCTYPE(None, ctypes.c_uint32, ctypes.c_uint64, ctypes.c_uint64)
         self.callback: Any = signature(self._receive)
@@ -126,7 +128,8 @@ class Console:
                 case Piece.END:
                     pieces, self._pieces = iter(self._pieces), []
                     if isinstance(format := next(pieces, 0), bytes):
-                        self._write(expand(format, lambda _: next(pieces, 0)))
+                        self.last_message = first, expand(format, lambda _: next(pieces, 0))
+                        self._write(self.last_message[1])
         # An exception cannot pass through native frames, so the launch raises it afterwards.
         except BaseException as error:
             self.failure = self.failure or error

@@ -175,9 +175,24 @@ def test_a_failed_assertion_names_its_thread_and_the_next_launch_works(target):
         Error, match=r"assertion.*thread \(5, 0, 0\) of block \(0, 0, 0\)"
     ) as caught:
         kernel.launch(1, 8, zeros(1))
-    assert "too many threads" in caught.value.message + kernel.printed.decode()
+    assert "too many threads" in caught.value.message
     assert pickle.loads(pickle.dumps(caught.value)).location.line == kernel.line_of("cf.assert")
     kernel.launch(1, 5, zeros(1))
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("llvm.intr.trap", "the kernel trapped"),
+        (
+            "%n = arith.addi %tid, %c999999 : index %_ = memref.alloca(%n) : memref<?xi8>",
+            "stack overflow",
+        ),
+    ],
+)
+def test_faults_that_need_no_check(body, words):
+    with pytest.raises(Error, match=words):
+        Kernel("sm_90", body).launch(1, 1, zeros(1))
 
 
 def test_recursion_with_stack_memory_and_division_by_zero():
@@ -269,6 +284,15 @@ def test_an_asynchronous_copy_fills_up_with_zeros():
     assert memory.tolist() == [1, 2, 0, 0]
 
 
+def test_a_thread_that_exits_holds_up_nobody():
+    body = """
+    %leaves = arith.cmpi eq, %t, %i1 : i32 scf.if %leaves { nvvm.exit }
+    gpu.barrier
+    memref.store %i7, %out[%bid, %tid] : memref<2x3xi32>"""
+    out = Kernel("sm_90", body, "%out: memref<2x3xi32>").launch(2, 3, zeros(2, 3))
+    assert out.tolist() == [[7, 0, 7]] * 2
+
+
 def test_a_barrier_that_the_optimiser_removes():
     body = """
     %never = arith.cmpi ne, %t, %t : i32 scf.if %never { gpu.barrier }
@@ -335,7 +359,8 @@ def test_what_cannot_be_simulated_is_refused_by_name(target, body, functions, na
 def test_support_query():
     runs = [llvm.AddOp, llvm.MemcpyOp, nvvm.ShflOp, nvvm.WMMALoadOp, rocdl.BlockDimXOp]
     runs += [nvvm.ThreadIdXOp, rocdl.DsSwizzleOp, rocdl.RawPtrBufferLoadOp, rocdl.BarrierOp]
-    assert all(map(can_simulate, runs))
+    ops = [op for dialect in (llvm, nvvm, rocdl) for op in dialect.DIALECT.operations]
+    assert set(runs) <= set(filter(can_simulate, ops))
     assert not any(map(can_simulate, [llvm.InvokeOp, nvvm.MmaSpOp, rocdl.BarrierJoinOp]))
 
 

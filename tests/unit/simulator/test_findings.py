@@ -70,6 +70,15 @@ def test_misaligned():
     assert "4 bytes past a multiple of 16" in message
 
 
+def test_assumed_alignment():
+    body = "%aligned = memref.assume_alignment %out, 32 : memref<?xi32>"
+    kernel, memory = Kernel("gfx942", body, check=True), zeros(16)
+    kernel.launch(1, 1, memory[8:])
+    assert (
+        "'align': the pointer is misaligned, 16 bytes" in finding(kernel, 1, 1, memory[4:]).message
+    )
+
+
 def test_uninitialised_workgroup_memory_even_after_an_earlier_block_wrote_it():
     body = f"""
     %writes = arith.cmpi ult, %blk, HOLE : i32

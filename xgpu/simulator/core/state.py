@@ -27,6 +27,7 @@ class Problem(IntEnum):
     STATED = auto()
     """The site has the whole message."""
     ASSERTION = auto()
+    TRAP = auto()
     OUT_OF_MEMORY = auto()
     TOO_LONG = auto()
 

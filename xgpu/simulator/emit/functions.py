@@ -11,8 +11,15 @@ from .unit import Body, active_unit, escaped, symbol
 from .values import BOOL, I32, I64, PTR, AnyType, Int, Ptr, Value, call
 
 __all__ = [
-    *("Bool", "Int32", "Int64"),
-    *("address_of", "constant_bytes", "define_shared", "defining", "shared", "shared_memory"),
+    "Bool",
+    "Int32",
+    "Int64",
+    "address_of",
+    "constant_bytes",
+    "define_shared",
+    "defining",
+    "shared",
+    "shared_memory",
 ]
 
 Bool = Annotated[Int, BOOL]

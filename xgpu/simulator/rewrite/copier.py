@@ -151,7 +151,8 @@ class Copier:
         memory = self.memory(root.type)
         if memory not in (Memory.HOST, Memory.WORKGROUP, Memory.PRIVATE):
             return None
-        return Origin(to_host(natives[root], memory), *self.parameters.get(root, ()))
+        parameter, attributes = self.parameters.get(root, (None, frozenset[str]()))
+        return Origin(to_host(natives[root], memory), parameter, attributes)
 
 
 def constant_of(value: SSAValue | Attribute) -> int | None:

@@ -1,7 +1,6 @@
 """Copies one function."""
 
-from collections.abc import Generator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from functools import partial
 
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, UnitAttr, i32
@@ -9,7 +8,7 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
-from xgpu.errors import Error, Location
+from xgpu.errors import blaming
 from xgpu.simulator.core.state import this_thread
 from xgpu.simulator.emit import I64, Value, opaque
 from xgpu.simulator.rules import assumptions
@@ -27,15 +26,6 @@ from .meaning import has_no_effect
 from .plan import Plan
 
 _BY_VALUE = ("llvm.byval", "llvm.byref")
-
-
-@contextmanager
-def blaming(op: Operation) -> Generator[None]:
-    try:
-        yield
-    except Error as error:
-        error.location = error.location or Location.of(op)
-        raise
 
 
 def passed_in_memory(attributes: Mapping[str, Attribute]) -> Attribute | None:
@@ -132,17 +122,22 @@ class FunctionCopier(Copier):
         self._copy_op(op)
         if assumptions.flags_of(op):
             self.native(op, assumptions.check_flags, [*op.operands, *op.results])
-        # After the access, whose own report is the better one if it is out of bounds.
-        for step in (each.owner for each in op.operands if isinstance(op, accesses.Access)):
-            is_unsigned = isinstance(step, llvm.GEPOp) and llvm.GEPNoWrap.NUW in step.no_wrap
-            if is_unsigned and isinstance(self.values[step.results[0]].type, llvm.PointerType):
-                self.native(op, assumptions.check_step, [step.operands[0], step.results[0]])
+        if isinstance(op, accesses.Access):
+            self._check_steps(op)
         promised = {k: v for each in _dictionaries(op, "res_attrs") for k, v in each.items()}
         if (range := op.properties.get("range")) is not None:
             promised["llvm.range"] = range
         for result in op.results:
             self._check_value(op, result, promised, f"the result of '{op.name}'")
         return None
+
+    def _check_steps(self, access: Operation) -> None:
+        """After the access, whose own report is the better one if it is out of bounds."""
+        for step in (operand.owner for operand in access.operands):
+            if not isinstance(step, llvm.GEPOp) or accesses.is_wide(self, step):
+                continue
+            if llvm.GEPNoWrap.NUW in step.no_wrap and llvm.as_vector(step.res.type) is None:
+                self.native(step, assumptions.check_step, [step.base, step.res])
 
     def _check_value(
         self, op: Operation, value: SSAValue, attributes: Mapping[str, Attribute], what: str

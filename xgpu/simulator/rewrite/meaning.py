@@ -45,11 +45,8 @@ def _portable_intrinsics() -> frozenset[str]:
 
 def _usual_intrinsic(op_class: type[IntrinsicOp]) -> str:
     """The intrinsic that an op has unless its properties decide."""
-    blank = op_class.__new__(op_class)
-    try:
-        return blank.intrinsic_name()
-    except AttributeError:
-        return IntrinsicOp.intrinsic_name(blank)
+    name = IntrinsicOp.intrinsic_name(op_class.create())
+    return name.replace("_", ".") if issubclass(op_class, rocdl.AMDGCNOp) else name
 
 
 def can_simulate(op_class: type[Operation]) -> bool:
@@ -107,7 +104,9 @@ def meaning_of(op: Operation) -> Ruled | None:
         raise Error.at(op, f"cannot simulate '{op.name}'")
     if found := find_rule(name):
         return Ruled(*found, arguments)
-    if _OVERLOAD.sub("", name) in _portable_intrinsics() and not isinstance(op, llvm.CallOp):
+    if isinstance(op, IntrinsicOp) and _runs_as_it_is(op.name):
+        return None
+    if isinstance(op, llvm.CallIntrinsicOp) and _OVERLOAD.sub("", name) in _portable_intrinsics():
         return None
     match op:
         case llvm.CallOp():

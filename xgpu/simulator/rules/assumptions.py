@@ -14,6 +14,7 @@ from .base import Call, expect, rule
 
 _WRAPPING: dict[type[Operation], str] = {llvm.AddOp: "add", llvm.SubOp: "sub", llvm.MulOp: "mul"}
 _FLOAT_FLAGS: dict[str, Callable[[Float], Int]] = {"nnan": Float.is_nan, "ninf": Float.is_infinite}
+_BUNDLES = (("align", 2), ("dereferenceable", 2), ("nonnull", 1))
 CHECKED_ATTRIBUTES = frozenset(("llvm.range", "llvm.align", "llvm.nonnull", "llvm.dereferenceable"))
 
 
@@ -112,10 +113,11 @@ def _assume(call: Call) -> None:
     if not call.target.check:
         return
     call.require(call.integer(0), "broken assumption: the condition of 'llvm.intr.assume' is false")
+    if not isinstance(op := call.op, llvm.AssumeOp):
+        return
     index = 1
-    for tag, operands in call.op.bundles if isinstance(call.op, llvm.BundledOp) else ():
-        if len(operands) == (1 if tag == "nonnull" else 2) and index in call.pointers:
-            number = call.arguments[index + len(operands) - 1]
-            size = number if isinstance(number, Int) else I64(0)
-            _check_pointer(call, index, tag, size, "the pointer")
-        index += len(operands)
+    for tag, size in zip(op.op_bundle_tags or (), op.op_bundle_sizes.get_values(), strict=True):
+        if (tag.data, size) in _BUNDLES and index in call.pointers:
+            number = call.integer(index + 1) if size == 2 else I64(0)
+            _check_pointer(call, index, tag.data, number, "the pointer")
+        index += size

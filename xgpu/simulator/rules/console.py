@@ -36,7 +36,7 @@ def _print_variadic(call: Call) -> Value:
             _send(Piece.NUMBER, argument.to(F64).as_bits())
         else:
             _send(Piece.NUMBER, call.integer(index).to(I64, signed=argument.type.bits > 1))
-    _send(Piece.END)
+    _send(Piece.END, call.site().to(I64))
     return I32(0)
 
 
@@ -47,7 +47,7 @@ def _begin_message(call: Call) -> Value:
 
 def _end_message(call: Call) -> Value:
     with when(call.integer(-1) != 0):
-        _send(Piece.END)
+        _send(Piece.END, call.site().to(I64))
     return I64(0)
 
 
@@ -72,4 +72,4 @@ def _assertion(call: Call) -> None:
 
 @rule("llvm.(debug|ubsan)?trap", ops="nvvm.breakpoint")
 def _trap(call: Call) -> None:
-    call.fail("the kernel trapped, as a failed assertion does")
+    fail(Problem.TRAP, call.site())

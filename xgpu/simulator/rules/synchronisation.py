@@ -2,9 +2,10 @@
 
 from xgpu.errors import Error
 from xgpu.simulator.core import barriers
+from xgpu.simulator.core.coroutines import suspend
 from xgpu.simulator.core.shadow import fence
 from xgpu.simulator.core.state import Barrier, this_thread
-from xgpu.simulator.emit import BOOL, I32, Value, integer
+from xgpu.simulator.emit import BOOL, I32, NULL, Value, integer
 
 from .base import Call, Effect, rule
 from .waiting import arrive, block_barrier, synchronise_subgroup, wait
@@ -96,8 +97,17 @@ def memory_fence(call: Call) -> None:
         fence()
 
 
+@rule("llvm.nvvm.exit", Effect.SUSPENDS)
+def _exit(call: Call) -> None:
+    this_thread().coroutine = NULL
+    suspend()
+
+
 @rule(r"llvm.amdgcn.(s.(waitcnt|wait.\w+cnt|sleep|nop|setprio)|sched(.group)?.barrier|iglp.opt)")
-@rule(r"llvm.nvvm.(nanosleep|griddepcontrol.[\w.]+|setmaxnreg.[\w.]+|prefetchu?(.[\w.]+)?)")
+@rule(
+    r"llvm.nvvm.(nanosleep|griddepcontrol.[\w.]+|setmaxnreg.[\w.]+|prefetchu?(.[\w.]+)?)",
+    ops="nvvm.griddepcontrol nvvm.setmaxregister",
+)
 @rule("llvm.amdgcn.(global|flat).prefetch|llvm.(prefetch|donothing|sideeffect)")
 def _timing(call: Call) -> None:
     return None
