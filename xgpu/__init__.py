@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from xgpu.api import compile, parse, pipeline
     from xgpu.compiler.pipeline import Pipeline
     from xgpu.dialects import make_context
+    from xgpu.reports.bisect import bisect
     from xgpu.reports.report import report
+    from xgpu.reports.sweep import sweep
     from xgpu.runtime.program import Program
     from xgpu.syntax.printer import to_text
     from xgpu.transforms.base import Pass
@@ -25,11 +27,13 @@ __all__ = [
     "Program",
     "RuleSet",
     "__version__",
+    "bisect",
     "compile",
     "make_context",
     "parse",
     "pipeline",
     "report",
+    "sweep",
     "to_text",
 ]
 
@@ -40,12 +44,14 @@ _HOMES = {
     "Pipeline": "compiler.pipeline",
     "Program": "runtime.program",
     "RuleSet": "transforms.conversion",
+    "bisect": "reports.bisect",
     "compile": "api",
     "load_ipython_extension": "notebook.magic",
     "make_context": "dialects",
     "parse": "api",
     "pipeline": "api",
     "report": "reports.report",
+    "sweep": "reports.sweep",
     "to_text": "syntax.printer",
 }
 

@@ -73,14 +73,21 @@ def _upper_bounds(kernel: Operation, analysis: BoundsAnalysis) -> Iterator[Bound
 
 
 def bound_lines(bounds: Sequence[Bound]) -> Iterator[BoundLine]:
-    """For reading: a shape that is exact and has one origin takes one line."""
+    """For reading: a shape takes one line if its three sizes are bounded alike."""
     for shape, group in groupby(bounds, lambda bound: bound.name.partition(".")[0]):
         members = list(group)
-        exact = [most for _, least, most in members if most is not None and least == most]
-        if shape != "gpu" and len(exact) == 3 and len({each[1:] for each in exact}) == 1:
-            yield _line(shape, " x ".join(str(each.value) for each in exact), exact[0])
+        ends = [most for _, _, most in members if most is not None]
+        is_exact = all(map(_is_exact, members))
+        is_alike = is_exact or all(least is None for _, least, _ in members)
+        if shape != "gpu" and is_alike and len(ends) == 3 and len({e[1:] for e in ends}) == 1:
+            sizes = " x ".join(str(end.value) for end in ends)
+            yield _line(shape, sizes if is_exact else f"at most {sizes}", ends[0])
         else:
             yield from (line for bound in members for line in _lines(bound))
+
+
+def _is_exact(bound: Bound) -> bool:
+    return bound.least == bound.most
 
 
 def _lines(bound: Bound) -> Iterator[BoundLine]:

@@ -12,6 +12,7 @@ _COMMANDS = {
     "compile": "compile kernels to LLVM IR, assembly or machine code",
     "run": "run a program on the simulator or on CUDA",
     "report": "show the launch bounds, registers and occupancy of kernels",
+    "bisect": "find the first pass that changes what a program does",
     "doctor": "list the tools and devices that xgpu finds",
 }
 

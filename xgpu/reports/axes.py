@@ -1,0 +1,159 @@
+"""What the axes of a sweep mean: from one value of each to the arguments of a compile."""
+
+import dataclasses
+import inspect
+import operator
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, cast
+
+from xdsl.dialects.builtin import DenseArrayBase, IntegerAttr, ModuleOp, i32
+from xdsl.passes import ModulePass
+from xdsl.rewriter import InsertPoint, Rewriter
+from xdsl.utils.arg_spec import ArgSpec
+
+from xgpu import api
+from xgpu.analysis.launch_bounds import is_kernel
+from xgpu.compiler.inputs import Input, own_copy, read_source
+from xgpu.compiler.options import Options
+from xgpu.compiler.pipeline import Pipeline, Stage, is_stock
+from xgpu.dialects import gpu
+from xgpu.dialects.core import arith
+from xgpu.errors import Error, did_you_mean
+from xgpu.runtime.program import Program
+from xgpu.syntax.printer import to_text
+from xgpu.syntax.source import Source
+from xgpu.transforms.base import Pass
+
+
+class Choice(NamedTuple):
+    label: Any
+    value: Any
+
+
+class Job(NamedTuple):
+    """One compile, in a form that can be sent to a machine that has none of the caller's files."""
+
+    source: Source
+    target: str
+    block: tuple[int, ...] | None
+    pipeline: Pipeline | None
+    options: dict[str, Any]
+
+    def compile(self) -> Program:
+        with self.source.quoted_in_errors():
+            given = self.source
+            if self.block is not None:
+                _set_block(given := own_copy(given), self.block)
+            return api.compile(given, self.target, pipeline=self.pipeline, **self.options)
+
+
+class Axes:
+    def __init__(self, source: Input | Callable[..., Input], over: Mapping[str, Any]) -> None:
+        if not isinstance(over, Mapping) or not over:  # pyright: ignore[reportUnnecessaryIsInstance]
+            raise Error("a sweep needs an axis", hint='give one like over={"block": [64, 256]}')
+        self._source = source if callable(source) else _as_text(source)
+        self._parameters = list(inspect.signature(source).parameters) if callable(source) else []
+        known = [*self._parameters, "block", "pipeline", *Options._fields]
+        for name in over:
+            if name not in known and "." not in str(name):
+                hint = f"an axis is PASS.OPTION, or one of: {', '.join(known)}"
+                raise Error(
+                    f"cannot sweep over '{name}'", hint=did_you_mean(str(name), known) or hint
+                )
+        self.choices = {name: _choices(name, values) for name, values in over.items()}
+
+    def job(
+        self,
+        point: Mapping[str, Any],
+        target: str,
+        pipeline: Pipeline | None,
+        options: Mapping[str, Any],
+    ) -> Job:
+        rest = dict(point)
+        arguments = {name: rest.pop(name) for name in self._parameters if name in rest}
+        source = _as_text(self._source(**arguments)) if callable(self._source) else self._source
+        options = {**options, **{name: rest.pop(name) for name in Options._fields if name in rest}}
+        block = _block_size(rest.pop("block")) if "block" in rest else None
+        if rest:
+            pipeline = _edited(pipeline or api.pipeline(target, **options), rest)
+        return Job(source, target, block, pipeline, options)
+
+
+def _choices(axis: str, values: object) -> list[Choice]:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise Error(f"the axis '{axis}' takes a list of values, or a dict of them by label")
+    if isinstance(values, Mapping):
+        choices = [Choice(*item) for item in cast(Mapping[Any, Any], values).items()]
+    else:
+        numbered = enumerate(cast(Iterable[Any], values))
+        choices = [Choice(_label(axis, index, value), value) for index, value in numbered]
+    if not choices:
+        raise Error(f"the axis '{axis}' has no values")
+    return choices
+
+
+def _label(axis: str, index: int, value: Any) -> Any:
+    if axis == "pipeline":
+        return f"#{index}"
+    if isinstance(value, tuple | list):
+        return "x".join(map(str, cast(Sequence[Any], value)))
+    return value.item() if getattr(value, "ndim", None) == 0 else value
+
+
+def _as_text(source: Input) -> Source:
+    if isinstance(source, ModuleOp):
+        return Source.of(to_text(own_copy(source), locations=True))
+    return read_source(source)
+
+
+def _block_size(size: Any) -> tuple[int, ...]:
+    sizes: Any = cast(Any, size) if isinstance(size, tuple | list) else (size,)
+    if not 1 <= len(sizes) <= 3 or not all(hasattr(each, "__index__") for each in sizes):
+        raise Error(f"a block size is one to three integers, not {size!r}")
+    if not all(0 < each < 2**31 for each in sizes):
+        raise Error(f"no block can have the size {size!r}")
+    return (*map(operator.index, sizes), 1, 1)[:3]
+
+
+def _set_block(module: ModuleOp, block: Sequence[int]) -> None:
+    for op in list(module.walk()):
+        if isinstance(op, gpu.AnyLaunchOp):
+            first = len(op.asyncDependencies) + len(op.grid_size)
+            for position, size in enumerate(block, first):
+                value = IntegerAttr(size, cast(Any, op.operands[position].type))
+                Rewriter.insert_op(constant := arith.ConstantOp(value), InsertPoint.before(op))
+                op.operands[position] = constant.result
+        elif is_kernel(op):
+            if not isinstance(op, gpu.FuncOp):
+                raise Error.at(op, f"the axis 'block' needs a gpu.func, not a '{op.name}'")
+            op.attributes.pop("gpu.known_block_size", None)
+            op.properties["known_block_size"] = DenseArrayBase.from_list(i32, block)
+
+
+def _edited(pipeline: Pipeline, settings: dict[str, Any]) -> Pipeline:
+    if (edit := settings.pop("pipeline", None)) is not None:
+        pipeline = edit(pipeline) if callable(edit) else edit
+        if not isinstance(pipeline, Pipeline):  # pyright: ignore[reportUnnecessaryIsInstance]
+            raise Error("the axis 'pipeline' takes pipelines, or functions from one to another")
+    for axis, value in settings.items():
+        name, _, option = axis.rpartition(".")
+        if name not in (names := [each.name for each in pipeline]):
+            raise Error(f"the pipeline has no pass '{name}'", hint=did_you_mean(name, names))
+        stages = (
+            Stage(stage, tuple(_with(p, option, value) if p.name == name else p for p in passes))
+            for stage, passes in pipeline.stages
+        )
+        pipeline = Pipeline(tuple(stages))
+    return pipeline
+
+
+def _with(each: ModulePass, option: str, value: Any) -> ModulePass:
+    field = option.replace("-", "_")
+    if isinstance(each, Pass) and is_stock(each):
+        # As on the command line, so that the value is checked.
+        value = getattr(each.from_spec(ArgSpec(each.name, {option: (value,)})), field)
+    elif field not in (fields := [known.name for known in dataclasses.fields(each)]):
+        raise Error(
+            f"pass '{each.name}' has no option '{option}'", hint=did_you_mean(field, fields)
+        )
+    return dataclasses.replace(each, **{field: value})

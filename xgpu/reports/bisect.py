@@ -1,0 +1,189 @@
+"""`xgpu.bisect`."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, cast
+
+from xdsl.dialects.builtin import ModuleOp
+from xdsl.passes import ModulePass
+
+from xgpu import api
+from xgpu.compiler.compilation import Compilation
+from xgpu.compiler.inputs import Input, own_copy, read_input
+from xgpu.compiler.options import Options
+from xgpu.compiler.pipeline import Passes, Pipeline
+from xgpu.compiler.pipeline_syntax import Nested
+from xgpu.compiler.trace import Step
+from xgpu.dialects import gpu
+from xgpu.display import repr_html
+from xgpu.errors import Error, Note
+from xgpu.runtime.arguments import check_arguments
+from xgpu.runtime.outcome import Outcome, capture_entry, default_entry, first_difference
+from xgpu.runtime.program import Program
+from xgpu.runtime.signature import Type
+from xgpu.syntax.printer import to_text
+from xgpu.syntax.source import Source
+from xgpu.syntax.verifier import verify
+from xgpu.targets import Chip, find_chip
+from xgpu.transforms.base import Pass
+
+from .tables import aligned
+
+_SKIPPED = "is not judged"
+
+
+class Verdict(NamedTuple):
+    name: str
+    text: str
+
+
+@dataclass(frozen=True, repr=False)
+class Bisection:
+    verdicts: tuple[Verdict, ...]
+    """For each pass up to the culprit."""
+    culprit: str | None
+    reason: str
+    """A line that sums up, and then the first difference or the error."""
+    step: Step | None = None
+    """The module before and after the culprit, if that ran to its end."""
+
+    _repr_html_ = repr_html
+
+    def __repr__(self) -> str:
+        return "\n".join([*aligned(self.verdicts), self.reason])
+
+
+def bisect(
+    source: Input,
+    target: str,
+    *args: Any,
+    entry: str | None = None,
+    pipeline: Passes | None = None,
+    tolerance: float = 0.0,
+    check: bool = False,
+    **options: bool | int,
+) -> Bisection:
+    """
+    Simulate the host function `entry` on `args` after each pass of `pipeline`, which is by default
+    that of `compile` with `options`, and name the first pass that changes what it does. Floats may
+    differ by the relative `tolerance`. The arrays are left as they were.
+    """
+    default = api.pipeline(target, **options)
+    trial = Trial(find_chip(target), entry, args, check, bool(options.get("infer", True)))
+    passes = default if pipeline is None else Pipeline.of(pipeline)
+    return Search(read_input(source), trial, tolerance).through(passes)
+
+
+class _Incomparable(Exception):
+    """A module cannot be run as the first was, though nothing need be wrong with it."""
+
+
+class Trial:
+    """Runs modules at any stage of lowering, each on the same arguments."""
+
+    def __init__(
+        self, chip: Chip, entry: str | None, arguments: Sequence[Any], check: bool, infer: bool
+    ) -> None:
+        self._chip, self._entry, self._arguments, self._check = chip, entry, arguments, check
+        # Only what a module needs in order to run, so that no optimisation takes part.
+        self._options = Options(optimize=False, infer=infer)
+        self._signature: object = None
+
+    def run(self, module: ModuleOp) -> Outcome:
+        if any(isinstance(op, gpu.BinaryOp) for op in module.ops):
+            raise _Incomparable("the simulator cannot run a gpu.binary")
+        program = Program(Compilation(module, self._chip, self._options))
+        entry = self._entry = self._entry or default_entry(program)
+        function = program.host_function(entry)
+        signature = list(map(_layout, function.inputs)), list(map(_layout, function.outputs))
+        if signature != (self._signature or signature):
+            raise _Incomparable(f"the signature of '{entry}' has changed")
+        self._signature = signature
+        # In place, since copies would neither overlap nor be aligned as the arrays do.
+        arrays = check_arguments(entry, function.inputs, self._arguments).arrays
+        saved = [(array, array.copy()) for array in arrays.values() if array.flags.writeable]
+        try:
+            outcome = capture_entry(program, entry, self._arguments, "sim", self._check)
+            after = [arrays[i].copy() if i in arrays else 0 for i in range(len(self._arguments))]
+            return outcome._replace(arguments=after)
+        finally:
+            for array, content in saved:
+                array[...] = content
+
+
+def _layout(type: Type) -> list[tuple[int, int]]:
+    """The same for an `index` and the `i64` that it becomes."""
+    return [(field.size, field.bits) for field in type.fields]
+
+
+class Search:
+    def __init__(self, source: Source | ModuleOp, trial: Trial, tolerance: float) -> None:
+        if not tolerance >= 0:
+            raise Error(f"the tolerance cannot be {tolerance}")
+        self._source, self._trial, self._tolerance = source, trial, tolerance
+        self._module = own_copy(source)
+        self._text = to_text(self._module)
+        try:
+            self._expected = trial.run(self._module)
+        except _Incomparable as reason:
+            raise Error(str(reason)) from None
+        except Error as error:
+            error.notes += (Note("this happens before any pass has run", None),)
+            raise self._quoted(error) from None
+
+    def through(
+        self, pipeline: Pipeline, observe: Callable[[str], None] = lambda _: None
+    ) -> Bisection:
+        """`observe` gets the name of each pass before it runs."""
+        verdicts: list[Verdict] = []
+        for stage, passes in pipeline.stages:
+            for name, each in (single for nest in passes for single in _one_by_one(nest)):
+                observe(name)
+                verdict, evidence, step = self._judge(stage, name, each)
+                verdicts.append(Verdict(name, verdict))
+                if evidence is not None:
+                    reason = f"pass {len(verdicts)}, '{name}', {verdict}\n{evidence}"
+                    return Bisection(tuple(verdicts), name, reason, step)
+        skipped = sum(text.startswith(_SKIPPED) for _, text in verdicts)
+        remark = f", but {skipped} of {len(verdicts)} could not be judged" if skipped else ""
+        return Bisection(tuple(verdicts), None, f"no pass changes the results{remark}")
+
+    def _judge(
+        self, stage: str, name: str, each: ModulePass
+    ) -> tuple[str, str | None, Step | None]:
+        """The verdict on a pass, with the evidence if it is to blame."""
+        start = time.perf_counter()
+        try:
+            verify(Pipeline.of(each).apply(self._module))
+        except Error as error:
+            return "fails", str(self._quoted(error)), None
+        step = Step(stage, name, time.perf_counter() - start, self._text, to_text(self._module))
+        self._text = step.after
+        if step.before == step.after:
+            return "changes nothing", None, step
+        try:
+            outcome = self._trial.run(self._module)
+        except _Incomparable as reason:
+            return f"{_SKIPPED}: {reason}", None, step
+        except Error as error:
+            return "makes the program fail", str(self._quoted(error)), step
+        if (difference := first_difference(self._expected, outcome, self._tolerance)) is None:
+            return "keeps the results", None, step
+        place, expected, found = difference
+        evidence = f"at {place}\n  expected: {expected!s}\n  found:    {found!s}"
+        return "changes the results", evidence, step
+
+    def _quoted(self, error: Error) -> Error:
+        return self._source.quote_in(error) if isinstance(self._source, Source) else error
+
+
+def _one_by_one(each: ModulePass) -> Iterator[tuple[str, ModulePass]]:
+    """With `anchor(a, b)` as `anchor(a), anchor(b)`."""
+    if not isinstance(each, Nested):
+        yield each.name, each
+        return
+    for name, inner in (single for nest in each.passes for single in _one_by_one(nest)):
+        yield name, Nested(each.anchor, (cast(Pass, inner),))

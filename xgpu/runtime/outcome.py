@@ -1,0 +1,93 @@
+"""All that one run of a host function shows, and the first difference between two runs."""
+
+import io
+import math
+import re
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .program import DeviceName, Program
+
+_ADDRESS = re.compile(r"base@ = 0x\w+")
+_NUMBER = re.compile(r"(-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)")
+
+
+class Outcome(NamedTuple):
+    arguments: Sequence[Any]
+    results: Sequence[Any]
+    output: str = ""
+
+
+class Difference(NamedTuple):
+    place: str
+    one: object
+    other: object
+
+
+def default_entry(program: Program) -> str:
+    names = program.host_functions
+    return names[0] if len(names) == 1 else "main"
+
+
+def run_entry(
+    program: Program, entry: str, arguments: Sequence[Any], device: DeviceName, check: bool
+) -> Outcome:
+    results: Any = program.run(entry, *arguments, device=device, check=check)
+    count = len(program.host_function(entry).outputs)
+    return Outcome(arguments, results if count > 1 else (results,) * count)
+
+
+def capture_entry(
+    program: Program, entry: str, arguments: Sequence[Any], device: DeviceName, check: bool
+) -> Outcome:
+    """With what the program prints in the outcome, instead of on standard output."""
+    with redirect_stdout(io.StringIO()) as output:
+        outcome = run_entry(program, entry, arguments, device, check)
+    return outcome._replace(output=output.getvalue())
+
+
+def first_difference(one: Outcome, other: Outcome, tolerance: float) -> Difference | None:
+    """`tolerance` is relative, and applies to floats, printed ones too."""
+    lines = (_ADDRESS.sub("base@ = ...", each.output).splitlines() for each in (one, other))
+    for number, (a, b) in enumerate(zip_longest(*lines, fillvalue="(no such line)"), 1):
+        if a != b and not (tolerance and _reads_the_same(a, b, tolerance)):
+            return Difference(f"line {number} of the output", a, b)
+    for kind, ours, theirs in (
+        ("argument", one.arguments, other.arguments),
+        ("result", one.results, other.results),
+    ):
+        for position, (a, b) in enumerate(zip(ours, theirs, strict=True)):
+            if found := _in_values(f"{kind} #{position}", np.asarray(a), np.asarray(b), tolerance):
+                return found
+    return None
+
+
+def _reads_the_same(one: str, other: str, tolerance: float) -> bool:
+    ours, theirs = _NUMBER.split(one), _NUMBER.split(other)
+    if ours[::2] != theirs[::2]:
+        return False
+    # A whole float can print like an integer, but two integers must be equal.
+    return all(
+        a == b
+        or (
+            not (a + b).replace("-", "").isdecimal()
+            and math.isclose(float(a), float(b), rel_tol=tolerance)
+        )
+        for a, b in zip(ours[1::2], theirs[1::2], strict=True)
+    )
+
+
+def _in_values(name: str, a: Any, b: Any, tolerance: float) -> Difference | None:
+    if a.shape != b.shape:
+        return Difference(f"the shape of {name}", a.shape, b.shape)
+    is_float = a.dtype.kind in "fc"
+    same = np.isclose(a, b, rtol=tolerance, atol=0, equal_nan=True) if is_float else a == b
+    if not len(wrong := np.argwhere(np.logical_not(same))):
+        return None
+    index = tuple(wrong[0].tolist())
+    element = f", element {list(index)} ({len(wrong)} of {a.size} differ)" if index else ""
+    return Difference(f"{name}{element}", a[index], b[index])
