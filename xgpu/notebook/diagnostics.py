@@ -4,12 +4,9 @@ import re
 from collections.abc import Iterator
 
 from xgpu.errors import Error
+from xgpu.notebook.cells import quote_cells
 from xgpu.notebook.highlighting import line, listing
 from xgpu.notebook.html import Html, tag, view
-from xgpu.syntax.source import Source
-
-CELLS: dict[str, Source] = {}
-"""By name. A module outlives its cell, and an error in a later one still quotes it."""
 
 _MARK = re.compile(r"(?:^|(?<=\d: ))(?:error|warning|note|hint):|(?<![^ ])\^$")
 _COLOURS = {
@@ -36,10 +33,12 @@ def terminal_lines(error: Error) -> list[str]:
     ]
 
 
+def error_text(error: Error) -> str:
+    quote_cells(error)
+    return str(error).encode(errors="replace").decode()
+
+
 def _marked_lines(error: Error) -> Iterator[tuple[str, str, str]]:
-    for location in (error.location, *(note.location for note in error.notes)):
-        if location is not None and location.file in CELLS:
-            CELLS[location.file].quote_in(error)
-    for text in str(error).encode(errors="replace").decode().split("\n"):
+    for text in error_text(error).split("\n"):
         mark = _MARK.search(text)
         yield (text[: mark.start()], mark[0], text[mark.end() :]) if mark else (text, "", "")

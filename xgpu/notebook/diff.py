@@ -81,4 +81,4 @@ def _row(row: Change | int) -> Html:
         return line(muted(f"  ⋯ {row} unchanged line{'s' * (row > 1)}"))
     style = {"+": "xg-added", "-": "xg-removed", " ": ""}[row.sign]
     sign = tag("span", row.sign, " ", class_="xg-sign")
-    return line(sign, highlight(row.text, "mlir"), style=style)
+    return line(sign, highlight(row.text, "mlir"), style=f"{style} xg-wrap")

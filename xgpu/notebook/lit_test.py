@@ -8,9 +8,10 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from xgpu.compiler.inputs import Input, own_copy, read_input
+from xgpu.compiler.inputs import Input
 from xgpu.compiler.pipeline import Passes, Pipeline, is_stock
 from xgpu.errors import Error
+from xgpu.notebook.cells import as_written
 from xgpu.notebook.check_lines import check_lines
 from xgpu.notebook.listings import Listing, code
 from xgpu.notebook.script import MOVE_IT, pipeline_script
@@ -49,11 +50,10 @@ def write_test(path: str | Path, source: Input, pipeline: Passes) -> Listing:
 
 
 def _input_text(source: Input, pipeline: Pipeline) -> str:
-    given = read_input(source)
+    given = as_written(source)
     # So that a failure points into the user's text, and not into the test's.
     pipeline.run(given)
-    text = given.text if isinstance(given, Source) else to_text(own_copy(given))
-    return _DIRECTIVE.sub("", text).strip("\n").rstrip()
+    return _DIRECTIVE.sub("", given.text).strip("\n").rstrip()
 
 
 def _run_lines(pipeline: Pipeline, path: Path, script: Path | None, prefix: str) -> str:

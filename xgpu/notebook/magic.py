@@ -16,12 +16,13 @@ from xdsl.dialects.builtin import ModuleOp
 from xgpu import api
 from xgpu.compiler.pipeline import Pipeline
 from xgpu.errors import CompileWarning, Error, did_you_mean
-from xgpu.notebook.diagnostics import CELLS
+from xgpu.notebook.cells import remember_cell
+from xgpu.notebook.diagnostics import error_text
 from xgpu.notebook.highlighting import assembly_language
 from xgpu.notebook.listings import Listing, code
 from xgpu.notebook.source_map import source_view
+from xgpu.notebook.views import module_text
 from xgpu.runtime.program import Program
-from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
 from xgpu.tools.compile_flags import add_compile_flags, compile_options
 from xgpu.tools.console import ArgumentParser
@@ -59,7 +60,7 @@ def _assembly(cell: _Cell) -> Listing:
 
 
 _VIEWS: dict[str, Callable[[_Cell], object]] = {
-    "mlir": lambda cell: code(to_text(cell.module), "mlir"),
+    "mlir": lambda cell: cell.module,
     "llvm": lambda cell: code(cell.program.llvm_ir, "llvm"),
     "llvm-opt": lambda cell: code(cell.program.compilation.code.optimized_llvm_ir, "llvm"),
     "asm": _assembly,
@@ -75,11 +76,24 @@ def load_ipython_extension(shell: Any) -> None:
     def xgpu(line: str, cell: str) -> None:
         with warnings.catch_warnings():
             _display_compile_warnings()
-            _run_cell(line, cell, shell.user_ns)
+            source = remember_cell(cell, len(shell.history_manager.input_hist_raw) - 1)
+            _run_cell(line, source, shell.user_ns)
 
     xgpu.__doc__ = _parser().format_help()
     # Pass options have braces, which IPython would take for Python expressions.
     shell.register_magic_function(no_var_expand(xgpu), "cell")
+    # For a terminal, which shows no HTML.
+    plain = shell.display_formatter.formatters["text/plain"]
+    plain.for_type(ModuleOp, _print_module)
+    plain.for_type(Error, _print_error)
+
+
+def _print_module(module: ModuleOp, printer: Any, _is_cycle: bool) -> None:
+    printer.text(module_text(module)[0])
+
+
+def _print_error(error: Error, printer: Any, _is_cycle: bool) -> None:
+    printer.text(error_text(error))
 
 
 def _parser() -> ArgumentParser:
@@ -98,7 +112,7 @@ def _parser() -> ArgumentParser:
     return parser
 
 
-def _run_cell(line: str, text: str, variables: dict[str, Any]) -> None:
+def _run_cell(line: str, source: Source, variables: dict[str, Any]) -> None:
     try:
         flags = _parser().parse_args(shlex.split(line))
     except ValueError:
@@ -108,19 +122,15 @@ def _run_cell(line: str, text: str, variables: dict[str, Any]) -> None:
         return
     if flags.output and (not flags.output.isidentifier() or keyword.iskeyword(flags.output)):
         raise Error(f"'{flags.output}' cannot be the name of a variable")
-    # The magic's own line is the cell's first.
-    source = Source.of(text, f"<cell {len(CELLS) + 1}>")._replace(first_line=2)
-    CELLS[source.name] = source
     options = compile_options(flags)._asdict()
     target = None if flags.until else flags.target
     cell = _Cell(source, target, _pipeline(flags, options, variables), options)
     result = cell.result
     if flags.output:
         variables[flags.output] = result
-    default = ["mlir"] if target is None else []
-    shown = [_VIEWS[name](cell) for name in flags.show or default] or [result]
-    for each in filter(None, shown):
-        display(each)
+    for each in [_VIEWS[name](cell) for name in flags.show] if flags.show else [result]:
+        if each is not None:
+            display(each)
 
 
 def _pipeline(

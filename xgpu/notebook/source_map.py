@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from xdsl.dialects.builtin import ModuleOp
-
 from xgpu import api
-from xgpu.compiler.inputs import Input, own_copy, read_input
+from xgpu.compiler.inputs import Input, own_copy
 from xgpu.compiler.pipeline import Pipeline
+from xgpu.notebook.cells import as_written
 from xgpu.notebook.highlighting import MAX_LINES, assembly_language, highlight, line, listing
 from xgpu.notebook.html import Html, heading, tag
 from xgpu.notebook.listings import Listing
@@ -36,7 +35,8 @@ def source_view(
     source: Input, target: str | None = None, *, pipeline: Pipeline | None = None, **options: Any
 ) -> Listing:
     """Compile as `xgpu.compile` does, and link each line to the instructions that it became."""
-    shown = _located_text(read_input(source))
+    if _STATED_LOCATION.search((shown := as_written(source)).text):
+        shown = Source.of(to_text(own_copy(shown)), "<module>")  # each op is then at its own line
     program = api.compile(shown, target, pipeline=pipeline, **options | {"line_tables": True})
     assembly = list(assembly_lines(program.assembly))
     text = "\n".join(f"{origin or '':>5}  {text}" for text, origin in assembly)
@@ -58,13 +58,6 @@ def assembly_lines(assembly: str) -> Iterator[AssemblyLine]:
             yield AssemblyLine(label[0], 0)
         elif is_in_function and _INSTRUCTION.match(text):
             yield AssemblyLine("\t" + " ".join(_COMMENT.sub("", text).split()), origin)
-
-
-def _located_text(given: Source | ModuleOp) -> Source:
-    """Text whose ops are located at their own lines: `given`, unless it states other locations."""
-    if isinstance(given, Source) and not _STATED_LOCATION.search(given.text):
-        return given
-    return Source.of(to_text(own_copy(given)), "<module>")
 
 
 def _panes(source: Source, assembly: list[AssemblyLine], chip: Chip) -> Html:

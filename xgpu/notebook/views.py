@@ -9,6 +9,7 @@ from xdsl.passes import ModulePass
 from xgpu.compiler.pipeline import Pipeline, added_patterns, is_stock
 from xgpu.compiler.trace import Step, Trace
 from xgpu.errors import Error
+from xgpu.notebook import report_views as report_views
 from xgpu.notebook.diagnostics import error_view, terminal_lines
 from xgpu.notebook.diff import Change, compare, diff_listing
 from xgpu.notebook.highlighting import assembly_language, code
@@ -30,14 +31,20 @@ def render_traceback(error: Exception) -> list[str]:
     return terminal_lines(error)
 
 
-@view.register
-def module_view(module: ModuleOp) -> Html:
+def module_text(module: ModuleOp) -> tuple[str, Error | None]:
+    """Its text, and what is wrong with it if it is half built."""
     try:
         verify(module)
     except Error as error:
-        # One that is half built. Custom syntax is only for ops that are valid.
-        return join(error_view(error), code(to_text(module, generic=True), "mlir"))
-    return code(to_text(module), "mlir")
+        # Custom syntax is only for ops that are valid.
+        return to_text(module, generic=True), error
+    return to_text(module), None
+
+
+@view.register
+def module_view(module: ModuleOp) -> Html:
+    text, error = module_text(module)
+    return join(error and error_view(error), code(text, "mlir"))
 
 
 @view.register

@@ -3,6 +3,7 @@ import re
 import pytest
 
 import xgpu
+from xgpu.notebook import source_view
 
 
 def plain(text):
@@ -18,7 +19,7 @@ def test_passes_run_and_the_module_is_bound(shell, scale):
     passes = "'gpu-kernel-outlining,nvvm-attach-target{chip=sm_80 O=1}'"
     (text,) = shown(shell.run(f"%%xgpu -p {passes} -o module\n{scale}"))
     assert '#nvvm.target<O = 1, chip = "sm_80">' in text
-    assert xgpu.to_text(shell.user_ns["module"]) == f"{text}\n"
+    assert xgpu.to_text(shell.user_ns["module"]).rstrip() == text.rstrip()
 
 
 def test_a_target_gives_a_program(shell, scale):
@@ -46,7 +47,7 @@ def test_pipeline_until_and_options(shell, scale):
 def test_an_error_has_the_cell_s_line_and_no_traceback(shell, scale):
     output = shell.run("%%xgpu\n" + scale.replace("%v, %three", "%v, %four"), fails=True).stdout
     message, line, caret = plain(output).splitlines()[:3]
-    assert re.match(r"<cell \d+>:9:\d+: error: ", message)
+    assert re.match(r"<cell 2[.\d]*>:9:\d+: error: ", message)
     assert line[caret.index("^") :].startswith("%four")
     assert "Traceback" not in output
 
@@ -57,6 +58,14 @@ def test_a_later_cell_s_error_quotes_the_module_s_cell(shell, scale):
     assert output.startswith("<cell ")
     assert "gpu.launch blocks" in output
     assert "Traceback" not in output
+
+
+def test_views_show_a_module_as_its_cell_has_it_until_it_changes(shell, scale):
+    shell.run(f"%%xgpu -o module\n{scale}")
+    module = shell.user_ns["module"]
+    assert "%three" in source_view(module, "sm_90")._repr_html_()
+    xgpu.Pipeline.of("gpu-kernel-outlining").apply(module)
+    assert "%three" not in source_view(module, "sm_90")._repr_html_()
 
 
 @pytest.mark.parametrize(
