@@ -136,5 +136,11 @@ def did_you_mean(wrong: str, known: Iterable[str]) -> str | None:
     """A hint that names the nearest of `known`, if any is near."""
     from difflib import get_close_matches
 
-    nearest = get_close_matches(wrong, list(known), n=1, cutoff=0.5)
-    return f"did you mean '{nearest[0]}'?" if nearest else None
+    names = {name.lower(): name for name in known}
+    nearest = get_close_matches(str(wrong).lower(), list(names), n=1, cutoff=0.5)
+    return f"did you mean '{names[nearest[0]]}'?" if nearest else None
+
+
+def reason(problem: Exception) -> str:
+    """Why a file could not be used, without Python's error number."""
+    return getattr(problem, "strerror", None) or str(problem)

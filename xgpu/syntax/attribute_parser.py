@@ -30,6 +30,7 @@ from xdsl.ir.affine import AffineMap, AffineSet
 from xdsl.parser import ParserState
 from xdsl.utils.hints import isa
 from xdsl.utils.lexer import Input
+from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.dialects.core.builtin import Distinct, DistinctAttr
 from xgpu.dialects.utils import affine_syntax
@@ -41,7 +42,7 @@ _BUILTIN_TYPE = re.compile(
     r"(?:memref|vector)<(?:[^<>/\"]|<[^<>/\"]*(?<!-)>)*(?<!-)>|\w+\b(?!\s*<)"
 )
 _LINE_WITHOUT_COLUMN = re.compile(r'"(?:[^"\\\n]|\\.)*+"\s*:\s*(\d{1,10}+)(?!\s*:)')
-_LOCATION_ALIAS = re.compile(r"^[ \t]*(#[\w$.-]+)\s*=\s*loc\b", re.MULTILINE)
+_ALIAS_DEFINITION = re.compile(r"^[ \t]*([#!][\w$.-]+)[ \t]*=", re.MULTILINE)
 _ROOMY_RECURSION_LIMIT = 40 * limits.MAX_NESTING
 
 
@@ -62,6 +63,7 @@ class AttributeParser(LiteralParser):
         self._types: dict[str, TypeAttribute] = {}
         self._distinct: dict[int, DistinctAttr] = {}
         self._aliases: dict[str, _Extent] = {}
+        self._being_read_ahead = set[str]()
 
     @property
     def pos(self) -> int:
@@ -150,12 +152,8 @@ class AttributeParser(LiteralParser):
             self._depth -= 1
 
     def _parse_location_body(self) -> LocationAttr:
-        name = self._current_token.text
-        if name not in self.attribute_aliases and name in self._later_locations:
-            resume = self.pos
-            self._resume_from(self._later_locations[name])
-            self._parse_alias_def()
-            self._resume_from(resume)
+        if self._current_token.kind is MLIRTokenKind.HASH_IDENT:
+            self._read_ahead(self._current_token.text)
         if self.parse_optional_keyword("fused"):
             metadata = self.parse_optional_comma_separated_list(
                 self.Delimiter.ANGLE, self.parse_attribute
@@ -175,10 +173,22 @@ class AttributeParser(LiteralParser):
         return location
 
     @cached_property
-    def _later_locations(self) -> dict[str, int]:
-        """MLIR prints the definitions of location aliases after their uses."""
-        found = _LOCATION_ALIAS.finditer(self.lexer.input.content)
+    def _alias_definitions(self) -> dict[str, int]:
+        found = _ALIAS_DEFINITION.finditer(self.lexer.input.content)
         return {match[1]: match.start(1) for match in found}
+
+    def _read_ahead(self, alias: str) -> None:
+        """MLIR defines the aliases of locations, and of what they hold, after their uses."""
+        if alias in self._aliases or alias not in self._alias_definitions:
+            return
+        if alias in self._being_read_ahead:
+            self.raise_error(f"'{alias}' is defined in terms of itself")
+        resume = self.pos
+        self._being_read_ahead.add(alias)
+        self._resume_from(self._alias_definitions[alias])
+        self._parse_alias_def()
+        self._resume_from(resume)
+        self._being_read_ahead.remove(alias)
 
     def _parse_alias_def(self) -> None:
         name, start = self._current_token.text, self.pos
@@ -198,10 +208,18 @@ class AttributeParser(LiteralParser):
     def _parse_extended_type_or_attribute(  # pyright: ignore[reportIncompatibleMethodOverride]
         self, attr_or_dialect_name: str, is_type: bool
     ) -> Attribute:
-        if alias := self._aliases.get(("!" if is_type else "#") + attr_or_dialect_name):
+        name = ("!" if is_type else "#") + attr_or_dialect_name
+        if self._being_read_ahead:
+            self._read_ahead(name)
+        if alias := self._aliases.get(name):
             self._expanded += alias.characters
             self._descend(alias.depth - 1)
             self._depth -= alias.depth - 1
+        elif "." in name and not self.ctx.allow_unregistered:
+            dialect = attr_or_dialect_name.partition(".")[0]
+            if self.ctx.get_optional_dialect(dialect) is None:
+                message = f"cannot read '{name}': xgpu does not have the {dialect} dialect"
+                self.raise_error(message, self.lexer.input.content.rfind(name, 0, self.pos))
         return super()._parse_extended_type_or_attribute(attr_or_dialect_name, is_type)
 
 

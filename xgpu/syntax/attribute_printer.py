@@ -23,10 +23,19 @@ from xdsl.utils.hints import isa
 from xgpu.dialects.utils.affine_syntax import map_text, set_text
 from xgpu.dialects.utils.literals import dense_literal, float_literal
 
+_ESCAPES = {byte: f"\\{byte:02X}" for byte in range(256) if not 0x20 <= byte < 0x7F}
+_ESCAPES |= {ord('"'): "\\22", ord("\\"): "\\\\"}
+
 
 class AttributePrinter(Printer):
     def print_float(self, value: float, type: AnyFloat) -> None:
         self.print_string(float_literal(value, type))
+
+    def print_string_literal(self, string: str) -> None:
+        self.print_bytes_literal(string.encode(errors="surrogateescape"))
+
+    def print_bytes_literal(self, bytestring: bytes) -> None:
+        self.print_string(f'"{bytestring.decode("latin-1").translate(_ESCAPES)}"')
 
     def print_attribute(self, attribute: Attribute) -> None:
         if isinstance(attribute, AffineMapAttr):

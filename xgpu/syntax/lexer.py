@@ -4,10 +4,12 @@ import re
 
 from xdsl.utils.exceptions import ParseError
 from xdsl.utils.lexer import Input, Span, Token
-from xdsl.utils.mlir_lexer import MLIRLexer, MLIRToken, MLIRTokenKind, StringLiteral
+from xdsl.utils.mlir_lexer import MLIRLexer, MLIRToken, MLIRTokenKind
 
 _SUFFIX = r"(?:[0-9]+|[a-zA-Z$._-][\w$.-]*)"
 _STRING = r'"(?:[^"\\\n\v\f]++|\\["nt\\]|\\[0-9A-Fa-f]{2})*+"'
+_ESCAPE = re.compile(rb'\\(["nt\\]|..)')
+_ESCAPED = {b'"': b'"', b"n": b"\n", b"t": b"\t", b"\\": b"\\"}
 _PUNCTUATION = {kind.value: kind for kind in MLIRTokenKind if isinstance(kind.value, str)}
 _PATTERNS = {
     "BARE_IDENT": r"[a-zA-Z_][\w$.]*",
@@ -56,20 +58,29 @@ class Lexer(MLIRLexer):
         kind = _KINDS[group] or _PUNCTUATION.get(text)
         if kind is None:
             raise ParseError(Span(start, self.pos, self.input), _complaint(text))
-        if kind is MLIRTokenKind.STRING_LIT and ("\\" in text or not text.isascii()):
-            kind = self._string_kind(StringLiteral(start, self.pos, self.input))
         return LazyToken(kind, text, start, self.input)
 
-    @staticmethod
-    def _string_kind(literal: StringLiteral) -> MLIRTokenKind:
-        try:
-            literal.bytes_contents.decode()
-        except UnicodeDecodeError:
-            return MLIRTokenKind.BYTES_LIT
-        except UnicodeEncodeError:
-            message = "this string is not UTF-8; save the file as UTF-8, or write bytes as \\XX"
-            raise ParseError(literal, message) from None
-        return MLIRTokenKind.STRING_LIT
+
+class _RawText(str):
+    """Has bytes that are not UTF-8, as lone surrogates, and gives them back to any printer."""
+
+    def encode(self, encoding: str = "utf-8", errors: str = "surrogateescape") -> bytes:
+        return super().encode(encoding, errors)
+
+
+def string_value(literal: str) -> str:
+    """What a string token stands for. In MLIR that is any bytes."""
+    if "\\" not in literal and literal.isascii():
+        return literal[1:-1]
+    data = _ESCAPE.sub(_unescape, literal[1:-1].encode(errors="surrogateescape"))
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return _RawText(data.decode(errors="surrogateescape"))
+
+
+def _unescape(escape: re.Match[bytes]) -> bytes:
+    return _ESCAPED.get(escape[1]) or bytes([int(escape[1], 16)])
 
 
 def _complaint(character: str) -> str:
@@ -77,4 +88,6 @@ def _complaint(character: str) -> str:
         return "this string has no closing quote on its line, or an unknown escape"
     if character in "%@#!^":
         return f"expected a name after '{character}'"
+    if "\udc80" <= character <= "\udcff":
+        return f"unexpected byte 0x{ord(character) & 0xFF:02X}"
     return f"unexpected character {character!a}"

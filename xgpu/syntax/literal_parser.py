@@ -15,6 +15,7 @@ from xdsl.dialects.builtin import (
     IntegerAttr,
     IntegerType,
     MemRefType,
+    StringAttr,
     TensorType,
     VectorType,
     f64,
@@ -28,6 +29,7 @@ from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.dialects.core.builtin import SparseElementsAttr
 from xgpu.dialects.utils.literals import element_size, float_bits, float_from_bits
+from xgpu.syntax.lexer import string_value
 from xgpu.syntax.limits import MAX_CONSTANT_BYTES, MAX_NESTING
 
 _Shaped: TypeAlias = VectorType | TensorType | MemRefType
@@ -47,6 +49,16 @@ class _Elements(NamedTuple):
 
 class LiteralParser(Parser):
     _constant_bytes = 0
+
+    def parse_optional_str_literal(self) -> str | None:
+        token = self._parse_optional_token(MLIRTokenKind.STRING_LIT)
+        return token and string_value(token.text)
+
+    def parse_optional_symbol_name(self) -> StringAttr | None:
+        if (token := self._parse_optional_token(MLIRTokenKind.AT_IDENT)) is None:
+            return None
+        name = token.text[1:]
+        return StringAttr(string_value(name) if name.startswith('"') else name)
 
     def _parse_optional_number(self) -> _Number | None:
         position = self.pos

@@ -11,10 +11,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from xgpu.errors import Error
+from xgpu.errors import Error, reason
 from xgpu.syntax.limits import MAX_SOURCE_BYTES
 
 _BYTECODE_MAGIC = b"ML\xefR"
+_OTHER_FORMATS = {b"BC\xc0\xde": "LLVM bitcode", b"\x7fELF": "an object file"}
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _SPLIT_MARKER = re.compile(r"^[ \t]*// -----[ \t]*$", re.MULTILINE)
 
 
@@ -31,8 +33,8 @@ class Source(NamedTuple):
         try:
             with open(path, "rb") as file:
                 return Source.decode(file.read(MAX_SOURCE_BYTES + 1), str(path))
-        except OSError as problem:
-            raise Error(f"cannot read '{path}': {problem.strerror}") from None
+        except (OSError, ValueError) as problem:
+            raise Error(f"cannot read '{path}': {reason(problem)}") from None
 
     @staticmethod
     def decode(data: bytes, name: str) -> Source:
@@ -43,9 +45,15 @@ class Source(NamedTuple):
                 f"'{name}' is MLIR bytecode, and xgpu reads only text",
                 hint=f"convert it with: mlir-opt {shlex.quote(name)} -o text.mlir",
             )
+        if kind := _OTHER_FORMATS.get(data[:4]):
+            raise Error(f"'{name}' is {kind}, not MLIR text")
         is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         # MLIR takes any bytes in comments and strings, so those that are not UTF-8 are kept.
         text = data.decode(*(("utf-16", "replace") if is_wide else ("utf-8", "surrogateescape")))
+        if "\0" in text[:2]:
+            raise Error(
+                f"'{name}' is not text in an encoding that xgpu reads", hint="save it as UTF-8"
+            )
         return Source.of(text, name)
 
     @staticmethod
@@ -68,7 +76,7 @@ class Source(NamedTuple):
             if location is not None and location.file == self.name:
                 index = location.line - self.first_line
                 if 0 <= index < len(lines):
-                    line = lines[index].encode(errors="replace").decode()
+                    line = _UNPRINTABLE.sub("?", lines[index])
                     error.source_lines.setdefault(location, line)
         return error
 
