@@ -11,7 +11,7 @@ from xgpu.compiler.inputs import Input, read_input, read_source
 from xgpu.compiler.options import Options
 from xgpu.compiler.pipeline import Pipeline
 from xgpu.dialects import make_context
-from xgpu.errors import Error
+from xgpu.errors import Error, did_you_mean
 from xgpu.runtime.program import Program
 from xgpu.syntax import parser
 from xgpu.targets import find_chip
@@ -34,6 +34,9 @@ def compile(
     "gfx942"; by default, for the target that the module names. `options` are those of
     `xgpu compile`, such as `optimize=False`.
     """
+    if not isinstance(pipeline, Pipeline | None):  # pyright: ignore[reportUnnecessaryIsInstance]
+        hint = "start from xgpu.pipeline(target), or from xgpu.Pipeline.of(text)"
+        raise Error(f"expected a Pipeline, not {type(pipeline).__name__}", hint=hint)
     chip = None if target is None else find_chip(target)
     program = Program(Compilation(read_input(source), chip, _options(options), pipeline))
     if program.kernels:
@@ -47,6 +50,12 @@ def pipeline(target: str, **options: bool | int) -> Pipeline:
 
 
 def _options(given: dict[str, bool | int]) -> Options:
-    for name in given.keys() - Options._fields:
-        raise Error(f"there is no option '{name}'", hint=f"they are: {', '.join(Options._fields)}")
+    defaults = Options()._asdict()
+    for name, value in given.items():
+        if name not in defaults:
+            hint = did_you_mean(name, defaults) or f"they are: {', '.join(defaults)}"
+            raise Error(f"there is no option '{name}'", hint=hint)
+        if not isinstance(value, kind := type(defaults[name])):
+            expected = "True or False" if kind is bool else "an integer"
+            raise Error(f"the option '{name}' takes {expected}, not {value!r:.80}")
     return Options()._replace(**given)

@@ -68,7 +68,9 @@ def apply_pass(each: ModulePass, context: Context, module: ModuleOp) -> None:
     except Error:
         raise
     except Exception as problem:
-        raise Error(f"pass '{each.name}' failed: {problem}") from problem
+        # xDSL appends the module to some messages.
+        what = str(problem).strip().partition("\n")[0][:300] or type(problem).__name__
+        raise Error(f"pass '{each.name}' failed: {what}") from problem
     adopt(context, module)
 
 

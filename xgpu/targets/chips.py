@@ -78,7 +78,7 @@ CHIPS = {chip.name: chip for chip in _chips()}
 
 def find_chip(target: str) -> Chip:
     """The chip that a user means by `sm_90`, `SM_90` or `gfx942:sramecc+:xnack-`."""
-    name, *settings = target.strip().lower().split(":")
+    name, *settings = str(target).strip().lower().split(":")
     if (chip := CHIPS.get(name)) is None:
         hint = did_you_mean(name, CHIPS) or f"the chips are {', '.join(CHIPS)}"
         raise Error(f"unknown chip '{target}'", hint=hint)

@@ -17,7 +17,9 @@ class Chipset(NamedTuple):
 
     @staticmethod
     def parse(name: str) -> Chipset:
-        if (match := re.fullmatch(r"gfx(\d{1,3})([0-9a-f])([0-9a-f])", name)) is None:
+        """Settings, as in `gfx942:xnack-`, make no difference to the version."""
+        pattern = r"gfx(\d{1,3})([0-9a-f])([0-9a-f])(:\w+[+-])*"
+        if (match := re.fullmatch(pattern, name.strip().lower())) is None:
             raise Error(f"invalid chipset name '{name}'", hint="AMD chips are named like gfx942")
         return Chipset(int(match[1]), int(match[2], 16), int(match[3], 16))
 

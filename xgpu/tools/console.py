@@ -2,21 +2,31 @@
 
 import argparse
 import os
+import re
 import sys
-import tempfile
 import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from xgpu.errors import CompileWarning, Error
+from xgpu.errors import CompileWarning, Error, did_you_mean, reason
 
 TRACEBACK_VARIABLE = "XGPU_TRACEBACK"
 
 
 class ArgumentParser(argparse.ArgumentParser):
+    def flags(self) -> list[str]:
+        return [flag for action in self._actions for flag in action.option_strings]
+
     def error(self, message: str) -> NoReturn:
-        raise Error(message, hint=f"see '{self.prog} --help'")
+        raise Error(message, hint=self._suggestion(message) or f"see '{self.prog} --help'")
+
+    def _suggestion(self, message: str) -> str | None:
+        if flag := re.match(r"unrecognized arguments:.*? (-[\w-]+)", message):
+            return did_you_mean(flag[1], self.flags())
+        if choice := re.search(r"invalid choice: '(.*)' \(choose from (.*)\)", message):
+            return did_you_mean(choice[1], re.findall(r"[\w-]+", choice[2]))
+        return None
 
 
 def run_command(command: Callable[[], int]) -> int:
@@ -36,45 +46,71 @@ def run_command(command: Callable[[], int]) -> int:
         except KeyboardInterrupt:
             return 130
         except BrokenPipeError:
-            # Python flushes standard output on exit, which must not fail again.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _discard_output()
             return 141
         except Exception as problem:
             if os.environ.get(TRACEBACK_VARIABLE):
                 raise
-            print(problem if isinstance(problem, Error) else _bug(problem), file=sys.stderr)
+            print(_as_error(problem), file=sys.stderr)
             return 1
 
 
-def _bug(problem: Exception) -> Error:
+def _discard_output() -> None:
+    """Python flushes standard output on exit, which must not fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _as_error(problem: Exception) -> Error:
+    if isinstance(problem, Error):
+        return problem
+    if isinstance(problem, MemoryError):
+        return Error("out of memory")
     return Error(
         f"internal error: {type(problem).__name__}: {str(problem)[:500]}",
         hint=f"this is a bug in xgpu; set {TRACEBACK_VARIABLE}=1 for a traceback to report",
     )
 
 
+def to_bytes(content: str | bytes) -> bytes:
+    return content.encode(errors="surrogateescape") if isinstance(content, str) else content
+
+
 def write_output(content: str | bytes, destination: str | None) -> None:
     """Write to standard output, or replace a file in one step."""
-    data = content.encode(errors="surrogateescape") if isinstance(content, str) else content
+    data = to_bytes(content)
     if destination in (None, "-"):
-        sys.stdout.flush()
-        sys.stdout.buffer.write(data)
-        sys.stdout.flush()
+        _print(data)
         return
     try:
         _replace(Path(destination), data)
+    except (OSError, ValueError) as problem:
+        raise Error(f"cannot write '{destination}': {reason(problem)}") from None
+
+
+def _print(data: bytes) -> None:
+    try:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
     except OSError as problem:
-        raise Error(f"cannot write '{destination}': {problem.strerror}") from None
+        _discard_output()
+        raise Error(f"cannot write the output: {reason(problem)}") from None
 
 
 def _replace(path: Path, data: bytes) -> None:
     if path.exists() and not path.is_file():
         path.write_bytes(data)  # a device or a pipe
         return
-    path = path.resolve()
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".xgpu-") as folder:
-        draft = Path(folder, path.name)
-        draft.write_bytes(data)
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
+    path = Path(os.path.realpath(path))
+    # Importing tempfile would add a tenth to the time of a cached compile.
+    draft = path.with_name(f".xgpu-{os.urandom(8).hex()}")
+    try:
+        with draft.open("xb") as file:
+            if os.path.lexists(path):
+                draft.chmod(path.stat().st_mode)
+            file.write(data)
         draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

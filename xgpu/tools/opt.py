@@ -1,17 +1,16 @@
 """`xgpu-opt`: runs passes, with the flags of `mlir-opt` and of `xdsl-opt`."""
 
 import argparse
-import re
 import sys
 import time
 from collections.abc import Sequence
 
 from xdsl.passes import ModulePass
 
-from xgpu.compiler.passes import PASS_NAMES
+from xgpu.compiler.passes import PASS_NAMES, find_pass
 from xgpu.compiler.pipeline_syntax import apply_pass, make_pass, parse_pipeline
 from xgpu.dialects import make_context
-from xgpu.errors import Error
+from xgpu.errors import Error, did_you_mean
 from xgpu.syntax.parser import parse
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
@@ -42,14 +41,26 @@ def _argument_parser() -> ArgumentParser:
 
 def _optimize(arguments: Sequence[str]) -> int:
     parser = _argument_parser()
-    known = set(re.findall(r"--[\w-]+", parser.format_help().partition("A pass is")[0]))
+    known = parser.flags()
     pass_flags = [a for a in arguments if a.startswith("--") and a.partition("=")[0] not in known]
     options = parser.parse_args([each for each in arguments if each not in pass_flags])
-    passes = [make_pass(*flag[2:].split("=", 1)) for flag in pass_flags]
+    passes = [_pass_of(flag, known) for flag in pass_flags]
     if passes and options.pass_pipeline:
         raise Error("give passes either as flags or in --pass-pipeline, not both")
     passes += parse_pipeline(options.pass_pipeline)
     return process_input(options, lambda source: _run(source, passes, options))
+
+
+def _pass_of(flag: str, other_flags: Sequence[str]) -> ModulePass:
+    name, _, options = flag[2:].partition("=")
+    try:
+        find_pass(name)
+    except Error as error:
+        hint = did_you_mean(f"--{name}", [*other_flags, *PASS_NAMES])
+        if hint is None or "'--" not in hint:
+            raise
+        raise Error(f"there is no flag or pass '--{name}'", hint=hint) from error
+    return make_pass(name, options)
 
 
 def _run(source: Source, passes: Sequence[ModulePass], options: argparse.Namespace) -> str:

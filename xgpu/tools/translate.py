@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.dialects import make_context
+from xgpu.errors import Error
 from xgpu.syntax.parser import parse
 from xgpu.syntax.source import Source
 from xgpu.tools.console import run_command
@@ -16,11 +17,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _translate(arguments: Sequence[str]) -> int:
     parser = make_argument_parser("xgpu-translate", "Translate MLIR text to LLVM IR.")
-    parser.add_argument("--mlir-to-llvmir", action="store_true", required=True)
+    parser.add_argument("--mlir-to-llvmir", action="store_true", help="required, as in MLIR")
     parser.add_argument(
         "--line-tables", action="store_true", help="turn locations into line tables"
     )
     options = parser.parse_args(arguments)
+    if not options.mlir_to_llvmir:
+        raise Error("no translation was named", hint="add --mlir-to-llvmir")
 
     def translate(source: Source) -> str:
         context = make_context(allow_unregistered=options.allow_unregistered_dialect)

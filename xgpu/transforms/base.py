@@ -11,7 +11,7 @@ from typing import Any, Literal, Self, TypeVar, Union, cast, get_args, get_origi
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Operation
+from xdsl.ir import Operation, Region
 from xdsl.passes import ModulePass
 from xdsl.utils.arg_spec import ArgSpec, ParameterListType
 
@@ -66,12 +66,13 @@ class Pass(ModulePass, ABC):
                 raise Error(f"pass '{cls.name}' has no option '{given}'", hint=hint)
             try:
                 values[field.name] = _read_option(words, types[field.name])
-            except ValueError as problem:
-                raise Error(f"option '{given}' of pass '{cls.name}' {problem}") from None
+            except Error as problem:
+                message = f"option '{given}' of pass '{cls.name}' {problem.message}"
+                raise Error(message, hint=problem.hint) from None
         return cls(**values)
 
 
-def ops_within(root: Operation, kind: type[_OpT]) -> Iterator[_OpT]:
+def ops_within(root: Operation | Region, kind: type[_OpT]) -> Iterator[_OpT]:
     """`root` and the ops in it that are of one kind, found before the first is yielded."""
     return iter([op for op in root.walk() if isinstance(op, kind)])
 
@@ -99,7 +100,7 @@ def _read_option(words: ParameterListType, kind: Any) -> Any:
         try:
             return int(text, 0)
         except ValueError:
-            raise ValueError(f"takes an integer, not '{text}'") from None
+            raise Error(f"takes an integer, not '{text}'") from None
     choices: dict[str, Any]
     if kind is bool:
         choices = {"true": True, "false": False, "1": True, "0": False}
@@ -110,5 +111,6 @@ def _read_option(words: ParameterListType, kind: Any) -> Any:
         assert issubclass(kind, Enum)
         choices = {choice.value: choice for choice in kind}
     if text not in choices:
-        raise ValueError(f"takes one of {', '.join(choices)}, not '{text}'")
+        hint = did_you_mean(text, choices)
+        raise Error(f"takes one of {', '.join(choices)}, not '{text}'", hint=hint)
     return choices[text]
