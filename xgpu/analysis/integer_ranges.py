@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
-from xdsl.dialects.builtin import IndexType, IntegerAttr, IntegerType
+from xdsl.dialects.builtin import IndexType, IntegerAttr, IntegerType, Signedness
 from xdsl.ir import Attribute, Operation, Region, SSAValue
 from xdsl.ir.affine import (
     AffineBinaryOpExpr,
@@ -49,6 +49,13 @@ class Layout(NamedTuple):
     offset: Interval
     sizes: tuple[Interval, ...]
     strides: tuple[Interval, ...]
+
+
+def is_signless(type: Attribute) -> bool:
+    """Whether the arith dialect computes with it."""
+    if isinstance(type, IntegerType):
+        return cast(IntegerType, type).signedness.data is Signedness.SIGNLESS
+    return isinstance(type, IndexType)
 
 
 def predicate_of(op: Operation) -> str | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xdsl.ir import Operation, SSAValue
 
 from . import intervals
-from .integer_ranges import OPERATION_OF, SIGNED_CASTS, UNSIGNED_CASTS, IntegerRanges
+from .integer_ranges import OPERATION_OF, SIGNED_CASTS, UNSIGNED_CASTS, IntegerRanges, is_signless
 from .intervals import Interval
 
 _MAX_TERMS = 12
@@ -64,7 +64,7 @@ class LinearForms:
         if operation is None:
             source = ranges.of(left, op)
             keeps_value = source.within(every) and (name in SIGNED_CASTS or source.low >= 0)
-            return self.of(left) if keeps_value else None
+            return self.of(left) if keeps_value and is_signless(left.type) else None
         right = op.operands[1]
         result = intervals.unbounded(operation, ranges.of(left, op), ranges.of(right, op), bits)
         if result is None or not result.within(every):

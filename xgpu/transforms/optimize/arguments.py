@@ -19,14 +19,14 @@ from xdsl.rewriter import InsertPoint
 
 from xgpu.analysis.buffer_effects import VIEWS
 from xgpu.analysis.facts import MAX_ALIGNMENT, ArgumentFacts, BufferFacts, LaunchFacts
-from xgpu.analysis.integer_ranges import IntegerRanges
+from xgpu.analysis.integer_ranges import IntegerRanges, is_signless
 from xgpu.analysis.launch_bounds import is_function, is_kernel
 from xgpu.analysis.launch_sites import launch_sites
-from xgpu.dialects import gpu
-from xgpu.dialects.core import memref
+from xgpu.dialects import gpu, llvm
+from xgpu.dialects.core import arith, memref
 from xgpu.errors import Error
 from xgpu.transforms.base import Pass
-from xgpu.transforms.editing import Emitter, constant_of
+from xgpu.transforms.editing import Emitter, splat_attribute
 from xgpu.transforms.gpu_common.argument_attributes import ALIGN, DISTINCT
 
 from .base import (
@@ -88,15 +88,11 @@ def assume_arguments(kernel: Operation, arguments: Sequence[ArgumentFacts]) -> N
             continue
         if isinstance(facts, BufferFacts):
             _assume_layout(emit, argument, facts)
-        elif _is_signless(argument.type):
-            argument.replace_all_uses_with(emit(constant_of(argument.type, facts)))
+        elif is_signless(argument.type):
+            kind = llvm.ConstantOp if isinstance(kernel, llvm.FuncOp) else arith.ConstantOp
+            argument.replace_all_uses_with(emit(kind(splat_attribute(argument.type, facts))))
     if isinstance(kernel, gpu.FuncOp):
         _mark_buffers(kernel, arguments)
-
-
-def _is_signless(type: Attribute) -> bool:
-    is_integer = isinstance(type, IntegerType)
-    return type == (IntegerType(cast(IntegerType, type).bitwidth) if is_integer else IndexType())
 
 
 def _mark_buffers(kernel: gpu.FuncOp, arguments: Sequence[ArgumentFacts]) -> None:
@@ -116,9 +112,7 @@ def _assume_layout(emit: Emitter, buffer: SSAValue, facts: BufferFacts) -> None:
     if (layout := memref.strides_and_offset(type)) is None:
         return
     stated = (layout.offset, *memref.static_shape(type), *layout.strides)
-    # Lowering takes a dynamic stride not to be negative; a constant would let LLVM act on that.
-    strides = (None if stride is None or stride < 0 else stride for stride in facts.strides)
-    known = (facts.offset, *facts.sizes, *strides)
+    known = (facts.offset, *facts.sizes, *facts.strides)
     pairs = list(zip(stated, known, strict=True))
     if not any(number is None and fact is not None for number, fact in pairs):
         return

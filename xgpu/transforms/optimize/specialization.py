@@ -4,7 +4,7 @@ from xdsl.dialects.builtin import IntegerAttr, StringAttr, UnitAttr
 from xdsl.ir import Block, Operation
 from xdsl.utils.hints import isa
 
-from xgpu.analysis.facts import LaunchFacts
+from xgpu.analysis.facts import BufferFacts, LaunchFacts
 from xgpu.analysis.launch_bounds import is_kernel, stated_bounds
 from xgpu.analysis.references import reachable, references
 from xgpu.dialects import gpu, llvm
@@ -41,7 +41,14 @@ class Specializer:
         kernel.attributes[SPECIALIZED] = UnitAttr()
         state(kernel, Extents.of(stated_bounds(kernel).check_launch(facts.grid, facts.block)))
         bound_callees(module)
-        assume_arguments(kernel, facts.arguments)
+        arguments = facts.arguments
+        # Buffers are distinct as far as their sizes reach, and such a cast may reach further.
+        if any(isinstance(op, memref.ReinterpretCastOp) for op in module.walk()):
+            arguments = [
+                each._replace(is_distinct=False) if isinstance(each, BufferFacts) else each
+                for each in arguments
+            ]
+        assume_arguments(kernel, arguments)
         return module
 
 

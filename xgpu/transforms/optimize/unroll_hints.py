@@ -81,7 +81,9 @@ class UnrollHintsPass(RangePass):
 
 
 def _annotate(loop: scf.ForOp, unroll: llvm.LoopUnrollAttr) -> None:
-    loop.attributes["loop_annotation"] = llvm.LoopAnnotationAttr.of(unroll=unroll)
+    # Vectorising first would multiply the copies. Neighbouring accesses are joined after unrolling.
+    scalar = llvm.LoopVectorizeAttr.of(disable=BoolAttr.from_bool(True))
+    loop.attributes["loop_annotation"] = llvm.LoopAnnotationAttr.of(vectorize=scalar, unroll=unroll)
 
 
 def _instructions(op: Operation, ranges: IntegerRanges) -> int | None:
