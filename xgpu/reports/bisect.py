@@ -172,9 +172,18 @@ class Search:
             return "makes the program fail", str(self._quoted(error)), step
         if (difference := first_difference(self._expected, outcome, self._tolerance)) is None:
             return "keeps the results", None, step
+        self._require_repeatable()
         place, expected, found = difference
         evidence = f"at {place}\n  expected: {expected!s}\n  found:    {found!s}"
         return "changes the results", evidence, step
+
+    def _require_repeatable(self) -> None:
+        again = self._trial.run(own_copy(self._source))
+        if (difference := first_difference(self._expected, again, self._tolerance)) is not None:
+            raise Error(
+                f"without any pass, two runs of the program differ at {difference.place}",
+                hint="it may use uninitialised memory, an address or a clock",
+            )
 
     def _quoted(self, error: Error) -> Error:
         return self._source.quote_in(error) if isinstance(self._source, Source) else error
