@@ -1,0 +1,1 @@
+"""Compares xgpu with MLIR 22 and nvcc: `python -m benchmarks --help`."""
