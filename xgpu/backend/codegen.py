@@ -57,7 +57,7 @@ class CodegenOptions(NamedTuple):
 _T = TypeVar("_T")
 
 
-class _lazy(Generic[_T]):
+class lazy(Generic[_T]):
     """`functools.cached_property`, which before Python 3.12 makes all instances share a lock."""
 
     def __init__(self, compute: Callable[[Any], _T]) -> None:
@@ -71,6 +71,14 @@ class _lazy(Generic[_T]):
         return known.setdefault(self._compute.__name__, self._compute(instance))
 
 
+_FILE_DIRECTIVE = re.compile(r'^(\t\.file\t\d+ ")(.*)"$', re.MULTILINE)
+
+
+def _with_octal_quotes(directive: re.Match[str]) -> str:
+    path = re.sub(r"\\.", lambda escape: escape[0].replace('"', "042"), directive[2])
+    return f'{directive[1]}{path}"'
+
+
 class MachineCode:
     """The forms of one module for one chip. Each is made when it is first asked for."""
 
@@ -80,6 +88,8 @@ class MachineCode:
         self.options = options or CodegenOptions()
         self.tools: dict[Tool, Path] = {}
         """The libraries and programs that have had a part so far."""
+        self.warnings: list[CompileWarning] = []
+        """Those that LLVM has given so far."""
         if self.options.opt_level not in range(4):
             raise Error(f"the optimisation level must be 0 to 3, not {self.options.opt_level}")
 
@@ -91,31 +101,32 @@ class MachineCode:
     def bitcode(self) -> bytes:
         return self._optimized.bitcode
 
-    @_lazy
+    @lazy
     def assembly(self) -> str:
         """PTX, or AMD's assembly."""
         if self.chip.vendor == AMD:
-            assembly = _ask("emit", self._machine, self.bitcode, False)
+            assembly = self._ask("emit", self._machine, self.bitcode, False)
             checks.check_amd_kernels(self.optimized_llvm_ir, assembly, self.chip)
         else:
-            assembly = self._emit_ptx()
+            # ptxas takes an escaped quote in a path for its end.
+            assembly = _FILE_DIRECTIVE.sub(_with_octal_quotes, self._emit_ptx())
             checks.check_shared_memory(assembly, self.chip)
         return assembly
 
-    @_lazy
+    @lazy
     def object(self) -> bytes:
         """An ELF file that can still be linked with others."""
         if self.chip.vendor == NVIDIA:
             return self._assemble_ptx("--compile-only")[0]
         assembly, machine = self.assembly, self._machine
         if not re.search(r";;#ASMSTART|; Start of file scope inline assembly", assembly):
-            return _ask("emit", machine, self.bitcode, True)
+            return self._ask("emit", machine, self.bitcode, True)
         # llvmlite has no assembler for AMD.
         flags = [f"-triple={machine.triple}", f"-mcpu={machine.cpu}", f"-mattr={machine.features}"]
         arguments = [*flags, "-filetype=obj", "kernels.s", "-o", "output"]
         return self._run(toolchain.LLVM_MC, arguments, {"kernels.s": assembly.encode()})[0]
 
-    @_lazy
+    @lazy
     def binary(self) -> bytes:
         """What the vendor's driver loads: a cubin or a code object."""
         if self.chip.vendor == NVIDIA:
@@ -123,7 +134,7 @@ class MachineCode:
         arguments = ["-shared", "--no-undefined", "kernels.o", "-o", "output"]
         return self._run(toolchain.LLD, arguments, {"kernels.o": self.object})[0]
 
-    @_lazy
+    @lazy
     def fatbin(self) -> bytes:
         """On NVIDIA the cubin, with the PTX for later chips. On AMD the code object."""
         if self.chip.vendor == AMD:
@@ -132,14 +143,14 @@ class MachineCode:
         images = [f"--image3=kind={kind},sm={chip},file={kind}" for kind in files]
         return self._run(toolchain.FATBINARY, ["-64", *images, "--create=output"], files)[0]
 
-    @_lazy
+    @lazy
     def resources(self) -> Mapping[str, KernelResources]:
         """By the name of the kernel. On NVIDIA, this needs ptxas."""
         if self.chip.vendor == AMD:
             return from_amd_assembly(self.assembly)
         return from_ptxas_log(self._cubin[1])
 
-    @_lazy
+    @lazy
     def _machine(self) -> Machine:
         chip, options = self.chip, self.options
         features = [*chip.features, *options.features]
@@ -159,7 +170,7 @@ class MachineCode:
             options.llvm_options,
         )
 
-    @_lazy
+    @lazy
     def _optimized(self) -> Optimized:
         text, machine = self.llvm_ir, self._machine
         checks.check_target(text, self.chip, _data_layout(machine))
@@ -171,7 +182,7 @@ class MachineCode:
             self.tools |= {tool: path for tool, path in found.items() if path is not None}
         paths = [(prefix, str(self.tools[t])) for prefix, t in libraries.items() if t in self.tools]
         own = [str(Path(path).absolute()) for path in self.options.libraries]
-        optimized: Optimized = _ask("optimize", machine, text, own, paths, self._definitions())
+        optimized: Optimized = self._ask("optimize", machine, text, own, paths, self._definitions())
         self._check_resolved(optimized.unresolved)
         return optimized
 
@@ -227,7 +238,7 @@ class MachineCode:
 
         def emit(version: int) -> str | Error:
             try:
-                return _ask(
+                return self._ask(
                     "emit", machine._replace(features=f"{others}+ptx{version}"), self.bitcode, False
                 )
             except _CannotSelect as error:
@@ -246,7 +257,7 @@ class MachineCode:
                 newer = newer[middle + 1 :]
         return best
 
-    @_lazy
+    @lazy
     def _cubin(self) -> tuple[bytes, str]:
         return self._assemble_ptx()
 
@@ -271,6 +282,9 @@ class MachineCode:
                 raise
         ptx = re.sub(r"^\.version .*", f".version {max(needed)}", ptx, count=1, flags=re.M)
         return self._run(toolchain.PTXAS, arguments, {"kernels.ptx": ptx.encode()})
+
+    def _ask(self, function: str, machine: Machine, *arguments: object) -> Any:
+        return _ask(function, machine, arguments, self.warnings)
 
     def _run(
         self, tool: Tool, arguments: Sequence[str], files: Mapping[str, bytes]
@@ -312,14 +326,16 @@ def _worker(_llvm_options: tuple[str, ...]) -> Worker:
 
 @lru_cache(maxsize=64)
 def _data_layout(machine: Machine) -> str:
-    return _ask("data_layout", machine)
+    return _ask("data_layout", machine, (), [])
 
 
 def _module_flag(key: str, value: int) -> str:
     return f'!llvm.module.flags = !{{!0}}\n!0 = !{{i32 1, !"{key}", i32 {value}}}'
 
 
-def _ask(function: str, machine: Machine, *arguments: object) -> Any:
+def _ask(
+    function: str, machine: Machine, arguments: Sequence[object], given: list[CompileWarning]
+) -> Any:
     worker, output = _worker(machine.llvm_options), list[str]()
     try:
         return worker.call(f"{_SERVICE}:{function}", machine, *arguments, on_stderr=output.append)
@@ -331,7 +347,8 @@ def _ask(function: str, machine: Machine, *arguments: object) -> Any:
         for line in dict.fromkeys("".join(output).splitlines()):
             if feature := re.match(r"('.*') is not a recognized feature", line):
                 raise Error(f"LLVM knows no feature {feature[1]} for {machine.cpu}")
-            warnings.warn(CompileWarning(f"LLVM: {line.removeprefix('warning: ')}"), stacklevel=2)
+            given.append(CompileWarning(f"LLVM: {line.removeprefix('warning: ')}"))
+            warnings.warn(given[-1], stacklevel=2)
 
 
 def _explain(output: str, machine: Machine) -> Error:

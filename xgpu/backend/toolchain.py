@@ -11,6 +11,7 @@ from xgpu.errors import Error
 from xgpu.targets import AMD, NVIDIA, Vendor
 
 _MAX_ERROR_LINES = 12
+_CUDA_ROOTS = ("CUDA_HOME", "CUDA_PATH", "CUDA_ROOT")
 _CUDA_EXTRA = "pip install 'xgpu[cuda]', or install a CUDA toolkit and set CUDA_HOME"
 _ROCM_LIBRARIES = "install ROCm, or rocm-device-libs from Debian or conda-forge"
 
@@ -35,6 +36,16 @@ class Tool(NamedTuple):
     def find(self, toolkit: str | None = None) -> Path | None:
         """`toolkit` is the root of a CUDA or ROCm installation to look in first."""
         return next(filter(self._is_usable, self._candidates(toolkit)), None)
+
+    def search_stamp(self) -> str:
+        """
+        Changes when `find` may give another file, unless a Python package was installed.
+        It does without cuda.pathfinder, whose import takes longer than a cached compile.
+        """
+        found = next(filter(self._is_usable, self._candidates(None, by_pathfinder=False)), None)
+        conda = os.environ.get("CONDA_PREFIX")
+        roots = [os.environ.get(variable) for variable in _CUDA_ROOTS]
+        return f"{stamp(found)} {stamp(conda and Path(conda, 'conda-meta'))} {roots}"
 
     def require(self, toolkit: str | None = None) -> Path:
         if (path := self.find(toolkit)) is None:
@@ -91,15 +102,15 @@ class Tool(NamedTuple):
     def _is_usable(self, path: Path) -> bool:
         return os.path.isfile(path) and os.access(path, os.R_OK if self.is_library else os.X_OK)
 
-    def _candidates(self, toolkit: str | None) -> Iterator[Path]:
+    def _candidates(self, toolkit: str | None, *, by_pathfinder: bool = True) -> Iterator[Path]:
         if named := os.environ.get(self.variable):
             yield Path(named).absolute()
             return
         if toolkit:
             yield from (Path(toolkit, each).absolute() for each in self.within_toolkit)
         if self.vendor == NVIDIA:
-            yield from _by_pathfinder(self)
-            variables, default = ("CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"), "/usr/local/cuda"
+            yield from _by_pathfinder(self) if by_pathfinder else ()
+            variables, default = _CUDA_ROOTS, "/usr/local/cuda"
         else:
             variables, default = ("ROCM_PATH", "ROCM_ROOT", "ROCM_HOME"), "/opt/rocm"
         for root in filter(None, [*map(os.environ.get, variables), default]):
@@ -210,21 +221,12 @@ LLVM_MC = Tool(
 TOOLS = (LIBDEVICE, PTXAS, FATBINARY, OCML, OCKL, LLD, LLVM_MC)
 
 
-def stamp(path: Path | None) -> str:
+def stamp(path: str | Path | None) -> str:
     """Changes whenever the file does, and is cheaper than asking for a version."""
     try:
-        status = None if path is None else path.stat()
+        status = None if path is None else os.stat(path)
     except OSError:
         status = None
-    return "missing" if status is None else f"{path}:{status.st_size}:{status.st_mtime_ns}"
-
-
-def fingerprint(vendor: Vendor) -> str:
-    """Changes with LLVM, and with any tool that has a part in the vendor's code."""
-    from importlib.util import find_spec
-
-    llvmlite = find_spec("llvmlite")
-    paths = [tool.find() for tool in TOOLS if tool.vendor == vendor]
-    if llvmlite is not None and llvmlite.origin is not None:
-        paths += sorted(Path(llvmlite.origin).parent.glob("binding/*llvmlite.*"))
-    return "\n".join(map(stamp, paths))
+    if status is None:
+        return "missing"
+    return f"{path}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"

@@ -15,7 +15,7 @@ from xgpu.compiler.device_code import DeviceCode
 from xgpu.compiler.inputs import own_copy
 from xgpu.compiler.kernels import Kernel
 from xgpu.compiler.options import Options
-from xgpu.compiler.pipeline import Pipeline
+from xgpu.compiler.pipeline import Pipeline, is_stock
 from xgpu.dialects import gpu
 from xgpu.errors import Error
 from xgpu.syntax.source import Source
@@ -98,7 +98,10 @@ class Compilation:
         return part.apply(module, (lambda _: verify(module)) if self._is_custom else None)
 
     def _generate(self, lowered: ModuleOp) -> DeviceCode:
-        return DeviceCode(_device_module(lowered), line_tables=self.options.line_tables)
+        use_cache = all(map(is_stock, self.pipeline))
+        return DeviceCode(
+            _device_module(lowered), line_tables=self.options.line_tables, use_cache=use_cache
+        )
 
     def _find_kernels(self) -> dict[str, Kernel]:
         modules = [op for op in self.outlined.ops if isinstance(op, gpu.ModuleOp)]

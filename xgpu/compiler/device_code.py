@@ -6,8 +6,9 @@ from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, StringAttr
 from xdsl.ir import Attribute
 from xdsl.utils.hints import isa
 
-from xgpu.backend.codegen import CodegenOptions, MachineCode
+from xgpu.backend.codegen import CodegenOptions
 from xgpu.backend.llvm_ir import to_llvm_ir
+from xgpu.compiler.cached_code import CachedCode
 from xgpu.dialects import gpu
 from xgpu.errors import Error
 from xgpu.targets import CHIPS, NVIDIA, Chip, find_chip
@@ -20,13 +21,14 @@ _OLD_NVIDIA_CHIPS = [f"sm_{version}" for version in (50, 52, 53, 60, 61, 62, 70,
 """MLIR's default is among these. CUDA 13 has dropped them, but its driver reads their PTX."""
 
 
-class DeviceCode(MachineCode):
+class DeviceCode(CachedCode):
     def __init__(
         self,
         module: gpu.ModuleOp,
         target: Attribute | None = None,
         *,
         line_tables: bool = False,
+        use_cache: bool = False,
         **options: Any,
     ) -> None:
         """`target` is by default the module's first. `options` override what it says."""
@@ -40,7 +42,7 @@ class DeviceCode(MachineCode):
         """It must not change."""
         text = to_llvm_ir(module, line_tables=line_tables, triple=target.triple.data)
         stated = _options_of(target)._replace(ptx_version=_ptx_version(module, chip))
-        super().__init__(text, chip, stated._replace(**options))
+        super().__init__(text, chip, stated._replace(**options), use_cache=use_cache)
 
 
 def _chip_of(target: "nvvm.TargetAttr | rocdl.TargetAttr") -> Chip:

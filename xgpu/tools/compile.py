@@ -3,13 +3,17 @@
 import argparse
 import gc
 import sys
+import warnings
+from collections.abc import Generator
+from contextlib import contextmanager
 
+from xgpu.compiler.cache import Entry, Product
 from xgpu.compiler.options import Options
-from xgpu.errors import Error
+from xgpu.errors import CompileWarning, Error
 from xgpu.syntax.source import Source
 from xgpu.targets import Chip, find_chip
 from xgpu.tools.compile_flags import add_compile_flags, compile_options
-from xgpu.tools.console import write_output
+from xgpu.tools.console import to_bytes, write_output
 
 _FORMS = {
     "llvm": "llvm_ir",
@@ -33,12 +37,26 @@ def run(flags: argparse.Namespace) -> int:
     chip = None if flags.target is None else find_chip(flags.target)
     if flags.emit in ("obj", "bin") and flags.output_file is None and sys.stdout.isatty():
         raise Error(f"'--emit {flags.emit}' does not give text", hint="name a file with -o")
-    output = _compile(Source.read(flags.input), chip, compile_options(flags), flags.emit)
+    output = _through_cache(Source.read(flags.input), chip, compile_options(flags), flags.emit)
     write_output(output, flags.output_file)
     return 0
 
 
-def _compile(source: Source, chip: Chip | None, options: Options, form: str) -> str | bytes:
+def _through_cache(source: Source, chip: Chip | None, options: Options, form: str) -> bytes:
+    # The name is in the output wherever a location is: in line tables and in assertions.
+    entry = Entry("MLIR", source, chip, options, form)
+    if (product := entry.load()) is not None:
+        return product.data
+    with _noting_warnings() as warned:
+        product, is_repeatable = _compile(source, chip, options, form)
+    if is_repeatable and not warned:
+        entry.save(product)
+    return product.data
+
+
+def _compile(
+    source: Source, chip: Chip | None, options: Options, form: str
+) -> tuple[Product, bool]:
     gc.disable()  # IR is one big cycle that lives to the end, so collecting only costs time
     from xgpu.backend.codegen import warm_up
 
@@ -49,5 +67,19 @@ def _compile(source: Source, chip: Chip | None, options: Options, form: str) -> 
 
     compilation = Compilation(source, chip, options)
     if form == "mlir":
-        return to_text(compilation.lowered)
-    return getattr(compilation.code, _FORMS[form])
+        return Product(to_bytes(to_text(compilation.lowered)), {}), True
+    code = compilation.code
+    return Product(to_bytes(getattr(code, _FORMS[form])), code.tools), code.is_repeatable
+
+
+@contextmanager
+def _noting_warnings() -> Generator[list[warnings.WarningMessage]]:
+    """They are given on leaving. Those that a filter hides count, as the next run may have none."""
+    caught: list[warnings.WarningMessage] = []
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", CompileWarning)
+            yield caught
+    finally:
+        for each in {str(each.message): each for each in caught}.values():
+            warnings.warn_explicit(each.message, each.category, each.filename, each.lineno)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from xgpu.backend import codegen, toolchain
+from xgpu.compiler.cache_store import Store
 from xgpu.errors import Error
 from xgpu.version import __version__
 
@@ -31,6 +32,13 @@ def _findings() -> Iterator[tuple[str, str]]:
         else:
             yield tool.name, f"{path} ({found})" if (found := tool.version()) else str(path)
     yield "CUDA GPU", _cuda_device()
+    yield "cache", _cache()
+
+
+def _cache() -> str:
+    if not (store := Store.configured()).limit:
+        return "off"
+    return f"{store.directory} ({store.size() / 2**20:.1f} of {store.limit >> 20} MiB)"
 
 
 def _cuda_device() -> str:

@@ -5,7 +5,6 @@ import pytest
 
 from xgpu.backend import toolchain
 from xgpu.errors import Error
-from xgpu.targets import AMD, NVIDIA
 
 
 def program(path, script):
@@ -41,23 +40,23 @@ def test_a_failure_carries_the_tools_message(monkeypatch, tmp_path):
         toolchain.PTXAS.run(["input"], tmp_path)
 
 
-def test_the_fingerprint_follows_the_vendors_files(monkeypatch, tmp_path):
+def test_the_search_stamp_follows_the_tools_file(monkeypatch, tmp_path):
     (library := tmp_path / "ocml.bc").write_bytes(b"one")
     monkeypatch.setenv("XGPU_OCML", str(library))
-    amd, nvidia, version = *map(toolchain.fingerprint, (AMD, NVIDIA)), toolchain.OCML.version()
+    own, other = toolchain.OCML.search_stamp(), toolchain.PTXAS.search_stamp()
+    version = toolchain.OCML.version()
     library.write_bytes(b"another")
-    assert toolchain.fingerprint(AMD) != amd
-    assert toolchain.fingerprint(NVIDIA) == nvidia
+    assert toolchain.OCML.search_stamp() != own
+    assert toolchain.PTXAS.search_stamp() == other
     assert toolchain.OCML.version() != version
-    assert "llvmlite" in amd
 
 
 def test_heavy_imports_stay_where_they_are_needed():
     script = """
 import sys
 from xgpu.backend import codegen, toolchain
-from xgpu.targets import NVIDIA, find_chip
-toolchain.fingerprint(NVIDIA)
+from xgpu.targets import find_chip
+toolchain.PTXAS.search_stamp()
 codegen.MachineCode("", find_chip("sm_90")).assembly
 print(sorted({"xdsl", "llvmlite"} & set(sys.modules)))
 print(codegen._worker(()).call("builtins:eval", "'xdsl' in __import__('sys').modules"))
