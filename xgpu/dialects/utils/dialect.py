@@ -1,12 +1,14 @@
 """Assembling a dialect from the classes in its namespace."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeGuard, TypeVar
 
 from xdsl.dialect_interfaces import DialectInterface
 from xdsl.ir import Attribute, Dialect, Operation, TypeAttribute
 
 __all__ = ["AttributeVerifier", "collect_dialect"]
+
+_T = TypeVar("_T")
 
 
 class AttributeVerifier(DialectInterface):
@@ -34,8 +36,11 @@ def collect_dialect(
     inherited = (*extends.operations, *extends.attributes) if extends else ()
     classes: list[type] = [c for c in (*inherited, *namespace.values()) if isinstance(c, type)]
     named = [c for c in classes if str(vars(c).get("name")).startswith(f"{name}.")]
-    ops = {c.name: c for c in named if issubclass(c, Operation)}
-    attributes = {
-        (c.name, issubclass(c, TypeAttribute)): c for c in named if issubclass(c, Attribute)
-    }
+    ops = {c.name: c for c in named if _derives(c, Operation)}
+    attributes = {(c.name, _derives(c, TypeAttribute)): c for c in named if _derives(c, Attribute)}
     return Dialect(name, list(ops.values()), list(attributes.values()), list(interfaces))
+
+
+def _derives(kind: type, base: type[_T]) -> TypeGuard[type[_T]]:
+    """To deny that a class derives from an ABC, `issubclass` asks each of the ABC's subclasses."""
+    return base in kind.__mro__
