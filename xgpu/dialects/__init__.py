@@ -8,8 +8,6 @@ from xdsl.context import Context
 from xdsl.dialects import get_all_dialects
 from xdsl.ir import Dialect
 
-from xgpu.xdsl_internals import swap_dialects
-
 _OWN = ("amdgpu", "gpu", "llvm", "nvvm", "rocdl")
 _CORE = ("affine", "arith", "cf", "dlti", "func", "index", "math", "memref", "scf", "ub", "vector")
 
@@ -27,6 +25,7 @@ DIALECTS: dict[str, Callable[[], Dialect]] = {
 def make_context(*, allow_unregistered: bool = False) -> Context:
     """An xDSL context with xgpu's dialects, and xDSL's own for the rest."""
     context = Context(allow_unregistered=allow_unregistered)
-    swap_dialects(context, get_all_dialects() | DIALECTS)
+    for name, factory in (get_all_dialects() | DIALECTS).items():
+        context.register_dialect(name, factory)
     context.load_registered_dialect("builtin")
     return context

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from itertools import chain
+from typing import cast
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr
@@ -77,8 +78,8 @@ def referenced_symbols(root: Operation) -> Iterator[SymbolRefAttr]:
             yield attribute
         elif isinstance(attribute, DictionaryAttr):
             yield from chain.from_iterable(map(within, attribute.data.values()))
-        elif isa(attribute, ArrayAttr):
-            yield from chain.from_iterable(map(within, attribute))
+        elif isinstance(attribute, ArrayAttr):
+            yield from chain.from_iterable(map(within, cast(ArrayAttr[Attribute], attribute)))
 
     for op in root.walk():
         for attribute in (*op.properties.values(), *op.attributes.values()):
