@@ -12,6 +12,7 @@ from xgpu.dialects import DIALECTS, gpu, llvm
 from xgpu.dialects.utils import StructAttr, reachable_symbols, symbol_name
 from xgpu.errors import Error, Note
 from xgpu.targets import AMD, CHIPS, NVIDIA, Chip, Vendor, find_chip
+from xgpu.transforms.assembler_names import fit_names
 from xgpu.transforms.base import Pass, ops_within
 
 if TYPE_CHECKING:
@@ -25,7 +26,8 @@ class SelectChipPass(Pass):
     """
     Checks that each `gpu.module` is fully lowered, and that a chip has its ops, its clusters and
     room for its workgroup memory. That chip becomes the module's only target, which keeps the
-    flags and libraries of an earlier target of the same vendor.
+    flags and libraries of an earlier target of the same vendor. Symbols that its assembler cannot
+    spell are renamed, except kernels, which are refused.
     """
 
     name: ClassVar[str] = "gpu-select-chip"
@@ -38,6 +40,7 @@ class SelectChipPass(Pass):
             ptx_version = _check_ops(module, chip)
             for kernel in filter(is_kernel, module.body.block.ops):
                 _check_kernel(kernel, chip)
+            fit_names(module, chip)
             module.targets = ArrayAttr([_target(module, chip, ptx_version)])
 
 
@@ -61,6 +64,8 @@ def _check_ops(module: gpu.ModuleOp, chip: Chip) -> int:
     for op in module.body.walk():
         dialect, needed = op.dialect_name(), None
         if dialect == "llvm":
+            if any(map(llvm.is_scalable, op.result_types)):
+                raise Error.at(op, f"{chip.name} has no scalable vectors")
             continue
         if dialect == chip.vendor.dialect == "nvvm":
             requirement = cast("nvvm.NVVMOp", op).requires()
