@@ -17,10 +17,9 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Operation
 from xdsl.rewriter import Rewriter
 
-from xgpu.backend.llvm_ir.module import blaming
 from xgpu.backend.resources import amd_kernel_metadata
 from xgpu.dialects import gpu, llvm
-from xgpu.errors import Error
+from xgpu.errors import Error, blaming
 from xgpu.targets import AMD
 from xgpu.transforms.base import Pass, ops_within
 
@@ -62,6 +61,8 @@ class ModuleToBinaryPass(Pass):
         for module in ops_within(root, gpu.ModuleOp):
             if module is root:
                 raise Error.at(root, f"'{self.name}' must run on the op around a gpu.module")
+            if inner := next(ops_within(module.body, gpu.ModuleOp), None):
+                raise Error.at(inner, "a gpu.module within another cannot be compiled")
             if not module.targets:
                 hint = "run --nvvm-attach-target or --rocdl-attach-target first"
                 raise Error.at(module, "the module has no target to be compiled for", hint=hint)

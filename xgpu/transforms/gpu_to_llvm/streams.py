@@ -130,6 +130,12 @@ def check_parameters(launch: gpu.LaunchFuncOp) -> None:
     """A kernel is lowered by another pass, whose options may not agree with this one's."""
     container = launch.container()
     kernel = container and lookup_symbol(container, launch.kernel)
+    if (
+        isinstance(kernel, gpu.FuncOp)
+        and launch.kernelOperands.types != kernel.function_type.inputs.data
+    ):
+        hint = "run convert-gpu-to-nvvm or convert-gpu-to-rocdl first"
+        raise Error.at(launch, f"{launch.kernel} must be lowered before its launch", hint=hint)
     if not isinstance(kernel, llvm.FuncOp):
         return
     passed, taken = launch.kernelOperands.types, kernel.function_type.inputs
