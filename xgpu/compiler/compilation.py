@@ -6,6 +6,7 @@ from functools import cached_property
 
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Block, Region
+from xdsl.passes import ModulePass
 
 from xgpu.analysis.facts import LaunchFacts
 from xgpu.analysis.launch_bounds import check_site, function_bounds, is_function, is_kernel
@@ -16,6 +17,7 @@ from xgpu.compiler.inputs import own_copy
 from xgpu.compiler.kernels import Kernel
 from xgpu.compiler.options import Options
 from xgpu.compiler.pipeline import Pipeline, is_stock
+from xgpu.compiler.pipeline_syntax import Nested
 from xgpu.dialects import gpu
 from xgpu.errors import Error
 from xgpu.syntax.source import Source
@@ -107,13 +109,22 @@ class Compilation:
         modules = [op for op in self.outlined.ops if isinstance(op, gpu.ModuleOp)]
         sites = launch_sites(self.outlined)
         kernels: list[Kernel] = []
+        is_bare = any(map(_passes_bare_pointers, self.pipeline))
         for function in (op for module in modules for op in module.body.block.ops):
             if is_kernel(function) and is_function(function):
                 bounds = function_bounds(function, self.chip.vendor)
                 for site in sites.get(function, ()):
                     check_site(bounds, site)
-                kernels.append(Kernel(function, bounds, self._compile_variant))
+                kernels.append(
+                    Kernel(function, bounds, self._compile_variant, has_bare_pointers=is_bare)
+                )
         return {kernel.name: kernel for kernel in kernels}
+
+
+def _passes_bare_pointers(each: ModulePass) -> bool:
+    if isinstance(each, Nested):
+        return any(map(_passes_bare_pointers, each.passes))
+    return getattr(each, "use_bare_ptr_memref_call_conv", False)
 
 
 def _wrap_bare_kernels(module: ModuleOp) -> None:

@@ -1,7 +1,7 @@
 """A kernel, and the variants of it that are compiled for what callers pass."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import I32, DenseArrayBase
@@ -13,6 +13,7 @@ from xgpu.analysis.bounds import LaunchBounds
 from xgpu.analysis.facts import LaunchFacts
 from xgpu.compiler.device_code import DeviceCode
 from xgpu.dialects import llvm
+from xgpu.dialects.core import memref
 from xgpu.dialects.utils import lookup_symbol, symbol_name
 from xgpu.errors import Error
 from xgpu.transforms.gpu_common.argument_attributes import KEPT_FIELDS
@@ -48,6 +49,8 @@ class Kernel:
         function: Operation,
         bounds: LaunchBounds,
         compile: Callable[[str, LaunchFacts | None], DeviceCode],
+        *,
+        has_bare_pointers: bool = False,
     ) -> None:
         signature = function.get_trait(CallableOpInterface)
         assert signature is not None
@@ -57,6 +60,7 @@ class Kernel:
         self.bounds = bounds
         self._compile = compile
         self._is_as_given = KEPT_FIELDS in function.attributes
+        self._bare_fields = list(_bare_fields(self.argument_types)) if has_bare_pointers else None
         self._variants: dict[LaunchFacts | None, Variant] = {}
         self._lock = threading.Lock()
 
@@ -75,7 +79,18 @@ class Kernel:
                     facts = facts.join(assumed[-1]) if len(assumed) < MAX_VARIANTS else None
             if facts not in self._variants:
                 code = self._compile(self.name, facts)
-                self._variants[facts] = Variant.within(
-                    code, self.name, is_as_given=self._is_as_given
-                )
+                variant = Variant.within(code, self.name, is_as_given=self._is_as_given)
+                if (fields := self._bare_fields) is not None:
+                    moved = (Parameter(fields[field], type) for field, type in variant.parameters)
+                    variant = variant._replace(parameters=tuple(moved))
+                self._variants[facts] = variant
             return self._variants[facts]
+
+
+def _bare_fields(types: Sequence[Attribute]) -> Iterator[int]:
+    """The field that each argument is passed as, if a memref is only its aligned pointer."""
+    first = 0
+    for type in types:
+        ranked = memref.as_ranked(type)
+        yield first if ranked is None else first + 1
+        first += 1 if ranked is None else 3 + 2 * len(ranked.shape)

@@ -117,7 +117,7 @@ def _block_size(size: Any) -> tuple[int, ...]:
 
 def _set_block(module: ModuleOp, block: Sequence[int]) -> None:
     for op in list(module.walk()):
-        if isinstance(op, gpu.AnyLaunchOp):
+        if isinstance(op, gpu.LaunchOp | gpu.LaunchFuncOp):
             first = len(op.asyncDependencies) + len(op.grid_size)
             for position, size in enumerate(block, first):
                 value = IntegerAttr(size, cast(Any, op.operands[position].type))
@@ -132,9 +132,9 @@ def _set_block(module: ModuleOp, block: Sequence[int]) -> None:
 
 def _edited(pipeline: Pipeline, settings: dict[str, Any]) -> Pipeline:
     if (edit := settings.pop("pipeline", None)) is not None:
-        pipeline = edit(pipeline) if callable(edit) else edit
-        if not isinstance(pipeline, Pipeline):  # pyright: ignore[reportUnnecessaryIsInstance]
+        if not isinstance(edited := edit(pipeline) if callable(edit) else edit, Pipeline):
             raise Error("the axis 'pipeline' takes pipelines, or functions from one to another")
+        pipeline = edited
     for axis, value in settings.items():
         name, _, option = axis.rpartition(".")
         if name not in (names := [each.name for each in pipeline]):

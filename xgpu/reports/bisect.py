@@ -22,7 +22,7 @@ from xgpu.display import repr_html
 from xgpu.errors import Error, Note
 from xgpu.runtime.arguments import check_arguments
 from xgpu.runtime.outcome import Outcome, capture_entry, default_entry, first_difference
-from xgpu.runtime.program import Program
+from xgpu.runtime.program import Program, host_function
 from xgpu.runtime.signature import Type
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
@@ -97,7 +97,7 @@ class Trial:
             raise _Incomparable("the simulator cannot run a gpu.binary")
         program = Program(Compilation(module, self._chip, self._options))
         entry = self._entry = self._entry or default_entry(program)
-        function = program.host_function(entry)
+        function = host_function(program, entry)
         signature = list(map(_layout, function.inputs)), list(map(_layout, function.outputs))
         if signature != (self._signature or signature):
             raise _Incomparable(f"the signature of '{entry}' has changed")

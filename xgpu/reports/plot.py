@@ -52,7 +52,9 @@ def _is_telling(title: str, samples: Sequence[Sample]) -> bool:
     return len(values) > 1 if title == "workgroup bytes" else any(values)
 
 
-def _add(parent: Element, kind: str, text: str | None = None, **attributes: str | float) -> Element:
+def _add(
+    parent: Element, kind: str, text: str | None = None, /, **attributes: str | float
+) -> Element:
     written = {
         name.replace("_", "-"): value if isinstance(value, str) else f"{round(value, 2):g}"
         for name, value in attributes.items()
@@ -140,7 +142,7 @@ class _Chart:
 
     def _mark(self, index: int, sample: Sample, middle: float, kind: str, **shape: float) -> None:
         if (value := sample.values[self.title]) is not None:
-            mark = _add(self.parent, kind, None, fill=_pen(index)["stroke"], **shape)
+            mark = _add(self.parent, kind, fill=_pen(index)["stroke"], **shape)
             _add(mark, "title", f"{sample.series} at {sample.x}: {self.format(value)}")
         elif sample.has_failed:
             _cross(self.parent, middle, _HEIGHT - 7)

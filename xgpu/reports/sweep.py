@@ -89,7 +89,8 @@ def sweep(
     axes = Axes(source, over)
     points = [
         (chip, dict(zip(axes.choices, choices, strict=True)))
-        for chip, *choices in product(chips, *axes.choices.values())
+        for chip in chips
+        for choices in product(*axes.choices.values())
     ]
     tasks: list[_Task | Measurement] = []
     for chip, point in points:

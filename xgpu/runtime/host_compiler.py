@@ -8,11 +8,12 @@ from xdsl.dialects.builtin import FunctionType, ModuleOp, f32, f64, i8, i32, i64
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 
+from xgpu.analysis.launch_sites import launch_sites
 from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import cf, func, math, memref
 from xgpu.dialects.utils import lookup_symbol, referenced_symbols, symbol_name
-from xgpu.errors import Error, Location
+from xgpu.errors import Error, Location, blaming
 from xgpu.syntax.verifier import verify
 from xgpu.transforms.base import ops_within
 from xgpu.transforms.conversion import (
@@ -25,7 +26,7 @@ from xgpu.transforms.conversion import (
     unpack_argument,
 )
 from xgpu.transforms.expand_strided_metadata import ExpandStridedMetadataPass
-from xgpu.transforms.gpu_common.argument_attributes import still_passed
+from xgpu.transforms.gpu_common.argument_attributes import KEPT_FIELDS, still_passed
 from xgpu.transforms.gpu_common.math_calls import float_type, lower_to_call
 from xgpu.transforms.gpu_to_llvm import Settings, host_rules
 from xgpu.transforms.lower_affine import LowerAffinePass
@@ -63,7 +64,7 @@ def compile_host(outlined: ModuleOp) -> HostCode:
     )
     types = runtime_types()
     functions = {name: _signature(op, types) for name, op in _definitions(module)}
-    externals = _Externals(module, types)
+    externals = _Externals(module, types, _bare_kernels(outlined))
     _lower(module, types, externals)
     externals.define_declarations()
     missing = _missing_functions(module, externals.unknown)
@@ -79,6 +80,17 @@ def compile_host(outlined: ModuleOp) -> HostCode:
     return HostCode(to_llvm_ir(module), functions, tuple(externals.all))
 
 
+def _bare_kernels(outlined: ModuleOp) -> set[str]:
+    """Those that are lowered already, and take each memref as one pointer."""
+    return {
+        launch.kernel_name
+        for kernel, (launch, *_) in launch_sites(outlined).items()
+        if isinstance(kernel, llvm.FuncOp)
+        and KEPT_FIELDS not in launch.attributes
+        and len(kernel.function_type.inputs) == len(launch.kernelOperands)
+    }
+
+
 def _definitions(module: ModuleOp) -> Iterator[tuple[str, func.FuncOp | llvm.FuncOp]]:
     for op in module.ops:
         if isinstance(op, func.FuncOp | llvm.FuncOp) and op.body.first_block is not None:
@@ -89,7 +101,7 @@ def _signature(op: func.FuncOp | llvm.FuncOp, types: TypeConverter) -> HostFunct
     type = op.function_type
     outputs = type.outputs.data if isinstance(type, FunctionType) else _outputs(type)
     arguments = op.body.blocks[0].args
-    try:
+    with blaming(op):
         return HostFunction(
             "",
             tuple(describe(argument.type, types) for argument in arguments),
@@ -97,8 +109,6 @@ def _signature(op: func.FuncOp | llvm.FuncOp, types: TypeConverter) -> HostFunct
             frozenset(each.index for each in arguments if _is_used_on_host(each, set())),
             None,
         )
-    except Error as error:
-        raise Error.at(op, error.message, hint=error.hint) from None
 
 
 def _outputs(type: llvm.FunctionType) -> Sequence[Attribute]:
@@ -150,8 +160,8 @@ def _lower(module: ModuleOp, types: TypeConverter, externals: "_Externals") -> N
 class _Externals:
     """Defines each external function as one that passes its arguments to the runtime."""
 
-    def __init__(self, module: ModuleOp, types: TypeConverter) -> None:
-        self._module, self._types = module, types
+    def __init__(self, module: ModuleOp, types: TypeConverter, bare_kernels: set[str]) -> None:
+        self._module, self._types, self.bare_kernels = module, types, bare_kernels
         self._functions: dict[tuple[str, Attribute, Operation | None], llvm.FuncOp] = {}
         self.all: list[External] = []
         self.unknown: dict[str, External] = {}
@@ -267,7 +277,10 @@ def lower_launch(
     arguments.append(
         rewriter.lowered(shared_bytes) if shared_bytes else integer_constant(rewriter, 0, i32)
     )
-    fields = [each for value in op.kernelOperands for each in unpack_argument(rewriter, value)]
+    bare = op.kernel_name in externals.bare_kernels
+    fields = [
+        each for value in op.kernelOperands for each in unpack_argument(rewriter, value, bare)
+    ]
     arguments += still_passed(op, fields)
     constants = (op.kernel_name, Location.of(op), op.asyncToken is None, bool(op.cluster_size))
     rewriter.insert(externals.call(op, library.LAUNCH, arguments, None, *constants))

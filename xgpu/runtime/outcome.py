@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .program import DeviceName, Program
+from .program import DeviceName, Program, host_function
 
 _ADDRESS = re.compile(r"base@ = 0x\w+")
 _NUMBER = re.compile(r"(-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)")
@@ -37,7 +37,7 @@ def run_entry(
     program: Program, entry: str, arguments: Sequence[Any], device: DeviceName, check: bool
 ) -> Outcome:
     results: Any = program.run(entry, *arguments, device=device, check=check)
-    count = len(program.host_function(entry).outputs)
+    count = len(host_function(program, entry).outputs)
     return Outcome(arguments, results if count > 1 else (results,) * count)
 
 

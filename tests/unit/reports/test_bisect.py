@@ -87,6 +87,21 @@ def test_the_module_runs_after_every_default_pass(target):
     assert {"gpu-drop-unused-parameters", "convert-scf-to-cf", "gpu-select-chip"} <= ran
 
 
+def test_kernels_that_take_bare_pointers_run():
+    source = SCALE.replace("?x", "4x").replace("%x: ", "%unused: memref<2x2xi8>, %x: ")
+    source = source.replace(
+        "    %factor", "    %rank = memref.rank %unused : memref<2x2xi8>\n    %factor"
+    )
+    arguments = (np.zeros((2, 2), np.int8), *arrays())
+    bare = "convert-gpu-to-nvvm{use-bare-ptr-memref-call-conv}"
+    passes = f"gpu-kernel-outlining,{bare},gpu-drop-unused-parameters"
+    bisection = xgpu.bisect(source, "sm_90", *arguments, pipeline=passes)
+    assert [verdict for _, verdict in bisection.verdicts] == ["keeps the results"] * 3
+    pipeline = xgpu.pipeline("sm_90").replace("convert-gpu-to-nvvm", bare)
+    xgpu.compile(source, "sm_90", pipeline=pipeline).run("scale", *arguments, device="sim")
+    assert [each.tolist() for each in arguments[1:]] == [[0, 1, 2, 3], [0, 3, 6, 9]]
+
+
 def test_a_planted_pass_is_named_with_the_first_difference():
     x, y = arrays()
     wrong = set_constant(FloatAttr(3.0, f32), FloatAttr(3.0001, f32))

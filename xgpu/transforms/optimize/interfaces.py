@@ -148,7 +148,7 @@ def _overlap(one: tuple[int, ...], other: tuple[int, ...]) -> bool:
 def _drop_parameters(kernel: llvm.FuncOp, launches: Sequence[gpu.LaunchFuncOp]) -> None:
     entry = entry_of(kernel)
     kept = [each.index for each in entry.args if each.first_use is not None]
-    if len(kept) == len(entry.args) or KEPT_FIELDS in kernel.attributes:
+    if len(kept) == (count := len(entry.args)) or KEPT_FIELDS in kernel.attributes:
         return
     attributes = dictionaries_of(kernel, "arg_attrs", len(entry.args))
     for argument in reversed(entry.args):
@@ -158,14 +158,14 @@ def _drop_parameters(kernel: llvm.FuncOp, launches: Sequence[gpu.LaunchFuncOp]) 
     kernel.function_type = llvm.FunctionType([each.type for each in entry.args])
     kernel.attributes[KEPT_FIELDS] = record = DenseArrayBase.from_list(i32, kept)
     for launch in launches:
-        if launch.asyncToken is None and all(map(llvm.is_compatible, launch.operand_types)):
+        if launch.asyncToken is None and len(launch.kernelOperands) == count:
             _drop_operands(launch, kept)
         else:
             launch.attributes[KEPT_FIELDS] = record
 
 
 def _drop_operands(launch: gpu.LaunchFuncOp, kept: Sequence[int]) -> None:
-    """Of a launch that `gpu-to-llvm` has nothing more to do for."""
+    """Of a launch that has one operand for each parameter."""
     shorter = gpu.LaunchFuncOp(
         launch.kernel,
         launch.grid_size,
