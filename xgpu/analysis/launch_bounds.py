@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from math import prod
+from typing import TypeGuard
 
-from xdsl.dialects.builtin import I32, ArrayAttr, DenseArrayBase, IntegerAttr, StringAttr
-from xdsl.ir import Operation
+from xdsl.dialects.builtin import I32, ArrayAttr, DenseArrayBase, IntegerAttr, StringAttr, i32
+from xdsl.ir import Attribute, Operation
 from xdsl.traits import CallableOpInterface
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
@@ -78,10 +79,15 @@ def _origin(function: Operation, name: str) -> str:
     return INFERENCE if is_inferred else f"'{name}'"
 
 
+def _is_i32_array(value: Attribute) -> TypeGuard[DenseArrayBase[I32]]:
+    """Every pass asks, and `isa` with a type argument builds a constraint each time."""
+    return isa(value, DenseArrayBase) and value.elt_type == i32
+
+
 def _sizes(function: Operation, name: str, *, fewest: int = 3) -> list[int] | None:
     if (value := function.get_attr_or_prop(name)) is None:
         return None
-    if isa(value, DenseArrayBase[I32]) and fewest <= len(value) <= 3:
+    if _is_i32_array(value) and fewest <= len(value) <= 3:
         return [*value.get_values(), 1, 1][:3]
     raise Error.at(function, f"'{name}' must be an array<i32> of three sizes, not {value}")
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
+from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 from xdsl.pattern_rewriter import RewritePattern
@@ -111,11 +112,12 @@ class Pipeline:
     def trace(self, source: Input) -> Trace:
         """Like `run`, but records the text and the time of each pass."""
         steps: list[Step] = []
+        context = make_context(allow_unregistered=True)
         with _working_copy(source) as module:
             text = to_text(module)
             for stage in self.stages:
                 for each in stage.passes:
-                    seconds = _apply(each, module)
+                    seconds = _apply(each, context, module)
                     before, text = text, to_text(module)
                     steps.append(Step(stage.name, each.name, seconds, before, text))
         return Trace(tuple(steps))
@@ -124,8 +126,9 @@ class Pipeline:
         self, module: ModuleOp, observe: Callable[[ModulePass], None] | None = None
     ) -> ModuleOp:
         """Change `module` in place, and return it. `observe` is called after each pass."""
+        context = make_context(allow_unregistered=True)
         for each in self:
-            _apply(each, module)
+            _apply(each, context, module)
             if observe is not None:
                 observe(each)
         return module
@@ -196,9 +199,8 @@ def _working_copy(source: Input) -> Generator[ModuleOp]:
         yield own_copy(given)
 
 
-def _apply(each: ModulePass, module: ModuleOp) -> float:
+def _apply(each: ModulePass, context: Context, module: ModuleOp) -> float:
     """Run one pass, and return the seconds that it took."""
-    context = make_context(allow_unregistered=True)
     start = time.perf_counter()
     apply_pass(each, context, module)
     seconds = time.perf_counter() - start

@@ -16,8 +16,8 @@ from xgpu.syntax.limits import MAX_SOURCE_BYTES
 
 _BYTECODE_MAGIC = b"ML\xefR"
 _OTHER_FORMATS = {b"BC\xc0\xde": "LLVM bitcode", b"\x7fELF": "an object file"}
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-_SPLIT_MARKER = re.compile(r"^[ \t]*// -----[ \t]*$", re.MULTILINE)
+_UNPRINTABLE = r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
+_SPLIT_MARKER = r"(?m)^[ \t]*// -----[ \t]*$"
 
 
 class Source(NamedTuple):
@@ -64,7 +64,7 @@ class Source(NamedTuple):
         """The parts between `// -----` lines, which keep their line numbers."""
         parts: list[Source] = []
         line = self.first_line
-        for text in _SPLIT_MARKER.split(self.text):
+        for text in re.split(_SPLIT_MARKER, self.text):
             parts.append(Source(text, self.name, line))
             line += text.count("\n")
         return parts
@@ -76,7 +76,7 @@ class Source(NamedTuple):
             if location is not None and location.file == self.name:
                 index = location.line - self.first_line
                 if 0 <= index < len(lines):
-                    line = _UNPRINTABLE.sub("?", lines[index])
+                    line = re.sub(_UNPRINTABLE, "?", lines[index])
                     error.source_lines.setdefault(location, line)
         return error
 

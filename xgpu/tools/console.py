@@ -6,6 +6,7 @@ import re
 import sys
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -13,8 +14,17 @@ from xgpu.errors import CompileWarning, Error, did_you_mean, reason
 
 TRACEBACK_VARIABLE = "XGPU_TRACEBACK"
 
+_HELP_WIDTH = 80
+
 
 class ArgumentParser(argparse.ArgumentParser):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        # To ask for the terminal's width, argparse imports shutil and three compressors.
+        formatter = partial(
+            options.pop("formatter_class", argparse.HelpFormatter), width=_HELP_WIDTH
+        )
+        super().__init__(*arguments, formatter_class=formatter, **options)
+
     def flags(self) -> list[str]:
         return [flag for action in self._actions for flag in action.option_strings]
 

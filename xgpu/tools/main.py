@@ -1,5 +1,6 @@
 """`xgpu`: each subcommand is a module with `add_arguments` and `run`, imported on use."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -18,7 +19,11 @@ _COMMANDS = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    return run_command(lambda: _dispatch(sys.argv[1:] if arguments is None else arguments))
+    if arguments is not None:
+        return run_command(lambda: _dispatch(arguments))
+    status = run_command(lambda: _dispatch(sys.argv[1:]))
+    gc.freeze()  # the process is about to end, and need not look for garbage first
+    return status
 
 
 def _dispatch(arguments: Sequence[str]) -> int:

@@ -175,7 +175,7 @@ def test_a_hit_imports_no_compiler():
 import sys
 from xgpu.tools.main import main
 assert main(["compile", "k.mlir", "--target", "sm_90", "-o", "out"]) == 0
-heavy = "xdsl llvmlite numpy cuda.pathfinder importlib.metadata subprocess tempfile dataclasses"
+heavy = "xdsl llvmlite numpy cuda.pathfinder importlib.metadata subprocess tempfile shutil"
 print(*(name for name in heavy.split() if name in sys.modules))
 """
     environment = os.environ | {"XGPU_LIBDEVICE": "library.ll"}

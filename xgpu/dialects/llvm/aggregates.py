@@ -1,6 +1,7 @@
 """Reading and writing the parts of structs, arrays and vectors."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import ClassVar, Self
 
 from xdsl.dialects.builtin import I32, I64, DenseArrayBase, VectorType, i32, i64
@@ -76,6 +77,11 @@ class _ValueAccessOp(DialectOp):
         printer.print_attribute(self.operands[0].type)
 
 
+@lru_cache(maxsize=256)  # memref descriptors make these the most common ops
+def _position(*indices: int) -> Attribute:
+    return DenseArrayBase.from_list(i64, indices)
+
+
 class ExtractValueOp(_ValueAccessOp, HasFolderInterface, op="llvm.extractvalue"):
     """A part of a struct or array."""
 
@@ -87,7 +93,7 @@ class ExtractValueOp(_ValueAccessOp, HasFolderInterface, op="llvm.extractvalue")
         super().__init__(
             operands=[container],
             result_types=[type_at(type_of(container), indices)],
-            properties={"position": DenseArrayBase.from_list(i64, indices)},
+            properties={"position": _position(*indices)},
         )
 
     def verify_(self) -> None:
@@ -128,7 +134,7 @@ class InsertValueOp(_ValueAccessOp, op="llvm.insertvalue"):
         super().__init__(
             operands=[container, value],
             result_types=[type_of(container)],
-            properties={"position": DenseArrayBase.from_list(i64, indices)},
+            properties={"position": _position(*indices)},
         )
 
     def verify_(self) -> None:

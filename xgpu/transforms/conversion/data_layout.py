@@ -63,6 +63,6 @@ class DataLayout:
 
 def _targets_amd(module: Operation) -> bool:
     targets = module.get_attr_or_prop("targets")
-    if not isa(targets, ArrayAttr[Attribute]):
+    if not isa(targets, ArrayAttr):
         return False
     return {target.name for target in targets} == {f"{AMD.dialect}.target"}
