@@ -7,6 +7,8 @@ import struct
 from collections.abc import Callable
 from typing import Any
 
+from xgpu.integers import signed
+
 from .core.state import Piece
 
 _CONVERSION = re.compile(
@@ -16,11 +18,6 @@ _BITS = {None: 32, b"hh": 8, b"h": 16}
 
 NextArgument = Callable[[int], int | bytes]
 """From a size in bytes to the bits of the next argument, or to a string that came by value."""
-
-
-def _signed(value: int, bits: int) -> int:
-    half = 1 << (bits - 1)
-    return (value + half) % (2 * half) - half
 
 
 def _hexadecimal(value: float, precision: int | None) -> str:
@@ -41,7 +38,7 @@ def _number(
         return "", f"{bits:#x}" if bits else "(nil)", False
     if letter in "diouxX":
         width = _BITS.get(size, 64)
-        value = _signed(bits, width) if letter in "di" else bits % (1 << width)
+        value = signed(bits, width) if letter in "di" else bits % (1 << width)
         digits = format(abs(value), letter if letter in "oxX" else "d").lstrip("0")
         digits = digits.zfill(1 if precision is None else precision)
         if letter in "di":
@@ -75,7 +72,7 @@ def expand(format: bytes, next_argument: NextArgument) -> bytes:
         width, precision = (
             None
             if part is None
-            else _signed(next_integer(4), 32)
+            else signed(next_integer(4), 32)
             if part == b"*"
             else int(part or 0)
             for part in (match[2], match[3])

@@ -14,7 +14,7 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue, TypedAttribut
 from xgpu.analysis.missing_passes import missing_pass_hint
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import BranchOp, IntrinsicOp
-from xgpu.errors import Error, Location
+from xgpu.errors import Error, blaming
 
 from .attributes import parameter_attributes, range_attribute
 from .extension import Rule, extension_of, hooks_for
@@ -143,19 +143,6 @@ class Builder:
             self.annotate(op)
         return result
 
-    def inline_asm(
-        self,
-        text: str,
-        constraints: str,
-        arguments: Iterable[Argument],
-        result_type: Attribute | None = None,
-        *,
-        side_effects: bool = True,
-    ) -> Value:
-        callee = words("asm", side_effects and "sideeffect", f"{quote(text)}, {quote(constraints)}")
-        values = [self.value(argument) for argument in arguments]
-        return self.emit(f"call {self.call_text(None, callee, values, result_type)}", result_type)
-
     def result_text(self, type: Attribute | None) -> str:
         return "void" if type is None else self.type(type)
 
@@ -252,16 +239,13 @@ class Builder:
         if self.scope is not None:
             location = self.module.debug.location(op.location, self.scope)
             self._location = "" if location is None else f", !dbg {location}"
-        try:
+        with blaming(op):
             emitted = len(self._lines)
             results = _rule_for(op.__class__)(op, self)
             if op.attributes:
                 for hook in hooks_for(op, lambda each: each.instruction_attribute):
                     if len(self._lines) > emitted:
                         hook(op, self)
-        except Error as error:
-            error.location = error.location or Location.of(op)
-            raise
         if op.results:
             assert results is not None
             results = (results,) if isinstance(results, Value) else results

@@ -34,6 +34,8 @@ from xgpu.dialects import llvm
 from xgpu.dialects.core.builtin import SparseElementsAttr
 from xgpu.dialects.utils.literals import element_size, float_bits, is_splat
 from xgpu.errors import Error
+from xgpu.integers import signed
+from xgpu.syntax.limits import MAX_WRITTEN_ELEMENTS
 
 from .properties import elements, is_array, is_string, string
 from .types import TypePrinter, integer_width
@@ -60,8 +62,7 @@ def zero(type: Attribute) -> str:
 def integer_literal(value: int, width: int) -> str:
     if width == 1:
         return "true" if value & 1 else "false"
-    half = 1 << (width - 1)
-    return str((value + half) % (2 * half) - half)
+    return str(signed(value, width))
 
 
 def _float_literal(bits: int, type: AnyFloat) -> str:
@@ -90,11 +91,28 @@ def _scalar(bits: int, source: Attribute, type: Attribute) -> str:
     raise Error(f"a constant of type {source} does not fit {type}")
 
 
+def _check_count(count: int) -> None:
+    if count > MAX_WRITTEN_ELEMENTS:
+        raise Error(
+            f"a constant that is not all zeros has at most {MAX_WRITTEN_ELEMENTS} elements",
+            hint="leave it zero or uninitialized, and fill it at run time",
+        )
+
+
+def _scalar_count(type: Attribute) -> int:
+    if isinstance(type, llvm.StructType):
+        return sum(map(_scalar_count, type.fields))
+    if isinstance(type, llvm.ArrayType):
+        return type.size * _scalar_count(type.element_type)
+    return 1 if (vector := llvm.as_vector(type)) is None else vector.element_count()
+
+
 def element_types(type: Attribute) -> Sequence[Attribute] | None:
     """The type of each element of an aggregate or a vector."""
     if isinstance(type, llvm.StructType):
         return type.fields
     if isinstance(type, llvm.ArrayType):
+        _check_count(type.size)
         return [type.element_type] * type.size
     vector = llvm.as_vector(type)
     return None if vector is None else [vector.element_type] * vector.element_count()
@@ -162,8 +180,10 @@ def _element_size(type: Attribute) -> int:
 
 def _from_bytes(data: bytes, source: Attribute, type: Attribute, *, is_splat: bool) -> Constant:
     """Deal the numbers out to the scalars of `type`, whatever its nesting."""
-    if data and data.count(0) == len(data):
+    count = _scalar_count(type)
+    if data.count(0) == len(data) and (data or not count):
         return zero(type)
+    _check_count(count)
     if is_splat:
         data = data[: element_size(source)]
     if source.__class__ is ComplexType:
@@ -213,7 +233,10 @@ def render(constant: Constant, type: Attribute, types: TypePrinter) -> str:
     if isinstance(constant, bytes):
         return f"c{quote(constant)}" if any(constant) else "zeroinitializer"
     inner = element_types(type) or []
-    parts = [render(*pair, types) for pair in zip(constant, inner, strict=True)]
+    if isinstance(type, llvm.ArrayType) and constant and constant.count(constant[0]) == len(inner):
+        parts = [render(constant[0], inner[0], types)] * len(inner)
+    else:
+        parts = [render(*pair, types) for pair in zip(constant, inner, strict=True)]
     distinct = set(parts)
     if distinct <= _ZEROS:
         return "zeroinitializer"
@@ -221,9 +244,9 @@ def render(constant: Constant, type: Attribute, types: TypePrinter) -> str:
         return parts[0]
     if llvm.as_vector(type) is not None and len(distinct) == 1:
         return f"splat ({types.text(inner[0])} {parts[0]})"
-    text = ", ".join(
-        [f"{types.text(each)} {part}" for each, part in zip(inner, parts, strict=True)]
-    )
     if isinstance(type, llvm.StructType):
+        text = ", ".join(f"{types.text(t)} {part}" for t, part in zip(inner, parts, strict=True))
         return f"<{{ {text} }}>" if type.is_packed else f"{{ {text} }}"
+    element = types.text(inner[0])
+    text = f"{element} " + f", {element} ".join(parts)
     return f"[{text}]" if isinstance(type, llvm.ArrayType) else f"<{text}>"

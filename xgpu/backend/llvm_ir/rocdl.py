@@ -88,6 +88,16 @@ def _buffer_atomic(op: rocdl.BufferAtomicOp, builder: Builder) -> None:
     builder.call_intrinsic(name, arguments, op.vdata.type, overloads, op=op)
 
 
+@EXTENSION.op(rocdl.MatrixCoreOp)
+def _matrix_core(op: rocdl.MatrixCoreOp, builder: Builder) -> Value | None:
+    """As in MLIR, the type of a result that nothing uses does not matter."""
+    name, arguments, overloads = op.intrinsic_call()
+    type = op.args[2].type if len(op.args) > 2 else op.res.type
+    if type != op.res.type and op.res.first_use is not None:
+        raise Error(f"'{op.name}' gives {type}, like its accumulator, and not {op.res.type}")
+    return builder.call_intrinsic(name, arguments, type, overloads, op=op)
+
+
 def _uses_code_object_4(function: Operation) -> bool:
     module = function.parent_op()
     targets = module and module.properties.get("targets")

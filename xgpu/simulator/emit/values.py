@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar, cast, overload
 
+from xgpu import integers
+
 from .unit import active_body, active_unit, instruction, statement, symbol
 
 __all__ = [
@@ -137,8 +139,7 @@ class Value:
 class Int(Value):
     @staticmethod
     def spell(type: AnyType, constant: float) -> str:
-        half = 1 << (type.bits - 1)
-        return str((int(constant) + half) % (2 * half) - half)
+        return str(integers.signed(int(constant), type.bits))
 
     def __add__(self, other: Self | int) -> Self:
         return self.binary("add", other)

@@ -4,9 +4,10 @@ from xdsl.dialects.builtin import IndexType
 from xdsl.ir import Operation
 
 from xgpu.dialects.core import index
+from xgpu.integers import signed
 
 from . import integers
-from .numbers import attribute_of, evaluate, signed, unsigned, width_of
+from .numbers import attribute_of, evaluate, unsigned, width_of
 from .registry import FOLDS, Folded
 
 _BINARY: dict[type[Operation], integers.Binary] = {

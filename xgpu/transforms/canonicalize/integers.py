@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from xdsl.ir import Operation
 
-from .numbers import attribute_of, signed, splat_number, unsigned, width_of
+from xgpu.integers import signed
+
+from .numbers import attribute_of, splat_number, unsigned, width_of
 from .registry import Folded
 
 

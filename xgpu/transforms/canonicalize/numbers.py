@@ -23,6 +23,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects.core import arith, index
 from xgpu.dialects.core.elementwise import element_of
 from xgpu.dialects.utils.literals import is_splat
+from xgpu.integers import signed
 
 Elementwise = Callable[[Any], Any] | Callable[[Any, Any], Any] | Callable[[Any, Any, Any], Any]
 
@@ -35,11 +36,6 @@ _CONSTANTS = (arith.ConstantOp, index.ConstantOp, index.BoolConstantOp)
 def width_of(type: Attribute) -> int:
     element = element_of(type)
     return 64 if isinstance(element, IndexType) else cast(IntegerType, element).bitwidth
-
-
-def signed(number: int, bits: int) -> int:
-    half = 1 << bits >> 1
-    return (number + half) % (1 << bits) - half
 
 
 def unsigned(number: int, bits: int) -> int:
