@@ -7,17 +7,21 @@ from math import prod
 from typing import Any
 
 from xgpu.errors import Error, Location, Note
+from xgpu.integers import signed
 
+from .core.shadow import PARAMETER_SHIFT, Mode
 from .core.state import Problem, Space
 from .image import Buffer, Dimensions, Image, Kernel, Site
+
+_PROMISES: dict[int, str] = {
+    Mode.NEVER_WRITES: "readonly",
+    Mode.NEVER_READS: "writeonly",
+    Mode.NEVER_WRITES | Mode.NEVER_READS: "readnone",
+}
 
 
 def _split(index: int, sizes: Sequence[int]) -> Dimensions:
     return index % sizes[0], index // sizes[0] % sizes[1], index // sizes[0] // sizes[1]
-
-
-def _signed(value: int) -> int:
-    return ctypes.c_int64(value).value
 
 
 def _count(number: int, noun: str) -> str:
@@ -68,11 +72,15 @@ class Report:
                 hint = "put a barrier between them, make both atomic, or let only one thread write"
             case Problem.ALIASED:
                 message = (
-                    f"broken assumption 'noalias': {access} through parameter {values[0] - 1} "
+                    f"broken assumption 'noalias': {access} through {self._parameter(values[0])} "
                     f"touches the same memory as the {other_access} "
-                    f"through parameter {values[1] - 1}"
+                    f"through {self._parameter(values[1])}"
                 )
                 note = f"the {other_access} is here"
+            case Problem.FORBIDDEN:
+                promise = _PROMISES[values[0] & (Mode.NEVER_WRITES | Mode.NEVER_READS)]
+                through = self._parameter(values[0] >> PARAMETER_SHIFT)
+                message = f"broken assumption '{promise}': {access} through {through}"
             case Problem.NOT_INVARIANT:
                 message = (
                     f"broken assumption 'invariant': {access} touches the same memory "
@@ -95,7 +103,7 @@ class Report:
             case Problem.ENDLESS_WAIT:
                 message = f"deadlock: {who} spins on memory that no running thread will change"
             case Problem.STATED:
-                message = f"{site.what.format(*map(_signed, values))}, in {who}"
+                message = f"{site.what.format(*(signed(each, 64) for each in values))}, in {who}"
             case Problem.ASSERTION:
                 text = ctypes.string_at(values[0]).decode(errors="replace")
                 message = f"assertion failed in {who}: {text}"
@@ -116,6 +124,11 @@ class Report:
     def _site(self, index: int) -> Site:
         return self.image.sites[index]
 
+    def _parameter(self, counted_from_one: int) -> str:
+        index = counted_from_one - 1
+        names = (each.name for each in self.buffers if each.parameter == index)
+        return next(names, f"parameter {index}")
+
     def _thread(self, number: int) -> str:
         block, thread = divmod(number, prod(self.block))
         cluster, rank = divmod(block, prod(self.cluster))
@@ -134,7 +147,7 @@ class Report:
         return f"address {address:#x}"
 
     def _place(self, address: int, space: int, start: int, size: int) -> str:
-        offset = _signed(address - start)
+        offset = signed(address - start, 64)
         known = {Space.GLOBAL: self.buffers, Space.WORKGROUP: self.variables}.get(Space(space), ())
         buffer = next((each for each in known if each[:2] == (start, size)), None)
         if space == Space.GLOBAL and (buffer is None or abs(offset) >> 32):

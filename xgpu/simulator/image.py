@@ -14,6 +14,8 @@ class Buffer(NamedTuple):
     address: int
     size: int
     name: str = ""
+    parameter: int | None = None
+    """One of the kernel's, through which nothing else may be accessed."""
 
 
 class Site(NamedTuple):

@@ -50,7 +50,7 @@ class Simulator:
         *,
         cluster: Dimensions | None = None,
         dynamic_bytes: int = 0,
-        buffers: Iterable[Buffer] = (),
+        buffers: Sequence[Buffer] = (),
         write: Callable[[bytes], object] | None = None,
     ) -> None:
         """
@@ -73,15 +73,15 @@ class Simulator:
             state.parameters = parameters or 0
             state.print = ctypes.cast(console.callback, ctypes.c_void_p).value
             live = self._live(state, buffers) if self.image.check else []
-            tables = _regions(live), _regions(variables)
-            state.buffers, state.variables = map(ctypes.addressof, tables)
-            state.buffer_count, state.variable_count = map(len, tables)
+            tables = _regions(live), _regions(variables), _regions(_by_parameter(buffers))
+            state.buffers, state.variables, state.reaches = map(ctypes.addressof, tables)
+            state.buffer_count, state.variable_count, state.reach_count = map(len, tables)
             problem = ctypes.CFUNCTYPE(ctypes.c_uint32)(jit.core().address(RUN))()
             if console.failure is not None:
                 raise console.failure
             if problem:
-                facts = (grid, block, shape, live, variables, console.last_message, state.finding)
-                raise Report(self.image, kernel, *facts).error()
+                facts = ([*buffers, *live], variables, console.last_message, state.finding)
+                raise Report(self.image, kernel, grid, block, shape, *facts).error()
 
     def _describe(
         self,
@@ -126,7 +126,7 @@ class Simulator:
             )
         ]
         joined: list[Buffer] = []
-        for buffer in sorted([*buffers, *self._globals, *provided]):
+        for buffer in sorted([*buffers, *self._globals, *provided], key=lambda each: each[:2]):
             if joined and buffer.address < joined[-1].address + joined[-1].size:
                 last = joined.pop()
                 size = max(last.size, buffer.address + buffer.size - last.address)
@@ -181,6 +181,12 @@ def _static_bytes(kernel: Kernel) -> int:
 
 def _exceeds(sizes: Dimensions, limits: Dimensions) -> bool:
     return any(size > limit for size, limit in zip(sizes, limits, strict=True))
+
+
+def _by_parameter(buffers: Sequence[Buffer]) -> list[Buffer]:
+    """See `Launch.reaches`."""
+    known = {each.parameter + 1: each for each in buffers if each.parameter is not None}
+    return [known.get(index, Buffer(0, 0)) for index in range(max(known, default=0) + 1)]
 
 
 def _regions(buffers: Sequence[Buffer]) -> Any:

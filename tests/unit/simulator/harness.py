@@ -42,9 +42,9 @@ gpu.return }} }}"""
 
 def lower(text, target):
     chip = find_chip(target)
-    conversion = "convert-gpu-to-nvvm,convert-nvvm-to-llvm"
+    conversion = "convert-gpu-to-nvvm{fold=false},convert-nvvm-to-llvm"
     if chip.vendor != NVIDIA:
-        conversion = f"convert-gpu-to-rocdl{{chipset={target} runtime=HIP}}"
+        conversion = f"convert-gpu-to-rocdl{{chipset={target} runtime=HIP fold=false}}"
     module = parse(Source.of(text, "test.mlir"), _CONTEXT)
     passes = f"convert-scf-to-cf,gpu.module({conversion},reconcile-unrealized-casts)"
     for each in parse_pipeline(f"builtin.module({passes})"):

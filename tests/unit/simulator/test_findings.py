@@ -250,10 +250,86 @@ def test_attributes_of_parameters():
     kernel.launch(1, 1, a, b, a, np.int32(-2))
     for words, arguments in {
         "'noalias': 4-byte store by thread (0, 0, 0)": (a, a, b, zero),
-        "'readonly': a 4-byte store through parameter 0": (a, b, a, np.int32(1)),
+        "'readonly': 4-byte store by thread (0, 0, 0) of block (0, 0, 0) through parameter 0": (
+            a,
+            b,
+            a,
+            np.int32(1),
+        ),
         "'align': parameter 1 is misaligned": (a, b[1:], a, zero),
         "'dereferenceable'": (a, b[:1], a, zero),
         "'invariant'": (a, b, b, zero),
         "'range': parameter 3 is 2, outside [-2, 2)": (a, b, a, np.int32(2)),
     }.items():
         assert f"broken assumption {words}" in finding(kernel, 1, 1, *arguments).message
+
+
+@pytest.mark.parametrize("target", BOTH_VENDORS)
+def test_bounds_and_promises_are_followed_through_calls(target):
+    functions = """
+    llvm.func @inner(%p: !llvm.ptr, %i: i32) {
+      %at = llvm.getelementptr %p[%i] : (!llvm.ptr, i32) -> !llvm.ptr, i32
+      llvm.store %i, %at : i32, !llvm.ptr
+      llvm.return
+    }
+    llvm.func @outer(%a: !llvm.ptr, %b: !llvm.ptr, %i: i32) {
+      llvm.call @inner(%b, %i) : (!llvm.ptr, i32) -> ()
+      llvm.return
+    }
+    llvm.mlir.global internal @tile() {addr_space = 3 : i32} : !llvm.array<4 x i32>
+    llvm.mlir.global internal @next() {addr_space = 3 : i32} : !llvm.array<64 x i32>"""
+    body = """
+    %v = llvm.load %other : !llvm.ptr -> i32
+    %next = llvm.mlir.addressof @next : !llvm.ptr<3>
+    %shared = llvm.mlir.addressof @tile : !llvm.ptr<3>
+    %tile = llvm.addrspacecast %shared : !llvm.ptr<3> to !llvm.ptr"""
+    for case, pointer in enumerate(("tile", "own", "constant")):
+        call = f"llvm.call @outer(%other, %{pointer}, %at) : (!llvm.ptr, !llvm.ptr, i32) -> ()"
+        body += f"\n%is{case} = arith.cmpi eq, %case, %i{case} : i32 scf.if %is{case} {{ {call} }}"
+    parameters = """%own: !llvm.ptr {llvm.noalias}, %constant: !llvm.ptr {llvm.readonly},
+    %other: !llvm.ptr, %case: i32, %at: i32"""
+    kernel, a = Kernel(target, body, parameters, check=True, functions=functions), zeros(4)
+    kernel.launch(1, 1, a, zeros(4), a, np.int32(0), np.int32(3))
+    kernel.launch(1, 1, a, zeros(4), a, np.int32(1), np.int32(1))
+    for case, at, words in (
+        (0, 10, "byte 40 of @tile, which has 16 bytes"),
+        (1, 0, "broken assumption 'noalias'"),
+        (2, 0, "broken assumption 'readonly'"),
+    ):
+        error = finding(kernel, 1, 1, a, zeros(4), a, np.int32(case), np.int32(at))
+        assert words in error.message
+        assert error.location.line == kernel.line_of("llvm.store")
+
+
+def test_a_histogram_needs_a_barrier_after_it_is_cleared():
+    body = f"""
+    memref.store %i0, %tile[%tid] : {TILE}
+    HOLE
+    %old = memref.atomic_rmw addi %i1, %tile[%c0] : (i32, {TILE}) -> i32"""
+    _, error = twins("sm_90", body, "", "gpu.barrier", (1, 64, zeros(1)), **TILES)
+    assert "race in workgroup memory" in error.message
+
+
+def test_atomics_of_others_do_not_hide_a_race():
+    body = """
+    %old = memref.atomic_rmw addi %i1, %out[%c2] : (i32, memref<?xi32>) -> i32
+    %first = arith.cmpi eq, %t, %i0 : i32
+    scf.if %first { memref.store %old, %out[HOLE] : memref<?xi32> }"""
+    _, error = twins("gfx942", body, "%c0", "%bid", (2, 8, zeros(3)))
+    assert "race in global memory" in error.message
+
+
+def test_one_thread_releases_for_its_block_and_one_acquires():
+    body = """
+    memref.store %t, %out[%bid, %tid] : memref<?x?xi32>
+    HOLE
+    %first = arith.cmpi eq, %t, %i0 : i32
+    scf.if %first {
+      %n = memref.atomic_rmw addi %i1, %out[%c2, %c0] : (i32, memref<?x?xi32>) -> i32
+    }
+    gpu.barrier
+    %second = arith.cmpi eq, %blk, %i1 : i32
+    scf.if %second { %v = memref.load %out[%c0, %tid] : memref<?x?xi32> }"""
+    launch = (2, 40, zeros(3, 40))
+    _, error = twins("sm_90", body, "", "gpu.barrier", launch, "%out: memref<?x?xi32>")
+    assert "race in global memory" in error.message

@@ -9,7 +9,8 @@ from simulator.harness import Kernel, results
 
 from xgpu import Error
 
-_NAMES = {np.float16: "f16", np.float32: "f32", np.float64: "f64", np.int8: "i8", np.int32: "i32"}
+_NAMES = {np.float16: "f16", np.float32: "f32", np.float64: "f64"}
+_NAMES |= {np.int8: "i8", np.int16: "i16", np.int32: "i32"}
 
 
 def gather(matrix, lanes, count, place):
@@ -70,10 +71,27 @@ MMA = {
 }
 
 
+MMA["bf16"] = ((16, np.int16, np.float32, "i32", ""), *MMA["f16"][1:])
+
+
+def encoded(matrix, kind):
+    """Small integers, as the bits of a float type that NumPy lacks."""
+    if kind == "bf16":
+        return (matrix.astype(np.float32).view(np.int32) >> 16).astype(np.int16)
+    if kind[0] != "e":
+        return matrix
+    exponent_bits, fraction_bits = int(kind[1]), int(kind[3])
+    bias = 2 ** (exponent_bits - 1) - (not kind.endswith("fnuz"))
+    significand, exponent = np.frexp(abs(matrix))
+    bits = (exponent - 2 + bias + 2 * significand) * 2**fraction_bits + 128 * (matrix < 0)
+    return np.where(matrix, bits, 0).astype(np.uint8).view(np.int8)
+
+
 @pytest.mark.parametrize("kind", MMA)
 def test_mma_sync(kind):
     (k, source, result, register, extra), place_a, place_b = MMA[kind]
     a, b, c, d = matrices(16, 8, k, source, result)
+    a, b = encoded(a, kind), encoded(b, kind)
     sum, element = _NAMES[result], _NAMES[source]
     texts, (left, right, addend) = zip(
         mma_registers("a", 4, register, f"vector<{k // 2}x{element}>"),
@@ -93,6 +111,78 @@ def test_mma_sync(kind):
     operands = gather(a, 32, k // 2, place_a), gather(b, 32, k // 4, place_b)
     got = multiply("sm_90", instruction, [*operands, gather(c, 32, 4, _accumulator)])
     assert (got == gather(d, 32, 4, _accumulator)).all()
+
+
+def intrinsic(name, operands, result, count):
+    """Calls an `mma` by name, on the registers of `%a`, `%b` and `%c`."""
+    texts, values = zip(*(mma_registers(*each) for each in operands), strict=True)
+    types = ", ".join(type for _, registers, type, _ in operands for _ in range(registers))
+    struct = f"!llvm.struct<({', '.join([result] * count)})>"
+    return f"""{"".join(texts)}
+    %r = llvm.call_intrinsic "llvm.nvvm.mma.{name}"({", ".join(values)}) : ({types}) -> {struct}
+    {" ".join(f"%r{i} = llvm.extractvalue %r[{i}] : {struct}" for i in range(count))}
+    %d = vector.from_elements {", ".join(f"%r{i}" for i in range(count))} : vector<{count}xf32>"""
+
+
+def test_mma_sync_on_8_bit_floats():
+    a, b, c, d = matrices(16, 8, 32, np.int8, np.float32)
+    _, place_a, place_b = MMA["s8"]
+    operands = [
+        ("a", 4, "i32", "vector<16xi8>"),
+        ("b", 2, "i32", "vector<8xi8>"),
+        ("c", 4, "f32", "vector<4xf32>"),
+    ]
+    instruction = intrinsic("m16n8k32.row.col.f32.e4m3.e5m2.f32", operands, "f32", 4)
+    fragments = (
+        gather(encoded(a, "e4m3"), 32, 16, place_a),
+        gather(encoded(b, "e5m2"), 32, 8, place_b),
+        gather(c, 32, 4, _accumulator),
+    )
+    assert (multiply("sm_90", instruction, fragments) == gather(d, 32, 4, _accumulator)).all()
+
+
+@pytest.mark.parametrize("layouts", ["row.col", "col.row"])
+def test_mma_sync_of_quad_pairs(layouts):
+    def place(lane, i):
+        high = 4 * (lane >= 16)
+        inside = (lane % 4 + high, i) if layouts == "row.col" else (i + high, lane % 4)
+        return lane % 16 // 4, *inside
+
+    def place_sum(lane, i):
+        row, column = (lane & 1) + (i & 2) + 4 * (lane >= 16), (i & 4) + (lane & 2) + (i & 1)
+        return lane % 16 // 4, row, column
+
+    a, b, c, d = matrices(8, 8, 4, np.float16, np.float32, (4,))
+    halves = [(name, 2, "vector<2xf16>", "vector<4xf16>") for name in "ab"]
+    operands = [*halves, ("c", 8, "f32", "vector<8xf32>")]
+    instruction = intrinsic(f"m8n8k4.{layouts}.f32.f32", operands, "f32", 8)
+    fragments = [gather(each, 32, 4, place) for each in (a, b.transpose(0, 2, 1))]
+    got = multiply("sm_90", instruction, [*fragments, gather(c, 32, 8, place_sum)])
+    assert (got == gather(d, 32, 8, place_sum)).all()
+
+
+def test_stmatrix():
+    body = """
+    %base = llvm.mlir.addressof @rows : !llvm.ptr<3>
+    %mirror = arith.subi %i31, %t : i32
+    %row = llvm.getelementptr %base[%mirror] : (!llvm.ptr<3>, i32) -> !llvm.ptr<3>, vector<8xi16>
+    %a = vector.load %in[%tid, %c0] : memref<32x8xi16>, vector<8xi16>"""
+    text, registers = mma_registers("a", 4, "i32", "vector<8xi16>")
+    body += f"""
+    {text}
+    nvvm.stmatrix %row, {registers} {{layout = #nvvm.mma_layout<LAYOUT>,
+      shape = #nvvm.ld_st_matrix_shape<m = 8, n = 8>, eltType = #nvvm.ld_st_matrix_elt_type<b16>}}
+      : !llvm.ptr<3>, i32, i32, i32, i32
+    gpu.barrier
+    %stored = llvm.load %row : !llvm.ptr<3> -> vector<8xi16>
+    vector.store %stored, %out[%tid, %c0] : memref<32x8xi16>, vector<8xi16>"""
+    rows = "llvm.mlir.global internal @rows() {addr_space = 3 : i32} : !llvm.array<256 x i16>"
+    four = np.arange(256, dtype=np.int16).reshape(4, 8, 8)
+    held = gather(four, 32, 8, lambda lane, i: (i // 2, lane // 4, lane % 4 * 2 + i % 2))
+    for layout, expected in (("row", four), ("col", four.transpose(0, 2, 1))):
+        parameters = "%out: memref<32x8xi16>, %in: memref<32x8xi16>"
+        kernel = Kernel("sm_90", body.replace("LAYOUT", layout), parameters, True, functions=rows)
+        assert (kernel.launch(1, 32, np.zeros_like(held), held) == expected.reshape(32, 8)).all()
 
 
 def test_ldmatrix():
@@ -195,6 +285,34 @@ def test_mfma(size, k, blocks):
     operands = [gather(each, 64, 4, place_operand) for each in (a, b.transpose(0, 2, 1))]
     got = multiply("gfx942", instruction, [*operands, gather(c, 64, count, place_result)])
     assert (got == gather(d, 64, count, place_result)).all()
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "kinds"),
+    [
+        ("gfx942", "16x16x16bf16.1k", ("bf16", "bf16")),
+        ("gfx942", "16x16x32.fp8.bf8", ("e4m3fnuz", "e5m2fnuz")),
+        ("gfx950", "16x16x32.bf8.fp8", ("e5m2", "e4m3")),
+    ],
+)
+def test_mfma_on_narrow_floats(target, name, kinds):
+    held, given, taken = (4, "4xi16", "vector<4xi16>") if "bf16" in kinds else (8, "8xi8", "i64")
+    a, b, c, d = matrices(16, 16, 4 * held, np.int16, np.float32)
+    instruction = f"""
+    %x = llvm.bitcast %a : vector<{given}> to {taken}
+    %y = llvm.bitcast %b : vector<{given}> to {taken}
+    %d = rocdl.mfma.f32.{name} %x, %y, %c, %i0, %i0, %i0
+      : ({taken}, {taken}, vector<4xf32>, i32, i32, i32) -> vector<4xf32>"""
+
+    def place_result(lane, i):
+        return lane // 16 * 4 + i, lane % 16
+
+    operands = [
+        gather(encoded(each, kind), 64, held, lambda lane, i: (lane % 16, lane // 16 * held + i))
+        for each, kind in zip((a, b.T), kinds, strict=True)
+    ]
+    got = multiply(target, instruction, [*operands, gather(c, 64, 4, place_result)])
+    assert (got == gather(d, 64, 4, place_result)).all()
 
 
 @pytest.mark.parametrize(("size", "blocks"), [(16, 1), (4, 4)])

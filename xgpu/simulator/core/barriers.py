@@ -2,7 +2,7 @@
 
 from xgpu.simulator.emit import I32, NULL, Bool, Int, Int32, Loop, Variable, shared, when
 
-from .basics import bit_of, fail, fail_with, number_of, stop_if_found, tick
+from .basics import bit_of, fail, fail_with, number_of, publish, stop_if_found, tick
 from .state import Barrier, Problem, the_launch, this_thread
 
 
@@ -32,6 +32,8 @@ def arrive(barrier: Barrier, alive: Int32, expected: Int32, vote: Bool) -> Int32
     barrier.votes += vote.to(I32)
     barrier.expected = expected
     barrier.acquired = barrier.acquired.max(this_thread().acquired)
+    with when(the_launch().check != 0):
+        publish(the_launch().time + 1)
     with when((barrier.arrived >= alive) & (expected == 0) | (barrier.arrived == expected)):
         _complete(barrier)
     return generation

@@ -14,7 +14,7 @@ from xgpu.simulator.emit import (
     when,
 )
 
-from .state import Problem, Thread, the_launch
+from .state import Problem, Thread, the_launch, this_thread
 
 
 def number_of(thread: Thread) -> Int:
@@ -97,3 +97,13 @@ def tick() -> Int32:
     with when((launch.time == 0) & (launch.check != 0)):
         fail(Problem.TOO_LONG, I32(0))
     return launch.time
+
+
+def published_by(number: Int) -> Ptr:
+    return the_launch().published + number.to(I64) * I32.bytes
+
+
+def publish(time: Int) -> Int:
+    """Lets others acquire what the running thread did before `time`. Only for a check."""
+    published_by(number_of(this_thread())).store(time)
+    return time

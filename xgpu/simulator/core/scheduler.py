@@ -115,7 +115,6 @@ def _start(cluster: Cluster, number: Int64) -> None:
             subgroup = cluster.subgroups[rank * launch.block_subgroups + index]
             lanes = (threads - index * launch.subgroup_size).min(launch.subgroup_size)
             subgroup.alive = subgroup.ready = I64(-1) >> (I32(64) - lanes).to(I64)
-            subgroup.acquired = 0
     for index in counting(cluster.alive):
         thread = cluster.threads[index]
         thread.call_position = thread.polls = thread.stack_top = 0
@@ -256,6 +255,9 @@ def _report_stuck(cluster: Cluster, spins: Bool) -> None:
 @shared()
 def _run_grid() -> None:
     launch = the_launch()
+    with when(launch.check != 0):
+        threads = launch.clusters * (launch.cluster_blocks * launch.block_threads).to(I64)
+        launch.published = _records(threads, I32.bytes)
     started, residents, idle = Variable(I64(0)), Variable(I32(0)), Variable(I32(1))
     with Loop() as rounds:
         # Doubling keeps a barrier across the whole grid from taking quadratic time.

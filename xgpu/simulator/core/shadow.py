@@ -30,7 +30,7 @@ from xgpu.simulator.emit import (
     when,
 )
 
-from .basics import allocate, fail, fail_with, note, number_of, tick
+from .basics import allocate, fail, fail_with, note, number_of, publish, published_by, tick
 from .state import Problem, Region, Space, Thread, the_launch, this_thread
 
 STACK_HEADER = 8
@@ -38,7 +38,7 @@ STACK_HEADER = 8
 
 
 class Mode(IntFlag):
-    """How memory is accessed. The bits from `ARGUMENT_SHIFT` up say through which argument."""
+    """How memory is accessed. The bits from `PARAMETER_SHIFT` up say through which parameter."""
 
     WRITE = 1
     ATOMIC = 2
@@ -49,10 +49,12 @@ class Mode(IntFlag):
     INVARIANT = 64
     COPY = 128
     """It may move bytes that nobody has written."""
+    NEVER_WRITES = 256
+    NEVER_READS = 512
 
 
-ARGUMENT_SHIFT = 8
-"""Arguments count from 1 here; 0 is a pointer of unknown origin."""
+PARAMETER_SHIFT = 10
+"""A kernel's parameters count from 1 here; 0 is a pointer of any other origin."""
 
 
 class _Access(Record):
@@ -91,6 +93,11 @@ def _holds(start: Int, size: Int, address: Int, length: Int) -> Int:
     return (length <= size) & (address - start <= size - length)
 
 
+def _require_within(region: Region, site: Int, space: Space, address: Int, size: Int) -> None:
+    with when(~_holds(region.start, region.size, address, size)):
+        fail(Problem.OUT_OF_BOUNDS, site, address, I32(space), region.start, region.size)
+
+
 def _locate(
     site: Int, space: Space, regions: Region, count: Int, address: Int, size: Int, origin: Int
 ) -> Region:
@@ -98,9 +105,7 @@ def _locate(
     region = Variable(_find(regions, count, origin))
     with when(origin - region.value.start >= region.value.size):
         region.value = _find(regions, count, address)
-    start, length = region.value.start, region.value.size
-    with when(~_holds(start, length, address, size)):
-        fail(Problem.OUT_OF_BOUNDS, site, address, I32(space), start, length)
+    _require_within(region.value, site, space, address, size)
     return region.value
 
 
@@ -108,7 +113,9 @@ def _locate(
 def _is_ordered(access: _Access, thread: Thread, since: Int32) -> Bool:
     """Whether `access` happens before what `thread` does now."""
     launch, time, other = the_launch(), access.time, access.thread
-    with when(time < thread.acquired.max(since)):
+    with when(time < since):
+        leave(BOOL(1))
+    with when(time < thread.acquired), when(time < published_by(other).load(I32)):
         leave(BOOL(1))
     first = thread.block.first_thread.to(I32)
     index = other - first
@@ -128,7 +135,7 @@ def _compare(
 ) -> None:
     """One of the two accesses is a write."""
     other = earlier.mode
-    ours, theirs = mode >> ARGUMENT_SHIFT, other >> ARGUMENT_SHIFT
+    ours, theirs = mode >> PARAMETER_SHIFT, other >> PARAMETER_SHIFT
     for problem, condition in (
         (
             Problem.ALIASED,
@@ -178,8 +185,6 @@ def _visit(
     first = offset >> shift
     for index in counting(((offset + size - 1) >> shift) - first + 1):
         cell = _Cell.at(shadow)[first + index]
-        with when(_has(mode, Mode.ATOMIC)):
-            _synchronise(cell, mode, since)
         is_unwritten = cell.writes.time < since
         needs_value = _has(mode, Mode.READ) & ~_has(mode, Mode.COPY)
         with when(is_unwritten & needs_value & (space == Space.WORKGROUP)):
@@ -192,9 +197,12 @@ def _visit(
             for read in (cell.reads[0], cell.reads[1]):
                 with when(read.time >= since):
                     _compare(read, site, mode, since, space, address)
+        # An atomic access is not excused by what it acquires itself: it could have come earlier.
+        with when(_has(mode, Mode.ATOMIC)):
+            _synchronise(cell, mode, since)
         _remember(select(_has(mode, Mode.WRITE), cell.writes, cell.reads), site, mode, since)
     with when(_has(mode, Mode.RELEASE)):
-        time = tick()
+        time = publish(tick())
         for index in counting(((offset + size - 1) >> shift) - first + 1):
             _Cell.at(shadow)[first + index].released = time
 
@@ -230,8 +238,14 @@ def _check_workgroup(site: Int, mode: Int, address: Ptr, size: Int, anchor: Ptr)
 
 def _check_global(site: Int, mode: Int, address: Ptr, size: Int, anchor: Ptr) -> None:
     launch, at = the_launch(), address.address()
+    # Views of one allocation share their pointer, so only the parameter tells them apart.
+    origin, parameter = Variable(anchor.address()), mode >> PARAMETER_SHIFT
+    reach = launch.reaches[select(parameter < launch.reach_count, parameter, 0)]
+    with when(reach.start != 0):
+        _require_within(reach, site, Space.GLOBAL, at, size)
+        origin.value = at
     regions, count = launch.buffers, launch.buffer_count
-    region = _locate(site, Space.GLOBAL, regions, count, at, size, anchor.address())
+    region = _locate(site, Space.GLOBAL, regions, count, at, size, origin.value)
     with when(region.shadow.is_null()):
         region.shadow = _shadow_for(region.size)
     aligned_start = region.start >> launch.granule_shift << launch.granule_shift
@@ -246,6 +260,9 @@ def check_access(
     launch, thread = the_launch(), this_thread()
     with when(size == 0):
         leave()
+    writes, reads = _has(mode, Mode.WRITE), _has(mode, Mode.READ)
+    with when(writes & _has(mode, Mode.NEVER_WRITES) | reads & _has(mode, Mode.NEVER_READS)):
+        fail(Problem.FORBIDDEN, site, mode)
     anchor = select(origin.is_null(), address, origin)
     workgroup_bytes = (launch.workgroup_stride * launch.cluster_blocks).to(I64)
     is_workgroup = anchor - launch.workgroup < workgroup_bytes
@@ -263,5 +280,5 @@ def check_access(
 @shared()
 def fence() -> None:
     thread = this_thread()
-    thread.fenced_at = tick()
+    thread.fenced_at = publish(tick())
     thread.acquired = thread.acquired.max(thread.observed)

@@ -9,6 +9,8 @@ from xgpu.simulator.emit import I8, I32, I64, PTR, Array, Field, Inline, Link, R
 MAILBOX_BYTES = 128
 """The most that a thread can show its subgroup in one collective op."""
 BARRIERS = 16
+PASSED_ORIGINS = 64
+"""How many of its pointer arguments a call can tell the origin of."""
 LAUNCH = "xgpu.launch"
 
 
@@ -20,6 +22,7 @@ class Problem(IntEnum):
     RACE = auto()
     ALIASED = auto()
     NOT_INVARIANT = auto()
+    FORBIDDEN = auto()
     BARRIER_SKIPPED = auto()
     BARRIER_MISMATCH = auto()
     DEADLOCK = auto()
@@ -102,8 +105,8 @@ class Thread(Record):
     stack = Field(PTR)
     stack_top = Field(I32)
 
-    # Accesses from before these times happen before this thread's next: those of anyone, and
-    # those of its cluster, block and subgroup.
+    # Accesses from before these times happen before this thread's next: those that anyone has
+    # published, and all those of its cluster, block and subgroup.
     acquired = Field(I32)
     cluster_synced = Field(I32)
     block_synced = Field(I32)
@@ -121,7 +124,6 @@ class Subgroup(Record):
     ready = Field(I64)
     gathered = Field(I64)
     spinning = Field(I64)
-    acquired = Field(I32)
 
 
 class Block(Record):
@@ -159,6 +161,13 @@ class Region(Record):
     shadow = Field(PTR)
 
 
+class PassedOrigin(Record):
+    """A caller leaves these for its callee, which reads them before anything else runs."""
+
+    address = Field(PTR)
+    promises = Field(I32)
+
+
 class Launch(Record):
     # Python sets these.
     entry = Field(PTR)
@@ -186,6 +195,9 @@ class Launch(Record):
     buffer_count = Field(I32)
     variables = Link(lambda: Region)
     variable_count = Field(I32)
+    reaches = Link(lambda: Region)
+    """What may be accessed through each parameter, counted from 1. A start of 0 says nothing."""
+    reach_count = Field(I32)
 
     # These start as zero.
     thread = Link(lambda: Thread)
@@ -198,6 +210,9 @@ class Launch(Record):
     steps = Field(I64)
     """Changes while a thread is in a loop that polls memory but may also end by itself."""
     time = Field(I32)
+    published = Field(PTR)
+    """For each thread, the time from which it has had no way to order its accesses for others."""
+    passed = Inline(PassedOrigin, PASSED_ORIGINS)
     clock = Field(I64)
     finding = Inline(Finding)
     escape = Array(I64, 64)

@@ -12,7 +12,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import llvm
 from xgpu.errors import Error
 from xgpu.simulator import emit
-from xgpu.simulator.rules.base import Call, Origin, Pointer, Target
+from xgpu.simulator.rules.base import Call, Origin, Pointer, Target, expect
 from xgpu.simulator.rules.pointers import Memory, memory_of, to_host
 
 from .types import HostTypes
@@ -52,9 +52,10 @@ class Copier:
     values: dict[SSAValue, SSAValue] = field(default_factory=dict[SSAValue, SSAValue])
     blocks: dict[Block, Block] = field(default_factory=dict[Block, Block])
     origins: dict[SSAValue, SSAValue] = field(default_factory=dict[SSAValue, SSAValue])
-    parameters: dict[SSAValue, tuple[int, frozenset[str]]] = field(
-        default_factory=dict[SSAValue, tuple[int, frozenset[str]]]
-    )
+    promises: dict[SSAValue, int] = field(default_factory=dict[SSAValue, int])
+    """For the pointer parameters of a kernel. See `Origin`."""
+    inherited: dict[SSAValue, SSAValue] = field(default_factory=dict[SSAValue, SSAValue])
+    """For those of any other function, a structure with the `Origin` that its caller passed."""
 
     def add(self, op: OpT) -> OpT:
         self.block.add_op(op)
@@ -105,7 +106,8 @@ class Copier:
         """
         types = self.output.types
         given = [each for each in arguments if isinstance(each, SSAValue)]
-        roots = [root for each in given if (root := self.origins.get(each)) is not None]
+        origins = [root for each in given if (root := self.origins.get(each)) is not None]
+        roots = [self.inherited.get(root, root) for root in origins]
         passed = [self.values.get(each, each) for each in (*given, *roots)]
         returned = None if result is None else types.convert(result)
         result_type = None if returned is None else types.native(returned)
@@ -151,8 +153,10 @@ class Copier:
         memory = self.memory(root.type)
         if memory not in (Memory.HOST, Memory.WORKGROUP, Memory.PRIVATE):
             return None
-        parameter, attributes = self.parameters.get(root, (None, frozenset[str]()))
-        return Origin(to_host(natives[root], memory), parameter, attributes)
+        if root in self.inherited:
+            address, promises = natives[self.inherited[root]].scalars()
+            return Origin(expect(address, emit.Ptr), expect(promises, emit.Int))
+        return Origin(to_host(natives[root], memory), emit.I32(self.promises.get(root, 0)))
 
 
 def constant_of(value: SSAValue | Attribute) -> int | None:

@@ -19,7 +19,7 @@ from xgpu.simulator.rules.pointers import from_host, to_host
 from xgpu.simulator.rules.synchronisation import memory_fence
 from xgpu.simulator.rules.waiting import Meeting, poll
 
-from . import accesses
+from . import accesses, origins
 from .copier import Copier, Output, constant_of, host_name
 from .flow import pointer_origins
 from .meaning import has_no_effect
@@ -76,12 +76,25 @@ class FunctionCopier(Copier):
                 self._copy_to_stack(argument, type)
         if not self._check:
             return
-        for index, (argument, attributes) in enumerate(described):
-            if self._is_kernel and self.memory(argument.type) and not passed_in_memory(attributes):
-                self.parameters[argument] = index, frozenset(attributes)
-        self.origins = pointer_origins(plan.blocks, list(self.parameters))
+        self._trace_origins(dict(described))
         for index, (argument, attributes) in enumerate(described):
             self._check_value(function, argument, attributes, f"parameter {index}")
+
+    def _trace_origins(self, attributes: Mapping[SSAValue, Mapping[str, Attribute]]) -> None:
+        plan, arguments = self._plan, list(attributes)
+        pointers = {
+            each: index
+            for index, each in enumerate(arguments)
+            if isinstance(each.type, llvm.PointerType) and not passed_in_memory(attributes[each])
+        }
+        if self._is_kernel:
+            for pointer, index in pointers.items():
+                self.promises[pointer] = origins.promises_of(index, attributes[pointer])
+        elif not plan.is_addressed:
+            for slot, pointer in enumerate(origins.followed(arguments)):
+                if pointer in pointers:
+                    self.inherited[pointer] = origins.receive_origin(self, plan.function, slot)
+        self.origins = pointer_origins(plan.blocks, [*self.promises, *self.inherited])
 
     def _copy_to_stack(self, argument: SSAValue, type: Attribute) -> None:
         layout = self.output.types.layout(type)
@@ -201,6 +214,8 @@ class FunctionCopier(Copier):
         offset = self._plan.positions[op] if callee is not None and callee.waits else 0
         if offset:
             self.native(op, partial(_move_position, offset=offset))
+        if self._check and callee is not None:
+            origins.pass_origins(self, op)
         target = (
             self.values[op.operands[0]]
             if callee is None

@@ -48,6 +48,8 @@ class Plan:
     """Their results must be kept as they are, see `_pin_long_chains`."""
     effect: Effect = Effect.NONE
     is_recursive: bool = False
+    is_addressed: bool = False
+    """It may be called through a pointer."""
 
     @property
     def waits(self) -> bool:
@@ -81,7 +83,7 @@ def plan_functions(functions: Sequence[llvm.FuncOp]) -> dict[llvm.FuncOp, Plan]:
         plan.references = _references(plan.ops())
         for target in plan.references:
             if isinstance(target, llvm.FuncOp):
-                plan_of(target)
+                plan_of(target).is_addressed = True
     for plan in _callees_first(plans):
         plan.effect = _number(plan, plan.structure)
         if plan.waits:
@@ -120,9 +122,8 @@ def _callees_first(plans: dict[llvm.FuncOp, Plan]) -> list[Plan]:
 
 def _refuse_waits_out_of_line(plans: dict[llvm.FuncOp, Plan]) -> None:
     """A coroutine can only be suspended in code that is inlined into it."""
-    addressed = {target for plan in plans.values() for target in plan.references}
     for function, plan in plans.items():
-        if plan.waits and (plan.is_recursive or function in addressed):
+        if plan.waits and (plan.is_recursive or plan.is_addressed):
             how = "recursive" if plan.is_recursive else "called through a pointer"
             raise Error.at(
                 function,

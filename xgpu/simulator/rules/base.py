@@ -10,7 +10,7 @@ from xdsl.ir import Operation
 
 from xgpu.errors import Error, Location
 from xgpu.simulator.core.basics import fail
-from xgpu.simulator.core.shadow import ARGUMENT_SHIFT, Mode, check_access
+from xgpu.simulator.core.shadow import Mode, check_access
 from xgpu.simulator.core.state import Problem, Space, the_launch
 from xgpu.simulator.emit import (
     I32,
@@ -47,9 +47,12 @@ class Origin(NamedTuple):
     """The allocation that a pointer was computed from."""
 
     address: Ptr
-    parameter: int | None = None
-    attributes: frozenset[str] = frozenset()
-    """The names of the parameter's attributes."""
+    promises: Int
+    """The bits of a `Mode` that name the kernel's parameter, and say what it promises."""
+
+    @staticmethod
+    def unknown() -> "Origin":
+        return Origin(NULL, I32(0))
 
 
 class Pointer(NamedTuple):
@@ -147,16 +150,8 @@ class Call:
             return address
         step = (size if isinstance(size, int) else 1) | alignment if mode else _MAX_GRANULE
         self.target.granule = min(self.target.granule, step & -step)
-        bits = int(mode)
-        if origin is not None and origin.parameter is not None:
-            bits |= origin.parameter + 1 << ARGUMENT_SHIFT
-            bits |= Mode.NOALIAS * ("llvm.noalias" in origin.attributes)
-            for promise, forbidden in _PROMISES.items():
-                if f"llvm.{promise}" in origin.attributes and mode & forbidden:
-                    through = f"through parameter {origin.parameter}"
-                    self.fail(f"broken assumption '{promise}': a {what} {through}")
-        base = NULL if origin is None else origin.address
-        check_access(site, I32(bits), address, length, I64(alignment), base)
+        base, promises = origin or Origin.unknown()
+        check_access(site, promises | mode, address, length, I64(alignment), base)
         return address
 
     def load(self, pointer: Pointer, type: AnyType, alignment: int | None = None) -> Value:
@@ -173,7 +168,6 @@ _ACTIONS = {
     Mode.READ | Mode.WRITE: "update",
     Mode(0): "broken assumption 'dereferenceable'",
 }
-_PROMISES = {"readonly": Mode.WRITE, "writeonly": Mode.READ, "readnone": Mode.READ | Mode.WRITE}
 
 
 def _stay_inside(pointer: Pointer, size: Int, site: Int) -> None:

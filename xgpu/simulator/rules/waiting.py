@@ -6,7 +6,7 @@ from zlib import crc32
 
 from xgpu.errors import Error
 from xgpu.simulator.core import barriers
-from xgpu.simulator.core.basics import bit_of, tick
+from xgpu.simulator.core.basics import bit_of, publish, tick
 from xgpu.simulator.core.coroutines import suspend
 from xgpu.simulator.core.scheduler import NAMES_ITS_LANES, gather, mailbox_of
 from xgpu.simulator.core.state import BARRIERS, MAILBOX_BYTES, Barrier, the_launch, this_thread
@@ -88,7 +88,7 @@ def synchronise_subgroup(call: Call, mask: Int | None = None) -> None:
     if not call.target.check:
         Meeting(call, mask=mask)
         return
-    meeting = Meeting(call, tick(), this_thread().acquired, mask=mask)
+    meeting = Meeting(call, publish(tick()), this_thread().acquired, mask=mask)
     thread = this_thread()
     for lane, time in meeting.values(I32):
         thread.subgroup_synced = thread.subgroup_synced.max(time)
