@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xgpu.errors import Error
+from xgpu.integers import signed
 
-from .dlpack import Array, contiguous_strides, gpu_array, is_on_gpu
-from .signature import Field, MemRef, Scalar, Type, View, signed
+from .dlpack import Array, gpu_array, is_on_gpu
+from .signature import Field, MemRef, Scalar, Type, View, contiguous_strides
 
 _FLOATS = {"f16": struct.Struct("=e"), "f32": struct.Struct("=f"), "f64": struct.Struct("=d")}
 
@@ -60,7 +61,7 @@ def _as_numpy(value: Any) -> NDArray[Any]:
     try:
         return np.from_dlpack(value)
     except (BufferError, RuntimeError) as problem:
-        raise Error(f"is neither in the host's memory nor on an NVIDIA GPU: {problem}") from None
+        raise Error(f"is not on an NVIDIA GPU, and NumPy cannot take it: {problem}") from None
 
 
 def _host_array(array: NDArray[Any]) -> Array:
@@ -128,14 +129,22 @@ def _scalar(type: Scalar, value: Any) -> Field:
     if not type.dtypes:
         raise Error("cannot be passed: NumPy has no such type")
     try:
-        array, dtype = np.asarray(value), _dtype(type)
-        if array.shape == type.lanes and np.can_cast(array.dtype, dtype, "same_kind"):
+        array = np.asarray(value)
+        if array.shape == type.lanes and _converts(array, type):
             with np.errstate(over="ignore"):
-                return array.astype(dtype).tobytes()
+                return array.astype(_dtype(type)).tobytes()
     except (TypeError, ValueError):
         pass
     what = f"an array of shape {type.lanes}" if type.lanes else "a number"
     raise Error(f"must be {what} that converts to {type.dtypes[0]}, not {value!r:.40}")
+
+
+def _converts(array: NDArray[Any], type: Scalar) -> bool:
+    """Floats may be rounded, and integers must fit."""
+    if array.dtype.kind in "iu" and "int" in type.dtypes[0]:
+        low, high = np.iinfo(type.dtypes[0]).min, np.iinfo(type.dtypes[-1]).max
+        return low <= int(array.min()) and int(array.max()) <= high
+    return np.can_cast(array.dtype, _dtype(type), "same_kind")
 
 
 def _integer(type: Scalar, value: Any) -> int:

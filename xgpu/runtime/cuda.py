@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import os
+import re
 import sys
 import tempfile
 import weakref
@@ -23,6 +24,10 @@ if TYPE_CHECKING:
     from .supplier import CompilerSupplier
 
 _PORTABLE_CLUSTER_BLOCKS = 8
+_LOSES_THE_CONTEXT = re.compile(
+    "ILLEGAL_(ADDRESS|INSTRUCTION)|MISALIGNED|ASSERT|LAUNCH_(FAILED|TIMEOUT)"
+    "|INVALID_(PC|ADDRESS_SPACE)|HARDWARE_STACK"
+)
 
 
 @cache
@@ -44,16 +49,20 @@ def _load_driver() -> Any:
     return driver
 
 
+def _driver() -> Any:
+    if isinstance(driver := _load_driver(), Error):
+        raise Error(driver.message, hint=driver.hint)
+    return driver
+
+
 class Gpu:
     """One GPU's primary context, which PyTorch and CuPy use too."""
 
     def __init__(self, number: int) -> None:
-        if isinstance(driver := _load_driver(), Error):
-            raise Error(driver.message, hint=driver.hint)
-        self.driver, self.number = driver, number
+        self.driver, self.number = _driver(), number
         device = self.call("cuDeviceGet", number)
         self.major, self.minor = (
-            self.call("cuDeviceGetAttribute", getattr(driver.CUdevice_attribute, name), device)
+            self.call("cuDeviceGetAttribute", getattr(self.driver.CUdevice_attribute, name), device)
             for name in (
                 "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR",
                 "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR",
@@ -69,13 +78,10 @@ class Gpu:
 
     def failure(self, function: str, status: Any) -> Error:
         _, text = self.driver.cuGetErrorString(status)
-        is_fault = any(
-            word in status.name for word in ("ILLEGAL", "MISALIGNED", "ASSERT", "LAUNCH_FAILED")
-        )
         hint = "CUDA is unusable until Python restarts; look for the fault with check=True"
         return Error(
             f"{function} failed with {status.name}: {(text or b'').decode()}",
-            hint=hint if is_fault else None,
+            hint=hint if _LOSES_THE_CONTEXT.search(status.name) else None,
         )
 
     def __enter__(self) -> None:
@@ -101,9 +107,7 @@ find_gpu = cache(Gpu)
 
 def current_gpu() -> Gpu:
     """The GPU that this thread works with already, or the first."""
-    if isinstance(driver := _load_driver(), Error):
-        raise Error(driver.message, hint=driver.hint)
-    status, device = driver.cuCtxGetDevice()
+    status, device = _driver().cuCtxGetDevice()
     return find_gpu(0 if status else int(device))
 
 
@@ -150,9 +154,16 @@ class CudaDevice(Device):
         # The limit only grows, as launches that were prepared earlier may be started again.
         if shape.dynamic_shared_bytes > self._shared_bytes.get((plan.code, plan.name), 0):
             limit = attributes.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
-            self.gpu.call("cuFuncSetAttribute", function, limit, shape.dynamic_shared_bytes)
+            try:
+                self.gpu.call("cuFuncSetAttribute", function, limit, shape.dynamic_shared_bytes)
+            except Error as error:
+                error.hint = error.hint or (
+                    f"the kernel's static workgroup memory and {shape.dynamic_shared_bytes} "
+                    "dynamic bytes may be more than this GPU has"
+                )
+                raise
             self._shared_bytes[plan.code, plan.name] = shape.dynamic_shared_bytes
-        if shape.cluster is not None and prod(shape.cluster) > _PORTABLE_CLUSTER_BLOCKS:
+        if prod(shape.cluster or plan.cluster) > _PORTABLE_CLUSTER_BLOCKS:
             allowed = attributes.CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED
             self.gpu.call("cuFuncSetAttribute", function, allowed, 1)
         return function
@@ -160,11 +171,17 @@ class CudaDevice(Device):
     def _load(self, key: int) -> Any:
         code = self._supplier.code(key)
         ptx = code.assembly.encode() + b"\0"
-        # Without ptxas, or if the cubin does not suit this driver or GPU, the driver compiles.
-        with suppress(Error):
-            if code.chip.sm // 10 == self.gpu.major:
-                return self.gpu.call("cuModuleLoadData", code.binary)
-        return self.gpu.call("cuModuleLoadData", ptx)
+        if code.chip.sm // 10 != self.gpu.major:
+            return self.gpu.call("cuModuleLoadData", ptx)
+        try:
+            return self.gpu.call("cuModuleLoadData", code.binary)
+        except Error as first:
+            # Without ptxas, or if the cubin does not suit this driver, the driver compiles.
+            try:
+                return self.gpu.call("cuModuleLoadData", ptx)
+            except Error as error:
+                error.hint = error.hint or f"a cubin was tried first: {first.message}"
+                raise error from None
 
     def allocate(self, size: int, *, shared: bool) -> int:
         if not shared:

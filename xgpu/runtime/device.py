@@ -48,6 +48,8 @@ class Plan(NamedTuple):
     name: str
     parameters: tuple[tuple[int, Scalar], ...]
     """Which field of the kernel's arguments each one is, and its type."""
+    cluster: tuple[int, ...]
+    """The size of its clusters, if the kernel itself states it."""
 
 
 class External(NamedTuple):

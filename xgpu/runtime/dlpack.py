@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from xgpu.errors import Error
 
+from .signature import contiguous_strides
+
 _CUDA, _CUDA_MANAGED = 2, 13
 _LEGACY_DEFAULT_STREAM = 1
 _KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex"}
@@ -82,10 +84,3 @@ def _array(
         tuple(stride * item_size for stride in strides),
         gpu,
     )
-
-
-def contiguous_strides(shape: tuple[int, ...]) -> tuple[int, ...]:
-    strides = [1] * len(shape)
-    for axis in reversed(range(len(shape) - 1)):
-        strides[axis] = strides[axis + 1] * shape[axis + 1]
-    return tuple(strides)

@@ -2,16 +2,19 @@
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import accumulate
 from math import gcd
 from typing import Any, TypeVar, cast
 
 from xgpu.analysis.facts import MAX_ALIGNMENT, ArgumentFacts, BufferFacts, LaunchFacts
 from xgpu.errors import Error, Location
+from xgpu.integers import signed
 from xgpu.simulator.image import Buffer
 
 from .device import Device, Parameters, Plan, Shape, Supplier
 from .memory import Memory, read_unranked
-from .signature import Field, MemRef, Scalar, Type, View, signed, split
+from .signature import Field, MemRef, Scalar, Type, View, split
 
 _K = TypeVar("_K")
 _V = TypeVar("_V")
@@ -48,20 +51,24 @@ class Launcher:
             plan = self._supplier.plan(self._kernel, shape, facts, site)
             remember(self._plans, (shape, facts), plan)
         parameters = Parameters([_encode(fields[field], type) for field, type in plan.parameters])
-        return self._device.prepare(plan, shape, parameters, lambda: self._buffers(arguments))
+        buffers = partial(self._buffers, plan, arguments)
+        return self._device.prepare(plan, shape, parameters, buffers)
 
-    def _buffers(self, arguments: Sequence[Sequence[Any]]) -> Iterable[Buffer]:
+    def _buffers(self, plan: Plan, arguments: Sequence[Sequence[Any]]) -> Iterable[Buffer]:
+        parameters = {field: index for index, (field, _) in enumerate(plan.parameters)}
+        first_fields = list(accumulate(map(len, arguments), initial=0))
         for position, (type, fields) in enumerate(zip(self.types, arguments, strict=True)):
             if not isinstance(type, MemRef):
                 yield from self._memory.buffers() if _may_point_anywhere(type) else ()
                 continue
             if not type.is_ranked:
-                yield Buffer(
-                    fields[1], 8 * (3 + 2 * fields[0]), f"the descriptor of argument #{position}"
-                )
-                fields = read_unranked(*fields)
+                rank, descriptor = fields
+                fields = read_unranked(rank, descriptor)
+                yield Buffer(descriptor, 8 * len(fields), f"the descriptor of argument #{position}")
             extent = View.of(fields, type.element.size).extent(type.element.size)
-            yield self._memory.usable_part(extent, f"argument #{position}")
+            buffer = self._memory.usable_part(extent, f"argument #{position}")
+            aligned = parameters.get(first_fields[position] + 1) if type.is_ranked else None
+            yield buffer._replace(parameter=aligned)
 
 
 def remember(cache: dict[_K, _V], key: _K, value: _V) -> _V:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias
 
 from xgpu.display import repr_html
@@ -13,6 +14,7 @@ from xgpu.simulator.image import Dimensions
 from .arguments import check_arguments, python_value
 from .device import HostFunction, Shape
 from .runner import Runner
+from .signature import Type
 
 if TYPE_CHECKING:
     from xgpu.compiler.compilation import Compilation
@@ -52,7 +54,7 @@ class Program:
         tuple of its results. `check` looks for faults in kernels, on the simulator.
         """
         with self.compilation.quoted_in_errors():
-            function = self.host_function(name)
+            function = host_function(self, name)
             arguments = check_arguments(name, function.inputs, args)
             results = self._runner.call(
                 "run", arguments, (name,), device, check, function.used_on_host
@@ -66,23 +68,10 @@ class Program:
         with self.compilation.quoted_in_errors():
             return list(self._runner.supplier.host_code().functions)
 
-    def host_function(self, name: str) -> HostFunction:
-        """The signature of a host function that can be run."""
-        functions = self._runner.supplier.host_code().functions
-        if (function := functions.get(name)) is None:
-            hint = did_you_mean(name, functions) or f"it has: {', '.join(functions) or 'none'}"
-            if name in self.kernels:
-                hint = (
-                    f"'{name}' is a kernel; use program.kernels['{name}'].launch(grid, block, ...)"
-                )
-            raise Error(f"the program has no host function '{name}'", hint=hint)
-        if (missing := function.missing) is not None:
-            raise Error(
-                f"unknown external function '{missing.name}'",
-                missing.location,
-                hint="define it in the module; the runtime has MLIR's mgpu* and print* functions",
-            )
-        return function
+
+def host_function(program: Program, name: str) -> HostFunction:
+    """The signature of a function that `program` can run."""
+    return program._runner.supplier.host_function(name)  # pyright: ignore[reportPrivateUsage]
 
 
 class Kernel:
@@ -90,6 +79,13 @@ class Kernel:
 
     def __init__(self, name: str, runner: Runner) -> None:
         self.name, self._runner = name, runner
+
+    def __repr__(self) -> str:
+        return f"<xgpu.Kernel {self.name}>"
+
+    @cached_property
+    def _types(self) -> tuple[Type, ...]:
+        return self._runner.supplier.python_types(self.name)
 
     def launch(
         self,
@@ -108,7 +104,7 @@ class Kernel:
         runner = self._runner
         try:
             shape = _shape(grid, block, cluster, dynamic_shared_bytes)
-            arguments = check_arguments(self.name, runner.supplier.kernel_types(self.name), args)
+            arguments = check_arguments(self.name, self._types, args)
             if arguments.arrays or check or device == "sim" or not arguments.gpus:
                 runner.call("launch", arguments, (self.name, shape), device, check, ())
             else:

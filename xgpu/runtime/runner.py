@@ -59,7 +59,10 @@ class Runner:
         with self._lock, gpu:
             session = self._session(gpu)
             if not arguments.arrays:
-                return getattr(session, method)(arguments.values, *details)
+                results = getattr(session, method)(arguments.values, *details)
+                if not arguments.gpus:
+                    session.device.synchronize()
+                return results
             shared = not arguments.arrays.keys().isdisjoint(used_on_host)
             with _staged(arguments, session.device, shared=shared) as values:
                 return getattr(session, method)(values, *details)

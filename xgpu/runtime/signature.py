@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterable, Sequence
+from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
 Field: TypeAlias = int | bytes
@@ -103,9 +104,8 @@ def is_carried_as_integer(bits: int) -> bool:
     return bits in _INTEGER_FORMATS
 
 
-def signed(value: int, bits: int) -> int:
-    """The low `bits` of `value`, in two's complement."""
-    return (value + 2 ** (bits - 1)) % 2**bits - 2 ** (bits - 1)
+def contiguous_strides(shape: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(prod(shape[axis + 1 :]) for axis in range(len(shape)))
 
 
 def split(types: Iterable[Type], fields: Sequence[Field]) -> list[Sequence[Field]]:

@@ -27,13 +27,13 @@ class Staging:
         """Where the first element of each array is, by the argument's position."""
         self.gaps: list[int] = [0]
         self.size = mmap.PAGESIZE
-        self._must_not_change: list[int] = []
+        self._partly_read_only: list[int] = []
         for extent, positions in _overlapping(self._arrays):
             start = self.size + extent.start % _KEPT_ALIGNMENT
             for position in positions:
                 self.offsets[position] = start + self._arrays[position].ctypes.data - extent.start
-            if not any(self._arrays[position].flags.writeable for position in positions):
-                self._must_not_change += positions
+            if not all(self._arrays[position].flags.writeable for position in positions):
+                self._partly_read_only += positions
             end = start + len(extent)
             self.gaps.append(end + -end % mmap.PAGESIZE)
             self.size = self.gaps[-1] + mmap.PAGESIZE
@@ -43,14 +43,27 @@ class Staging:
             np.copyto(self._copy_in(arena, position), array)
 
     def copy_back(self, arena: Any) -> None:
-        for position in self._must_not_change:
-            if self._copy_in(arena, position).tobytes() != self._arrays[position].tobytes():
-                raise Error(
-                    f"argument #{position} is a read-only array, but the program changed it"
-                )
+        if self._partly_read_only:
+            self._refuse_lost_changes(arena)
         for position, array in self._arrays.items():
             if array.flags.writeable:
                 np.copyto(array, self._copy_in(arena, position))
+
+    def _refuse_lost_changes(self, arena: Any) -> None:
+        """A read-only array may change only where a writeable one overlaps it."""
+        writeable = {p for p in self._partly_read_only if self._arrays[p].flags.writeable}
+        read_only = [p for p in self._partly_read_only if p not in writeable]
+        allowed = np.empty(self.size, np.uint8)
+        for position in read_only:
+            np.copyto(self._copy_in(allowed, position), self._arrays[position])
+        for position in writeable:
+            np.copyto(self._copy_in(allowed, position), self._copy_in(arena, position))
+        for position in read_only:
+            actual, expected = (self._copy_in(each, position) for each in (arena, allowed))
+            if actual.tobytes() != expected.tobytes():
+                raise Error(
+                    f"argument #{position} is a read-only array, but the program changed it"
+                )
 
     def _copy_in(self, arena: Any, position: int) -> NDArray[Any]:
         array = self._arrays[position]

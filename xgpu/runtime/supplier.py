@@ -8,14 +8,16 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from xgpu.analysis.facts import LaunchFacts
-from xgpu.errors import Error, Location
+from xgpu.errors import Error, Location, did_you_mean
 from xgpu.simulator.image import Image
 
-from .device import HostCode, Plan, Shape
-from .signature import INDEX, MemRef, Type
+from .device import HostCode, HostFunction, Plan, Shape
+from .signature import INDEX, POINTER, MemRef, Type
 
 if TYPE_CHECKING:
     from xgpu.compiler.compilation import Compilation, DeviceCode
+    from xgpu.compiler.kernels import Variant
+    from xgpu.dialects import llvm
     from xgpu.transforms.conversion import TypeConverter
 
 
@@ -45,10 +47,42 @@ class CompilerSupplier:
     def host_code(self) -> HostCode:
         return self._host_code
 
+    def host_function(self, name: str) -> HostFunction:
+        """One that can be run."""
+        functions = self._host_code.functions
+        if (function := functions.get(name)) is None:
+            hint = did_you_mean(name, functions) or f"it has: {', '.join(functions) or 'none'}"
+            if name in self._compilation.kernels:
+                launch = f"program.kernels['{name}'].launch(grid, block, ...)"
+                hint = f"'{name}' is a kernel; use {launch}"
+            raise Error(f"the program has no host function '{name}'", hint=hint)
+        if (missing := function.missing) is not None:
+            raise Error(
+                f"unknown external function '{missing.name}'",
+                missing.location,
+                hint="define it in the module; the runtime has MLIR's mgpu* and print* functions",
+            )
+        return function
+
     def kernel_types(self, kernel: str) -> tuple[Type, ...]:
         if kernel not in self._kernel_types:
             self._kernel_types[kernel] = self._describe_kernel(kernel)
         return self._kernel_types[kernel]
+
+    def python_types(self, kernel: str) -> tuple[Type, ...]:
+        """`kernel_types`, if Python can pass them."""
+        from xgpu.simulator.rewrite.function import passed_in_memory
+
+        types = self.kernel_types(kernel)
+        if POINTER in types:
+            function = _function_of(self._compilation.kernels[kernel].variant(None))
+            if any(map(passed_in_memory, function.argument_attributes)):
+                raise Error.at(
+                    function,
+                    f"cannot launch '{kernel}' from Python: it has a 'byval' or 'byref' parameter",
+                    hint="let it take the value itself, or a plain pointer",
+                )
+        return types
 
     def _describe_kernel(self, name: str) -> tuple[Type, ...]:
         from xgpu.dialects import gpu
@@ -84,7 +118,7 @@ class CompilerSupplier:
         parameters = tuple(
             (p.field, describe_scalar(p.type, self._types)) for p in variant.parameters
         )
-        return Plan(id(variant.code), variant.name, parameters)
+        return Plan(id(variant.code), variant.name, parameters, _stated_cluster(variant))
 
     def code(self, key: int) -> DeviceCode:
         return self._codes[key]
@@ -110,3 +144,18 @@ class CompilerSupplier:
 
     def write(self, output: bytes) -> None:
         sys.stdout.write(self._decoder.decode(output))
+
+
+def _function_of(variant: Variant) -> llvm.FuncOp:
+    from xgpu.dialects import llvm
+    from xgpu.dialects.utils import lookup_symbol
+
+    function = lookup_symbol(variant.code.module, variant.name)
+    assert isinstance(function, llvm.FuncOp)
+    return function
+
+
+def _stated_cluster(variant: Variant) -> tuple[int, ...]:
+    from xgpu.backend.llvm_ir.properties import integers
+
+    return integers(_function_of(variant).attributes.get("nvvm.cluster_dim"))

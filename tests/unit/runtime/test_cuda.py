@@ -3,12 +3,13 @@
 import ctypes
 import re
 import struct
+import sys
 
 import numpy as np
 import pytest
 
 import xgpu
-from xgpu.runtime import cuda
+from xgpu.runtime import cuda, dlpack
 
 bindings = pytest.importorskip("cuda.bindings.driver", reason="cuda-bindings is not installed")
 OK = bindings.CUresult.CUDA_SUCCESS
@@ -177,6 +178,36 @@ def test_clusters(fresh, driver):
     cluster = configuration.attrs[0].value.clusterDim
     assert (configuration.gridDimX, cluster.x, cluster.y, cluster.z) == (16, 8, 2, 1)
     assert "NON_PORTABLE" in driver.named("cuFuncSetAttribute")[0][1].name
+
+
+def test_a_kernel_that_states_a_large_cluster_and_has_no_arrays(driver):
+    text = """
+    gpu.module @device {
+      gpu.func @k() kernel attributes {nvvm.cluster_dim = array<i32: 16, 1, 1>} { gpu.return }
+    }"""
+    xgpu.compile(text, "sm_90").kernels["k"].launch(16, 1)
+    assert "NON_PORTABLE" in driver.named("cuFuncSetAttribute")[0][1].name
+    assert driver.named("cuStreamSynchronize")
+
+
+def test_failures_to_load_and_to_configure_are_explained(fresh, driver):
+    invalid, poke = bindings.CUresult.CUDA_ERROR_INVALID_VALUE, fresh.kernels["poke"]
+    for failing, words in (
+        ("cuModuleLoadData", "a cubin was tried first"),
+        ("cuFuncSetAttribute", "more than this GPU has"),
+    ):
+        driver.failing = {failing: invalid}
+        with pytest.raises(xgpu.Error, match=words):
+            poke.launch(1, 1, np.zeros(4, np.int32), 0, 0, dynamic_shared_bytes=200_000)
+
+
+@pytest.mark.parametrize("array", [np.zeros(()), np.zeros((0, 3)), np.zeros((4, 6))[::-2, 1::2]])
+def test_dlpack_is_read_without_keeping_the_array(array):
+    references = sys.getrefcount(array)
+    read = dlpack.gpu_array(OnGpu(array))
+    assert read[:4] == (array.ctypes.data, "float64", 8, array.shape)
+    assert read.strides == array.strides or not array.size
+    assert sys.getrefcount(array) == references
 
 
 def test_a_newer_gpu_is_given_ptx(fresh, driver):

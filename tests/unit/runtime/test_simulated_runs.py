@@ -50,6 +50,57 @@ def test_read_only_arrays(program):
         program.run("triple_all", to, constant, device="sim")
 
 
+def test_a_read_only_array_changes_only_through_a_writeable_view(program):
+    a = numbers()
+    (constant := a[:2]).flags.writeable = False
+    with pytest.raises(xgpu.Error, match="argument #1 is a read-only array"):
+        program.run("triple_all", a[1:3], constant, device="sim")
+    program.run("triple_all", constant[1:], a[:1], device="sim")
+    np.testing.assert_array_equal(a[0], 3 * numbers()[1])
+
+
+@pytest.mark.parametrize("target", ["sm_90", "gfx942"])
+def test_views_of_one_allocation_are_checked_against_their_own_bounds(target):
+    low, high = "memref<4xi32, strided<[1]>>", "memref<4xi32, strided<[1], offset: 4>>"
+    text = f"""
+    func.func @main(%at: index) {{
+      %one = arith.constant 1 : index
+      %zero = arith.constant 0 : i32
+      %whole = gpu.alloc () : memref<8xi32>
+      %low = memref.subview %whole[0] [4] [1] : memref<8xi32> to {low}
+      %high = memref.subview %whole[4] [4] [1] : memref<8xi32> to {high}
+      gpu.launch blocks(%bx, %by, %bz) in (%gx = %one, %gy = %one, %gz = %one)
+                 threads(%tx, %ty, %tz) in (%sx = %one, %sy = %one, %sz = %one) {{
+        memref.store %zero, %high[%tx] : {high}
+        memref.store %zero, %low[%at] : {low}
+        gpu.terminator
+      }}
+      return
+    }}"""
+    program = xgpu.compile(text, target)
+    program.run("main", 3, check=True)
+    with pytest.raises(xgpu.Error, match=r"out of bounds.* byte 20 of argument #\d, which has 16"):
+        program.run("main", 5, check=True)
+
+
+def test_integer_vectors_must_fit_and_byval_is_refused():
+    text = """
+    gpu.module @device {
+      gpu.func @keep(%x: vector<2xui8>, %to: memref<vector<2xui8>>) kernel {
+        memref.store %x, %to[] : memref<vector<2xui8>>
+        gpu.return
+      }
+      gpu.func @copy(%x: !llvm.ptr {llvm.byval = i32}) kernel { gpu.return }
+    }"""
+    kernels, to = xgpu.compile(text, "sm_90").kernels, np.zeros(2, np.uint8)
+    kernels["keep"].launch(1, 1, [1, 255], to, device="sim")
+    assert to.tolist() == [1, 255]
+    with pytest.raises(xgpu.Error, match="converts to uint8"):
+        kernels["keep"].launch(1, 1, [1, 256], to, device="sim")
+    with pytest.raises(xgpu.Error, match="'byval'"):
+        kernels["copy"].launch(1, 1, np.zeros(1, np.int32), device="sim")
+
+
 def test_values_come_back_as_they_went(program):
     array = np.arange(6, dtype=np.int16).reshape(2, 3).T
     *scalars, vector, copy = program.run(
