@@ -50,7 +50,7 @@ def pipeline(target: str, **options: bool | int) -> Pipeline:
 
 
 def _options(given: dict[str, bool | int]) -> Options:
-    defaults = Options()._asdict()
+    defaults: dict[str, bool | int] = Options()._asdict()
     for name, value in given.items():
         if name not in defaults:
             hint = did_you_mean(name, defaults) or f"they are: {', '.join(defaults)}"

@@ -46,9 +46,11 @@ def test_examples_run(page, tmp_path, monkeypatch):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     namespace = {"__name__": "__main__"}
-    for language, text in BLOCK.findall(page.read_text()):
+    for number, (language, text) in enumerate(BLOCK.findall(page.read_text())):
         if language == "python":
-            exec(compile(text, str(page), "exec", dont_inherit=True), namespace)
+            # As in a notebook, the source of what a block defines can be found.
+            (block := tmp_path / f"block_{number}.py").write_text(text)
+            exec(compile(text, str(block), "exec", dont_inherit=True), namespace)
         else:
             run_commands(text)
 

@@ -77,7 +77,7 @@ def page(*contents: Content) -> str:
 
 @cache
 def _styles() -> str:
-    text = files(__package__).joinpath("styles.css").read_text(encoding="utf-8")
+    text = files("xgpu.notebook").joinpath("styles.css").read_text(encoding="utf-8")
     return " ".join(text.partition("*/")[2].split())
 
 

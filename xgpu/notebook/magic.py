@@ -22,6 +22,7 @@ from xgpu.notebook.highlighting import assembly_language
 from xgpu.notebook.listings import Listing, code
 from xgpu.notebook.source_map import source_view
 from xgpu.notebook.views import module_text
+from xgpu.reports.report import report
 from xgpu.runtime.program import Program
 from xgpu.syntax.source import Source
 from xgpu.tools.compile_flags import add_compile_flags, compile_options
@@ -66,6 +67,7 @@ _VIEWS: dict[str, Callable[[_Cell], object]] = {
     "asm": _assembly,
     "source": lambda cell: cell.compiled_by(source_view),
     "trace": lambda cell: cell.pipeline.trace(cell.source),
+    "report": lambda cell: report(cell.program),
     "none": lambda cell: None,
 }
 

@@ -88,7 +88,7 @@ class _Script:
         if isinstance(value, Enum):
             return f"{self._expression(kind)}({self._expression(value.value)})"
         if isinstance(value, RuleSet):
-            return self._rule_set(cast(RuleSet[...], value))
+            return self._rule_set(value)
         if isinstance(value, type | FunctionType):
             return self._reference(value)
         return self._instance(value)

@@ -76,7 +76,8 @@ def pipeline_view(pipeline: Pipeline) -> Html:
 def _describe(each: ModulePass) -> Html:
     options = str(each).removeprefix(each.name)
     name = each.name if is_stock(each) else tag("b", each.name, class_="xg-blue")
-    return join(mono(name, muted(options)), added_patterns(each) and muted(" with your patterns"))
+    remark = muted(" with your patterns") if added_patterns(each) else None
+    return join(mono(name, muted(options)), remark)
 
 
 @view.register

@@ -28,8 +28,18 @@ def test_a_target_gives_a_program(shell, scale):
 
 
 def test_each_view(shell, scale):
-    views = shown(shell.run(f"%%xgpu -t sm_90 -s mlir llvm llvm-opt asm source trace\n{scale}"))
-    marks = ["llvm.fmul", "fmul float", "unnamed_addr", ".entry", "9  \tmul.rn.f32", " ms  "]
+    views = shown(
+        shell.run(f"%%xgpu -t sm_90 -s mlir llvm llvm-opt asm source trace report\n{scale}")
+    )
+    marks = [
+        "llvm.fmul",
+        "fmul float",
+        "unnamed_addr",
+        ".entry",
+        "9  \tmul.rn.f32",
+        " ms  ",
+        "bounds",
+    ]
     assert all(mark in view for mark, view in zip(marks, views, strict=True))
     assert shown(shell.run(f"%%xgpu -t sm_90 -s none\n{scale}")) == []
 
