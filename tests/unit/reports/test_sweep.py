@@ -49,6 +49,24 @@ def test_block_sizes_reach_the_code_and_a_failure_is_a_row(blocks):
     assert "at most 1024" in str(blocks).splitlines()[3]
 
 
+def test_block_replaces_what_a_kernel_and_its_launches_state():
+    source = """module attributes {gpu.container_module} {
+      gpu.module @m {
+        gpu.func @k() kernel attributes {gpu.known_block_size = array<i32: 1, 1, 1>} { gpu.return }
+      }
+      func.func @main() {
+        %one = arith.constant 1 : i32
+        %t = gpu.wait async
+        %u = gpu.launch_func async [%t] @m::@k
+            blocks in (%one, %one, %one) threads in (%one, %one, %one) : i32
+        return
+      }
+    }"""
+    (point,) = xgpu.sweep(source, "gfx942", over={"block": [(8, 4, 2)]}).points
+    assert point.kernel.attributes["rocdl.reqd_work_group_size"] == "array<i32: 8, 4, 2>"
+    assert point.kernel.attributes["rocdl.max_num_workgroups"] == "array<i32: 1, 1, 1>"
+
+
 def test_a_function_takes_the_axes_that_it_names():
     sweep = xgpu.sweep(tile, "gfx942", "gfx950", over={"size": [8192, 70000], "block": [256]})
     assert column(sweep, "target") == ["gfx942", "gfx942", "gfx950", "gfx950"]
