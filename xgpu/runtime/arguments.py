@@ -1,5 +1,6 @@
 """Python values as the arguments and results of MLIR functions."""
 
+import math
 import operator
 import struct
 from collections.abc import Sequence
@@ -125,7 +126,8 @@ def _scalar(type: Scalar, value: Any) -> Field:
         with suppress(OverflowError):
             return _FLOATS[type.text].pack(value)
     if type.text == "bf16" and isinstance(value, Real):
-        return _round_to_bfloat16(float(value))
+        with suppress(OverflowError):
+            return _round_to_bfloat16(float(value))
     if not type.dtypes:
         raise Error("cannot be passed: NumPy has no such type")
     try:
@@ -161,10 +163,10 @@ def _integer(type: Scalar, value: Any) -> int:
 
 
 def _round_to_bfloat16(value: float) -> bytes:
+    last_place = 2.0 ** (max(math.frexp(value)[1], -125) - 8)
     with np.errstate(over="ignore"):
-        bits = int(np.float32(value).view(np.uint32))
-    rounded = 0x7FC0 if np.isnan(value) else (bits + 0x7FFF + (bits >> 16 & 1)) >> 16
-    return struct.pack("=H", rounded)
+        exact = np.float32(np.rint(value / last_place) * last_place)
+    return struct.pack("=H", int(exact.view(np.uint32)) >> 16)
 
 
 def _dtype(type: Scalar) -> np.dtype[Any]:

@@ -19,6 +19,7 @@ from xgpu.errors import Error
 from xgpu.targets import NVIDIA, Chip
 
 from .device import Buffers, Device, Parameters, Plan, Shape
+from .heap import Heap
 
 if TYPE_CHECKING:
     from .supplier import CompilerSupplier
@@ -115,7 +116,7 @@ class CudaDevice(Device):
     """Use it while its `gpu` is entered."""
 
     def __init__(self, gpu: Gpu, supplier: CompilerSupplier) -> None:
-        self.gpu, self._supplier = gpu, supplier
+        self.gpu, self.heap, self._supplier = gpu, Heap(), supplier
         self._modules: dict[int, Any] = {}
         self._shared_bytes: dict[tuple[int, str], int] = {}
         weakref.finalize(self, _unload, gpu, self._modules).atexit = False

@@ -10,6 +10,7 @@ from xgpu.analysis.facts import LaunchFacts
 from xgpu.errors import Location
 from xgpu.simulator.image import Buffer, Dimensions, Image
 
+from .heap import Heap
 from .signature import Scalar, Type
 
 
@@ -98,6 +99,9 @@ Buffers: TypeAlias = Callable[[], Iterable[Buffer]]
 
 class Device(ABC):
     """Runs the kernels of one program. Everything happens in the order in which it is asked for."""
+
+    heap: Heap
+    """Where host code allocates."""
 
     @abstractmethod
     def prepare(

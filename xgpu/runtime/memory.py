@@ -14,30 +14,7 @@ from xgpu.simulator.image import Buffer
 from .device import Device
 from .signature import View
 
-_libc = ctypes.CDLL(None)
-_libc.calloc.restype = ctypes.c_void_p
-_libc.calloc.argtypes = (ctypes.c_size_t, ctypes.c_size_t)
-_libc.free.argtypes = (ctypes.c_void_p,)
-
 _Owner = Literal["memref.alloc", "gpu.alloc"]
-
-
-class Heap:
-    """Zeroed host memory of any alignment."""
-
-    def __init__(self) -> None:
-        self._blocks: dict[int, int] = {}
-
-    def allocate(self, size: int, alignment: int) -> int:
-        block: int | None = _libc.calloc(1, size + alignment) if size >= 0 else None
-        if block is None:
-            raise Error(f"cannot allocate {size} bytes")
-        address = block + -block % alignment
-        self._blocks[address] = block
-        return address
-
-    def free(self, address: int) -> None:
-        _libc.free(self._blocks.pop(address))
 
 
 class _Block(NamedTuple):
@@ -48,7 +25,7 @@ class _Block(NamedTuple):
 class Memory:
     def __init__(self, device: Device, *, check: bool) -> None:
         """With `check`, no address is used twice, so that a late use can be recognised."""
-        self._device, self._heap, self._check = device, Heap(), check
+        self._device, self._heap, self._check = device, device.heap, check
         self._live: dict[int, _Block] = {}
         self._freed: dict[int, _Block] = {}
         self._borrowed: list[tuple[View, int]] = []
@@ -113,10 +90,7 @@ class Memory:
         return Buffer(extent.start, end - extent.start, name)
 
     def check_range(self, address: int, size: int, name: str) -> None:
-        if (
-            self._check
-            and (usable := self.usable_part(range(address, address + size), name)).size < size
-        ):
+        if (usable := self.usable_part(range(address, address + size), name)).size < size:
             raise Error(f"{name} is out of bounds: it needs {size} bytes, and has {usable.size}")
 
     def release(self) -> None:

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from xgpu.errors import Error
+
 from .program import DeviceName, Program, host_function
 
 _ADDRESS = re.compile(r"base@ = 0x\w+")
@@ -30,6 +32,9 @@ class Difference(NamedTuple):
 
 def default_entry(program: Program) -> str:
     names = program.host_functions
+    if len(names) > 1 and "main" not in names:
+        hint = f"name the entry, one of: {', '.join(names)}"
+        raise Error("the program has several host functions, and no 'main'", hint=hint)
     return names[0] if len(names) == 1 else "main"
 
 

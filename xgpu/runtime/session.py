@@ -88,6 +88,7 @@ class Session:
             return fields[0]
         view = View.of(fields if type.is_ranked else read_unranked(*fields), type.element.size)
         extent = view.extent(type.element.size)
+        self.memory.check_range(extent.start, len(extent), f"a result of type {type.text}")
         data = ctypes.create_string_buffer(len(extent))
         self.device.copy(ctypes.addressof(data), extent.start, len(extent))
         return view._replace(address=view.address - extent.start), data.raw

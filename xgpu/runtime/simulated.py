@@ -12,16 +12,13 @@ from xgpu.backend import worker
 from xgpu.errors import Error
 
 from .device import Buffers, Device, Parameters, Plan, Shape, Supplier
-from .memory import Heap, elements
+from .heap import GuardedHeap, address_of, guard_page
+from .memory import elements
 from .session import Result, Session, Values
 from .signature import View
 from .staging import relocated
 
 _DEVICE_ALIGNMENT = 256
-_NO_ACCESS = 0
-
-_protect = ctypes.CDLL(None).mprotect
-_protect.argtypes = (ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int)
 
 
 class Request(NamedTuple):
@@ -43,7 +40,7 @@ class Request(NamedTuple):
 class SimulatedDevice(Device):
     def __init__(self, supplier: Supplier, *, check: bool) -> None:
         self._supplier, self._check = supplier, check
-        self._heap = Heap()
+        self.heap = GuardedHeap()
         self._simulators: dict[int, Any] = {}
 
     def prepare(
@@ -65,10 +62,10 @@ class SimulatedDevice(Device):
         )
 
     def allocate(self, size: int, *, shared: bool) -> int:
-        return self._heap.allocate(size, _DEVICE_ALIGNMENT)
+        return self.heap.allocate(size, _DEVICE_ALIGNMENT)
 
     def free(self, address: int) -> None:
-        self._heap.free(address)
+        self.heap.free(address)
 
     def copy(self, destination: int, source: int, size: int) -> None:
         ctypes.memmove(destination, source, size)
@@ -117,8 +114,8 @@ def perform(request: Request) -> list[Result]:
         device = SimulatedDevice(_SUPPLIER, check=request.check)
         _SESSIONS[key] = Session(_SUPPLIER, device, check=request.check)
     with open(request.arena, "r+b") as file, mmap.mmap(file.fileno(), 0) as arena:
-        address = ctypes.addressof(ctypes.c_char.from_buffer(arena))
+        address = address_of(arena)
         for gap in request.gaps:
-            _protect(address + gap, mmap.PAGESIZE, _NO_ACCESS)
+            guard_page(address + gap)
         values = relocated(request.values, request.offsets, address)
         return getattr(_SESSIONS[key], request.method)(values, *request.details)

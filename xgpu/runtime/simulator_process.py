@@ -2,6 +2,7 @@
 
 import mmap
 import os
+import signal
 import tempfile
 from collections.abc import Generator
 from contextlib import contextmanager
@@ -57,14 +58,18 @@ def simulate(
                 "xgpu.runtime.simulated:perform", request, on_message=partial(_answer, supplier)
             )
         except WorkerDied as death:
-            hint = (
-                "the checks cover kernels, so suspect the host code"
-                if check
-                else "run it with check=True, or --check, to find an access out of bounds"
-            )
+            hint = _advice(death, check=check)
             raise Error(f"'{details[0]}' crashed: {death.message}", hint=hint) from None
         staging.copy_back(arena)
     return results
+
+
+def _advice(death: WorkerDied, *, check: bool) -> str:
+    if death.status == -signal.SIGFPE:
+        return "host code has probably divided an integer by zero"
+    if check:
+        return "the checks cover kernels, so suspect the host code, or endless recursion"
+    return "run it with check=True, or --check, to find an access out of bounds"
 
 
 def _answer(supplier: Supplier, question: tuple[str, tuple[Any, ...]]) -> Any:

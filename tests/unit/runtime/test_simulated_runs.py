@@ -104,7 +104,7 @@ def test_integer_vectors_must_fit_and_byval_is_refused():
 def test_values_come_back_as_they_went(program):
     array = np.arange(6, dtype=np.int16).reshape(2, 3).T
     *scalars, vector, copy = program.run(
-        "echo", True, 255, 65535, 0.5, 1.004, 0.1, [1, 2], array, device="sim"
+        "echo", True, 255, 65535, 0.5, 1 + 2**-8 + 2**-40, 0.1, [1, 2], array, device="sim"
     )
     assert scalars == [True, -1, 65535, 0.5, 1.0078125, 0.1]
     assert vector.tolist() == [1, 2]
@@ -247,3 +247,24 @@ def test_the_next_run_works_after_a_crash_and_after_an_interruption(program):
         program.kernels["spin"].launch(1, 1, device="sim")
     program.kernels["poke"].launch(1, 1, to, 3, 9, device="sim")
     assert to.tolist() == [0, 0, 0, 9]
+
+
+def test_overruns_of_allocations_do_not_reach_the_heap():
+    text = """
+    func.func @fill(%count: index, %returned: index) -> memref<?xi32> {
+      %one = arith.constant 1 : index
+      %zero = arith.constant 0 : i32
+      %to = gpu.alloc () : memref<4xi32>
+      gpu.launch blocks(%bx, %by, %bz) in (%gx = %count, %gy = %one, %gz = %one)
+                 threads(%tx, %ty, %tz) in (%sx = %one, %sy = %one, %sz = %one) {
+        memref.store %zero, %to[%bx] : memref<4xi32>
+        gpu.terminator
+      }
+      %view = memref.reinterpret_cast %to to offset: [0], sizes: [%returned], strides: [1]
+        : memref<4xi32> to memref<?xi32>
+      return %view : memref<?xi32>
+    }"""
+    program = xgpu.compile(text, "gfx942")
+    assert program.run("fill", 1000, 4).tolist() == [0] * 4
+    with pytest.raises(xgpu.Error, match=r"a result of type memref<\?xi32> is out of bounds"):
+        program.run("fill", 4, 2**50)
