@@ -8,11 +8,11 @@ from io import StringIO
 from itertools import count
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import IndexType, IntegerAttr, ModuleOp, UnregisteredOp, i1
+from xdsl.dialects.builtin import ModuleOp, UnregisteredOp
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
-from xdsl.utils.hints import isa
 
 from xgpu.syntax.attribute_printer import AttributePrinter
+from xgpu.syntax.result_names import named_results
 
 _DEFAULT_DIALECTS = {"func.func": "func.", "builtin.module": "builtin."}
 
@@ -46,16 +46,6 @@ def _alias_stem(kind: type[Attribute]) -> str | None:
     return match and (match[1] or match[2])
 
 
-def _suggested_name(op: Operation) -> str | None:
-    if op.name != "arith.constant":
-        return None
-    if not isa(value := op.properties.get("value"), IntegerAttr):
-        return "cst"
-    if value.type == i1:
-        return "true" if value.value.data else "false"
-    return f"c{value.value.data}" + ("" if isinstance(value.type, IndexType) else f"_{value.type}")
-
-
 class _MLIRPrinter(AttributePrinter):
     def __init__(self, *, generic: bool, locations: bool, aliases: bool) -> None:
         self._body = StringIO()
@@ -66,6 +56,7 @@ class _MLIRPrinter(AttributePrinter):
         # By identity, as hashing walks a shared attribute once for each path to it.
         self._alias_of: dict[int, tuple[Attribute, str]] = {}
         self._value_names: dict[SSAValue, str] = {}
+        self._definitions: dict[Operation, str] = {}
         self._block_labels: dict[Block, str] = {}
 
     def text(self) -> str:
@@ -96,17 +87,20 @@ class _MLIRPrinter(AttributePrinter):
                 name = f"{next(values)}" if index else f"arg{next(arguments)}"
                 self._value_names[argument] = name
             for op in (op for op in block.ops if op.results):
-                if self.print_generic_format or (name := _suggested_name(op)) is None:
-                    name = str(next(values))
-                else:
-                    stem = name
+                named = [] if self.print_generic_format else named_results(op)
+                definitions: list[str] = []
+                for stem, results in named or [(str(next(values)), op.results)]:
+                    name = stem
                     while name in taken:
                         name = f"{stem}_{next(conflicts)}"
-                    taken.add(name)
-                    added.append(name)
-                for result in op.results:
-                    suffix = f"#{result.index}" if len(op.results) > 1 else ""
-                    self._value_names[result] = name + suffix
+                    if named:
+                        taken.add(name)
+                        added.append(name)
+                    is_single = len(results) == 1
+                    definitions.append(f"%{name}" if is_single else f"%{name}:{len(results)}")
+                    for position, result in enumerate(results):
+                        self._value_names[result] = name if is_single else f"{name}#{position}"
+                self._definitions[op] = ", ".join(definitions)
         counters = (next(values), next(arguments), next(conflicts))
         for block in region.blocks:
             for op in block.ops:
@@ -134,8 +128,8 @@ class _MLIRPrinter(AttributePrinter):
             if region.first_block is not None and region.first_block not in self._block_labels:
                 self._name_region(region, (0, 0, 0), set())
         if op.results:
-            name = self._value_names.setdefault(op.results[0], "result").partition("#")[0]
-            self.print_string(f"%{name}:{len(op.results)} = " if op.results[1:] else f"%{name} = ")
+            unnamed = f"%result:{len(op.results)}" if op.results[1:] else "%result"
+            self.print_string(f"{self._definitions.get(op, unnamed)} = ")
         if isinstance(op, UnregisteredOp):
             self._print_unregistered(op)
         elif self.print_generic_format or type(op).print is Operation.print:

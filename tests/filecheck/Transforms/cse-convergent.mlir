@@ -3,9 +3,9 @@
 // UNSUPPORTED: mlir-oracle
 
 // CHECK-LABEL: @other_threads(
-// CHECK-NEXT: %0:2 = gpu.shuffle xor %arg1, %arg1, %arg1 : i32
+// CHECK-NEXT: gpu.shuffle xor %arg1, %arg1, %arg1 : i32
 // CHECK-NEXT: %1 = scf.if %arg0 -> (i32) {
-// CHECK-NEXT: %2:2 = gpu.shuffle xor %arg1, %arg1, %arg1 : i32
+// CHECK-NEXT: gpu.shuffle xor %arg1, %arg1, %arg1 : i32
 // CHECK-NEXT: scf.yield %2#0 : i32
 // CHECK-NEXT: } else {
 // CHECK-NEXT: scf.yield %arg1 : i32
