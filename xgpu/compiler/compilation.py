@@ -21,7 +21,6 @@ from xgpu.compiler.pipeline_syntax import Nested
 from xgpu.dialects import gpu
 from xgpu.errors import Error
 from xgpu.syntax.source import Source
-from xgpu.syntax.verifier import verify
 from xgpu.targets import Chip
 from xgpu.transforms.optimize.specialization import Specializer
 from xgpu.transforms.select_chip import attached_chip
@@ -43,7 +42,6 @@ class Compilation:
             raise Error("no target was given", hint="name a chip, such as sm_90 or gfx942")
         self.chip = chip
         self.pipeline = pipeline or default_pipeline(chip, self.options)
-        self._is_custom = pipeline is not None
         with self.quoted_in_errors():
             _wrap_bare_kernels(module)
             self.outlined = self._run(module, *SHARED_STAGES)
@@ -96,8 +94,7 @@ class Compilation:
 
     def _run(self, module: ModuleOp, *stages: str) -> ModuleOp:
         part = Pipeline(tuple(each for each in self.pipeline.stages if each.name in stages))
-        # A user's pass may leave invalid IR, which would surface later and obscurely.
-        return part.apply(module, (lambda _: verify(module)) if self._is_custom else None)
+        return part.apply(module)
 
     def _generate(self, lowered: ModuleOp) -> DeviceCode:
         use_cache = all(map(is_stock, self.pipeline))
