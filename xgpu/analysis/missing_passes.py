@@ -26,7 +26,7 @@ _PASSES = {
     },
     **{
         each: f"convert-{each}-to-llvm"
-        for each in ("arith", "cf", "func", "index", "math", "ub", "vector")
+        for each in ("arith", "cf", "complex", "func", "index", "math", "ub", "vector")
     },
 }
 

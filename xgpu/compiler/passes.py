@@ -1,5 +1,6 @@
 """Every pass by name. Each is imported when it is first asked for."""
 
+import re
 from importlib import import_module
 
 from xdsl.passes import ModulePass
@@ -7,10 +8,13 @@ from xdsl.passes import ModulePass
 from xgpu.errors import Error, did_you_mean
 
 _MODULES = {
+    "arith-expand": "transforms.expand_arith",
     "canonicalize": "transforms.canonicalize",
+    "convert-affine-for-to-gpu": "transforms.affine_for_to_gpu",
     "convert-amdgpu-to-rocdl": "transforms.amdgpu_to_rocdl",
     "convert-arith-to-llvm": "transforms.to_llvm.arith",
     "convert-cf-to-llvm": "transforms.to_llvm.cf",
+    "convert-complex-to-llvm": "transforms.to_llvm.complex",
     "convert-func-to-llvm": "transforms.to_llvm.func",
     "convert-gpu-to-nvvm": "transforms.gpu_to_nvvm",
     "convert-gpu-to-rocdl": "transforms.gpu_to_rocdl",
@@ -19,13 +23,16 @@ _MODULES = {
     "convert-nvvm-to-llvm": "transforms.nvvm_to_llvm",
     "convert-parallel-loops-to-gpu": "transforms.parallel_loops_to_gpu",
     "convert-scf-to-cf": "transforms.scf_to_cf",
+    "convert-to-llvm": "transforms.to_llvm.everything",
     "convert-ub-to-llvm": "transforms.to_llvm.ub",
     "convert-vector-to-llvm": "transforms.to_llvm.vector",
+    "convert-vector-to-scf": "transforms.to_llvm.vector",
     "cse": "transforms.cse",
     "expand-strided-metadata": "transforms.expand_strided_metadata",
     "finalize-memref-to-llvm": "transforms.to_llvm.memref",
     "gpu-annotate-buffers": "transforms.optimize.annotate_buffers",
     "gpu-assume-buffers": "transforms.optimize.arguments",
+    "gpu-async-region": "transforms.async_region",
     "gpu-drop-unused-parameters": "transforms.optimize.interfaces",
     "gpu-eliminate-barriers": "transforms.eliminate_barriers",
     "gpu-expand-all-reduce": "transforms.expand_all_reduce",
@@ -46,16 +53,32 @@ _MODULES = {
     "gpu-select-chip": "transforms.select_chip",
     "gpu-set-fastmath": "transforms.optimize.fastmath",
     "gpu-to-llvm": "transforms.gpu_to_llvm",
+    "llvm-request-c-wrappers": "transforms.to_llvm.func",
     "lower-affine": "transforms.lower_affine",
     "nvvm-attach-target": "transforms.attach_target",
     "nvvm-require-block-size": "transforms.optimize.interfaces",
     "reconcile-unrealized-casts": "transforms.reconcile_casts",
     "rocdl-attach-target": "transforms.attach_target",
     "rocdl-read-implicit-arguments": "transforms.rocdl_implicit_arguments",
+    "scf-forall-to-parallel": "transforms.scf_to_cf",
     "strip-debuginfo": "transforms.strip_debuginfo",
+    "symbol-dce": "transforms.symbol_dce",
 }
 
 PASS_NAMES = tuple(_MODULES)
+
+_FIRST_IN_MLIR = "if it is one of MLIR's, run it with mlir-opt and give the result to xgpu"
+
+# MLIR's passes that GPU pipelines often have. The nearest name would mislead.
+_NOT_OFFERED = (
+    ("^loop-invariant-code-motion$", "xDSL's 'licm' does this"),
+    ("^convert-math-to-(nvvm|rocdl|libm|funcs)$", "convert-gpu-to-nvvm and -rocdl lower math too"),
+    ("^(convert-arith-to-amdgpu|arith-emulate-unsupported-floats)$", "use arith-expand"),
+    ("^(memref-expand|llvm-legalize-for-export)$", "leave it out: later passes do its work"),
+    ("^(fold-memref-alias-ops|gpu-decompose-memrefs)$", "use expand-strided-metadata"),
+    ("^ensure-debug-info-scope", "use xgpu-translate --line-tables"),
+    ("nvgpu|spirv|xevm|xegpu|linalg|tensor|tosa|sparsi|buffer(iz|-)|^inline$", _FIRST_IN_MLIR),
+)
 
 
 def find_pass(name: str) -> type[ModulePass]:
@@ -67,5 +90,7 @@ def find_pass(name: str) -> type[ModulePass]:
 
     others = Universe.get_multiverse().all_passes
     if name not in others:
-        raise Error(f"there is no pass '{name}'", hint=did_you_mean(name, [*_MODULES, *others]))
+        hint = next((hint for pattern, hint in _NOT_OFFERED if re.search(pattern, name)), None)
+        hint = hint or did_you_mean(name, [*_MODULES, *others])
+        raise Error(f"there is no pass '{name}'", hint=hint or _FIRST_IN_MLIR)
     return others[name]()

@@ -32,10 +32,30 @@ def _argument_parser() -> ArgumentParser:
         (("--mlir-print-debuginfo", "--print-debuginfo"), "print locations"),
         (("--mlir-print-local-scope",), "print attributes in place, without aliases"),
         (("--mlir-print-ir-after-all", "--print-between-passes"), "print the IR after each pass"),
+        (("--mlir-print-ir-before-all",), "print the IR before each pass"),
+        (("--mlir-print-ir-after-change",), "print it only after passes that changed it"),
+        (("--mlir-print-ir-module-scope",), "no effect: the whole module is always printed"),
+        (("--verify-roundtrip",), "check that the input prints and parses back to itself"),
         (("--mlir-timing", "--time-passes"), "print how long each pass took"),
         (("--disable-verify",), "do not verify the input, nor what passes make of it"),
     ):
         parser.add_argument(*flags, action="store_true", help=help)
+    for when in ("before", "after"):
+        parser.add_argument(
+            f"--mlir-print-ir-{when}",
+            metavar="PASS,...",
+            action="extend",
+            type=lambda names: names.split(","),
+            default=[],
+            help=f"print the IR {when} these passes",
+        )
+    parser.add_argument("--verify-each", action="store_true", help="no effect: it is the default")
+    parser.add_argument(
+        *(f"--verify-each={off}" for off in ("0", "false")),
+        action="store_true",
+        dest="verify_once",
+        help="verify only the input",
+    )
     return parser
 
 
@@ -76,13 +96,24 @@ def _run(source: Source, passes: Sequence[ModulePass], options: argparse.Namespa
             aliases=not options.mlir_print_local_scope,
         )
 
+    def dump(when: str, each: ModulePass) -> None:
+        print(f"// -----// IR Dump {when} {each.name} //----- //\n{text()}", file=sys.stderr)
+
+    if options.verify_roundtrip:
+        again = parse(Source(to_text(module, context), source.name), context)
+        if to_text(again, context, generic=True) != to_text(module, context, generic=True):
+            raise Error("the module differs once it is printed and parsed again")
     for each in passes:
+        if options.mlir_print_ir_before_all or each.name in options.mlir_print_ir_before:
+            dump("Before", each)
+        before = text() if options.mlir_print_ir_after_change else None
         start = time.perf_counter()
         apply_pass(each, context, module)
         if options.mlir_timing:
             print(f"{time.perf_counter() - start:8.4f} s  {each.name}", file=sys.stderr)
-        if not options.disable_verify:
+        if not (options.disable_verify or options.verify_once):
             verify(module)
-        if options.mlir_print_ir_after_all:
-            print(f"// -----// IR Dump After {each.name} //----- //\n{text()}", file=sys.stderr)
+        is_wanted = options.mlir_print_ir_after_all or each.name in options.mlir_print_ir_after
+        if is_wanted and (before is None or before != text()):
+            dump("After", each)
     return text()

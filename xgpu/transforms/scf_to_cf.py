@@ -41,6 +41,17 @@ class ConvertSCFToCFPass(Pass):
             Rewriter.erase_op(op)
 
 
+@dataclass(frozen=True)
+class ForallToParallelPass(Pass):
+    """Replaces each `scf.forall` with an `scf.parallel`, which can be mapped to the GPU."""
+
+    name: ClassVar[str] = "scf-forall-to-parallel"
+
+    def run(self, root: Operation) -> None:
+        for op in [op for op in root.walk() if isinstance(op, scf.ForallOp)]:
+            forall_to_parallel(op)
+
+
 class _Lowering:
     """Of one op, whose regions hold only branches by now."""
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from xdsl.ir import Operation
 
 from xgpu.dialects import gpu
+from xgpu.transforms import small_floats
 from xgpu.transforms.base import ops_within
 from xgpu.transforms.conversion import ConversionPass, RuleSet, TypeConverter, convert
-from xgpu.transforms.to_llvm import arith, cf, func, index, math, memref, ub, vector
+from xgpu.transforms.to_llvm import arith, cf, complex, func, index, math, memref, ub, vector
 
 from . import memory, sparse, streams
 from .calls import POINTER, Settings
@@ -31,9 +32,10 @@ def host_types(root: Operation, *, bare_pointers: bool = False) -> TypeConverter
 
 def host_rules(settings: Settings) -> list[RuleSet[[]]]:
     """The rules for host code, apart from those for sparse ops."""
-    core = (arith, cf, func, index, math, memref, ub, vector)
+    core = (arith, cf, complex, func, index, math, memref, ub, vector)
     own = (streams.RULES.bind(settings), memory.RULES.bind(settings))
-    return [*own, *(module.RULES for module in core), cf.ASSERT_RULES, math.LOG1P_RULES]
+    further = (cf.ASSERT_RULES, math.LOG1P_RULES, small_floats.RULES)
+    return [*own, *(module.RULES for module in core), *further]
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,9 @@ class GpuToLLVMPass(ConversionPass):
     name = "gpu-to-llvm"
 
     use_bare_pointers_for_host: bool = False
+    """Pass memrefs to host functions as bare pointers. They need a static shape and layout."""
     use_bare_pointers_for_kernels: bool = False
+    """Pass memrefs to kernels as bare pointers. They need a static shape and layout."""
     intersperse_sizes_for_kernels: bool = False
     """Follow each bare pointer with the size of its buffer in bytes."""
 

@@ -11,6 +11,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import llvm
 from xgpu.dialects.core import func
 from xgpu.errors import Error
+from xgpu.transforms.base import Pass, ops_within
 from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet
 
 from .c_interface import add_c_interface
@@ -44,6 +45,18 @@ class ConvertFuncToLLVMPass(ToLLVMPass):
 
     def run(self, root: Operation) -> None:
         self.lower(root, RULES, bare_pointers=self.use_bare_ptr_memref_call_conv)
+
+
+@dataclass(frozen=True)
+class RequestCWrappersPass(Pass):
+    """Marks each function of the module, so that `convert-func-to-llvm` gives it a C wrapper."""
+
+    name: ClassVar[str] = "llvm-request-c-wrappers"
+
+    def run(self, root: Operation) -> None:
+        for function in ops_within(root, func.FuncOp):
+            if root in (function, function.parent_op()):
+                function.attributes[C_INTERFACE] = UnitAttr()
 
 
 def _is_bare(function: Operation | None, rewriter: ConversionRewriter) -> bool:

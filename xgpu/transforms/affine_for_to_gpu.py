@@ -1,0 +1,82 @@
+"""Turns a nest of affine loops into a launch with one thread for each iteration."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from xdsl.ir import Operation, SSAValue
+from xdsl.rewriter import Rewriter
+
+from xgpu.dialects import gpu
+from xgpu.dialects.core import affine, arith, func
+from xgpu.dialects.core.structure import terminator
+from xgpu.errors import Error
+from xgpu.transforms.affine_expansion import expand_max, expand_min
+from xgpu.transforms.base import Pass, ops_within
+from xgpu.transforms.editing import Emitter, inline_block
+
+
+@dataclass(frozen=True)
+class ConvertAffineForToGpuPass(Pass):
+    """
+    Maps the outer loops of each `affine.for` nest in a function's body to blocks, and the next to
+    threads. As in MLIR, nothing checks that their iterations are independent.
+    """
+
+    name: ClassVar[str] = "convert-affine-for-to-gpu"
+
+    gpu_block_dims: int = 1
+    """How many loops become dimensions of the grid."""
+    gpu_thread_dims: int = 1
+    """How many loops become dimensions of a block."""
+
+    def run(self, root: Operation) -> None:
+        blocks, threads = self.gpu_block_dims, self.gpu_thread_dims
+        if not (1 <= blocks <= 3 and 0 <= threads <= 3):
+            raise Error(f"pass '{self.name}' maps 1 to 3 loops to blocks, and 0 to 3 to threads")
+        for function in ops_within(root, func.FuncOp):
+            for op in [op for block in function.body.blocks for op in block.ops]:
+                if isinstance(op, affine.ForOp):
+                    _launch(_nest(op, blocks + threads), blocks)
+
+
+def _nest(outer: affine.ForOp, depth: int) -> list[affine.ForOp]:
+    nest = [outer]
+    while len(nest) < depth:
+        body = nest[-1].body.block
+        if not isinstance(inner := body.first_op, affine.ForOp) or inner.next_op != body.last_op:
+            hint = "lower gpu-block-dims or gpu-thread-dims"
+            raise Error.at(outer, f"needs {depth} perfectly nested loops", hint=hint)
+        nest.append(inner)
+    counters = {loop.body.block.args[0] for loop in nest}
+    for loop in nest:
+        if loop.inits:
+            raise Error.at(loop, "cannot map a loop that carries values to the GPU")
+        if not counters.isdisjoint(loop.operands):
+            raise Error.at(loop, "cannot map a loop whose bounds depend on an outer mapped loop")
+    return nest
+
+
+def _launch(nest: list[affine.ForOp], grid_rank: int) -> None:
+    emit = Emitter.before(nest[0])
+    starts, counts = list[SSAValue](), list[SSAValue]()
+    for loop in nest:
+        starts.append(expand_max(emit, loop.lowerBoundMap.data, loop.lowerBoundOperands))
+        end = expand_min(emit, loop.upperBoundMap.data, loop.upperBoundOperands)
+        count, step = emit(arith.SubiOp(end, starts[-1])), loop.step.value.data
+        counts.append(count if step == 1 else emit(arith.CeilDivSIOp(count, emit.as_index(step))))
+    ones = [emit.as_index(1)] * 3
+    grid, block = ((sizes + ones)[:3] for sizes in (counts[:grid_rank], counts[grid_rank:]))
+    launch = emit.op(gpu.LaunchOp(grid, block))
+    within = Emitter.at_end(launch.entry, launch.location)
+    counters: list[SSAValue] = []
+    ids = (*launch.block_ids[:grid_rank], *launch.thread_ids)
+    for loop, start, id in zip(nest, starts, ids, strict=False):
+        step = loop.step.value.data
+        offset = id if step == 1 else within(arith.MuliOp(within.as_index(step), id))
+        counters.append(within(arith.AddiOp(start, offset)))
+        loop.body.block.args[0].replace_all_uses_with(counters[-1])
+    body = nest[-1].body.block
+    Rewriter.erase_op(terminator(nest[-1].body))
+    inline_block(body, counters[-1:], within.point)
+    within.op(gpu.TerminatorOp())
+    Rewriter.erase_op(nest[0])

@@ -1,0 +1,66 @@
+"""Lets the host go on while the device works, up to the next op that could notice."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from xdsl.dialects.builtin import DenseArrayBase, IntegerType, i32
+from xdsl.ir import Block, Operation, SSAValue
+from xdsl.irdl import AttrSizedOperandSegments
+from xdsl.traits import IsTerminator
+from xdsl.utils.hints import isa
+
+from xgpu.dialects import gpu
+from xgpu.errors import Error
+from xgpu.transforms.base import Pass
+from xgpu.transforms.editing import Emitter, replace_op
+from xgpu.transforms.effects import Effects, effects_of
+
+
+@dataclass(frozen=True)
+class GpuAsyncRegionPass(Pass):
+    """Chains the host's gpu ops with tokens, and waits before each other op that has an effect."""
+
+    name: ClassVar[str] = "gpu-async-region"
+
+    def run(self, root: Operation) -> None:
+        for block in {op.parent: None for op in root.walk() if isinstance(op, gpu.AsyncOp)}:
+            assert block is not None
+            _chain(block)
+
+
+def _chain(block: Block) -> None:
+    token: SSAValue | None = None
+    for op in list(block.ops):
+        if isinstance(op, gpu.LaunchOp):
+            hint = "run gpu-kernel-outlining first"
+            raise Error.at(op, "cannot make a 'gpu.launch' asynchronous", hint=hint)
+        if isinstance(op, gpu.WaitOp):
+            if token and token not in op.operands:
+                op.operands = [*op.operands, token]
+            token = op.asyncToken
+        elif isinstance(op, gpu.AsyncOp):
+            token = _after(op, token or Emitter.before(op)(gpu.WaitOp(is_async=True)))
+        elif token and (op.has_trait(IsTerminator) or effects_of(op) != Effects.NONE):
+            Emitter.before(op).op(gpu.WaitOp([token]))
+            token = None
+
+
+def _after(op: gpu.AsyncOp, token: SSAValue) -> SSAValue:
+    """Replace `op` with one that waits for `token` too, and return the token of that."""
+    operands = list(op.operands)
+    if token not in op.dependencies:
+        operands.insert(0, token)
+    extra = [gpu.AsyncTokenType()] if op.asyncToken is None else []
+    new = type(op).create(
+        operands=operands,
+        result_types=[*op.result_types, *extra],
+        properties=dict(op.properties),
+        attributes=dict(op.attributes),
+    )
+    name = AttrSizedOperandSegments.attribute_name
+    if isa(sizes := new.properties.get(name), DenseArrayBase[IntegerType]):
+        first, *rest = sizes.get_values()
+        grown = first + len(operands) - len(op.operands)
+        new.properties[name] = DenseArrayBase.from_list(i32, [grown, *rest])
+    replace_op(op, Emitter.before(op).op(new).results[: len(op.results)])
+    return new.results[-1]
