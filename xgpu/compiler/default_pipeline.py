@@ -62,11 +62,12 @@ def _optimize(chip: Chip, options: Options, index_bitwidth: int) -> Iterator[Mod
 
 def _lower(chip: Chip, lowering: dict[str, Any]) -> Iterator[ModulePass]:
     yield _pass("convert-scf-to-cf")
+    lowering = {"c_wrappers": False, "fold": False, **lowering}
     if chip.vendor == NVIDIA:
-        yield _pass("convert-gpu-to-nvvm", has_redux=chip.sm >= 80, c_wrappers=False, **lowering)
+        yield _pass("convert-gpu-to-nvvm", has_redux=chip.sm >= 80, **lowering)
     else:
         lowering = {"runtime": "HIP", **lowering}
-        yield _pass("convert-gpu-to-rocdl", chipset=chip.name, c_wrappers=False, **lowering)
+        yield _pass("convert-gpu-to-rocdl", chipset=chip.name, **lowering)
     yield _pass("reconcile-unrealized-casts")
 
 

@@ -6,7 +6,6 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm, rocdl
-from xgpu.dialects.utils import lookup_symbol
 from xgpu.errors import Error, Note
 
 from .builder import Builder
@@ -73,7 +72,7 @@ def _register(op: rocdl.SpecialRegisterOp, builder: Builder) -> Value:
 
 @EXTENSION.op(rocdl.DimensionOp)
 def _dimension(op: rocdl.DimensionOp, builder: Builder) -> Value:
-    rival = lookup_symbol(op, op.FUNCTION)
+    rival = builder.module.symbols.get(op.FUNCTION)
     if rival and not (isinstance(rival, llvm.FuncOp) and rival.function_type == _DIMENSION_GETTER):
         raise Error(
             f"'{op.name}' needs '{op.FUNCTION}' to be a function of type {_DIMENSION_GETTER}",

@@ -22,8 +22,11 @@ from .registry import FOLDS, REWRITES, fold
 _OpT = TypeVar("_OpT", bound=Operation)
 
 
-def canonicalize(root: Operation, *, simplify_regions: bool = True, max_rounds: int = 10) -> None:
-    editor = Editor(root)
+def canonicalize(
+    root: Operation, *, rewrites: bool = True, simplify_regions: bool = True, max_rounds: int = 10
+) -> None:
+    """Without `rewrites`, ops are only folded or removed."""
+    editor = Editor(root, rewrites)
     editor.revisit(root.walk())
     for _ in range(max_rounds) if max_rounds >= 0 else count():
         editor.drain()
@@ -46,8 +49,9 @@ def _is_constant(kind: type[Operation]) -> bool:
 class Editor:
     """Changes IR, and remembers which ops the changes may have made simpler."""
 
-    def __init__(self, root: Operation) -> None:
+    def __init__(self, root: Operation, rewrites: bool = True) -> None:
         self._root = root
+        self._rewrites = rewrites
         self._queue = deque[Operation]()
         self._queued = set[Operation]()
         self._constants: dict[tuple[Block, Hashable], Operation] = {}
@@ -135,7 +139,7 @@ class Editor:
         elif FOLDS.rules_for(kind) and (folded := fold(op)) is not None:
             values = [v if isinstance(v, SSAValue) else self.constant(v, op) for v in folded]
             self.replace(op, values)
-        else:
+        elif self._rewrites:
             for rewrite in REWRITES.rules_for(kind):
                 if rewrite(op, self):
                     break

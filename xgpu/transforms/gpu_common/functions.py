@@ -150,11 +150,11 @@ def _workgroup_global(
     return rewriter.insert(variable)
 
 
-@RULES.on(memref.AllocaOp)
+@RULES.on(memref.AllocaOp, memref.AllocOp)
 def lower_shared_alloca(
-    op: memref.AllocaOp, rewriter: ConversionRewriter, lowering: VendorLowering
+    op: memref.AllocaOp | memref.AllocOp, rewriter: ConversionRewriter, lowering: VendorLowering
 ) -> Replacement:
-    """No stack lies in workgroup memory, so such a buffer is one for the whole block."""
+    """No stack or heap lies in workgroup memory, so such a buffer is one for the whole block."""
     (buffer,) = op.results
     space = rewriter.types.address_space(memref.ranked_type(buffer))
     if space != lowering.vendor.workgroup_space or not can_be_bare(buffer.type):
@@ -165,6 +165,16 @@ def lower_shared_alloca(
     with inserting_at(rewriter, InsertPoint.before(function)):
         variable = _workgroup_global(rewriter, name, buffer, alignment)
     return _view_of(rewriter, variable, buffer.type)
+
+
+@RULES.on(memref.DeallocOp)
+def lower_shared_dealloc(
+    op: memref.DeallocOp, rewriter: ConversionRewriter, lowering: VendorLowering
+) -> Replacement:
+    """Workgroup memory lasts as long as the block."""
+    type = memref.as_ranked(op.memref.type)
+    is_shared = type and rewriter.types.address_space(type) == lowering.vendor.workgroup_space
+    return () if is_shared else None
 
 
 def _view_of(rewriter: ConversionRewriter, variable: llvm.GlobalOp, type: Attribute) -> SSAValue:

@@ -14,7 +14,9 @@ from xgpu.dialects import gpu
 from xgpu.dialects.core import func
 from xgpu.errors import Error
 from xgpu.targets import AMD, NVIDIA
+from xgpu.transforms import small_floats
 from xgpu.transforms.base import ops_within
+from xgpu.transforms.canonicalize import canonicalize
 from xgpu.transforms.conversion import ConversionPass, RuleSet, TypeConverter, convert
 from xgpu.transforms.to_llvm import math
 from xgpu.transforms.to_llvm.func import C_INTERFACE
@@ -22,7 +24,8 @@ from xgpu.transforms.to_llvm.func import C_INTERFACE
 from . import all_reduce, functions, indices, subgroups
 from .vendor import VendorLowering
 
-_CORE_DIALECTS = ("arith", "cf", "func", "index", "math", "memref", "ub", "vector")
+_RARE_DIALECTS = ("complex", "vector")
+_CORE_DIALECTS = ("arith", "cf", "func", "index", "math", "memref", "ub", *_RARE_DIALECTS)
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class GpuLoweringPass(ConversionPass, ABC):
     """Besides gpu, lower only these."""
     c_wrappers: bool = field(default=True, kw_only=True)
     """Give each `func.func` a C wrapper, as MLIR always does."""
+    fold: bool = field(default=True, kw_only=True)
+    """First fold constants and remove dead code, as MLIR always does."""
 
     @abstractmethod
     def prepare(self, module: gpu.ModuleOp) -> VendorLowering: ...
@@ -64,6 +69,8 @@ class GpuLoweringPass(ConversionPass, ABC):
         for op in ops:
             if isinstance(op, gpu.BoundedOp) and op.bound is not None:
                 lowering.bounds.extent(op)  # refuses a contradiction, in the input's terms
+        if self.fold:
+            canonicalize(module, rewrites=False)
         used = {op.dialect_name() for op in ops}
         if "vector" in used and self._allows("vector"):
             import_module("xgpu.transforms.to_llvm.vector").simplify_vectors(module)
@@ -72,14 +79,16 @@ class GpuLoweringPass(ConversionPass, ABC):
         if any(isinstance(op, gpu.AllReduceOp) for op in ops):
             convert(module, [all_reduce.RULES.bind(lowering.bounds, unconditional, False)])
         types = self._type_converter(module, lowering)
-        needed = [name for name in _CORE_DIALECTS if name != "vector" or name in used]
+        needed = [name for name in _CORE_DIALECTS if name not in _RARE_DIALECTS or name in used]
         rules = [
             *self.patterns,
+            subgroups.WIDE_SHUFFLES,
             *self.vendor_rules(module, lowering, types),
             functions.RULES.bind(lowering),
             indices.RULES.bind(lowering),
             subgroups.RULES.bind(lowering, unconditional),
             *(_rules_of(name) for name in needed if self._allows(name)),
+            *([small_floats.RULES] if self._allows("arith") else []),
             *([math.EXPANSIONS] if self._allows("math") else []),
         ]
         convert(module, rules, types, illegal=lambda op: op.dialect_name() == "gpu")

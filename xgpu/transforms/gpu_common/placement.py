@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from contextlib import contextmanager
+from itertools import count
 
 from xdsl.dialects.builtin import IntegerType, i8
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
@@ -12,6 +13,7 @@ from xgpu.dialects import llvm
 from xgpu.dialects.core import cf, scf
 from xgpu.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter, integer_constant, stack_allocate
+from xgpu.transforms.editing import split_before
 
 
 def function_around(op: Operation) -> Operation:
@@ -43,12 +45,12 @@ def guarded(
     block, parent = op.parent, op.parent_op()
     assert block is not None and block.parent is not None and parent is not None
     if is_function(parent) and not structured:
-        rest = block.split_before(op)
+        head, rest = split_before(op)
         end = cf.BranchOp(rest)
-        block.parent.insert_block_after(body := Block(), block)
+        block.parent.insert_block_after(body := Block(), head)
         taken, other = (body, rest) if when else (rest, body)
         branch = cf.ConditionalBranchOp(condition, taken, [], other, [])
-        rewriter.insert(branch, InsertPoint.at_end(block))
+        rewriter.insert(branch, InsertPoint.at_end(head))
         rewriter.insert(end, InsertPoint.at_end(body))
     else:
         # The region may have to stay one block.
@@ -80,9 +82,21 @@ def string_constant(
     rewriter: ConversionRewriter, prefix: str, text: str, address_space: int = 0
 ) -> SSAValue:
     """A pointer to `text` with a null after it, in a global that equal strings share."""
-    name = rewriter.symbol_namer().name_for((prefix, text, address_space), prefix)
+    name = _earlier_string(rewriter, prefix, text + "\0", address_space)
+    name = name or rewriter.symbol_namer().name_for((text, address_space), prefix)
     rewriter.declare(
         name, lambda: llvm.GlobalOp.string(name, text + "\0", address_space=address_space)
     )
     address = rewriter.emit(llvm.AddressOfOp(name, address_space=address_space))
     return rewriter.emit(llvm.GEPOp(address, llvm.ArrayType(string_size(text), i8), [0, 0]))
+
+
+def _earlier_string(rewriter: ConversionRewriter, prefix: str, text: str, space: int) -> str | None:
+    """The name of an equal global that an earlier lowering left in the module."""
+    for name in (f"{prefix}{number}" for number in count()):
+        if (known := rewriter.first_seen(name)) is None:
+            break
+        wanted = llvm.GlobalOp.string(name, text, address_space=space).properties
+        if all(known.properties.get(key) == value for key, value in wanted.items()):
+            return name
+    return None

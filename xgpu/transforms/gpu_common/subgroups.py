@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from typing import cast
 
-from xdsl.dialects.builtin import IntegerType, i32
+from xdsl.dialects.builtin import IntegerType, f64, i32, i64
 from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects import gpu, llvm
 from xgpu.errors import Error
-from xgpu.transforms.conversion import ConversionRewriter, RuleSet, integer_constant
-from xgpu.transforms.conversion.packing import map_words
+from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet, integer_constant
+from xgpu.transforms.conversion.packing import bitcast, map_words
 
 from .all_reduce import combination
 from .vendor import VendorLowering
 
 RULES = RuleSet[[VendorLowering, set[Operation]]]()
+WIDE_SHUFFLES = RuleSet[[]]()
 
 
 def lane_id(rewriter: ConversionRewriter, lowering: VendorLowering) -> SSAValue:
@@ -46,6 +47,21 @@ class _Lanes:
         shift = start if type == i32 else emit(llvm.ZExtOp(start, type))
         lanes = emit(llvm.ShlOp(integer_constant(self.rewriter, pattern, type), shift))
         return emit(llvm.AndOp(lanes, self.active))
+
+
+@WIDE_SHUFFLES.on(gpu.ShuffleOp)
+def split_shuffle(op: gpu.ShuffleOp, rewriter: ConversionRewriter) -> Replacement:
+    """A 64-bit number travels as two halves, which are cut and joined as in MLIR."""
+    if op.value.type not in (i64, f64):
+        return None
+    emit, half = rewriter.emit, integer_constant(rewriter, 32, i64)
+    bits = bitcast(rewriter, rewriter.lowered(op.value), i64)
+    halves = emit(llvm.TruncOp(bits, i32)), emit(llvm.TruncOp(emit(llvm.LShrOp(bits, half)), i32))
+    moves = [rewriter.insert(gpu.ShuffleOp(h, op.offset, op.width, op.mode.data)) for h in halves]
+    low, high = (emit(llvm.ZExtOp(move.shuffleResult, i64)) for move in moves)
+    joined = emit(llvm.OrOp(emit(llvm.ShlOp(high, half)), low))
+    valid = emit(llvm.AndOp(*(m.valid for m in moves))) if op.valid.first_use else moves[0].valid
+    return bitcast(rewriter, joined, op.value.type), valid
 
 
 @RULES.on(gpu.SubgroupReduceOp)

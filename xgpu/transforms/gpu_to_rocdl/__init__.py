@@ -50,9 +50,12 @@ class ConvertGpuToROCDLPass(GpuLoweringPass):
         self, module: gpu.ModuleOp, lowering: VendorLowering, types: TypeConverter
     ) -> Sequence[RuleSet[[]]]:
         amdgpu_to_rocdl.register_types(types)
+        chipset = Chipset.parse(self.chipset)
         return [
+            waves.PERMUTATIONS.bind(chipset),
             waves.RULES.bind(lowering),
+            *([ocml.MEDIAN_RULES] if chipset.major >= 9 else []),
             ocml.RULES,
             system_calls.RULES.bind(self.runtime),
-            amdgpu_to_rocdl.RULES.bind(Chipset.parse(self.chipset)),
+            amdgpu_to_rocdl.RULES.bind(chipset),
         ]

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from xdsl.dialects.builtin import bf16, f32
+from xdsl.dialects.builtin import bf16, f16, f32
 from xdsl.ir import Attribute, Operation, SSAValue
 
-from xgpu.dialects import llvm
+from xgpu.dialects import llvm, rocdl
 from xgpu.dialects.core import math
 from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet
 from xgpu.transforms.gpu_common.math_calls import (
@@ -15,8 +15,10 @@ from xgpu.transforms.gpu_common.math_calls import (
     lower_integer_power,
     lower_to_call,
 )
+from xgpu.transforms.to_llvm.common import fastmath_of
 
 RULES = RuleSet[[]]()
+MEDIAN_RULES = RuleSet[[]]()
 
 _SINGLE_PRECISION_INTRINSICS = {math.ExpOp: llvm.ExpOp, math.LogOp: llvm.LogOp}
 
@@ -29,20 +31,18 @@ def _function(op: Operation, stem: str) -> tuple[str, Attribute]:
 
 
 @RULES.on(*_SINGLE_PRECISION_INTRINSICS)
-def lower_bfloat_to_intrinsic(
-    op: math.ExpOp | math.LogOp, rewriter: ConversionRewriter
-) -> Replacement:
-    def call(arguments: Sequence[SSAValue]) -> Sequence[SSAValue]:
-        return [rewriter.emit(_SINGLE_PRECISION_INTRINSICS[type(op)](arguments[0]))]
+def lower_to_intrinsic(op: math.ExpOp | math.LogOp, rewriter: ConversionRewriter) -> Replacement:
+    flags = fastmath_of(op)
 
-    return by_element(op, rewriter, call, f32) if float_type(op) == bf16 else None
+    def call(arguments: Sequence[SSAValue]) -> Sequence[SSAValue]:
+        return [rewriter.emit(_SINGLE_PRECISION_INTRINSICS[type(op)](arguments[0], fastmath=flags))]
+
+    return by_element(op, rewriter, call, f32) if float_type(op) in (bf16, f32) else None
 
 
 @RULES.on(*SHARED_FUNCTIONS)
 def lower_function(op: Operation, rewriter: ConversionRewriter) -> Replacement:
-    if float_type(op) is None or (
-        float_type(op) == f32 and type(op) in _SINGLE_PRECISION_INTRINSICS
-    ):
+    if float_type(op) is None:
         return None
     return lower_to_call(op, rewriter, *_function(op, SHARED_FUNCTIONS[type(op)]))
 
@@ -59,3 +59,11 @@ def lower_sincos(op: math.SincosOp, rewriter: ConversionRewriter) -> Replacement
     if float_type(op) is None:
         return None
     return [rewriter.emit(kind(op.operands[0])) for kind in (math.SinOp, math.CosOp)]
+
+
+@MEDIAN_RULES.on(math.ClampFOp)
+def lower_clampf(op: math.ClampFOp, rewriter: ConversionRewriter) -> Replacement:
+    """Element by element, because LLVM has no lowering for the median of vectors."""
+    if (type := float_type(op)) is None or type not in (f16, f32):
+        return None
+    return by_element(op, rewriter, lambda three: [rewriter.emit(rocdl.FMed3Op(*three))], type)

@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 
-from xdsl.dialects.builtin import bf16, f16, f32, f64, i16, i32, i64
+from xdsl.dialects.builtin import bf16, f16, f32, f64, i1, i16, i32, i64
 from xdsl.ir import SSAValue
 
-from xgpu.dialects import gpu, llvm, rocdl
+from xgpu.dialects import amdgpu, gpu, llvm, rocdl
 from xgpu.dialects.utils.constants import constant_integer
+from xgpu.targets import Chipset
+from xgpu.transforms.amdgpu_to_rocdl.rules import GFX950
 from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet, integer_constant
 from xgpu.transforms.conversion.packing import map_words
 from xgpu.transforms.gpu_common.subgroups import lane_id
 from xgpu.transforms.gpu_common.vendor import VendorLowering
 
 RULES = RuleSet[[VendorLowering]]()
+PERMUTATIONS = RuleSet[[Chipset]]()
 
 _STEPS = {
     gpu.ShuffleMode.XOR: llvm.XOrOp,
@@ -26,6 +29,23 @@ def lower_barrier(
     op: gpu.BarrierOp, rewriter: ConversionRewriter, _: VendorLowering
 ) -> Replacement:
     return rocdl.BarrierOp()
+
+
+@PERMUTATIONS.on(gpu.ShuffleOp)
+def lower_fixed_exchange(
+    op: gpu.ShuffleOp, rewriter: ConversionRewriter, chipset: Chipset
+) -> Replacement:
+    """An exchange over a constant distance in a whole wave needs no lane to compute an address."""
+    distance = constant_integer(op.offset)
+    if op.mode.data is not gpu.ShuffleMode.XOR or constant_integer(op.width) != 64:
+        return None
+    if distance is not None and distance in (16, 32) and chipset == GFX950:
+        moved = amdgpu.PermlaneSwapOp(op.value, distance)
+    elif distance is not None and 0 <= distance < 32:
+        moved = amdgpu.SwizzleBitModeOp(op.value, xor_mask=distance)
+    else:
+        return None
+    return rewriter.emit(moved), integer_constant(rewriter, 1, i1)
 
 
 @RULES.on(gpu.ShuffleOp)
@@ -63,5 +83,6 @@ def lower_broadcast(
         return rewriter.emit(rocdl.ReadlaneOp(value, rewriter.lowered(op.lane)))
 
     value = rewriter.lowered(op.src)
-    is_native = value.type in (i16, i32, i64, f16, bf16, f32, f64)
+    is_whole = llvm.as_vector(value.type) is None or llvm.bit_width(value.type) in (32, 64, 128)
+    is_native = is_whole and llvm.scalar_type(value.type) in (i16, i32, i64, f16, bf16, f32, f64)
     return read(value) if is_native else map_words(rewriter, value, read)

@@ -8,7 +8,8 @@ gpu.module @beyond {
   // CHECK-LABEL: llvm.func @up(
   gpu.func @up(%v: f64, %by: i32, %width: i32) -> f64 {
     // CHECK: %[[FIRST:.*]] = llvm.mlir.constant(0 : i32)
-    // CHECK-COUNT-2: nvvm.shfl.sync {{ *}}up %{{.*}}, %{{.*}}, %{{.*}}, %[[FIRST]] : i32 -> i32
+    // CHECK: nvvm.shfl.sync {{ *}}up %{{.*}}, %{{.*}}, %{{.*}}, %[[FIRST]] : i32 -> i32
+    // CHECK: nvvm.shfl.sync {{ *}}up
     %0, %valid = gpu.shuffle up %v, %by, %width : f64
     gpu.return %0 : f64
   }
@@ -54,5 +55,19 @@ gpu.module @beyond {
     // CHECK: llvm.udiv
     %1 = gpu.num_subgroups : index
     gpu.return %0, %1 : index, index
+  }
+}
+
+gpu.module @lanes_module {
+  // CHECK-LABEL: @lanes(
+  func.func @lanes(%x: f32) -> f32 {
+    // CHECK: llvm.nvvm.activemask
+    // CHECK: nvvm.shfl.sync {{ *}}idx
+    %0 = gpu.subgroup_broadcast %x, first_active_lane : f32
+    // CHECK: nvvm.shfl.sync {{ *}}idx
+    %1, %2 = gpu.rotate %0, 1, 32 : f32
+    // CHECK-COUNT-2: nvvm.shfl.sync {{ *}}bfly
+    %3 = gpu.subgroup_reduce mul %1 uniform cluster(size = 4, stride = 2) : (f32) -> f32
+    return %3 : f32
   }
 }

@@ -39,3 +39,63 @@ gpu.module @beyond {
     gpu.return
   }
 }
+
+gpu.module @collectives_module {
+  // CHECK-LABEL: @collectives(
+  func.func @collectives(%x: f32, %n: i32) -> f32 {
+    // CHECK: rocdl.ds_bpermute
+    %0, %1 = gpu.rotate %x, 3, 16 : f32
+    // CHECK: rocdl.readfirstlane
+    %2 = gpu.subgroup_broadcast %0, first_active_lane : f32
+    // CHECK: rocdl.readlane
+    %3 = gpu.subgroup_broadcast %2, specific_lane %n : f32
+    // CHECK: llvm.fadd
+    %4 = gpu.subgroup_reduce add %3 cluster(size = 4) : (f32) -> f32
+    // CHECK: rocdl.barrier
+    // CHECK: llvm.call @__all_reduce
+    %5 = gpu.all_reduce %4 uniform {
+  ^combine(%a: f32, %b: f32):
+      %low = arith.cmpf olt, %a, %b : f32
+      cf.cond_br %low, ^pick(%a : f32), ^pick(%b : f32)
+  ^pick(%least: f32):
+      gpu.yield %least : f32
+    } : (f32) -> f32
+    return %5 : f32
+  }
+}
+
+gpu.module @expansions_module {
+  // CHECK-LABEL: @expansions(
+  func.func @expansions(%x: f32, %n: i8) -> (f32, i8) {
+    // CHECK: llvm.intr.minimum
+    // CHECK: llvm.intr.maximum
+    %0 = math.clampf %x to [%x, %x] : f32
+    // CHECK: llvm.mul
+    %1 = math.ipowi %n, %n : i8
+    return %0, %1 : f32, i8
+  }
+}
+
+// CHECK-LABEL: gpu.module @storage
+gpu.module @storage {
+  // CHECK-NOT: @malloc
+  // CHECK: llvm.mlir.global internal @__wg_tile_alloca() {addr_space = 3 : i32} : !llvm.array<8 x f32>
+  gpu.func @tile(%x: f32, %i: index) kernel {
+    %tile = memref.alloc() : memref<8xf32, #gpu.address_space<workgroup>>
+    memref.store %x, %tile[%i] : memref<8xf32, #gpu.address_space<workgroup>>
+    // CHECK-NOT: @free
+    memref.dealloc %tile : memref<8xf32, #gpu.address_space<workgroup>>
+    gpu.return
+  }
+
+  // CHECK-LABEL: llvm.func @small(%{{.*}}: i8, %{{.*}}: vector<2xf16>)
+  gpu.func @small(%x: f8E5M2, %v: vector<2xf16>) -> (f8E5M2, vector<2xf16>) {
+    // CHECK-NOT: arith.
+    // CHECK: llvm.fdiv %{{.*}} : f32
+    // CHECK-NOT: arith.
+    %0 = arith.divf %x, %x : f8E5M2
+    // CHECK-COUNT-2: rocdl.fmed3 %{{.*}} : f16
+    %1 = math.clampf %v to [%v, %v] : vector<2xf16>
+    gpu.return %0, %1 : f8E5M2, vector<2xf16>
+  }
+}

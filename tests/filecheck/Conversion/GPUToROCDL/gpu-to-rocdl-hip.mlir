@@ -13,3 +13,15 @@ gpu.module @prints {
     gpu.return
   }
 }
+
+// CHECK-LABEL: gpu.module @lowered_before
+gpu.module @lowered_before {
+  // CHECK-NOT: printfFormat_1
+  llvm.mlir.global internal constant @printfFormat_0("again\00") {addr_space = 0 : i32}
+  // CHECK: llvm.func @again(
+  gpu.func @again() {
+    // CHECK: llvm.mlir.addressof @printfFormat_0
+    gpu.printf "again"
+    gpu.return
+  }
+}

@@ -142,3 +142,22 @@ gpu.module @ocml {
     return %0, %1, %2, %3, %4 : bf16, f32, f32, f32, vector<2x2xf32>
   }
 }
+
+// -----
+
+// CHECK-LABEL: gpu.module @folded
+gpu.module @folded {
+  func.func @clamp(%x: f32, %m: memref<6xf32>) -> (f32, index, i32) {
+    %zero = arith.constant 0 : index
+    %two = arith.constant 2 : i32
+    // CHECK-DAG: llvm.mlir.constant(6 : index)
+    // CHECK-DAG: llvm.mlir.constant(4 : i32)
+    // CHECK-NOT: rocdl.workitem.id.x
+    // CHECK: rocdl.fmed3
+    %unused = gpu.thread_id x
+    %size = memref.dim %m, %zero : memref<6xf32>
+    %four = arith.muli %two, %two : i32
+    %y = math.clampf %x to [%x, %x] : f32
+    return %y, %size, %four : f32, index, i32
+  }
+}

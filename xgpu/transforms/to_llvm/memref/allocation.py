@@ -9,6 +9,7 @@ from xdsl.dialects.builtin import (
     ComplexType,
     DenseIntOrFPElementsAttr,
     IndexType,
+    IntegerType,
     UnitAttr,
     i8,
 )
@@ -28,6 +29,7 @@ from xgpu.transforms.conversion import (
     address_space_of,
     call_function,
     index_constant,
+    integer_constant,
     size_in_bytes,
     stack_allocate,
     to_address_space,
@@ -252,5 +254,6 @@ def lower_get_global(op: memref.GetGlobalOp, rewriter: ConversionRewriter) -> Re
     shape = _Shape.contiguous(rewriter, type, ())
     address = emit(llvm.AddressOfOp(op.name_.root_reference.data, address_space=space))
     first = emit(llvm.GEPOp(address, array, [0] * (len(type.shape) + 1)))
-    marker = emit(llvm.IntToPtrOp(index_constant(rewriter, _NEVER_ALLOCATED), first.type))
+    bits = IntegerType(rewriter.types.pointer_bitwidth(space))
+    marker = emit(llvm.IntToPtrOp(integer_constant(rewriter, _NEVER_ALLOCATED, bits), first.type))
     return shape.describe(rewriter, type, marker, first)
