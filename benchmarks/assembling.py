@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks.programs import Gap, find_program, run_program
 from xgpu.backend import toolchain
+from xgpu.errors import Error
 
 
 @cache
@@ -16,7 +17,11 @@ def assemble(ptx: str, chip: str) -> tuple[bytes, str]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "kernel.ptx").write_text(ptx)
         arguments = [f"--gpu-name={chip}", "-O3", "-v", "kernel.ptx", "-o", "kernel.cubin"]
-        log = toolchain.PTXAS.run(arguments, Path(folder))
+        try:
+            log = toolchain.PTXAS.run(arguments, Path(folder))
+        except Error as error:
+            # PTX that was carried here may be newer than this ptxas.
+            raise Gap(error.message.splitlines()[0]) from None
         return Path(folder, "kernel.cubin").read_bytes(), log
 
 

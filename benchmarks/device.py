@@ -12,6 +12,8 @@ import numpy as np
 from benchmarks.assembling import assemble
 from benchmarks.launches import Buffer, Build, Case
 from benchmarks.programs import Gap
+from xgpu.backend import toolchain
+from xgpu.errors import Error
 from xgpu.runtime.cuda import Gpu
 
 _K = TypeVar("_K", bound=Hashable)
@@ -89,11 +91,14 @@ class Device:
         return {key: median(each) / _LAUNCHES_IN_A_SAMPLE for key, each in samples.items()}
 
     def _load(self, build: Build) -> Any:
-        try:
+        if toolchain.PTXAS.find() is None:
+            image = build.assembly.encode() + b"\0"  # the driver compiles it
+        else:
             image = assemble(build.assembly, self.chip)[0]
-        except Gap:
-            image = build.assembly.encode() + b"\0"  # without ptxas, the driver compiles
-        module = self._call("cuModuleLoadData", image)
+        try:
+            module = self._call("cuModuleLoadData", image)
+        except Error as error:
+            raise Gap(error.message) from None
         self._cleanup.callback(self._driver.cuModuleUnload, module)
         return module
 

@@ -78,7 +78,7 @@ def _print_bandwidths(times: dict[Case, Times]) -> None:
     for case in (case for case in times if case.name in TRAFFIC):
         sizes = [4 * prod(shape) for shape in case.shapes]
         moved = sum(n * size for n, size in zip(TRAFFIC[case.name], sizes, strict=True))
-        copy_rate = 2 * min(sizes) / times[case][Label(_COPY)]
+        copy_rate = 2 * max(sizes) / times[case][Label(_COPY)]
         shares = (ratio(moved / copy_rate, times[case][Label(name)]) for name in _COMPILERS)
         rows.append([case.name, copy_rate / 1e6, *shares])
     header = ["workload", "copy, GB/s", *_COMPILERS]
@@ -99,12 +99,12 @@ def _measure(case: Case, gpu: Gpu, builds: dict[Label, Build | Gap]) -> Times:
     random = np.random.default_rng()
     arrays = [random.random(shape, np.float32) for shape in case.shapes]
     expected = WORKLOADS[case.name].reference(*(array.astype(np.float64) for array in arrays))
-    wrong: dict[Build, Gap] = {}
+    gaps: dict[Build, Gap] = {}
 
     def check(build: Build, who: str, result: np.ndarray) -> None:
         error = np.linalg.norm(result - expected) / np.linalg.norm(expected)
         if not error < TOLERANCE:
-            wrong[build] = WrongResult(f"WRONG RESULT of {case.name} from {who}: error {error:.2g}")
+            gaps[build] = WrongResult(f"WRONG RESULT of {case.name} from {who}: error {error:.2g}")
 
     with Device(gpu) as device:
         copies = [array.copy() for array in arrays]
@@ -116,13 +116,20 @@ def _measure(case: Case, gpu: Gpu, builds: dict[Label, Build | Gap]) -> Times:
         # Leaving out a pass often changes nothing, and such code is timed once.
         for label, build in builds.items():
             if isinstance(build, Build) and build not in starts:
-                starts[build] = device.launcher(build, case, buffers)
+                try:
+                    starts[build] = device.launcher(build, case, buffers)
+                except Gap as gap:
+                    if label.compiler in (SPECIALISED, AHEAD_OF_TIME):
+                        raise xgpu.Error(f"cannot load {case.name}: {gap}") from None
+                    gaps[build] = gap
+                    continue
                 device.upload(buffers[-1], arrays[-1])
                 starts[build]()
                 who = " without ".join(filter(None, label))
                 check(build, who, device.download(buffers[-1], arrays[-1]))
-        size = min(array.nbytes for array in arrays)
-        extras = {_AGAIN: starts[own], _COPY: device.copier(buffers[-1], buffers[0], size)}
-        measured = device.milliseconds(starts | extras) | wrong
+        largest = max(arrays, key=np.size)
+        copy = device.copier(device.allocate(largest), device.allocate(largest), largest.nbytes)
+        extras = {_AGAIN: starts[own], _COPY: copy}
+        measured = device.milliseconds(starts | extras) | gaps
     times = {label: measured.get(build, build) for label, build in builds.items()}
     return times | {Label(name): measured[name] for name in extras}

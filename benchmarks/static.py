@@ -26,7 +26,10 @@ def print_static(cases: Sequence[Case], chip: str, carried: Path | None = None) 
             rows.append([case.name, "", Gap(error.message)])
             continue
         for number, (compiler, build) in enumerate(builds.items()):
-            figures = [build] if isinstance(build, Gap) else _figures(build, chip, syntax)
+            try:
+                figures = [build] if isinstance(build, Gap) else _figures(build, chip, syntax)
+            except Gap as gap:
+                figures = [gap]
             rows.append(["" if number else case.name, compiler, *figures])
     header = ["workload", "compiler", "registers", "spills", "instructions"]
     header += ["global (vector)", "scalar loads" if syntax == AMDGCN else "read-only"]

@@ -283,7 +283,7 @@ class MachineCode:
         ptx = re.sub(r"^\.version .*", f".version {max(needed)}", ptx, count=1, flags=re.M)
         return self._run(toolchain.PTXAS, arguments, {"kernels.ptx": ptx.encode()})
 
-    def _ask(self, function: str, machine: Machine, *arguments: object) -> Any:
+    def _ask(self, function: str, machine: Machine, *arguments: Any) -> Any:
         return _ask(function, machine, arguments, self.warnings)
 
     def _run(

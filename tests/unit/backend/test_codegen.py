@@ -204,7 +204,7 @@ def test_a_code_object_comes_with_its_figures():
     code = with_workgroup_memory("gfx942:xnack-", 4096)
     assert (code.object[16], code.binary[16]) == (1, 3), "relocatable, then shared"
     assert b"gfx942:xnack-" in code.binary
-    assert code.resources["k"][2:] == (0, 0, 4096, 8)
+    assert code.resources["k"][2:6] == (0, 0, 4096, 8)
 
 
 @needs(toolchain.LLD, toolchain.LLVM_MC)
@@ -217,3 +217,9 @@ def test_llvm_options_stay_in_their_own_process():
     short = kernel("sm_90", llvm_options=("-nvptx-short-ptr",))
     assert "p3:32:32" in short.optimized_llvm_ir
     assert "p3:32:32" not in kernel("sm_90").optimized_llvm_ir
+
+
+def test_an_intrinsic_that_once_had_another_signature_compiles():
+    call = "call ptr addrspace(7) @llvm.nvvm.mapa.shared.cluster(ptr addrspace(3) null, i32 %n)"
+    code = kernel("sm_90", f"%far = {call}\nstore i32 %n, ptr addrspace(7) %far")
+    assert "mapa.shared::cluster" in code.assembly

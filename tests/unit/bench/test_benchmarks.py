@@ -3,13 +3,16 @@
 import ctypes
 import re
 import subprocess
+import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from runtime.test_cuda import MockDriver, bindings
+from runtime.test_cuda import MockDriver, OnGpu, bindings
 
 import xgpu
 from benchmarks import instructions, kernel_time, launch_time, peers, programs, static
+from benchmarks.__main__ import main
 from benchmarks.assembling import assemble
 from benchmarks.instructions import Listing
 from benchmarks.kernels.workloads import WORKLOADS
@@ -44,6 +47,9 @@ class SimulatingDriver(MockDriver):
         super().__init__()
         self.codes, self.lowered, self.loaded, self.functions = [], {}, [], []
         self.clock, self.events, self.skips = 0, [], lambda ptx: False
+
+    def _DeviceGetName(self, size, _):
+        return b"Mock GPU".ljust(size, b"\0")
 
     def _ModuleLoadData(self, image):
         self.loaded.append(image.removesuffix(b"\0").decode())
@@ -121,6 +127,46 @@ def test_kernels_are_checked_and_timed_without_peers(driver, no_peers, capsys):
     assert bandwidths == ["0.131", "-", "-", "-", "0.750", "0.750"]
     assert rows(output, "gpu-narrow-integers") == [["1.00", "1.00"]] * 2
     assert "Missing (`-`): not here." in output
+
+
+def test_a_peer_that_the_driver_refuses_is_a_gap(driver, no_peers, capsys, monkeypatch):
+    def refuse_or_load(image):
+        is_new = image.startswith(b".version 99")
+        return (bindings.CUresult.CUDA_ERROR_UNSUPPORTED_PTX_VERSION,) if is_new else load(image)
+
+    load, driver.cuModuleLoadData = driver.cuModuleLoadData, refuse_or_load
+    build = Build(".version 99.0 .entry k()", "k", (1, 1, 1), (1, 1, 1), ())
+    monkeypatch.setattr(peers, "_nvcc_build", lambda *_: build)
+    monkeypatch.setattr(kernel_time, "optimisation_passes", lambda _: [])
+    assert kernel_time.print_kernel_times([SAXPY], cuda.current_gpu())
+    assert "UNSUPPORTED_PTX_VERSION" in capsys.readouterr().out
+
+
+def test_the_launch_beside_a_stand_in_for_cupy(driver, capsys, monkeypatch):
+    class Array(OnGpu):
+        def fill(self, value):
+            self.array.fill(value)
+
+        def get(self):
+            return self.array
+
+    def raw_kernel(grid, block, arguments):
+        x, y, factor = arguments
+        y.array[:] = factor * x.array
+
+    cupy = SimpleNamespace(
+        arange=lambda *size, dtype: Array(np.arange(*size, dtype=dtype)),
+        zeros=lambda *given: Array(np.zeros(*given)),
+        RawKernel=lambda *_: raw_kernel,
+        cuda=SimpleNamespace(runtime=SimpleNamespace(deviceSynchronize=lambda: None)),
+    )
+    monkeypatch.setattr(launch_time, "_LAUNCHES_IN_A_SAMPLE", 1)
+    for module, is_missing in ((cupy, False), (None, True)):
+        monkeypatch.setitem(sys.modules, "cupy", module)
+        assert main(["launch"]) == 0
+        output = capsys.readouterr().out
+        assert output.startswith("Mock GPU. ")
+        assert ("CuPy is not installed" in output) == is_missing
 
 
 def test_a_wrong_result_fails_the_run_and_has_no_time(driver, no_peers, capsys):
