@@ -104,6 +104,29 @@ def split_after(op: Operation) -> Block:
     return rest
 
 
+def split_before(op: Operation) -> tuple[Block, Block]:
+    """
+    The two blocks that `op`'s becomes, the second starting with `op`. Where it can, this moves the
+    shorter part, so that splitting a long block again and again stays cheap.
+    """
+    block, earlier, later = op.parent, op.prev_op, op.next_op
+    assert block is not None
+    assert block.parent is not None
+    while earlier is not None and later is not None:
+        earlier, later = earlier.prev_op, later.next_op
+    if earlier is not None or block.args or block.prev_block is None:
+        rest = split_after(op)
+        op.detach()
+        Rewriter.insert_op(op, InsertPoint.at_start(rest))
+        return block, rest
+    block.parent.insert_block_before(head := Block(), block)
+    while (first := block.first_op) is not None and first is not op:
+        head.add_op(block.detach_op(first))
+    for use in list(block.uses):
+        use.operation.successors[use.index] = head
+    return head, block
+
+
 def require_room_for_blocks(op: Operation) -> None:
     """Raise an `Error` unless the region that holds `op` may have several blocks."""
     if (parent := op.parent_op()) is None:

@@ -33,13 +33,18 @@ class SelectChipPass(Pass):
     name: ClassVar[str] = "gpu-select-chip"
 
     chip: str = ""
+    """Such as sm_90 or gfx942."""
 
     def run(self, root: Operation) -> None:
         chip = find_chip(self.chip)
         for module in ops_within(root, gpu.ModuleOp):
             ptx_version = _check_ops(module, chip)
+            buffers = _workgroup_buffers(module, chip)
+            may_overflow = sum(buffers.values()) > _workgroup_limit(chip)
             for kernel in filter(is_kernel, module.body.block.ops):
-                _check_kernel(kernel, chip)
+                _check_clusters(kernel, chip)
+                if may_overflow:
+                    _check_workgroup_memory(kernel, buffers, chip)
             fit_names(module, chip)
             module.targets = ArrayAttr([_target(module, chip, ptx_version)])
 
@@ -91,7 +96,7 @@ def _check_ops(module: gpu.ModuleOp, chip: Chip) -> int:
     return ptx_version
 
 
-def _check_kernel(kernel: Operation, chip: Chip) -> None:
+def _check_clusters(kernel: Operation, chip: Chip) -> None:
     cluster = max(
         (size.least for size in stated_bounds(kernel, chip.vendor).cluster),
         key=lambda limit: limit.value,
@@ -99,17 +104,21 @@ def _check_kernel(kernel: Operation, chip: Chip) -> None:
     if cluster.value > 1 and not chip.has_clusters:
         message = f"{cluster.origin} asks for clusters, which {chip.name} does not have"
         raise Error.at(kernel, message, hint="they need sm_90 or later")
+
+
+def _workgroup_buffers(module: gpu.ModuleOp, chip: Chip) -> dict[Operation, int]:
     layout = llvm.DataLayout("e-i64:64")
-    sizes = {
+    return {
         symbol: layout.size(symbol.global_type)
-        for symbol in reachable_symbols(kernel)
+        for symbol in module.body.block.ops
         if isinstance(symbol, llvm.GlobalOp)
         and symbol.addr_space.value.data == chip.vendor.workgroup_space
     }
-    limit = (
-        chip.max_workgroup_bytes if _lifts_static_limit(chip) else chip.max_static_workgroup_bytes
-    )
-    if (total := sum(sizes.values())) > limit:
+
+
+def _check_workgroup_memory(kernel: Operation, buffers: dict[Operation, int], chip: Chip) -> None:
+    sizes = {symbol: buffers[symbol] for symbol in reachable_symbols(kernel) if symbol in buffers}
+    if (total := sum(sizes.values())) > (limit := _workgroup_limit(chip)):
         largest = max(sizes, key=sizes.__getitem__)
         more = f"gpu.dynamic_shared_memory can have up to {chip.max_workgroup_bytes} bytes"
         raise Error.at(
@@ -121,8 +130,9 @@ def _check_kernel(kernel: Operation, chip: Chip) -> None:
         )
 
 
-def _lifts_static_limit(chip: Chip) -> bool:
-    return chip.vendor == NVIDIA and chip.sm_suffix == "a"
+def _workgroup_limit(chip: Chip) -> int:
+    is_lifted = chip.vendor == NVIDIA and chip.sm_suffix == "a"
+    return chip.max_workgroup_bytes if is_lifted else chip.max_static_workgroup_bytes
 
 
 def _target(module: gpu.ModuleOp, chip: Chip, ptx_version: int) -> Attribute:

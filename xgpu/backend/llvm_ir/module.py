@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 
 from xdsl.ir import Attribute, Operation
 
 from xgpu.dialects import llvm
+from xgpu.dialects.utils import symbol_name
 from xgpu.errors import Error
 
 from .annotations import Annotations
@@ -45,6 +47,11 @@ class Module:
         self.flag_keys: set[str] = set()
         self._tag_labels: dict[Operation, dict[Attribute, str]] = {}
         self._attribute_groups: dict[str, int] = {}
+
+    @cached_property
+    def symbols(self) -> Mapping[str | None, Operation]:
+        """For names that are often absent, for which `lookup_symbol` would search each time."""
+        return {symbol_name(op): op for op in self.root.regions[0].block.ops}
 
     def define(self, section: dict[str, str], name: str, text: str) -> None:
         """Add a symbol to `globals`, `aliases` or `functions`."""

@@ -10,7 +10,7 @@ from xdsl.rewriter import InsertPoint
 from xgpu.dialects import llvm
 from xgpu.dialects.core import cf
 from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet, call_function
-from xgpu.transforms.editing import require_room_for_blocks, split_after
+from xgpu.transforms.editing import require_room_for_blocks, split_before
 
 from .common import ToLLVMPass, inherit_attributes
 
@@ -62,10 +62,11 @@ def lower_switch(op: cf.SwitchOp, rewriter: ConversionRewriter) -> Replacement:
 @ASSERT_RULES.on(cf.AssertOp)
 def lower_assert(op: cf.AssertOp, rewriter: ConversionRewriter) -> Replacement:
     require_room_for_blocks(op)
-    rest, failure = split_after(op), Block()
+    head, rest = split_before(op)
     assert rest.parent is not None
-    rest.parent.add_block(failure)
-    rewriter.insert(llvm.CondBrOp(rewriter.lowered(op.arg), rest, (), failure, ()))
+    rest.parent.add_block(failure := Block())
+    branch = llvm.CondBrOp(rewriter.lowered(op.arg), rest, (), failure, ())
+    rewriter.insert(branch, InsertPoint.at_end(head))
     rewriter.insertion_point = InsertPoint.at_end(failure)
 
     text = [*op.msg.data.encode(errors="surrogateescape"), 0]

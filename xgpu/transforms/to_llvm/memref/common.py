@@ -17,6 +17,7 @@ from xgpu.transforms.conversion import (
     index_constant,
     stack_allocate,
 )
+from xgpu.transforms.editing import split_before
 
 RULES = RuleSet[[]]()
 
@@ -65,7 +66,7 @@ def save_stack(rewriter: ConversionRewriter) -> SSAValue:
 
 
 def split_block(rewriter: ConversionRewriter) -> Block:
-    """Move what follows the insertion point to a new block, and go on at the end of the old."""
+    """Split at the insertion point, go on at the end of the first block, and give the second."""
     block, first = rewriter.insertion_point.block, rewriter.insertion_point.insert_before
     around = block.parent_op()
     assert around is not None
@@ -74,8 +75,8 @@ def split_block(rewriter: ConversionRewriter) -> Block:
             f"this op lowers to branches, which cannot stand in '{around.name}'",
             hint="run lower-affine and convert-scf-to-cf first",
         )
-    rest = add_block_after(block) if first is None else block.split_before(first)
-    rewriter.insertion_point = InsertPoint.at_end(block)
+    head, rest = (block, add_block_after(block)) if first is None else split_before(first)
+    rewriter.insertion_point = InsertPoint.at_end(head)
     return rest
 
 
