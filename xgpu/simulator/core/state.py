@@ -164,7 +164,7 @@ class Region(Record):
 class PassedOrigin(Record):
     """A caller leaves these for its callee, which reads them before anything else runs."""
 
-    address = Field(PTR)
+    allocation = Field(PTR)
     promises = Field(I32)
 
 

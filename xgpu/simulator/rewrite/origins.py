@@ -49,9 +49,9 @@ def receive_origin(copier: Copier, function: Operation, slot: int) -> SSAValue:
 def _store(call: Call) -> None:
     for slot, pointer in call.pointers.items():
         passed = the_launch().passed[slot]
-        passed.address, passed.promises = pointer.origin or Origin.unknown()
+        passed.allocation, passed.promises = pointer.origin or Origin.unknown()
 
 
 def _load(call: Call, slot: int) -> Value:
     passed = the_launch().passed[slot]
-    return composite(call.result, [passed.address, passed.promises])
+    return composite(call.result, [passed.allocation, passed.promises])
