@@ -11,7 +11,7 @@ from xgpu.errors import Error
 from xgpu.syntax.adoption import adopt
 from xgpu.syntax.parser import parse
 from xgpu.syntax.source import Source
-from xgpu.syntax.verifier import verify
+from xgpu.syntax.verifier import check_nesting, verify
 
 Input: TypeAlias = str | bytes | Path | Source | ModuleOp
 
@@ -42,6 +42,7 @@ def own_copy(source: Source | ModuleOp) -> ModuleOp:
     """A verified module, with xgpu's dialects, that nothing else refers to."""
     if isinstance(source, Source):
         return parse(source, make_context())
+    check_nesting(source)
     adopt(make_context(), module := source.clone())
     verify(module)
     return module

@@ -2,7 +2,8 @@
 
 import math
 import re
-import sys
+from collections.abc import Generator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple, cast
 
@@ -19,6 +20,7 @@ from xdsl.dialects.builtin import (
     LocationAttr,
     MemRefType,
     NoneAttr,
+    ShapedType,
     StridedLayoutAttr,
     StringAttr,
     UnitAttr,
@@ -42,8 +44,9 @@ _BUILTIN_TYPE = re.compile(
     r"(?:memref|vector)<(?:[^<>/\"]|<[^<>/\"]*(?<!-)>)*(?<!-)>|\w+\b(?!\s*<)"
 )
 _LINE_WITHOUT_COLUMN = re.compile(r'"(?:[^"\\\n]|\\.)*+"\s*:\s*(\d{1,10}+)(?!\s*:)')
+_LONG_SHAPE = re.compile(rf"\w+\s*<\s*(?:[\d?\[\]]++x){{{limits.MAX_RANK + 1}}}")
+_TOO_MANY_DIMENSIONS = f"types have at most {limits.MAX_RANK} dimensions"
 _ALIAS_DEFINITION = re.compile(r"^[ \t]*([#!][\w$.-]+)[ \t]*=", re.MULTILINE)
-_ROOMY_RECURSION_LIMIT = 40 * limits.MAX_NESTING
 
 
 class _Extent(NamedTuple):
@@ -60,6 +63,9 @@ class AttributeParser(LiteralParser):
         super().__init__(context, "", name)
         self._resume_from(ParserState(Lexer(Input(text, name))))
         self._depth = self._deepest = self._expanded = 0
+        self._depth_of_brackets = -1
+        self._expansion_left: float = limits.MAX_ALIAS_EXPANSION
+        self._expansion_left += limits.MAX_ALIAS_GROWTH * len(text)
         self._types: dict[str, TypeAttribute] = {}
         self._distinct: dict[int, DistinctAttr] = {}
         self._aliases: dict[str, _Extent] = {}
@@ -75,11 +81,27 @@ class AttributeParser(LiteralParser):
             self._deepest = self._depth
             if self._depth > limits.MAX_NESTING:
                 self.raise_error(f"nesting is deeper than the limit of {limits.MAX_NESTING}")
-            # Parsing, printing and walking all recurse, with several frames for each level.
-            if self._depth > 16 and sys.getrecursionlimit() < _ROOMY_RECURSION_LIMIT:
-                sys.setrecursionlimit(_ROOMY_RECURSION_LIMIT)
+            if self._depth > 16:
+                limits.allow_deep_nesting()
+
+    @contextmanager
+    def in_angle_brackets(self) -> Generator[None]:
+        """A dialect may parse what it nests by itself, as in `!llvm.array<2 x array<2 x i8>>`."""
+        outer = self._depth, self._depth_of_brackets
+        self._descend(self._depth == self._depth_of_brackets)
+        self._depth_of_brackets = self._depth
+        try:
+            with super().in_angle_brackets():
+                yield
+        finally:
+            self._depth, self._depth_of_brackets = outer
+
+    def parse_attribute(self) -> Attribute:
+        return self.parse_optional_location() or super().parse_attribute()
 
     def parse_optional_attribute(self) -> Attribute | None:
+        if self._current_token.text == "loc":
+            return None  # where an op may end, this is the op's own location
         self._descend()
         try:
             if self.parse_optional_keyword("distinct"):
@@ -96,6 +118,8 @@ class AttributeParser(LiteralParser):
             self._resume_from(spelling.end())
             return known
         start = self.pos
+        if _LONG_SHAPE.match(self.lexer.input.content, start):
+            self.raise_error(_TOO_MANY_DIMENSIONS)  # xDSL would lex its rest anew at each 'x'
         self._descend()
         try:
             type = super().parse_optional_type()
@@ -108,9 +132,21 @@ class AttributeParser(LiteralParser):
             self._types[spelling[0]] = type
         return type
 
+    def parse_ranked_shape(self) -> tuple[list[int], Attribute]:
+        """xDSL's refuses a space before the element type, as in `4 x f32`."""
+        sizes: list[int] = []
+        while self._current_token.kind in (MLIRTokenKind.INTEGER_LIT, MLIRTokenKind.QUESTION):
+            sizes.append(self.parse_shape_dimension())
+            self.parse_shape_delimiter()
+        return sizes, self.expect(self.parse_optional_type, "expected the type of the elements")
+
     def _checked(self, type: TypeAttribute, start: int) -> TypeAttribute:
-        if isa(type, IntegerType) and type.bitwidth > limits.MAX_INTEGER_WIDTH:
-            self.raise_error(f"integers have at most {limits.MAX_INTEGER_WIDTH} bits", start)
+        if isa(type, IntegerType) and type.bitwidth > 64:
+            if type.bitwidth > limits.MAX_INTEGER_WIDTH:
+                self.raise_error(f"integers have at most {limits.MAX_INTEGER_WIDTH} bits", start)
+            limits.allow_wide_integers()
+        if isinstance(type, ShapedType) and type.get_num_dims() > limits.MAX_RANK:
+            self.raise_error(_TOO_MANY_DIMENSIONS, start)
         if isa(type, VectorType) and not (
             0 < math.prod(type.get_shape()) <= limits.MAX_VECTOR_ELEMENTS
         ):
@@ -130,18 +166,18 @@ class AttributeParser(LiteralParser):
         with self.in_square_brackets():
             number = self.parse_integer(allow_boolean=False, allow_negative=False)
         with self.in_angle_brackets():
-            referenced = self.parse_optional_attribute() or UnitAttr()
+            referenced = UnitAttr() if self._current_token.text == ">" else self.parse_attribute()
         attribute = self._distinct.setdefault(number, DistinctAttr(Distinct(referenced)))
         if attribute.data.referenced != referenced:
             self.raise_error(f"distinct[{number}] already refers to another attribute", start)
         return attribute
 
     def parse_affine_map(self) -> AffineMap:
-        self._descend(20)  # makes room for the expressions' own recursion
-        self._depth -= 20
+        limits.allow_deep_nesting()  # for the expressions' own recursion
         return affine_syntax.parse_map(self)
 
     def parse_affine_set(self) -> AffineSet:
+        limits.allow_deep_nesting()
         return affine_syntax.parse_set(self)
 
     def _parse_location(self) -> LocationAttr:
@@ -195,7 +231,8 @@ class AttributeParser(LiteralParser):
         if (known := self._aliases.get(name)) and known.start == start:
             self._resume_from(known.end)
             return
-        outer = self._expanded, self._deepest
+        outer = self._expanded, self._deepest, self._expansion_left
+        self._expansion_left = math.inf
         self._expanded, self._deepest = 0, self._depth
         super()._parse_alias_def()
         characters = self._expanded + self.pos - start
@@ -203,7 +240,18 @@ class AttributeParser(LiteralParser):
             limit = limits.MAX_ALIAS_EXPANSION >> 20
             self.raise_error(f"'{name}' expands to more than the limit of {limit} MiB", start)
         self._aliases[name] = _Extent(characters, self._deepest - self._depth, start, self.pos)
-        self._expanded, self._deepest = outer
+        self._expanded, self._deepest, self._expansion_left = outer
+
+    def _count_use(self, name: str, alias: _Extent) -> None:
+        self._expanded += alias.characters
+        self._descend(alias.depth - 1)
+        self._depth -= alias.depth - 1
+        if not _stays_shared(self.attribute_aliases[name]):
+            self._expansion_left -= alias.characters
+        if self._expansion_left < 0:
+            limit = f"{limits.MAX_ALIAS_EXPANSION >> 20} MiB"
+            limit += f" plus {limits.MAX_ALIAS_GROWTH} times its size"
+            self.raise_error(f"with aliases written out, the file exceeds the limit of {limit}")
 
     def _parse_extended_type_or_attribute(  # pyright: ignore[reportIncompatibleMethodOverride]
         self, attr_or_dialect_name: str, is_type: bool
@@ -212,15 +260,18 @@ class AttributeParser(LiteralParser):
         if self._being_read_ahead:
             self._read_ahead(name)
         if alias := self._aliases.get(name):
-            self._expanded += alias.characters
-            self._descend(alias.depth - 1)
-            self._depth -= alias.depth - 1
+            self._count_use(name, alias)
         elif "." in name and not self.ctx.allow_unregistered:
             dialect = attr_or_dialect_name.partition(".")[0]
             if self.ctx.get_optional_dialect(dialect) is None:
                 message = f"cannot read '{name}': xgpu does not have the {dialect} dialect"
                 self.raise_error(message, self.lexer.input.content.rfind(name, 0, self.pos))
         return super()._parse_extended_type_or_attribute(attr_or_dialect_name, is_type)
+
+
+def _stays_shared(attribute: Attribute) -> bool:
+    """Debug information refers to much, many times, but no stage writes it out for each use."""
+    return isinstance(attribute, LocationAttr) or attribute.name.startswith("llvm.di_")
 
 
 def _space(memory_space: Attribute) -> Attribute:

@@ -8,6 +8,7 @@ from xdsl.dialects.builtin import (
     AffineSetAttr,
     AnyFloat,
     ArrayAttr,
+    DenseArrayBase,
     DenseIntOrFPElementsAttr,
     FusedLoc,
     IntegerAttr,
@@ -21,7 +22,7 @@ from xdsl.printer import Printer
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.utils.affine_syntax import map_text, set_text
-from xgpu.dialects.utils.literals import dense_literal, float_literal
+from xgpu.dialects.utils.literals import array_literal, dense_literal, float_literal
 
 _ESCAPES = {byte: f"\\{byte:02X}" for byte in range(256) if not 0x20 <= byte < 0x7F}
 _ESCAPES |= {ord('"'): "\\22", ord("\\"): "\\\\"}
@@ -47,6 +48,8 @@ class AttributePrinter(Printer):
         elif isa(attribute, DenseIntOrFPElementsAttr):
             self.print_string(f"dense<{dense_literal(attribute)}> : ")
             self.print_attribute(attribute.type)
+        elif isinstance(attribute, DenseArrayBase):
+            self.print_string(f"array<{array_literal(cast(DenseArrayBase, attribute))}>")
         elif isinstance(attribute, ArrayAttr):
             with self.in_square_brackets():
                 self.print_list(cast(ArrayAttr[Attribute], attribute), self._print_without_i64)

@@ -9,6 +9,7 @@ from xdsl.dialects.builtin import (
     AnyFloat,
     BytesAttr,
     ComplexType,
+    DenseArrayBase,
     DenseIntOrFPElementsAttr,
     FloatAttr,
     IndexType,
@@ -30,7 +31,7 @@ from xdsl.utils.mlir_lexer import MLIRTokenKind
 from xgpu.dialects.core.builtin import SparseElementsAttr
 from xgpu.dialects.utils.literals import element_size, float_bits, float_from_bits
 from xgpu.syntax.lexer import string_value
-from xgpu.syntax.limits import MAX_CONSTANT_BYTES, MAX_NESTING
+from xgpu.syntax.limits import MAX_CONSTANT_BYTES, MAX_DIGITS, MAX_RANK
 
 _Shaped: TypeAlias = VectorType | TensorType | MemRefType
 
@@ -91,9 +92,9 @@ class LiteralParser(Parser):
             return IntegerAttr(int(text == "true"), i1)
         if not is_hex and not text.lstrip("-").isdigit():
             self.raise_error(f"expected an integer of type {type}", position)
-        value = int(text, 16 if is_hex else 10)
         low, high = (-(2**63), 2**63) if isinstance(type, IndexType) else type.value_range()
-        if not low <= value < high:
+        is_too_long = len(text) > (MAX_DIGITS if high > 2**64 else 1000)
+        if is_too_long or not low <= (value := int(text, 16 if is_hex else 10)) < high:
             self.raise_error(f"integer constant out of range for {type}", position)
         return IntegerAttr(value, type)
 
@@ -107,8 +108,8 @@ class LiteralParser(Parser):
         return self._typed(number, f64 if "." in number.text else i64)
 
     def _parse_elements(self, depth: int = 0) -> _Elements:
-        if depth > MAX_NESTING:
-            self.raise_error(f"lists nest deeper than {MAX_NESTING}")
+        if depth > MAX_RANK:
+            self.raise_error(f"constants have at most {MAX_RANK} dimensions")
         start = self.pos
         rows = self.parse_optional_comma_separated_list(
             self.Delimiter.SQUARE, lambda: self._parse_elements(depth + 1)
@@ -177,6 +178,17 @@ class LiteralParser(Parser):
         with self.in_angle_brackets():
             contents = self._parse_contents()
         return self._dense(contents, self._parse_shaped_type() if type is None else type, start)
+
+    def _parse_builtin_densearray_attr(self) -> DenseArrayBase[Any]:
+        with self.in_angle_brackets():
+            start, type = self.pos, self.parse_type()
+            if not isinstance(type, IntegerType | AnyFloat):
+                self.raise_error("the elements of an array must be integers or floats", start)
+            numbers = []
+            if self.parse_optional_punctuation(":"):
+                numbers = self.parse_comma_separated_list(self.Delimiter.NONE, self._parse_number)
+        data = b"".join(self._encode([number], type) for number in numbers)
+        return DenseArrayBase[Any].new((type, BytesAttr(data)))
 
     def _parse_sparse(self) -> SparseElementsAttr:
         start = self.pos

@@ -15,7 +15,7 @@ from xdsl.dialects.builtin import (
     StringAttr,
     UnregisteredOp,
 )
-from xdsl.ir import AttributeInvT, Operation, Region, SSAValue
+from xdsl.ir import AttributeInvT, Block, Operation, Region, SSAValue
 from xdsl.parser import Parser, UnresolvedOperand
 from xdsl.utils.exceptions import DiagnosticException, MultipleSpansParseError, ParseError
 from xdsl.utils.mlir_lexer import MLIRTokenKind
@@ -23,6 +23,7 @@ from xdsl.utils.mlir_lexer import MLIRTokenKind
 from xgpu.dialects import DIALECTS
 from xgpu.errors import Error, Location, did_you_mean
 from xgpu.syntax.attribute_parser import AttributeParser
+from xgpu.syntax.limits import MAX_NESTING, allow_deep_nesting
 from xgpu.syntax.older_spellings import upgrade
 from xgpu.syntax.source import Source
 from xgpu.syntax.verifier import verify
@@ -108,6 +109,8 @@ class _SourceParser(AttributeParser):
         return module
 
     def _raise_malformed(self, problem: Exception, start: int) -> NoReturn:
+        if isinstance(problem, RecursionError):
+            self.raise_error(f"nesting is deeper than the limit of {MAX_NESTING}", start)
         is_worded = isinstance(problem, DiagnosticException | ValueError | NotImplementedError)
         self.raise_error((is_worded and str(problem)) or f"malformed here: {problem!r}", start)
 
@@ -129,6 +132,12 @@ class _SourceParser(AttributeParser):
         while len(self.ssa_values) > outer_values:
             self.ssa_values.popitem()
         return region
+
+    def _parse_block(self) -> Block:
+        name = self._current_token.text[1:]
+        if name in self.blocks and name not in self.forward_block_references:
+            self.raise_error(f"redefinition of block '^{name}'", self.pos)
+        return super()._parse_block()
 
     def parse_operation(self) -> Operation:
         names = self._parse_op_result_list()
@@ -158,6 +167,8 @@ class _SourceParser(AttributeParser):
 
     def _find_op(self, name: str, start: int, is_generic: bool) -> type[Operation]:
         prefix, dot, _ = name.partition(".")
+        if prefix == "affine":
+            allow_deep_nesting()  # for the expressions that its ops spell inline
         # Unknown ops are allowed only in generic form, and in dialects that xgpu does not define.
         allowed = self.ctx.allow_unregistered
         self.ctx.allow_unregistered = allowed and is_generic and prefix not in DIALECTS

@@ -3,14 +3,22 @@
 from collections.abc import Iterator, Sequence
 
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, UnregisteredOp
-from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
-from xdsl.traits import CallableOpInterface, IsTerminator, NoTerminator
+from xdsl.ir import Attribute, Block, Operation, OpResult, Region, SSAValue
+from xdsl.parser import ForwardDeclaredValue
+from xdsl.traits import (
+    CallableOpInterface,
+    IsolatedFromAbove,
+    IsTerminator,
+    NoTerminator,
+    SymbolTable,
+)
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import DIALECTS
-from xgpu.dialects.utils import AttributeVerifier, GraphRegions
+from xgpu.dialects.utils import AttributeVerifier, GraphRegions, symbol_name
 from xgpu.errors import Error, Note
+from xgpu.syntax import limits
 from xgpu.syntax.dominance import dominator_tree
 
 
@@ -23,9 +31,11 @@ def verify(root: Operation) -> None:
             _verify_control_flow(op)
             _verify_dialect_attributes(op)
         except VerifyException as problem:
-            raise Error.at(op, f"'{op.name}' op {_one_line(problem)}") from None
+            whole = Error.at(op, f"'{op.name}' op {_one_line(problem)}")
+            raise _fault_within(op) or whole from None
         except (LookupError, AttributeError, TypeError, ValueError, AssertionError) as problem:
             # A verifier can trip over a malformed op that it refers to, whose turn will come.
+            tripped = tripped or _fault_within(op)
             tripped = tripped or Error.at(op, f"'{op.name}' op is malformed: {problem!r}")
     if tripped is not None:
         raise tripped
@@ -33,8 +43,38 @@ def verify(root: Operation) -> None:
         _verify_dominance(region, set(_values_around(root)))
 
 
+def check_nesting(root: Operation) -> None:
+    """For IR that was built, not parsed, before anything recursive sees it."""
+    level, depth = [root], 0
+    while regions := [region for op in level for region in op.regions]:
+        if (depth := depth + 1) > limits.MAX_NESTING:
+            raise Error.at(level[0], f"nesting is deeper than the limit of {limits.MAX_NESTING}")
+        level = [op for region in regions for block in region.blocks for op in block.ops]
+    if depth > 16:
+        limits.allow_deep_nesting()
+
+
 def _one_line(problem: Exception) -> str:
     return " ".join(line.strip() for line in str(problem).splitlines())
+
+
+def _fault_within(op: Operation) -> Error | None:
+    """xDSL blames a symbol table or an isolated op for what one of the ops in it does."""
+    if op.has_trait(SymbolTable, value_if_unregistered=False):
+        first: dict[str, Operation] = {}
+        for each in (each for region in op.regions for b in region.blocks for each in b.ops):
+            if (name := symbol_name(each)) and first.setdefault(name, each) is not each:
+                notes = [Note.at(first[name], "it is first defined here")]
+                return Error.at(each, f"redefinition of symbol '{name}'", notes=notes)
+    if op.has_trait(IsolatedFromAbove, value_if_unregistered=False):
+        users = [each for region in op.regions for each in region.walk()]
+        own = {value for each in users for value in each.results}
+        own.update(value for each in users if each.parent for value in each.parent.args)
+        for each in (each for each in users if not own.issuperset(each.operands)):
+            if any(isinstance(value, ForwardDeclaredValue) for value in each.operands):
+                return _undominated(each, own)
+            return Error.at(each, f"'{each.name}' op uses a value from outside its '{op.name}'")
+    return None
 
 
 def _verify_control_flow(op: Operation) -> None:
@@ -125,5 +165,5 @@ def _verify_dominance(region: Region, visible: set[SSAValue]) -> None:
 
 def _undominated(op: Operation, visible: set[SSAValue]) -> Error:
     index, value = next((i, v) for i, v in enumerate(op.operands) if v not in visible)
-    notes = [Note.at(value.owner, "defined here")] if isinstance(value.owner, Operation) else []
+    notes = [Note.at(value.op, "defined here")] if isinstance(value, OpResult) else []
     return Error.at(op, f"operand #{index} does not dominate this use", notes=notes)

@@ -1,5 +1,6 @@
 """Affine expressions, maps and sets as MLIR spells them, semi-affine ones included."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from xdsl.ir.affine import (
@@ -29,12 +30,14 @@ MAX_TERMS = 256
 
 def parse_expr(parser: BaseParser, parse_variable: Callable[[], AffineExpr]) -> AffineExpr:
     """`parse_variable` reads a dimension or a symbol, however it is spelt here."""
-    terms = 0
+    seen = Counter[str]()
 
     def operand() -> AffineExpr:
-        nonlocal terms
-        if (terms := terms + 1) > MAX_TERMS:
-            parser.raise_error(f"an affine expression may have at most {MAX_TERMS} terms")
+        # Signs and parentheses count apart, since printing an expression may add them.
+        kind = {"-": "signs", "(": "parentheses"}.get(peek(parser).text, "terms")
+        seen[kind] += 1
+        if seen[kind] > MAX_TERMS:
+            parser.raise_error(f"an affine expression may have at most {MAX_TERMS} {kind}")
         if parser.parse_optional_punctuation("-"):
             return algebra.mul(operand(), -1)
         if parser.parse_optional_punctuation("("):

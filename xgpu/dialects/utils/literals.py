@@ -3,11 +3,11 @@
 import math
 import struct
 from collections.abc import Sequence
-from io import StringIO
 
 from xdsl.dialects.builtin import (
     AnyFloat,
     ComplexType,
+    DenseArrayBase,
     DenseIntOrFPElementsAttr,
     FloatAttr,
     FloatData,
@@ -22,7 +22,6 @@ from xdsl.dialects.builtin import (
     f128,
 )
 from xdsl.ir import Attribute
-from xdsl.printer import Printer
 from xdsl.utils.hints import isa
 
 _FRACTION_BITS: dict[Attribute, int] = {f16: 10, bf16: 7, f32: 23, f64: 52}
@@ -76,13 +75,38 @@ def float_from_bits(bits: int, type: AnyFloat) -> FloatAttr:
 
 
 def float_literal(value: float, type: AnyFloat) -> str:
+    """As MLIR spells it: six digits if they give the same number, else as many as could matter."""
     if not math.isfinite(value):
         return f"0x{float_bits(value, type):0{type.bitwidth // 4}X}"
-    stream = StringIO()
-    Printer(stream).print_float(value, f64 if type in _WIDE_FRACTION_BITS else type)
-    text = stream.getvalue()
+    sign, exact = "-" * (math.copysign(1, value) < 0), f64 if type in _WIDE_FRACTION_BITS else type
+    digits, power = _decimal(abs(value), 6)
+    if exact.round(float(short := f"{sign}{digits[0]}.{digits[1:]:0<6}e{power:+03}")) == value:
+        return short
+    precision = 2 + (_FRACTION_BITS.get(exact, 23) + 1) * 59 // 196
+    digits, power = _decimal(abs(value), precision)
+    if power < -3 or power >= min(len(digits) + 3, precision):
+        return f"{sign}{digits[0]}.{digits[1:] or 0}E{power:+}"
+    if power < 0:
+        return f"{sign}0.{'0' * (-1 - power)}{digits}"
+    if fraction := digits[power + 1 :]:
+        return f"{sign}{digits[: power + 1]}.{fraction}"
     # Without a point, a literal would be read as an integer.
-    return text if "." in text else f"0x{float_bits(value, type):X}"
+    return f"0x{float_bits(value, type):X}"
+
+
+def _decimal(magnitude: float, precision: int) -> tuple[str, int]:
+    """At most `precision` digits, and the power of ten of the first."""
+    if not magnitude:
+        return "0", 0
+    number, denominator = magnitude.as_integer_ratio()
+    scale = denominator.bit_length() - 1
+    number *= 5**scale
+    # LLVM cuts off about all the surplus before it rounds, so 0.9f is not 9.0e-01 to it.
+    cut = max(0, number.bit_length() - (precision * 196 + 58) // 59) * 59 // 196
+    number //= 10**cut
+    surplus = max(0, len(str(number)) - precision)
+    digits = str((number + 10**surplus // 2) // 10**surplus)
+    return digits.rstrip("0"), len(digits) - 1 + surplus + cut - scale
 
 
 def element_size(type: Attribute) -> int:
@@ -106,6 +130,14 @@ def _element_literal(data: bytes, type: Attribute) -> str:
         return "true" if bits else "false"
     is_unsigned = isa(type, IntegerType) and type.signedness.data is Signedness.UNSIGNED
     return str(int.from_bytes(data, "little", signed=not is_unsigned))
+
+
+def array_literal(array: DenseArrayBase) -> str:
+    """What stands between the brackets of `array<...>`."""
+    data, type = array.data.data, array.elt_type
+    size = type.compile_time_size
+    parts = [_element_literal(data[at : at + size], type) for at in range(0, len(data), size)]
+    return f"{type}: {', '.join(parts)}" if parts else str(type)
 
 
 def is_splat(attribute: DenseIntOrFPElementsAttr) -> bool:

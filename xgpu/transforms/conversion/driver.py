@@ -13,6 +13,7 @@ from xdsl.rewriter import InsertPoint
 
 from xgpu.analysis.missing_passes import cannot_lower
 from xgpu.errors import Error, Location
+from xgpu.syntax.limits import MAX_OPS_FROM_ONE
 from xgpu.transforms.base import NOT_AN_OPTION, Pass
 
 from .rewriter import ConversionRewriter
@@ -61,6 +62,7 @@ class _Driver(RewritePattern):
             return
         # The walker must forget the ops that are removed.
         self._rewriter.operation_removal_handler = rewriter.operation_removal_handler
+        self._rewriter.ops_left = MAX_OPS_FROM_ONE
         try:
             self._convert(op)
         except Exception as failure:
@@ -97,6 +99,8 @@ class _Driver(RewritePattern):
             error.location = error.location or Location.of(op)
             raise
         for new in inserted:
+            if op.regions:  # the ops in them have come along, and each counts by itself
+                rewriter.ops_left = MAX_OPS_FROM_ONE
             self._convert(new)
 
     def _values(self, replacement: Replacement) -> Sequence[SSAValue]:

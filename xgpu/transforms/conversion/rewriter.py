@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, cast
 
@@ -12,6 +13,8 @@ from xdsl.pattern_rewriter import PatternRewriter
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from xgpu.dialects.utils import SymbolNamer, lookup_symbol, nearest_symbol_table, symbol_name
+from xgpu.errors import Error
+from xgpu.syntax.limits import MAX_OPS_FROM_ONE
 
 if TYPE_CHECKING:
     from .type_converter import TypeConverter
@@ -29,12 +32,14 @@ class ConversionRewriter(PatternRewriter):
         self.location: LocationAttr = UNKNOWN_LOC
         """Given to each inserted op that has none."""
         self.inserted: list[Operation] = []
+        self.ops_left: float = math.inf
+        """How many more may be inserted for the op of the input that is being lowered."""
         self._replacements: dict[SSAValue, SSAValue] = {}
         self._replaced: list[Operation] = []
         self._casts: dict[tuple[SSAValue, Attribute], SSAValue] = {}
         self._namers: dict[Operation, SymbolNamer] = {}
         self._first_seen: dict[Operation, dict[str | None, Operation]] = {}
-        self._declared: dict[tuple[Operation, str], Operation] = {}
+        self._inserted_symbols: dict[tuple[Operation | None, str | None], Operation] = {}
 
     @property
     def types(self) -> TypeConverter:
@@ -42,13 +47,20 @@ class ConversionRewriter(PatternRewriter):
         return self._types
 
     def insert(self, op: InsertOpInvT, insertion_point: InsertPoint | None = None) -> InsertOpInvT:
+        point = insertion_point or self.insertion_point
         for each in (op,) if isinstance(op, Operation) else cast(Sequence[Operation], op):
+            if "sym_name" in each.properties:
+                self._inserted_symbols[point.block.parent_op(), symbol_name(each)] = each
+            self.ops_left -= 1
+            if self.ops_left < 0:
+                message = f"lowering this takes more than the limit of {MAX_OPS_FROM_ONE} ops"
+                raise Error(message, hint="work on smaller vectors, in a loop")
             for new in each.walk() if each.regions else (each,):
                 if new.location is UNKNOWN_LOC:
                     new.location = self.location
                 self.inserted.append(new)
         self.has_done_action = True
-        Rewriter.insert_op(op, insertion_point or self.insertion_point)
+        Rewriter.insert_op(op, point)
         return op
 
     def emit(self, op: Operation) -> SSAValue:
@@ -141,12 +153,12 @@ class ConversionRewriter(PatternRewriter):
         goes to `point`, by default the start of the table.
         """
         table = self.symbol_table()
-        symbol = self._declared.get((table, name))
-        if symbol is None or symbol.parent is None:
+        # A name that `lookup_symbol` does not find would make it index the table again.
+        symbol = self._inserted_symbols.get((table, name)) or self.first_seen(name)
+        if symbol is not None and symbol.parent is None:
             symbol = lookup_symbol(table, name)
         if symbol is None:
             symbol = self.insert(build(), point or InsertPoint.at_start(table.regions[0].block))
-        self._declared[table, name] = symbol
         return symbol
 
     def first_seen(self, name: str) -> Operation | None:
