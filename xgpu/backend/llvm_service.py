@@ -67,7 +67,10 @@ def optimize(
 def emit(machine: Machine, bitcode: bytes, as_object: bool) -> str | bytes:
     target = _target_machine(machine)
     with llvm.parse_bitcode(bitcode, llvm.create_context()) as module, _reporting("LLVM failed"):
-        return target.emit_object(module) if as_object else target.emit_assembly(module)
+        try:
+            return target.emit_object(module) if as_object else target.emit_assembly(module)
+        except UnicodeDecodeError as problem:  # comments repeat paths, which are any bytes
+            return problem.object.decode(errors="replace")
 
 
 @contextmanager
@@ -183,7 +186,7 @@ def _library(path: str, _stamp: str) -> _Library:
 
 def _unresolved(module: Any) -> Iterator[str]:
     for function in module.functions:
-        if function.is_declaration and not _is_intrinsic(function.name):
+        if function.is_declaration and not _is_intrinsic(function.name, *_signature(function)):
             yield function.name
     for variable in module.global_variables:
         # The launch gives dynamic workgroup memory its place.
@@ -191,13 +194,25 @@ def _unresolved(module: Any) -> Iterator[str]:
             yield variable.name
 
 
+def _signature(function: Any) -> tuple[str, str]:
+    """The type of a function, and arguments that fit it."""
+    blanks = {"metadata": "!{}", "token": "none"}
+    types = (str(argument.type) for argument in function.arguments)
+    arguments = ", ".join(f"{type} {blanks.get(type, 'poison')}" for type in types)
+    return str(function.global_value_type), arguments
+
+
 @cache
-def _is_intrinsic(name: str) -> bool:
-    """LLVM takes any declaration of an `llvm.*` name, but checks a call that has none."""
+def _is_intrinsic(name: str, type: str, arguments: str) -> bool:
+    """
+    LLVM takes any declaration of an `llvm.*` name, but checks a call that has none. The call
+    needs the real signature: LLVM looks into that of an intrinsic that once had another.
+    """
     if not re.fullmatch(r"llvm\.[\w.]+", name, re.ASCII):
         return False
     try:
-        llvm.parse_assembly(f"define void @f() {{ call void @{name}() ret void }}").close()
+        call = f"call {type} @{name}({arguments})"
+        llvm.parse_assembly(f"define void @f() {{ {call} ret void }}").close()
     except RuntimeError as problem:
         return "unknown intrinsic" not in str(problem)
     return True
