@@ -11,6 +11,8 @@ from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import operand_def, result_def, traits_def
 from xdsl.traits import Pure
 
+from xgpu.dialects.utils import Convergent
+
 from .availability import GFX950, GFX1250
 from .base import AMDGCNOp, Types, immediate
 
@@ -100,7 +102,6 @@ def packed_type(element: str, count: int) -> Attribute:
 
 class ScaledConversionOp(AMDGCNOp, on=GFX950):
     res = result_def()
-    traits = traits_def(Pure())
 
     def __init__(self, *operands: SSAValue, select: int | tuple[int, int] = 0) -> None:
         """`select` is the index of the part that is read, or written, or both."""
@@ -120,12 +121,19 @@ class ScaledConversionOp(AMDGCNOp, on=GFX950):
         return {"src": packed_type(source, count), "res": packed_type(result, count)}
 
 
+class OwnScaleOp(ScaledConversionOp):
+    """Each lane scales its values by its own `scale`."""
+
+    traits = traits_def(Pure())
+
+
 class BlockExtendOp(ScaledConversionOp, on=GFX1250):
     """Extends a vector; `scaleSel` picks its scale among the bytes of the lanes' `scale`."""
 
     src = operand_def()
     scale = operand_def(i32)
     scaleSel = immediate(i32)
+    traits = traits_def(Convergent())
     assembly_format = "attr-dict $src `,` $scale `[` $scaleSel `]` `:` type($res)"
     IMMEDIATES = ("scaleSel",)
 
@@ -175,7 +183,7 @@ class CvtScalePk16F32Bf6Op(BlockExtendOp, op="rocdl.cvt.scale.pk16.f32.bf6"): ..
 class CvtScalePk16F32Fp6Op(BlockExtendOp, op="rocdl.cvt.scale.pk16.f32.fp6"): ...
 
 
-class ScaleVectorOp(ScaledConversionOp, on=GFX1250):
+class ScaleVectorOp(OwnScaleOp, on=GFX1250):
     """Converts a whole vector."""
 
     src = operand_def()
@@ -258,7 +266,7 @@ class CvtScaleF32Pk32Fp6Bf16Op(ScaleVectorOp, op="rocdl.cvt.scalef32.pk32.fp6.bf
 class CvtScaleF32Pk32Fp6F16Op(ScaleVectorOp, op="rocdl.cvt.scalef32.pk32.fp6.f16", on=GFX950): ...
 
 
-class RoundVectorOp(ScaledConversionOp, on=GFX1250):
+class RoundVectorOp(OwnScaleOp, on=GFX1250):
     """Truncates a whole vector stochastically."""
 
     src = operand_def()
@@ -342,7 +350,7 @@ class CvtScaleF32SrPk32Fp6F32Op(
 ): ...
 
 
-class InterleaveOp(ScaledConversionOp):
+class InterleaveOp(OwnScaleOp):
     """Truncates two vectors, taking elements from each in turn."""
 
     src0 = operand_def(_V16F32)

@@ -4,7 +4,7 @@ from xdsl.dialects.builtin import VectorType, f16, f32, i1, i16, i32
 from xdsl.irdl import operand_def
 
 from .base import Types, immediate
-from .scaled_conversions import ScaledConversionOp, packed_type
+from .scaled_conversions import OwnScaleOp, packed_type
 
 __all__ = [
     "CvtScaleF32F16Bf8Op",
@@ -53,7 +53,7 @@ __all__ = [
 _V2F16, _V2I16 = VectorType(f16, [2]), VectorType(i16, [2])
 
 
-class ScaleByteOp(ScaledConversionOp):
+class ScaleByteOp(OwnScaleOp):
     """Extends what is in one byte of `src`."""
 
     src = operand_def()
@@ -78,7 +78,7 @@ class CvtScaleF32PkF16Fp4Op(ScaleByteOp, op="rocdl.cvt.scalef32.pk.f16.fp4"): ..
 class CvtScaleF32PkF32Fp4Op(ScaleByteOp, op="rocdl.cvt.scalef32.pk.f32.fp4"): ...
 
 
-class ScaleWordOp(ScaledConversionOp):
+class ScaleWordOp(OwnScaleOp):
     """Extends the two bytes in one half of `src`."""
 
     src = operand_def()
@@ -106,7 +106,7 @@ class CvtScaleF32PkF32Bf8Op(ScaleWordOp, op="rocdl.cvt.scalef32.pk.f32.bf8"): ..
 class CvtScaleF32PkF32Fp8Op(ScaleWordOp, op="rocdl.cvt.scalef32.pk.f32.fp8"): ...
 
 
-class ScaleToHalfOp(ScaledConversionOp):
+class ScaleToHalfOp(OwnScaleOp):
     """Extends one byte of `src` into one element of `oldVdst`."""
 
     oldVdst = operand_def(_V2F16)
@@ -131,7 +131,7 @@ class CvtScaleF32F16Bf8Op(ScaleToHalfOp, op="rocdl.cvt.scalef32.f16.bf8"): ...
 class CvtScaleF32F16Fp8Op(ScaleToHalfOp, op="rocdl.cvt.scalef32.f16.fp8"): ...
 
 
-class ToWordOp(ScaledConversionOp):
+class ToWordOp(OwnScaleOp):
     """Truncates two floats into one half of `oldVdst`."""
 
     dstLoHiSel = immediate(i1)
@@ -177,7 +177,7 @@ class CvtScaleF32PkBf8F32Op(FloatsToWordOp, op="rocdl.cvt.scalef32.pk.bf8.f32"):
 class CvtScaleF32PkFp8F32Op(FloatsToWordOp, op="rocdl.cvt.scalef32.pk.fp8.f32"): ...
 
 
-class ToByteOp(ScaledConversionOp):
+class ToByteOp(OwnScaleOp):
     """Truncates one 8-bit float, or two 4-bit ones, into one byte of `oldVdst`."""
 
     dstSelIndex = immediate(i32)
