@@ -163,3 +163,17 @@ func.func @lowered(%a: i64, %b: f32, %s: !llvm.struct<(i64, f32)>) -> i64 {
   %5 = builtin.unrealized_conversion_cast %4 : index to i64
   return %5 : i64
 }
+
+// CHECK-LABEL: @sizes_of_views(
+func.func @sizes_of_views(%bytes: memref<64xi8>, %n: index, %a: memref<4xf32>, %x: f32) -> (index, memref<4xf32>, f32, f32) {
+  %0 = arith.constant 0 : index
+  %1 = memref.view %bytes[%0][%n] : memref<64xi8> to memref<?xf32>
+  %2 = memref.dim %1, %0 : memref<?xf32>
+  %3 = memref.cast %a : memref<4xf32> to memref<?xf32>
+  %4 = memref.cast %3 : memref<?xf32> to memref<4xf32>
+  %5 = vector.broadcast %x : f32 to vector<4xf32>
+  %6 = vector.extract %5[2] : f32 from vector<4xf32>
+  %7 = builtin.unrealized_conversion_cast %x : f32 to f32
+  // CHECK-NEXT: return %arg1, %arg2, %arg3, %arg3
+  return %2, %4, %6, %7 : index, memref<4xf32>, f32, f32
+}

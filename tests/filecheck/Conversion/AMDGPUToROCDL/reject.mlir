@@ -63,3 +63,11 @@ func.func @bad(%src: memref<16x64xf16>, %ix: index,
   %0 = amdgpu.make_dma_base %src[%ix, %ix], %lds[%ix, %ix] : memref<16x64xf16>, memref<16x64xf16, #gpu.address_space<workgroup>> -> !amdgpu.tdm_base<f16>
   return
 }
+
+// -----
+
+func.func @f(%a: vector<8xf16>, %b: vector<16xf16>, %c: vector<4xf32>, %s: vector<4xi8>) {
+  // expected-error@+1 {{cannot lower 'amdgpu.sparse_mfma': 'rocdl.smfmac.f32.16x16x64.f16' needs gfx950, not gfx942}}
+  %0 = amdgpu.sparse_mfma 16x16x64 %a * %b + %c sparse(%s : vector<4xi8>) : vector<8xf16>, vector<16xf16>, vector<4xf32>
+  return
+}

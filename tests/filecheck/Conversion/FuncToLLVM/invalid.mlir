@@ -48,3 +48,26 @@ func.func @f(%c: i1) {
   }
   return
 }
+
+// -----
+
+func.func private @_mlir_ciface_f()
+// expected-error@+1 {{the name of its C interface, '_mlir_ciface_f', is taken}}
+func.func @f() attributes {llvm.emit_c_interface} {
+  return
+}
+
+// -----
+
+// expected-error@+1 {{'llvm.readnone' takes no value}}
+func.func private @f() attributes {llvm.readnone = 1}
+
+// -----
+
+func.func @f(%x: f32) {
+  // expected-error@+1 {{cannot lower a reduction by 'assign', which has no neutral element}}
+  %0 = affine.parallel (%j) = (0) to (4) reduce ("assign") -> f32 {
+    affine.yield %x : f32
+  }
+  return
+}

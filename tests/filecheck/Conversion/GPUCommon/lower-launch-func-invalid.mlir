@@ -44,3 +44,12 @@ module attributes {gpu.container_module} {
     return
   }
 }
+
+// -----
+
+func.func @f(%a: memref<?xf32>, %n: index) {
+  %0 = gpu.wait async
+  // expected-error@+1 {{the sparse library has no dense tensors of rank 3}}
+  %1, %2 = gpu.create_dn_tensor async [%0] %a, %n, %n, %n : index, index, index into memref<?xf32>
+  return
+}

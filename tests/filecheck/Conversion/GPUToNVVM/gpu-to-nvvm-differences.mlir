@@ -66,7 +66,7 @@ gpu.module @lanes_module {
     %0 = gpu.subgroup_broadcast %x, first_active_lane : f32
     // CHECK: nvvm.shfl.sync {{ *}}idx
     %1, %2 = gpu.rotate %0, 1, 32 : f32
-    // CHECK-COUNT-2: nvvm.shfl.sync {{ *}}bfly
+    // CHECK-COUNT-2: llvm.fmul
     %3 = gpu.subgroup_reduce mul %1 uniform cluster(size = 4, stride = 2) : (f32) -> f32
     return %3 : f32
   }

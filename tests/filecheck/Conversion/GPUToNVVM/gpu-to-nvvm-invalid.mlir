@@ -26,3 +26,13 @@ gpu.module @not_bare {
     gpu.return
   }
 }
+
+// -----
+
+gpu.module @m {
+  func.func @f(%x: f32) {
+    // expected-error@+1 {{a cluster of 32 lanes, 2 apart, exceeds a subgroup of 32}}
+    %0 = gpu.subgroup_reduce add %x cluster(size = 32, stride = 2) : (f32) -> f32
+    return
+  }
+}

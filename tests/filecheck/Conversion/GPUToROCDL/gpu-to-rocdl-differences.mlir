@@ -67,8 +67,7 @@ gpu.module @collectives_module {
 gpu.module @expansions_module {
   // CHECK-LABEL: @expansions(
   func.func @expansions(%x: f32, %n: i8) -> (f32, i8) {
-    // CHECK: llvm.intr.minimum
-    // CHECK: llvm.intr.maximum
+    // CHECK: rocdl.fmed3
     %0 = math.clampf %x to [%x, %x] : f32
     // CHECK: llvm.mul
     %1 = math.ipowi %n, %n : i8

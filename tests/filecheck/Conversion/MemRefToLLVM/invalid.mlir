@@ -57,3 +57,33 @@ func.func @f(%c: i1) {
 
 // expected-error @+1 {{cannot copy an unranked memref}}
 gpu.module @device { func.func @f(%u: memref<*xi8>) { memref.copy %u, %u : memref<*xi8> to memref<*xi8> return } }
+
+// -----
+
+func.func @f(%x: f8E4M3FN, %a: memref<f8E4M3FN>) {
+  // expected-error@+1 {{LLVM has no arithmetic on f8E4M3FN}}
+  %0 = memref.atomic_rmw addf %x, %a[] : (f8E4M3FN, memref<f8E4M3FN>) -> f8E4M3FN
+  return
+}
+
+// -----
+
+// expected-error@+1 {{cannot lower a global of type memref<2xf32, strided<[2]>>: it does not have the identity layout}}
+memref.global @g : memref<2xf32, strided<[2]>>
+
+// -----
+
+func.func @f(%a: memref<4xf32>, %s: memref<?xindex>) {
+  // expected-error@+1 {{a reshape cannot change the address space}}
+  %0 = memref.reshape %a(%s) : (memref<4xf32>, memref<?xindex>) -> memref<*xf32, 3>
+  return
+}
+
+// -----
+
+llvm.func @malloc(i8)
+func.func @f() {
+  // expected-error@+1 {{lowering needs 'malloc' to be an llvm.func of type !llvm.func<ptr (i64)>}}
+  %0 = memref.alloc() : memref<2xf32>
+  return
+}

@@ -68,3 +68,46 @@ func.func @f(%n: index, %x: f32) {
   }
   return
 }
+
+// -----
+
+func.func @f(%n: index, %x: f32) {
+  // expected-warning@+1 {{this nest of loops stays on the host: blocks cannot reduce to one value}}
+  %0 = scf.parallel (%i) = (%n) to (%n) step (%n) init (%x) -> f32 {
+    scf.reduce(%x : f32) {
+    ^bb0(%a: f32, %b: f32):
+      scf.reduce.return %a : f32
+    }
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index) {
+  scf.parallel (%j) = (%n) to (%n) step (%n) {
+    // expected-warning@+1 {{this nest of loops stays on the host: threads cannot reduce values of type index}}
+    %0 = scf.parallel (%i) = (%n) to (%n) step (%n) init (%n) -> index {
+      scf.reduce(%i : index) {
+      ^bb0(%a: index, %b: index):
+        scf.reduce.return %a : index
+      }
+    }
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f32) {
+  scf.parallel (%j) = (%n) to (%n) step (%n) {
+    %0 = scf.parallel (%i) = (%n) to (%n) step (%n) init (%x) -> f32 {
+      // expected-warning@+1 {{this nest of loops stays on the host: a reduction uses a value from outside its region}}
+      scf.reduce(%x : f32) {
+      ^bb0(%a: f32, %b: f32):
+        scf.reduce.return %x : f32
+      }
+    }
+  }
+  return
+}

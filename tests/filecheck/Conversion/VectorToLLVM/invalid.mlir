@@ -60,3 +60,11 @@ func.func @f(%x: i128) {
 
 // expected-error @+1 {{only in host code}}
 gpu.module @device { func.func @f() { vector.print str "x" return } }
+
+// -----
+
+func.func @f(%a: vector<4xf32>, %x: f16) {
+  // expected-error@+1 {{cannot accumulate products of f32 in f16}}
+  %0 = vector.contract {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> ()>], iterator_types = ["reduction"]} %a, %a, %x : vector<4xf32>, vector<4xf32> into f16
+  return
+}

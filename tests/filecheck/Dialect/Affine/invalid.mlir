@@ -99,3 +99,77 @@ func.func @f(%x: f32) {
   }
   return
 }
+
+// -----
+
+func.func @f() {
+  scf.execute_region {
+    // expected-error@+1 {{belongs in 'affine.for', 'affine.if' or 'affine.parallel'}}
+    affine.yield
+  }
+  return
+}
+
+// -----
+
+func.func @f() {
+  // expected-error@+1 {{needs maps that have a result}}
+  "affine.for"() <{lowerBoundMap = affine_map<() -> ()>, operandSegmentSizes = array<i32: 0, 0, 0>, step = 1 : index, upperBoundMap = affine_map<() -> (4)>}> ({
+  ^bb0(%j: index):
+    affine.yield
+  }) : () -> ()
+  return
+}
+
+// -----
+
+func.func @f() {
+  // expected-error@+1 {{needs a map that has a result}}
+  %0 = "affine.min"() <{map = affine_map<() -> ()>}> : () -> index
+  return
+}
+
+// -----
+
+func.func @f(%i: index) {
+  // expected-error@+1 {{needs positive sizes}}
+  %0:2 = affine.delinearize_index %i into (4, 0) : index, index
+  return
+}
+
+// -----
+
+func.func @f(%i: index) {
+  // expected-error@+1 {{has 1 operands for 2 dimensions and symbols}}
+  %0 = "affine.apply"(%i) <{map = affine_map<(i, j) -> (i + j)>}> : (index) -> index
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<f32>) {
+  // expected-error@+1 {{needs a vector, not f32}}
+  %0 = "affine.vector_load"(%a) <{map = affine_map<() -> ()>}> : (memref<f32>) -> f32
+  return
+}
+
+// -----
+
+func.func @f() {
+  // expected-error@+1 {{needs a lower and an upper bound for each loop}}
+  "affine.parallel"() <{lowerBoundsGroups = dense<1> : tensor<2xi32>, lowerBoundsMap = affine_map<() -> (0)>, reductions = [], steps = [1], upperBoundsGroups = dense<1> : tensor<1xi32>, upperBoundsMap = affine_map<() -> (4)>}> ({
+  ^bb0(%j: index):
+    affine.yield
+  }) : () -> ()
+  return
+}
+
+// -----
+
+func.func @f(%x: f32) {
+  // expected-error@+1 {{needs a reduction for each result}}
+  %0 = affine.parallel (%j) = (0) to (4) -> f32 {
+    affine.yield %x : f32
+  }
+  return
+}

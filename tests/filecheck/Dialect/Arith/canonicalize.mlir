@@ -127,3 +127,36 @@ func.func @index_of_either_width() -> (index, index, i1) {
   %2 = index.cmp ult(%two, %0)
   return %0, %1, %2 : index, index, i1
 }
+
+// CHECK-LABEL: @roundings_and_remainders(
+func.func @roundings_and_remainders() -> (i32, i32, i32, i32, f32, i1, index) {
+  // CHECK-DAG: %[[REMAINDER:.*]] = arith.constant -1 : i32
+  // CHECK-DAG: %[[UP:.*]] = arith.constant -3 : i32
+  // CHECK-DAG: %[[WHOLE:.*]] = arith.constant 2 : i32
+  // CHECK-DAG: %[[BITS:.*]] = arith.constant 1074790400 : i32
+  // CHECK-DAG: %[[ROOT:.*]] = arith.constant 1.500000e+00 : f32
+  // CHECK-DAG: %[[TRUE:.*]] = arith.constant true
+  // CHECK-DAG: %[[WIDE:.*]] = index.constant -7
+  %0 = arith.constant -7 : i32
+  %1 = arith.constant 2 : i32
+  %2 = arith.constant 2.25 : f32
+  %3 = arith.remsi %0, %1 : i32
+  %4 = arith.ceildivsi %0, %1 : i32
+  %5 = arith.fptosi %2 : f32 to i32
+  %6 = arith.bitcast %2 : f32 to i32
+  %7 = math.sqrt %2 : f32
+  %8 = arith.cmpf ogt, %2, %7 : f32
+  %9 = index.casts %0 : i32 to index
+  // CHECK: return %[[REMAINDER]], %[[UP]], %[[WHOLE]], %[[BITS]], %[[ROOT]], %[[TRUE]], %[[WIDE]]
+  return %3, %4, %5, %6, %7, %8, %9 : i32, i32, i32, i32, f32, i1, index
+}
+
+// CHECK-LABEL: @selections(
+func.func @selections(%c: i1, %x: f32) -> (i1, f32) {
+  %0 = arith.constant true
+  %1 = arith.constant false
+  %2 = arith.select %c, %0, %1 : i1
+  %3 = arith.select %c, %x, %x : f32
+  // CHECK-NEXT: return %arg0, %arg1
+  return %2, %3 : i1, f32
+}

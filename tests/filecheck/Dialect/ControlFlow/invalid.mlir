@@ -24,3 +24,21 @@ func.func @f(%a: i32) {
   ^next:
   return
 }
+
+// -----
+
+func.func @f(%n: i32) {
+  // expected-error@+1 {{needs a value and a list of operands for each case}}
+  "cf.switch"(%n)[^a, ^a] <{case_operand_segments = array<i32: 0>, case_values = dense<[1, 2]> : vector<2xi32>, operandSegmentSizes = array<i32: 1, 0, 0>}> : (i32) -> ()
+  ^a:
+  return
+}
+
+// -----
+
+func.func @f(%n: i32) {
+  // expected-error@+1 {{'case_operand_segments' must cut}}
+  "cf.switch"(%n)[^a, ^a] <{case_operand_segments = array<i32: 1>, case_values = dense<1> : vector<1xi32>, operandSegmentSizes = array<i32: 1, 0, 0>}> : (i32) -> ()
+  ^a:
+  return
+}

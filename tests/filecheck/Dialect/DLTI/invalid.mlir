@@ -52,3 +52,13 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<f32 = dense<[64, 32]> : vector<2
 
 // expected-error @+1 {{cannot be set}}
 module attributes {dlti.dl_spec = #dlti.dl_spec<vector<2xi8> = 16>} {}
+
+// -----
+
+// expected-error@+1 {{a device's id must be a string}}
+module attributes {dlti.target_system_spec = #dlti.target_system_spec<i32 = #dlti.target_device_spec<"size" = 1>>} {}
+
+// -----
+
+// expected-error@+1 {{the layout of structs is set on !llvm.struct<()>}}
+module attributes {dlti.dl_spec = #dlti.dl_spec<!llvm.struct<(i8)> = dense<8> : vector<1xi64>>} {}

@@ -53,3 +53,8 @@ func.func @f(%g: () -> i32) {
   "func.call_indirect"(%g) : (() -> i32) -> ()
   return
 }
+
+// -----
+
+// expected-error@+1 {{must be public, private or nested, not 'hidden'}}
+"func.func"() <{sym_name = "f", sym_visibility = "hidden", function_type = () -> ()}> ({}) : () -> ()

@@ -59,3 +59,52 @@ func.func @unknown_call(%m: memref<f32>, %x: f32) attributes {__parallel_region_
   return
 }
 func.func private @elsewhere()
+
+memref.global @left : memref<f32>
+memref.global @right : memref<f32>
+
+// CHECK-LABEL: @other_global(
+func.func @other_global(%n: index, %x: f32) {
+  %0 = memref.get_global @left : memref<f32>
+  %1 = memref.get_global @right : memref<f32>
+  gpu.launch blocks(%2, %3, %4) in (%5 = %n, %6 = %n, %7 = %n) threads(%8, %9, %10) in (%11 = %n, %12 = %n, %13 = %n) {
+    // CHECK: memref.store
+    // CHECK-NEXT: memref.store
+    memref.store %x, %0[] : memref<f32>
+    gpu.barrier
+    memref.store %x, %1[] : memref<f32>
+    gpu.terminator
+  }
+  return
+}
+
+// CHECK-LABEL: @pointer_from_memory(
+func.func @pointer_from_memory(%n: index, %x: f32, %table: memref<memref<f32>>) {
+  // What is loaded from the table can be an allocation only if its address got out.
+  %0 = memref.alloc() : memref<f32>
+  %1 = memref.load %table[] : memref<memref<f32>>
+  gpu.launch blocks(%2, %3, %4) in (%5 = %n, %6 = %n, %7 = %n) threads(%8, %9, %10) in (%11 = %n, %12 = %n, %13 = %n) {
+    // CHECK: memref.store
+    // CHECK-NEXT: memref.store
+    memref.store %x, %0[] : memref<f32>
+    gpu.barrier
+    memref.store %x, %1[] : memref<f32>
+    gpu.terminator
+  }
+  return
+}
+
+// CHECK-LABEL: @escaped_allocation(
+func.func @escaped_allocation(%n: index, %x: f32, %table: memref<memref<f32>>) {
+  %0 = memref.alloc() : memref<f32>
+  memref.store %0, %table[] : memref<memref<f32>>
+  %1 = memref.load %table[] : memref<memref<f32>>
+  gpu.launch blocks(%2, %3, %4) in (%5 = %n, %6 = %n, %7 = %n) threads(%8, %9, %10) in (%11 = %n, %12 = %n, %13 = %n) {
+    // CHECK: gpu.barrier
+    memref.store %x, %0[] : memref<f32>
+    gpu.barrier
+    memref.store %x, %1[] : memref<f32>
+    gpu.terminator
+  }
+  return
+}

@@ -419,3 +419,58 @@ func.func @f(%n: index, %v: vector<4xi8>) {
   }
   return
 }
+
+// -----
+
+// expected-error@+1 {{"first" is neither a position nor a GPU target}}
+gpu.binary @b <#gpu.select_object<"first">> [#gpu.object<#nvvm.target, "">]
+
+// -----
+
+gpu.module @m {
+  // expected-error@+1 {{needs a body}}
+  "gpu.func"() <{function_type = () -> ()}> ({}) {sym_name = "f"} : () -> ()
+}
+
+// -----
+
+gpu.module @m {
+  // expected-error@+1 {{takes i32 as argument #0, but its body has f32}}
+  "gpu.func"() <{function_type = (i32) -> ()}> ({
+  ^bb0(%x: f32):
+    gpu.return
+  }) {sym_name = "f"} : () -> ()
+}
+
+// -----
+
+// expected-error@+1 {{has a body with arguments}}
+"gpu.module"() <{sym_name = "m"}> ({
+^bb0(%x: f32):
+}) : () -> ()
+
+// -----
+
+func.func @f(%i: index) {
+  // expected-error@+1 {{needs all three cluster sizes, or none}}
+  "gpu.launch_func"(%i, %i, %i, %i, %i, %i, %i) <{kernel = @m::@k, operandSegmentSizes = array<i32: 0, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0>}> : (index, index, index, index, index, index, index) -> ()
+  return
+}
+
+// -----
+
+func.func @f(%i: index, %n: i32) {
+  // expected-error@+1 {{has cluster sizes of different types}}
+  "gpu.launch_func"(%i, %i, %i, %i, %i, %i, %i, %i, %n) <{kernel = @m::@k, operandSegmentSizes = array<i32: 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0>}> : (index, index, index, index, index, index, index, index, i32) -> ()
+  return
+}
+
+// -----
+
+func.func @f(%i: index) {
+  // expected-error@+1 {{needs a body that ends with gpu.yield}}
+  "gpu.warp_execute_on_lane_0"(%i) <{warp_size = 32}> ({
+    llvm.unreachable
+  }) : (index) -> ()
+  return
+}

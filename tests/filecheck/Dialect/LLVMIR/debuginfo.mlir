@@ -44,3 +44,21 @@
 
 // CHECK: llvm.mlir.global external @total() {addr_space = 0 : i32, dbg_exprs = [#di_global_variable_expression{{[0-9]*}}], test.nodes = [#di_label{{[0-9]*}}, #di_subprogram{{[0-9]*}}]} : i8
 llvm.mlir.global @total() {dbg_exprs = [#llvm.di_global_variable_expression<var = #total, expr = <>>], test.nodes = [#label, #noted]} : i8
+
+#plain = #llvm.di_subprogram<name = "watched">
+#watch = #llvm.di_local_variable<scope = #plain, name = "x">
+#mark = #llvm.di_label<scope = #plain, name = "start">
+#apart = #llvm.alias_scope<id = "apart", domain = <id = "all">>
+
+// CHECK-LABEL: @watched(
+llvm.func @watched(%p: !llvm.ptr) {
+  // CHECK: llvm.intr.dbg.declare #{{.*}} = %arg0 : !llvm.ptr
+  llvm.intr.dbg.declare #watch = %p : !llvm.ptr
+  // CHECK: llvm.intr.dbg.value #{{.*}} #llvm.di_expression<[DW_OP_deref]> = %arg0
+  llvm.intr.dbg.value #watch #llvm.di_expression<[DW_OP_deref]> = %p : !llvm.ptr
+  // CHECK: llvm.intr.dbg.label #
+  llvm.intr.dbg.label #mark
+  // CHECK: llvm.intr.experimental.noalias.scope.decl
+  llvm.intr.experimental.noalias.scope.decl #apart
+  llvm.return
+}

@@ -401,7 +401,7 @@ llvm.func @f(%p: !llvm.ptr) {
 // -----
 
 llvm.func @f(%p: !llvm.ptr) {
-  // expected-error@+1 {{#llvm.tbaa_root should be of base attribute llvm.tbaa_tag}}
+  // expected-error@+1 {{'tbaa' cannot be [#llvm.tbaa_root]}}
   %0 = llvm.load %p {tbaa = [#llvm.tbaa_root]} : !llvm.ptr -> i32
   llvm.return
 }
@@ -1068,3 +1068,66 @@ module attributes {test.node = #llvm.loop_unroll<times = 2>} {}
 
 // expected-error@+1 {{parameter 'id' does not verify: Unexpected attribute 1 : i64}}
 module attributes {test.node = #llvm.alias_scope<id = 1, domain = <id = "d">>} {}
+
+// -----
+
+llvm.func @pick() -> !llvm.ptr {
+  %0 = llvm.mlir.zero : !llvm.ptr
+  llvm.return %0 : !llvm.ptr
+}
+llvm.mlir.ifunc external @i : i32, !llvm.ptr @pick
+llvm.func @f() {
+  // expected-error@+1 {{calls @i, which has no function type but i32}}
+  llvm.call @i() : () -> ()
+  llvm.return
+}
+
+// -----
+
+// expected-error@+1 {{has entry arguments that do not fit !llvm.func<void (i64)>}}
+"llvm.func"() <{sym_name = "f", function_type = !llvm.func<void (i64)>}> ({
+^bb0(%i: index):
+  llvm.return
+}) : () -> ()
+
+// -----
+
+// expected-error@+1 {{takes no block arguments}}
+"llvm.comdat"() <{sym_name = "c"}> ({
+^bb0(%x: i32):
+}) : () -> ()
+
+// -----
+
+// expected-error@+1 {{needs an initializer of a single block}}
+llvm.mlir.global @g() : i32 {
+  llvm.br ^next
+^next:
+  %0 = llvm.mlir.zero : i32
+  llvm.return %0 : i32
+}
+
+// -----
+
+// expected-error@+1 {{has an invalid data layout at 'i32:64:32': the preferred alignment is less than the required one}}
+module attributes {llvm.data_layout = "i32:64:32"} {}
+
+// -----
+
+// expected-error@+1 {{has an invalid data layout at 'p:32:32:32:64': the index is wider than the pointer}}
+module attributes {llvm.data_layout = "p:32:32:32:64"} {}
+
+// -----
+
+// expected-error@+1 {{has an invalid data layout at 'i8:16': i8 must be aligned to 8 bits}}
+module attributes {llvm.data_layout = "i8:16"} {}
+
+// -----
+
+// expected-error@+1 {{has an invalid data layout at 'q7': LLVM has no such specification}}
+module attributes {llvm.data_layout = "q7"} {}
+
+// -----
+
+// expected-error@+1 {{has an invalid data layout at 'A99999999': 99999999 is out of range}}
+module attributes {llvm.data_layout = "A99999999"} {}

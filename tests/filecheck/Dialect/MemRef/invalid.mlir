@@ -265,3 +265,262 @@ func.func private @f(memref<2x2xf32, strided<[1]>>)
 
 // expected-error @+1 {{no dense elements of type vector<2xf32>}}
 memref.global @g : memref<vector<2xf32>> = dense<1.0>
+
+// -----
+
+func.func @f(%a: memref<4xf32>, %b: memref<4xi32>) {
+  // expected-error@+1 {{cannot change the element type}}
+  memref.copy %a, %b : memref<4xf32> to memref<4xi32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<f32>, %x: f32) {
+  // expected-error@+1 {{needs the element as its region's argument}}
+  %0 = "memref.generic_atomic_rmw"(%a) ({
+  ^bb0(%old: i32):
+    memref.atomic_yield %x : f32
+  }) : (memref<f32>) -> f32
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<2x2xf32>) {
+  // expected-error@+1 {{needs one-dimensional memrefs}}
+  %0 = memref.realloc %a : memref<2x2xf32> to memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<2xf32, strided<[2]>>) {
+  // expected-error@+1 {{needs identity layouts}}
+  %0 = memref.realloc %a : memref<2xf32, strided<[2]>> to memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<2xf32, 1>) {
+  // expected-error@+1 {{cannot change the memory space}}
+  %0 = memref.realloc %a : memref<2xf32, 1> to memref<4xf32>
+  return
+}
+
+// -----
+
+// expected-error@+1 {{needs a static shape}}
+"memref.global"() <{sym_name = "g", type = memref<?xf32>}> : () -> ()
+
+// -----
+
+// expected-error@+1 {{has a visibility other than "public", "private" and "nested"}}
+memref.global "hidden" @g : memref<2xf32>
+
+// -----
+
+// expected-error@+1 {{has an initial value of type tensor<3xi32> for memref<2xi32>}}
+"memref.global"() <{sym_name = "g", type = memref<2xi32>, initial_value = dense<1> : tensor<3xi32>}> : () -> ()
+
+// -----
+
+memref.global @g : memref<2xf32>
+func.func @f() {
+  // expected-error@+1 {{gives memref<3xf32>, but the global is memref<2xf32>}}
+  %0 = memref.get_global @g : memref<3xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<f32>, %i: index) {
+  // expected-error@+1 {{needs a source, a target and a tag}}
+  "memref.dma_start"(%a, %a, %i, %i, %i) : (memref<f32>, memref<f32>, index, index, index) -> ()
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<2xf32>, %i: index, %t: memref<2xi32>) {
+  // expected-error@+1 {{needs an index for each dimension}}
+  "memref.dma_start"(%a, %a, %i, %t, %i, %i) : (memref<2xf32>, memref<2xf32>, index, memref<2xi32>, index, index) -> ()
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<f32>, %x: f32, %t: memref<i32>) {
+  // expected-error@+1 {{cannot take f32 there}}
+  "memref.dma_start"(%a, %a, %x, %t) : (memref<f32>, memref<f32>, f32, memref<i32>) -> ()
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<f32>) {
+  // expected-error@+1 {{gives a base buffer of type memref<f32>}}
+  %0:2 = memref.extract_strided_metadata %a : memref<f32> -> memref<i8>, index
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<2x3xf32>) {
+  // expected-error@+1 {{needs a group for each collapsed dimension}}
+  %0 = memref.collapse_shape %a [[0, 1]] : memref<2x3xf32> into memref<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<2x3xf32>) {
+  // expected-error@+1 {{must list each expanded dimension once, in order}}
+  %0 = memref.collapse_shape %a [[1, 0]] : memref<2x3xf32> into memref<6xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<2x1xf32>) {
+  // expected-error@+1 {{needs sizes of 1 opposite a memref of rank 0}}
+  %0 = memref.collapse_shape %a [] : memref<2x1xf32> into memref<f32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<2x3xf32>) {
+  // expected-error@+1 {{must keep the identity layout}}
+  %0 = memref.collapse_shape %a [[0, 1]] : memref<2x3xf32> into memref<6xf32, strided<[2]>>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<2x3xf32, strided<[6, 2]>>) {
+  // expected-error@+1 {{must give memref<6xf32, strided<[2]>>}}
+  %0 = memref.collapse_shape %a [[0, 1]] : memref<2x3xf32, strided<[6, 2]>> into memref<6xf32, strided<[1]>>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<2xf32>) {
+  // expected-error@+1 {{cannot change the shape}}
+  %0 = memref.cast %a : memref<2xf32> to memref<3xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<2xf32, strided<[1], offset: 1>>) {
+  // expected-error@+1 {{cannot change the offset}}
+  %0 = memref.cast %a : memref<2xf32, strided<[1], offset: 1>> to memref<2xf32, strided<[1], offset: 2>>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<2x8xi8>, %i: index) {
+  // expected-error@+1 {{needs a one-dimensional source}}
+  %0 = memref.view %a[%i][] : memref<2x8xi8> to memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<4xf32>, %s: memref<1xf32>) {
+  // expected-error@+1 {{needs a one-dimensional memref of integers as the shape}}
+  %0 = memref.reshape %a(%s) : (memref<4xf32>, memref<1xf32>) -> memref<?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<2x2xf32>) {
+  // expected-error@+1 {{needs a permutation}}
+  %0 = memref.transpose %a (i, j) -> (i, i) : memref<2x2xf32> to memref<2x2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<4xf32>) {
+  // expected-error@+1 {{cannot have a negative offset or size}}
+  %0 = memref.subview %a[-1] [2] [1] : memref<4xf32> to memref<2xf32, strided<[1], offset: -1>>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<4xf32, affine_map<(d0) -> (d0 mod 2)>>) {
+  // expected-error@+1 {{needs a strided layout, which memref<4xf32, affine_map<(d0) -> ((d0 mod 2))>> does not have}}
+  %0 = memref.subview %a[0] [2] [1] : memref<4xf32, affine_map<(i) -> (i mod 2)>> to memref<2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<2xf32>) {
+  // expected-error@+1 {{cannot change the element type}}
+  %0 = memref.realloc %a : memref<2xf32> to memref<4xi8>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<2xf32>) {
+  // expected-error@+1 {{cannot change the element type}}
+  %0 = memref.cast %a : memref<2xf32> to memref<2xi32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<2xf32>) {
+  // expected-error@+1 {{cannot change the memory space}}
+  %0 = memref.cast %a : memref<2xf32> to memref<2xf32, 3>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<16xi8, strided<[2]>>, %i: index) {
+  // expected-error@+1 {{needs identity layouts}}
+  %0 = memref.view %a[%i][] : memref<16xi8, strided<[2]>> to memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<16xi8, 3>, %i: index) {
+  // expected-error@+1 {{cannot change the memory space}}
+  %0 = memref.view %a[%i][] : memref<16xi8, 3> to memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<4xf32>, %s: memref<1xindex>) {
+  // expected-error@+1 {{cannot change the element type}}
+  %0 = memref.reshape %a(%s) : (memref<4xf32>, memref<1xindex>) -> memref<?xi32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<4xf32, strided<[2]>>, %s: memref<1xindex>) {
+  // expected-error@+1 {{needs identity layouts}}
+  %0 = memref.reshape %a(%s) : (memref<4xf32, strided<[2]>>, memref<1xindex>) -> memref<?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<*xf32>) {
+  // expected-error@+1 {{needs a ranked source}}
+  %0 = memref.subview %a[0] [2] [1] : memref<*xf32> to memref<2xf32>
+  return
+}

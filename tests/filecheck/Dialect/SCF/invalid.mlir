@@ -94,3 +94,56 @@ func.func @f() {
   }
   return
 }
+
+// -----
+
+func.func @f(%i: index) {
+  // expected-error@+1 {{has 1 cases for 0 regions}}
+  "scf.index_switch"(%i) <{cases = array<i64: 1>}> ({
+    scf.yield
+  }) : (index) -> ()
+  return
+}
+
+// -----
+
+func.func @f() {
+  // expected-error@+1 {{needs an entry block without arguments}}
+  "scf.execute_region"() ({
+  ^bb0(%j: index):
+    scf.yield
+  }) : () -> ()
+  return
+}
+
+// -----
+
+func.func @f(%i: index) {
+  // expected-error@+1 {{needs as many lower bounds as upper bounds and steps}}
+  "scf.parallel"(%i, %i) <{operandSegmentSizes = array<i32: 1, 1, 0, 0>}> ({
+  ^bb0(%j: index):
+    scf.reduce
+  }) : (index, index) -> ()
+  return
+}
+
+// -----
+
+func.func @f() {
+  // expected-error@+1 {{needs at least one dimension}}
+  "scf.parallel"() <{operandSegmentSizes = array<i32: 0, 0, 0, 0>}> ({
+    scf.reduce
+  }) : () -> ()
+  return
+}
+
+// -----
+
+func.func @f() {
+  // expected-error@+1 {{has 0 operands for 1 dynamic entries}}
+  "scf.forall"() <{operandSegmentSizes = array<i32: 0, 0, 0, 0>, staticLowerBound = array<i64: 0>, staticStep = array<i64: 1>, staticUpperBound = array<i64: -9223372036854775808>}> ({
+  ^bb0(%j: index):
+    scf.forall.in_parallel {}
+  }) : () -> ()
+  return
+}

@@ -266,3 +266,232 @@ func.func @f(%x: f32) {
 
 // expected-error @+1 {{must be scalars}}
 func.func private @f(vector<2xcomplex<f32>>)
+
+// -----
+
+func.func @f(%b: vector<1xf32>, %a: vector<4xf32>) {
+  // expected-error@+1 {{needs a scalar to insert at that position}}
+  %0 = vector.insert %b, %a[0] : vector<1xf32> into vector<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: vector<4x4xf32>) {
+  // expected-error@+1 {{needs an offset, a size and a stride for each of some leading dimensions}}
+  %0 = vector.extract_strided_slice %a {offsets = [0], sizes = [1, 1], strides = [1]} : vector<4x4xf32> to vector<1x1xf32>
+  return
+}
+
+// -----
+
+func.func @f(%b: vector<2xf32>, %a: vector<4x4xf32>) {
+  // expected-error@+1 {{needs an offset for each dimension of the vector, and a stride for each of the slice}}
+  %0 = vector.insert_strided_slice %b, %a {offsets = [0], strides = [1]} : vector<2xf32> into vector<4x4xf32>
+  return
+}
+
+// -----
+
+func.func @f() {
+  // expected-error@+1 {{needs a bound for each dimension}}
+  %0 = vector.constant_mask [1] : vector<2x2xi1>
+  return
+}
+
+// -----
+
+func.func @f() {
+  // expected-error@+1 {{needs all bounds to be 0 if one is}}
+  %0 = vector.constant_mask [0, 1] : vector<2x2xi1>
+  return
+}
+
+// -----
+
+func.func @f(%k: vector<4xi1>) {
+  // expected-error@+1 {{cannot have arguments on its region}}
+  "vector.mask"(%k) ({
+  ^bb0(%y: f32):
+    vector.yield
+  }) : (vector<4xi1>) -> ()
+  return
+}
+
+// -----
+
+func.func @f(%k: vector<4xi1>) {
+  // expected-error@+1 {{must end with vector.yield}}
+  "vector.mask"(%k) ({
+    llvm.unreachable
+  }) : (vector<4xi1>) -> ()
+  return
+}
+
+// -----
+
+func.func @f(%k: vector<4xi1>, %a: vector<4xf32>, %x: f32) {
+  // expected-error@+1 {{must yield the results of the masked op}}
+  %0 = vector.mask %k { %1 = vector.reduction <add>, %a : vector<4xf32> into f32 vector.yield %x : f32 } : vector<4xi1> -> f32
+  return
+}
+
+// -----
+
+func.func @f(%k: vector<4xi1>, %x: f32, %a: vector<4xf32>) {
+  // expected-error@+1 {{takes no passthru for 'vector.reduction'}}
+  %0 = vector.mask %k, %x { vector.reduction <add>, %a : vector<4xf32> into f32 } : vector<4xi1> -> f32
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<?xf32>) {
+  // expected-error@+1 {{needs a static shape}}
+  %0 = vector.type_cast %a : memref<?xf32> to memref<vector<4xf32>>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<4xf32, 3>) {
+  // expected-error@+1 {{cannot change the memory space}}
+  %0 = vector.type_cast %a : memref<4xf32, 3> to memref<vector<4xf32>>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<4xf32, strided<[2]>>) {
+  // expected-error@+1 {{needs identity layouts}}
+  %0 = vector.type_cast %a : memref<4xf32, strided<[2]>> to memref<vector<4xf32>>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<8xf32>, %i: index) {
+  // expected-error@+1 {{has a vector of higher rank than its memref}}
+  %0 = vector.load %a[%i] : memref<8xf32>, vector<2x2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: vector<4xf32>, %x: f32) {
+  // expected-error@+1 {{needs an indexing map for each operand}}
+  %0 = vector.contract {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["reduction"]} %a, %a, %x : vector<4xf32>, vector<4xf32> into f32
+  return
+}
+
+// -----
+
+func.func @f(%a: vector<4xf32>) {
+  // expected-error@+1 {{has a loop that indexes neither factor}}
+  %0 = vector.contract {indexing_maps = [affine_map<(i, j) -> (i)>, affine_map<(i, j) -> (i)>, affine_map<(i, j) -> (j)>], iterator_types = ["reduction", "parallel"]} %a, %a, %a : vector<4xf32>, vector<4xf32> into vector<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: vector<4xf32>) {
+  // expected-error@+1 {{needs a reduction over a dimension of both factors}}
+  %0 = vector.contract {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]} %a, %a, %a : vector<4xf32>, vector<4xf32> into vector<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: vector<4xf32>) {
+  // expected-error@+1 {{cannot index the accumulator with a reduction}}
+  %0 = vector.contract {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["reduction"]} %a, %a, %a : vector<4xf32>, vector<4xf32> into vector<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: vector<4xf32>, %x: f32) {
+  // expected-error@+1 {{needs a map from 1 loops to a different one for each dimension of vector<4xf32>}}
+  %0 = vector.contract {indexing_maps = [affine_map<(i) -> (i, i)>, affine_map<(i) -> (i)>, affine_map<(i) -> ()>], iterator_types = ["reduction"]} %a, %a, %x : vector<4xf32>, vector<4xf32> into f32
+  return
+}
+
+// -----
+
+func.func @f(%a: vector<2x2xf32>, %b: vector<2xf32>) {
+  // expected-error@+1 {{needs one-dimensional vectors}}
+  %0 = "vector.outerproduct"(%a, %b) : (vector<2x2xf32>, vector<2xf32>) -> vector<2x2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: vector<2x2xf32>) {
+  // expected-error@+1 {{needs a vector of at most one dimension}}
+  %0 = vector.reduction <add>, %a : vector<2x2xf32> into f32
+  return
+}
+
+// -----
+
+func.func @f(%a: vector<2x2xf32>, %b: vector<2xf32>) {
+  // expected-error@+1 {{names a dimension that does not exist}}
+  %0:2 = vector.scan <add>, %a, %b {inclusive = true, reduction_dim = 2} : vector<2x2xf32>, vector<2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: vector<2x2xf32>) {
+  // expected-error@+1 {{can change only the last dimension}}
+  %0 = vector.bitcast %a : vector<2x2xf32> to vector<4x1xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: vector<2x2xf32>, %b: vector<2x3xf32>) {
+  // expected-error@+1 {{needs vectors that differ only in their first dimension}}
+  %0 = "vector.shuffle"(%a, %b) <{mask = array<i64: 0>}> : (vector<2x2xf32>, vector<2x3xf32>) -> vector<1x2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: vector<2xf32>) {
+  // expected-error@+1 {{needs a mask that is not empty}}
+  %0 = "vector.shuffle"(%a, %a) <{mask = array<i64>}> : (vector<2xf32>, vector<2xf32>) -> vector<1xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<8xf32>, %i: index, %x: f32) {
+  // expected-error@+1 {{needs a permutation map from 1 dimensions to 1}}
+  %0 = vector.transfer_read %a[%i], %x {permutation_map = affine_map<(i, j) -> (j)>} : memref<8xf32>, vector<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<8x8xf32>, %i: index, %x: f32) {
+  // expected-error@+1 {{needs a permutation map whose results are 0 or distinct dimensions}}
+  %0 = vector.transfer_read %a[%i, %i], %x {permutation_map = affine_map<(i, j) -> (j, j)>} : memref<8x8xf32>, vector<4x4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: vector<f32>) {
+  // expected-error@+1 {{needs a vector that has dimensions, not vector<f32>}}
+  %0 = vector.extract_strided_slice %a {offsets = [], sizes = [], strides = []} : vector<f32> to vector<f32>
+  return
+}
+
+// -----
+
+func.func @f(%a: memref<8xvector<4xf32>>, %i: index, %b: vector<4xf32>, %k: vector<2xi1>) {
+  // expected-error@+1 {{cannot mask a buffer of vectors}}
+  %0 = "vector.transfer_read"(%a, %i, %b, %k) <{in_bounds = [true], operandSegmentSizes = array<i32: 1, 1, 1, 1>, permutation_map = affine_map<(i) -> (i)>}> : (memref<8xvector<4xf32>>, index, vector<4xf32>, vector<2xi1>) -> vector<2x4xf32>
+  return
+}
