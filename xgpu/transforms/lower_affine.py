@@ -12,7 +12,8 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.ir.affine import AffineConstantExpr, AffineConstraintKind
 
 from xgpu.dialects.core import affine, arith, memref, scf, vector
-from xgpu.dialects.core.structure import MixedList, terminator
+from xgpu.dialects.core.structure import terminator
+from xgpu.dialects.utils import MixedList
 from xgpu.errors import Error
 from xgpu.transforms.affine_expansion import expand, expand_map, expand_max, expand_min
 from xgpu.transforms.conversion.driver import ConversionPass, convert

@@ -3,7 +3,6 @@
 from xgpu.dialects.utils import collect_dialect
 
 from .attributes import *
-from .base import *
 from .buffers import *
 from .conversions import *
 from .lanes import *

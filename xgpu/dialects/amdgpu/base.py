@@ -1,12 +1,10 @@
 """The constraints and questions about types that the ops share."""
 
 from collections.abc import Collection
-from typing import cast
 
 from xdsl.dialects.builtin import (
     BoolAttr,
     IntegerAttr,
-    UnitAttr,
     f4E2M1FN,
     f6E2M3FN,
     f6E3M2FN,
@@ -23,10 +21,16 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu
 from xgpu.dialects.core import memref
-from xgpu.dialects.llvm.constraints import Satisfies
-from xgpu.dialects.llvm.types import as_vector, bit_width, element_count, is_scalable, scalar_type
-
-__all__ = ["element_of", "memref_type"]
+from xgpu.dialects.core.memref import ranked_type
+from xgpu.dialects.utils import (
+    Satisfies,
+    as_vector,
+    bit_width,
+    element_count,
+    is_scalable,
+    scalar_type,
+    unit_if,
+)
 
 I32_ATTR = IntegerAttr.constr(i32)
 
@@ -53,7 +57,7 @@ def integers(**values: int | None) -> dict[str, Attribute | None]:
 
 
 def units(**flags: bool) -> dict[str, Attribute | None]:
-    return {name: UnitAttr() if is_set else None for name, is_set in flags.items()}
+    return {name: unit_if(is_set) for name, is_set in flags.items()}
 
 
 def _either(words: Collection[object]) -> str:
@@ -70,30 +74,13 @@ def vectors(lengths: Collection[int], *elements: Attribute) -> Satisfies:
     return Satisfies(f"a vector of {_either(lengths)} {_either(elements)}", holds)
 
 
-def one_of(*choices: Attribute | Satisfies) -> Satisfies:
-    types = [each for each in choices if isinstance(each, Attribute)]
-    classes = [each for each in choices if isinstance(each, Satisfies)]
-    return Satisfies(
-        ", or ".join([*map(str, types), *(each.summary for each in classes)]),
-        lambda type: type in types or any(each.holds(type) for each in classes),
-    )
-
-
-def element_of(value: SSAValue) -> Attribute:
-    return scalar_type(value.type)
-
-
 def verify_movable(element: Attribute) -> None:
     if as_vector(element) is not None or bit_width(element) not in (8, 16, 32, 64):
         raise VerifyException(f"needs scalar elements of 1, 2, 4 or 8 bytes, not {element}")
 
 
-def memref_type(value: SSAValue) -> memref.Ranked:
-    return cast(memref.Ranked, value.type)
-
-
 def _is_in(value: SSAValue, space: Attribute, *numbers: int) -> bool:
-    actual = memref.memory_space(memref_type(value)) or IntegerAttr(0, i32)
+    actual = memref.memory_space(ranked_type(value)) or IntegerAttr(0, i32)
     return actual.value.data in numbers if isa(actual, IntegerAttr) else actual == space
 
 

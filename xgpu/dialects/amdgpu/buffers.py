@@ -20,7 +20,6 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import (
     AnyAttr,
-    AttrSizedOperandSegments,
     VarConstraint,
     operand_def,
     opt_operand_def,
@@ -33,21 +32,11 @@ from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core import memref as memrefs
-from xgpu.dialects.utils import DialectOp
+from xgpu.dialects.core.memref import ranked_type
+from xgpu.dialects.utils import SEGMENTED, DialectOp, one_of, scalar_of
 
 from .attributes import AddressSpace, AddressSpaceAttr
-from .base import (
-    I32_ATTR,
-    bool_def,
-    element_of,
-    integers,
-    memref_type,
-    one_of,
-    units,
-    vectors,
-    verify_global,
-    verify_same_element,
-)
+from .base import I32_ATTR, bool_def, integers, units, vectors, verify_global, verify_same_element
 
 __all__ = [
     "FatRawBufferCastOp",
@@ -75,7 +64,7 @@ class FatRawBufferCastOp(DialectOp, op="amdgpu.fat_raw_buffer_cast"):
     resetOffset = opt_prop_def(UnitAttr)
     result = result_def(MemRefType)
     traits = traits_def(Pure())
-    irdl_options = (AttrSizedOperandSegments(as_property=True),)
+    irdl_options = SEGMENTED
     assembly_format = """
         $source oilist(`validBytes` `(` $validBytes `)`
             | `cacheSwizzleStride` `(` $cacheSwizzleStride `)`
@@ -94,13 +83,13 @@ class FatRawBufferCastOp(DialectOp, op="amdgpu.fat_raw_buffer_cast"):
     ) -> None:
         super().__init__(
             operands=[source, valid_bytes, cache_swizzle_stride],
-            result_types=[_buffer_view(memref_type(source), reset_offset)],
+            result_types=[_buffer_view(ranked_type(source), reset_offset)],
             properties=units(resetOffset=reset_offset)
             | {"boundsCheck": BoolAttr.from_bool(bounds_check)},
         )
 
     def verify_(self) -> None:
-        expected = _buffer_view(memref_type(self.source), self.resetOffset is not None)
+        expected = _buffer_view(ranked_type(self.source), self.resetOffset is not None)
         if self.result.type != expected:
             raise VerifyException(f"gives {expected}, not {self.result.type}")
 
@@ -130,7 +119,7 @@ class RawBufferOp(DialectOp):
     sgprOffset = opt_operand_def(i32)
     boundsCheck = bool_def(True)
     indexOffset = opt_prop_def(I32_ATTR)
-    irdl_options = (AttrSizedOperandSegments(as_property=True),)
+    irdl_options = SEGMENTED
 
     def __init__(
         self,
@@ -158,11 +147,11 @@ class RawBufferOp(DialectOp):
 
     def verify_(self) -> None:
         verify_global(self.memref, "memref")
-        type = memref_type(self.memref)
+        type = ranked_type(self.memref)
         if len(self.indices) != len(type.shape):
             raise VerifyException(f"needs {len(type.shape)} indices, but has {len(self.indices)}")
         if not isinstance(self, RawBufferIntegerAtomicOp):
-            verify_same_element(element_of(self.accessed), type.element_type)
+            verify_same_element(scalar_of(self.accessed), type.element_type)
 
 
 _PLACE = "$memref `[` $indices `]` (`sgprOffset` $sgprOffset^)? `:`"

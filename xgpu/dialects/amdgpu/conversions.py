@@ -3,7 +3,6 @@
 from xdsl.dialects.builtin import bf16, f4E2M1FN, f8E8M0FNU, f16, f32, i32
 from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import (
-    AttrSizedOperandSegments,
     operand_def,
     opt_operand_def,
     result_def,
@@ -12,10 +11,9 @@ from xdsl.irdl import (
 from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.llvm.types import element_count
-from xgpu.dialects.utils import Convergent, DialectOp
+from xgpu.dialects.utils import SEGMENTED, Convergent, DialectOp, element_count, one_of, scalar_of
 
-from .base import FLOAT6, FLOAT8, OCP_FLOAT8, element_of, integer_def, integers, one_of, vectors
+from .base import FLOAT6, FLOAT8, OCP_FLOAT8, integer_def, integers, vectors
 
 __all__ = [
     "ExtPackedFp8Op",
@@ -99,14 +97,14 @@ class ScaledExtPackedMatrixOp(DialectOp, op="amdgpu.scaled_ext_packed_matrix"):
         if element_count(self.source.type) != element_count(self.res.type):
             raise VerifyException("needs a result as long as its source")
         block, lane = self.blockSize.value.data, self.firstScaleLane.value.data
-        if element_of(self.source) in OCP_FLOAT8:
+        if scalar_of(self.source) in OCP_FLOAT8:
             allowed = [0, 1, 2, 3] if block == 32 else [lane // 8]
         else:
             allowed = [0, block // 16]
         if self.firstScaleByte.value.data not in allowed:
             raise VerifyException(
                 f"needs a firstScaleByte in {allowed} for blocks of {block} "
-                f"{element_of(self.source)} from lane {lane}"
+                f"{scalar_of(self.source)} from lane {lane}"
             )
 
 
@@ -130,7 +128,7 @@ class PackedTrunc2xFp8Op(PackingOp, op="amdgpu.packed_trunc_2xfp8"):
     sourceB = opt_operand_def(f32)
     wordIndex = integer_def(range(2))
     res = result_def(_FOUR_BYTES)
-    irdl_options = (AttrSizedOperandSegments(as_property=True),)
+    irdl_options = SEGMENTED
     assembly_format = (
         f"attr-dict $sourceA `,` ($sourceB^):(`undef`)? {_INTO} `[` `word` $wordIndex `]`"
         f" `:` type($sourceA) {_RESULT_TYPE}"

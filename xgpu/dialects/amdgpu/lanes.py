@@ -24,12 +24,12 @@ from xdsl.irdl import (
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
-from xgpu.dialects.llvm.constraints import Satisfies, scalar_or_vector_of
-from xgpu.dialects.llvm.types import bit_width, is_integer, is_scalable
-from xgpu.dialects.utils import Convergent, DialectOp
+from xgpu.dialects.llvm.constraints import scalar_or_vector_of
+from xgpu.dialects.llvm.types import is_integer
+from xgpu.dialects.utils import Convergent, DialectOp, Satisfies, bit_width, is_scalable, scalar_of
 
 from .attributes import DPPPerm, DPPPermAttr
-from .base import bool_def, element_of, integer_def, integers
+from .base import bool_def, integer_def, integers
 
 __all__ = ["DPPOp", "PermlaneSwapOp", "PermutationOp", "SwizzleBitModeOp"]
 
@@ -74,7 +74,7 @@ class DPPOp(DialectOp, op="amdgpu.dpp"):
         super().__init__(operands=[old, src], result_types=[src.type], properties=properties)
 
     def verify_(self) -> None:
-        if bit_width(element_of(self.src)) > 64:
+        if bit_width(scalar_of(self.src)) > 64:
             raise VerifyException(f"moves at most 64 bits, not {self.src.type}")
         kind, argument = self.kind.data, self.permArgument
         if kind is DPPPerm.QUAD_PERM:

@@ -42,8 +42,7 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.llvm.types import bit_width, element_count
-from xgpu.dialects.utils import Convergent, DialectOp
+from xgpu.dialects.utils import Convergent, DialectOp, bit_width, element_count, one_of, scalar_of
 
 from .attributes import MFMAPermB, MFMAPermBAttr
 from .base import (
@@ -52,10 +51,8 @@ from .base import (
     FNUZ_FLOAT8,
     MICROSCALING_FLOATS,
     OCP_FLOAT8,
-    element_of,
     integer_def,
     integers,
-    one_of,
     units,
     vectors,
     verify_same_element,
@@ -172,7 +169,7 @@ class MFMAOp(MatrixOp, op="amdgpu.mfma"):
     def verify_(self) -> None:
         a, b = self.sourceA, self.sourceB
         length = element_count(a.type)
-        are_small = element_of(a) in _SMALL_FLOATS and element_of(b) in _SMALL_FLOATS
+        are_small = scalar_of(a) in _SMALL_FLOATS and scalar_of(b) in _SMALL_FLOATS
         if a.type != b.type and not (are_small and length == element_count(b.type)):
             raise VerifyException(f"cannot multiply {a.type} by {b.type}")
         if a.type in (i32, i64):
@@ -181,7 +178,7 @@ class MFMAOp(MatrixOp, op="amdgpu.mfma"):
         _verify_length("A", length, m * k * blocks // _WAVE)
         _verify_length("C", element_count(self.destC.type), m * n * blocks // _WAVE)
         cbsz, abid = self.cbsz.value.data, self.abid.value.data
-        if element_of(self.destC) == f64:
+        if scalar_of(self.destC) == f64:
             if cbsz or self.blgp.data is not MFMAPermB.NONE:
                 raise VerifyException("cannot permute the lanes of f64 matrices")
         elif self.negations:
@@ -222,7 +219,7 @@ class SparseMFMAOp(MatrixOp, op="amdgpu.sparse_mfma"):
         super().__init__([a, b, c, positions], shape, integers(cbsz=cbsz, abid=abid))
 
     def verify_(self) -> None:
-        a, b = element_of(self.sourceA), element_of(self.sourceB)
+        a, b = scalar_of(self.sourceA), scalar_of(self.sourceB)
         if a not in FLOAT8 or b not in FLOAT8:
             verify_same_element(a, b)
         m, n, k = self.shape
@@ -315,7 +312,7 @@ class WMMAOp(MatrixOp, op="amdgpu.wmma"):
         super().__init__([a, b, c], shape, flags | integers(subwordOffset=subword_offset))
 
     def verify_(self) -> None:
-        a, b, c = map(element_of, self.operands)
+        a, b, c = map(scalar_of, self.operands)
         _verify_length("B", element_count(self.sourceB.type), element_count(self.sourceA.type))
         if isinstance(a, AnyFloat) != isinstance(c, AnyFloat):
             raise VerifyException(f"cannot accumulate products of {a} in {c}")
@@ -366,7 +363,7 @@ class ScaledWMMAOp(MatrixOp, op="amdgpu.scaled_wmma"):
         m, n, k = self.shape
         for role, matrix, size in zip("ABC", self.operands, (m * k, k * n, m * n), strict=False):
             _verify_length(role, element_count(matrix.type), size // 32)
-        a, b, _, scale_a, scale_b = map(element_of, self.operands)
+        a, b, _, scale_a, scale_b = map(scalar_of, self.operands)
         if m == 32 and (b != f4E2M1FN or self.a_first_scale_lane.value.data):
             raise VerifyException("needs f4E2M1FN matrices and A's scales from lane 0 for 32 rows")
         # Only fp4 can take E4M3 scales, and two fp4 matrices must take the same kind.

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import cast
 
 from xdsl.dialects.builtin import (
-    DYNAMIC_INDEX,
     DenseArrayBase,
     IndexType,
     MemRefType,
@@ -17,7 +16,6 @@ from xdsl.dialects.builtin import (
 from xdsl.dialects.utils.dynamic_index_list import DynamicIndexList
 from xdsl.ir import Attribute, SSAValue, TypeAttribute
 from xdsl.irdl import (
-    AttrSizedOperandSegments,
     operand_def,
     opt_operand_def,
     prop_def,
@@ -29,8 +27,19 @@ from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core import memref
-from xgpu.dialects.llvm.types import bit_width, element_count
-from xgpu.dialects.utils import Convergent, DialectOp
+from xgpu.dialects.core.memref import ranked_type
+from xgpu.dialects.utils import (
+    SEGMENTED,
+    Convergent,
+    DialectOp,
+    MixedList,
+    bit_width,
+    element_count,
+    join_mixed,
+    one_of,
+    scalar_of,
+    split_mixed,
+)
 
 from .attributes import (
     AddressSpace,
@@ -39,16 +48,7 @@ from .attributes import (
     TDMDescriptorType,
     TDMGatherBaseType,
 )
-from .base import (
-    element_of,
-    memref_type,
-    one_of,
-    vectors,
-    verify_global,
-    verify_movable,
-    verify_same_element,
-    verify_workgroup,
-)
+from .base import vectors, verify_global, verify_movable, verify_same_element, verify_workgroup
 
 __all__ = [
     "DmaBaseOp",
@@ -66,7 +66,6 @@ __all__ = [
 
 Element = tuple[SSAValue, Sequence[SSAValue]]
 """A memref and indices into it."""
-Mixed = Sequence[SSAValue | int]
 
 
 class GatherToLDSOp(DialectOp, op="amdgpu.gather_to_lds"):
@@ -78,7 +77,7 @@ class GatherToLDSOp(DialectOp, op="amdgpu.gather_to_lds"):
     dstIndices = var_operand_def(IndexType)
     transferType = prop_def(TypeAttribute)
     traits = traits_def(Convergent(), MemoryReadEffect(), MemoryWriteEffect())
-    irdl_options = (AttrSizedOperandSegments(as_property=True),)
+    irdl_options = SEGMENTED
     assembly_format = (
         "$src `[` $srcIndices `]` `,` $dst `[` $dstIndices `]` attr-dict"
         " `:` $transferType `,` type($src) `,` type($dst)"
@@ -88,7 +87,7 @@ class GatherToLDSOp(DialectOp, op="amdgpu.gather_to_lds"):
         super().__init__(operands=[*source, *target], properties={"transferType": type})
 
     def verify_(self) -> None:
-        source, target = memref_type(self.src), memref_type(self.dst)
+        source, target = ranked_type(self.src), ranked_type(self.dst)
         layout = memref.strides_and_offset(target)
         is_single = target.get_shape()[-1:] in ((), (1,))
         if layout is None or not (is_single or layout.strides[-1] == 1):
@@ -115,7 +114,7 @@ class TransposeLoadOp(DialectOp, op="amdgpu.transpose_load"):
 
     def verify_(self) -> None:
         verify_workgroup(self.src, "source")
-        element = element_of(self.result)
+        element = scalar_of(self.result)
         if (length := {4: 16, 6: 16, 8: 8, 16: 4}.get(bit_width(element))) is None:
             raise VerifyException(f"loads elements of 4, 6, 8 or 16 bits, not {element}")
         if element_count(self.result.type) != length:
@@ -130,7 +129,7 @@ class DmaBaseOp(DialectOp):
     lds = operand_def(MemRefType)
     lds_indices = var_operand_def(IndexType)
     traits = traits_def(Pure())
-    irdl_options = (AttrSizedOperandSegments(as_property=True),)
+    irdl_options = SEGMENTED
     assembly_format = (
         "$global_ `[` $global_indices `]` `,` $lds `[` $lds_indices `]` attr-dict"
         " `:` type($global_) `,` type($lds) `->` type($base)"
@@ -140,8 +139,8 @@ class DmaBaseOp(DialectOp):
         super().__init__(operands=[*in_global, *in_lds], result_types=[type])
 
     def verify_(self) -> None:
-        element = memref_type(self.lds).element_type
-        verify_same_element(memref_type(self.global_).element_type, element)
+        element = ranked_type(self.lds).element_type
+        verify_same_element(ranked_type(self.global_).element_type, element)
         verify_workgroup(self.lds, "second memref")
         verify_global(self.global_, "first memref")
         verify_movable(element)
@@ -189,15 +188,15 @@ class DmaDescriptorOp(DialectOp):
     iteration_count = opt_operand_def(IndexType)
     desc = result_def(TDMDescriptorType)
     traits = traits_def(Pure())
-    irdl_options = (AttrSizedOperandSegments(as_property=True),)
+    irdl_options = SEGMENTED
     custom_directives = (DynamicIndexList,)
 
     def __init__(
         self,
         *base_and_indices: SSAValue,
-        global_sizes: Mixed,
-        global_strides: Mixed,
-        shared_sizes: Mixed,
+        global_sizes: MixedList,
+        global_strides: MixedList,
+        shared_sizes: MixedList,
         workgroup_mask: SSAValue | None = None,
         early_timeout: SSAValue | None = None,
         padding: tuple[SSAValue, SSAValue] | None = None,
@@ -206,30 +205,26 @@ class DmaDescriptorOp(DialectOp):
     ) -> None:
         """`padding` is an amount and an interval; `iterate` two increments and a count."""
         lists = (global_sizes, global_strides, shared_sizes)
-        dynamic = [[n for n in each if isinstance(n, SSAValue)] for each in lists]
-        static = [[n if isinstance(n, int) else DYNAMIC_INDEX for n in each] for each in lists]
+        static, dynamic = zip(*map(split_mixed, lists), strict=True)
         super().__init__(
             operands=[
                 *(*base_and_indices, *dynamic, workgroup_mask, early_timeout),
                 *(*(padding or [None] * 2), *(barrier or [None] * 2), *(iterate or [None] * 3)),
             ],
             result_types=[TDMDescriptorType()],
-            properties={
-                name: DenseArrayBase.from_list(i64, numbers)
-                for name, numbers in zip(_LISTS, static, strict=True)
-            },
+            properties=dict(zip(_LISTS, static, strict=True)),
         )
 
     @property
     def element_type(self) -> Attribute:
         return cast(TDMBaseType | TDMGatherBaseType, self.operands[0].type).element_type
 
-    def dimensions(self) -> tuple[Mixed, Mixed, Mixed]:
+    def dimensions(self) -> tuple[MixedList, MixedList, MixedList]:
         """The tensor's sizes and strides, and the tile's sizes."""
         return (
-            _mix(self.global_static_sizes.get_values(), self.global_dynamic_sizes),
-            _mix(self.global_static_strides.get_values(), self.global_dynamic_strides),
-            _mix(self.shared_static_sizes.get_values(), self.shared_dynamic_sizes),
+            join_mixed(self.global_static_sizes, self.global_dynamic_sizes),
+            join_mixed(self.global_static_strides, self.global_dynamic_strides),
+            join_mixed(self.shared_static_sizes, self.shared_dynamic_sizes),
         )
 
     def verify_(self) -> None:
@@ -253,13 +248,6 @@ class DmaDescriptorOp(DialectOp):
                 raise VerifyException("needs all operands of 'padShared' or 'iterate', or none")
 
 
-def _mix(static: Sequence[int], dynamic: Sequence[SSAValue]) -> Mixed:
-    if static.count(DYNAMIC_INDEX) != len(dynamic):
-        raise VerifyException("needs one operand for each dynamic size and stride")
-    values = iter(dynamic)
-    return [next(values) if number == DYNAMIC_INDEX else number for number in static]
-
-
 class MakeDmaDescriptorOp(DmaDescriptorOp, op="amdgpu.make_dma_descriptor"):
     base = operand_def(TDMBaseType)
     assembly_format = f"$base {_TILE} `->` type($desc)"
@@ -275,7 +263,7 @@ class MakeGatherDmaDescriptorOp(DmaDescriptorOp, op="amdgpu.make_gather_dma_desc
     def verify_(self) -> None:
         super().verify_()
         index_type = cast(TDMGatherBaseType, self.base.type).index_type
-        verify_same_element(index_type, element_of(self.indices))
+        verify_same_element(index_type, scalar_of(self.indices))
 
 
 class TensorCopyOp(DialectOp):

@@ -1,7 +1,7 @@
 """The cf dialect: branches whose arguments are checked, and which can carry weights."""
 
 from collections.abc import Sequence
-from itertools import accumulate, chain
+from itertools import chain
 
 from xdsl.dialects import cf as stock
 from xdsl.dialects.builtin import (
@@ -14,7 +14,6 @@ from xdsl.dialects.builtin import (
 from xdsl.dialects.cf import AssertOp as AssertOp
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.irdl import (
-    AttrSizedOperandSegments,
     operand_def,
     opt_prop_def,
     prop_def,
@@ -28,6 +27,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects import utils
 from xgpu.dialects.core.replacing import CoreOp
+from xgpu.dialects.utils import SEGMENTED, segment, split_segments, verify_segments
 
 
 class _BranchOp(CoreOp, utils.BranchOp):
@@ -58,7 +58,7 @@ class ConditionalBranchOp(_BranchOp, replaces=stock.ConditionalBranchOp):
     branch_weights = opt_prop_def(DenseArrayBase.constr(i32))
     then_block = successor_def()
     else_block = successor_def()
-    irdl_options = (AttrSizedOperandSegments(as_property=True),)
+    irdl_options = SEGMENTED
     traits = traits_def(stock.ConditionalBranchOpHasCanonicalizationPatterns())
     assembly_format = """
         $cond (`weights` `(` $branch_weights^ `)`)? `,`
@@ -95,7 +95,7 @@ class SwitchOp(_BranchOp, replaces=stock.SwitchOp):
     case_operand_segments = prop_def(DenseArrayBase.constr(i32))
     default_block = successor_def()
     case_blocks = var_successor_def()
-    irdl_options = (AttrSizedOperandSegments(as_property=True),)
+    irdl_options = SEGMENTED
     traits = traits_def(stock.SwitchOpHasCanonicalizationPatterns())
     assembly_format = stock.SwitchOp.assembly_format
     custom_directives = stock.SwitchOp.custom_directives
@@ -119,27 +119,20 @@ class SwitchOp(_BranchOp, replaces=stock.SwitchOp):
     @property
     def case_operand(self) -> Sequence[Sequence[SSAValue]]:
         """The operands of each case."""
-        operands, sizes = self.case_operands, self.case_operand_segments.get_values()
-        return [
-            operands[end - size : end] for size, end in zip(sizes, accumulate(sizes), strict=True)
-        ]
+        return split_segments(self.case_operands, self.case_operand_segments.get_values())
 
     def successor_operands(self, index: int) -> Sequence[SSAValue]:
         if index == 0:
             return self.default_operands
-        if not (operands := self.case_operands):
-            return ()
-        sizes = self.case_operand_segments.get_values()
-        return operands[sum(sizes[: index - 1]) : sum(sizes[:index])]
+        return segment(self.case_operands, self.case_operand_segments, index - 1)
 
     def verify_(self) -> None:
-        values, sizes = self.case_values, self.case_operand_segments.get_values()
+        values, sizes = self.case_values, self.case_operand_segments
         if values is not None and values.get_element_type() != self.flag.type:
             raise VerifyException(f"needs case values of type {self.flag.type}")
         if not len(self.case_blocks) == len(sizes) == (0 if values is None else len(values)):
             raise VerifyException("needs a value and a list of operands for each case")
-        if sum(sizes) != len(self.case_operands):
-            raise VerifyException("has 'case_operand_segments' that do not add up to its operands")
+        verify_segments("case_operand_segments", sizes, self.case_operands, len(sizes))
 
 
 DIALECT = utils.collect_dialect("cf", globals())

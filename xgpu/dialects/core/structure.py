@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from xdsl.dialects.builtin import DYNAMIC_INDEX, I64, DenseArrayBase, FunctionType, IndexType, i64
+from xdsl.dialects.builtin import DYNAMIC_INDEX, FunctionType, IndexType
 from xdsl.dialects.utils import parse_assignment, print_assignment
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, Region, SSAValue
 from xdsl.parser import Parser, UnresolvedOperand
@@ -10,9 +10,10 @@ from xdsl.printer import Printer
 from xdsl.traits import IsTerminator
 from xdsl.utils.exceptions import VerifyException
 
+from xgpu.dialects.utils import MixedList
+
 Assignments = Sequence[tuple[Parser.UnresolvedArgument, UnresolvedOperand]]
 Body = Region | Sequence[Block] | Sequence[Operation]
-MixedList = Sequence[SSAValue | int]
 
 
 def verify_types(what: str, values: Sequence[SSAValue], expected: Sequence[Attribute]) -> None:
@@ -43,19 +44,6 @@ def verify_loop(op: Operation, counter: Attribute, initial: Sequence[SSAValue]) 
     verify_types("initial values", initial, op.result_types)
     verify_types("block arguments", body.block.args, (counter, *op.result_types))
     verify_types("to yield values", terminator(body).operands, op.result_types)
-
-
-def split_mixed(items: MixedList) -> tuple[DenseArrayBase[I64], list[SSAValue]]:
-    """As an op stores `items`: the numbers, with a marker for each value, and the values."""
-    static = [item if isinstance(item, int) else DYNAMIC_INDEX for item in items]
-    return DenseArrayBase.from_list(i64, static), [v for v in items if not isinstance(v, int)]
-
-
-def join_mixed(static: DenseArrayBase[I64], dynamic: Sequence[SSAValue]) -> MixedList:
-    numbers, values = static.get_values(), iter(dynamic)
-    if (count := numbers.count(DYNAMIC_INDEX)) != len(dynamic):
-        raise VerifyException(f"has {len(dynamic)} operands for {count} dynamic entries")
-    return [next(values) if number == DYNAMIC_INDEX else number for number in numbers]
 
 
 def parse_operands(parser: Parser) -> list[UnresolvedOperand]:

@@ -30,7 +30,7 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 from xdsl.utils.type import get_element_type_or_self
 
-from xgpu.dialects.utils import Convergent, DialectOp
+from xgpu.dialects.utils import Convergent, DialectOp, unit_if
 
 from .attributes import (
     AllReduceOperation,
@@ -198,7 +198,7 @@ class AllReduceOp(DialectOp, op="gpu.all_reduce"):
             result_types=[value.type],
             properties={
                 "op": None if isinstance(op, Region) else AllReduceOperationAttr(op),
-                "uniform": UnitAttr() if uniform else None,
+                "uniform": unit_if(uniform),
             },
             regions=[op if isinstance(op, Region) else Region()],
         )
@@ -248,7 +248,7 @@ class SubgroupReduceOp(DialectOp, op="gpu.subgroup_reduce"):
             result_types=[value.type],
             properties={
                 "op": AllReduceOperationAttr(op),
-                "uniform": UnitAttr() if uniform else None,
+                "uniform": unit_if(uniform),
                 "cluster_size": None if cluster_size is None else IntegerAttr(cluster_size, i32),
                 "cluster_stride": IntegerAttr(cluster_stride, i32),
             },

@@ -15,7 +15,6 @@ from xdsl.dialects.builtin import (
     MemRefType,
     StringAttr,
     SymbolNameConstraint,
-    UnitAttr,
     i8,
     i32,
     i64,
@@ -45,7 +44,7 @@ from xdsl.traits import (
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
-from xgpu.dialects.utils import DialectOp
+from xgpu.dialects.utils import DialectOp, unit_if
 
 from .attributes import AddressSpace, AddressSpaceAttr
 from .discardable import KERNEL, KNOWN_SIZES, is_kernel, verify_known_size
@@ -130,7 +129,7 @@ class FuncOp(DialectOp, op="gpu.func"):
                 **{key: DenseArrayBase.from_list(i32, size) for key, size in sizes if size},
             },
             attributes={
-                KERNEL: UnitAttr() if kernel else None,
+                KERNEL: unit_if(kernel),
                 "sym_name": StringAttr(name),
                 WORKGROUP_COUNT: IntegerAttr(len(workgroup), i64),
             },

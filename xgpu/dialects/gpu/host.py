@@ -15,7 +15,6 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import (
-    AttrSizedOperandSegments,
     operand_def,
     opt_prop_def,
     opt_result_def,
@@ -26,7 +25,7 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 from xdsl.utils.type import get_element_type_or_self
 
-from xgpu.dialects.utils import DialectOp
+from xgpu.dialects.utils import SEGMENTED, DialectOp, unit_if
 
 from .syntax import ASYNC, AsyncDependencies
 from .types import AsyncTokenType
@@ -80,7 +79,7 @@ class AllocOp(AsyncOp, op="gpu.alloc"):
     symbolOperands = var_operand_def(IndexType)
     host_shared = opt_prop_def(UnitAttr, prop_name="hostShared")
     memref = result_def(MemRefType)
-    irdl_options = (AttrSizedOperandSegments(as_property=True),)
+    irdl_options = SEGMENTED
     assembly_format = ASYNC + (
         "(`host_shared` $hostShared^)? ` ` `(` $dynamicSizes `)` (`` `[` $symbolOperands^ `]`)?"
         " attr-dict `:` type($memref)"
@@ -99,7 +98,7 @@ class AllocOp(AsyncOp, op="gpu.alloc"):
         super().__init__(
             operands=[after, sizes, symbols],
             result_types=[type, token_types(is_async)],
-            properties={"hostShared": UnitAttr() if host_shared else None},
+            properties={"hostShared": unit_if(host_shared)},
         )
 
     def verify_(self) -> None:

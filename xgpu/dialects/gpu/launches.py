@@ -17,7 +17,6 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Block, BlockArgument, Region, SSAValue
 from xdsl.irdl import (
     AttrSetConstraint,
-    AttrSizedOperandSegments,
     VarConstraint,
     operand_def,
     opt_operand_def,
@@ -32,7 +31,7 @@ from xdsl.printer import Printer
 from xdsl.traits import CallableOpInterface, HasParent, IsTerminator, Pure, RecursiveMemoryEffect
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import DialectOp, lookup_symbol
+from xgpu.dialects.utils import SEGMENTED, DialectOp, lookup_symbol
 from xgpu.errors import Error
 
 from .attributes import AddressSpace
@@ -61,7 +60,7 @@ _SIZE_TYPE = AttrSetConstraint.get(IndexType(), i32, i64)
 class AnyLaunchOp(AsyncOp):
     """Runs a grid of blocks of threads. The grid counts blocks, also where there are clusters."""
 
-    irdl_options = (AttrSizedOperandSegments(as_property=True),)
+    irdl_options = SEGMENTED
 
     def _sizes(self, what: str) -> tuple[SSAValue, ...]:
         sizes = (getattr(self, f"{what}Size{axis}") for axis in "XYZ")

@@ -33,7 +33,7 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.core.memref import strides_and_offset
-from xgpu.dialects.utils import Convergent, DialectOp
+from xgpu.dialects.utils import Convergent, DialectOp, unit_if
 
 from .attributes import MMAElementwiseOp, MMAElementwiseOpAttr
 from .syntax import with_attributes
@@ -55,10 +55,6 @@ _FLOATS = (f16, f32, f64)
 def _matrix(value: SSAValue) -> MMAMatrixType:
     assert isinstance(value.type, MMAMatrixType)
     return value.type
-
-
-def _flag(is_set: bool) -> UnitAttr | None:
-    return UnitAttr() if is_set else None
 
 
 def _verify_memory(type: Attribute) -> None:
@@ -105,7 +101,7 @@ class SubgroupMmaLoadMatrixOp(DialectOp, op="gpu.subgroup_mma_load_matrix"):
             result_types=[type],
             properties={
                 "leadDimension": IntegerAttr(lead_dimension, IndexType()),
-                "transpose": _flag(transpose),
+                "transpose": unit_if(transpose),
             },
         )
 
@@ -139,7 +135,7 @@ class SubgroupMmaStoreMatrixOp(DialectOp, op="gpu.subgroup_mma_store_matrix"):
             operands=[matrix, memref, indices],
             properties={
                 "leadDimension": IntegerAttr(lead_dimension, IndexType()),
-                "transpose": _flag(transpose),
+                "transpose": unit_if(transpose),
             },
         )
 
@@ -177,7 +173,7 @@ class SubgroupMmaComputeOp(DialectOp, op="gpu.subgroup_mma_compute"):
         super().__init__(
             operands=[a, b, c],
             result_types=[c.type],
-            properties={"a_transpose": _flag(a_transpose), "b_transpose": _flag(b_transpose)},
+            properties={"a_transpose": unit_if(a_transpose), "b_transpose": unit_if(b_transpose)},
         )
 
     def verify_(self) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from xdsl.dialects.builtin import IndexType, MemRefType
 from xdsl.ir import Attribute, SSAValue, TypeAttribute
 from xdsl.irdl import (
-    AttrSizedOperandSegments,
     AttrSizedResultSegments,
     operand_def,
     prop_def,
@@ -13,6 +12,8 @@ from xdsl.irdl import (
     var_operand_def,
     var_result_def,
 )
+
+from xgpu.dialects.utils import SEGMENTED
 
 from .attributes import (
     Prune2To4SpMatFlag,
@@ -91,7 +92,7 @@ class CreateDnTensorOp(SparseOp, op="gpu.create_dn_tensor"):
     memref = operand_def(MemRefType)
     dims = var_operand_def(IndexType)
     dnTensor = result_def(SparseDnTensorHandleType)
-    irdl_options = (AttrSizedOperandSegments(as_property=True),)
+    irdl_options = SEGMENTED
     assembly_format = ASYNC + "$memref `,` $dims attr-dict `:` type($dims) `into` type($memref)"
 
 
@@ -285,7 +286,7 @@ class SpMMOp(_MatrixProductOp, op="gpu.spmm"):
     dnmatB = operand_def(SparseDnTensorHandleType)
     dnmatC = operand_def(SparseDnTensorHandleType)
     buffers = var_operand_def(MemRefType)
-    irdl_options = (AttrSizedOperandSegments(as_property=True),)
+    irdl_options = SEGMENTED
     assembly_format = ASYNC + (
         "$spmatA (`{` $modeA^ `}`)? `,` $dnmatB (`{` $modeB^ `}`)? `,` $dnmatC `,` $buffers"
         " attr-dict `:` type($buffers) `into` $computeType"

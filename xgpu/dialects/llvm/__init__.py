@@ -1,6 +1,12 @@
 """MLIR's `llvm` dialect."""
 
+from xgpu.dialects.utils import as_vector as as_vector
+from xgpu.dialects.utils import bit_width as bit_width
 from xgpu.dialects.utils import collect_dialect
+from xgpu.dialects.utils import element_count as element_count
+from xgpu.dialects.utils import is_scalable as is_scalable
+from xgpu.dialects.utils import scalar_type as scalar_type
+from xgpu.dialects.utils import with_scalar_type as with_scalar_type
 
 from .aggregates import *
 from .aliasing import *
@@ -12,7 +18,6 @@ from .branches import *
 from .calls import *
 from .casts import *
 from .constants import *
-from .constraints import *
 from .debug_info import *
 from .discardable import DiscardableAttributes
 from .dwarf import *

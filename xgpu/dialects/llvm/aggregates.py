@@ -13,11 +13,11 @@ from xdsl.printer import Printer
 from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import DialectOp
+from xgpu.dialects.utils import DialectOp, as_vector, is_scalable, scalar_type
 
 from .constraints import AGGREGATE, ANY_TYPE, INTEGER, PRIMITIVE, VECTOR
 from .syntax import Value, type_of
-from .types import ArrayType, StructType, as_vector, is_scalable, scalar_type
+from .types import ArrayType, StructType
 
 __all__ = [
     "ExtractElementOp",

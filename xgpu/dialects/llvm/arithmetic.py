@@ -26,13 +26,20 @@ from xdsl.traits import Commutative, NoMemoryEffect, Pure
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
-from xgpu.dialects.utils import CodedEnum, CodeOf, DialectOp, parse_enum
+from xgpu.dialects.utils import (
+    CodedEnum,
+    CodeOf,
+    DialectOp,
+    Satisfies,
+    parse_enum,
+    unit_if,
+    with_scalar_type,
+)
 
 from .attributes import FastmathAttr, OverflowAttr
-from .constraints import ANY_TYPE, BOOL_LIKE, FLOAT_LIKE, INTEGER_LIKE, POINTER_LIKE, Satisfies
+from .constraints import ANY_TYPE, BOOL_LIKE, FLOAT_LIKE, INTEGER_LIKE, POINTER_LIKE
 from .enums import FCmpPredicate, ICmpPredicate, Overflow
-from .syntax import Properties, Value, parse_attributes, print_attributes, type_of, unit_if
-from .types import with_scalar_type
+from .syntax import Properties, Value, parse_attributes, print_attributes, type_of
 
 __all__ = [
     "AShrOp",

@@ -28,13 +28,20 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import CodeOf, DialectOp
+from xgpu.dialects.utils import (
+    CodeOf,
+    DialectOp,
+    is_scalable,
+    optional_i64,
+    optional_string,
+    unit_if,
+)
 
 from .aliasing import MemoryAccessOp
 from .constraints import ANY_TYPE, FLOAT_LIKE
 from .enums import AtomicBinOp, AtomicOrdering
-from .syntax import Value, optional_i64, optional_string, type_of, unit_if
-from .types import PointerType, PPCFP128Type, StructType, is_float, is_integer, is_scalable
+from .syntax import Value, type_of
+from .types import PointerType, PPCFP128Type, StructType, is_float, is_integer
 
 __all__ = ["AtomicCmpXchgOp", "AtomicRMWOp", "FenceOp", "OrderedAccessOp"]
 

@@ -1,8 +1,6 @@
 """Branches."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import accumulate
 from typing import Self, cast
 
 from xdsl.dialects.builtin import (
@@ -31,21 +29,25 @@ from xdsl.printer import Printer
 from xdsl.traits import IsTerminator, Pure
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import BranchOp, DialectOp
+from xgpu.dialects.utils import (
+    SEGMENTED,
+    BranchOp,
+    DialectOp,
+    segment,
+    split_segments,
+    verify_segments,
+)
 
 from .constraints import ANY_TYPE, INTEGER
 from .loops import LoopAnnotationAttr
 from .syntax import (
-    SEGMENTED,
     Value,
     parse_attributes_into,
     parse_destination,
     parse_pointer_type,
     print_attributes,
     print_destination,
-    split,
     type_of,
-    verify_segments,
 )
 from .types import PointerType
 
@@ -162,13 +164,13 @@ class SwitchOp(WeightedBranchOp, op="llvm.switch"):
     @property
     def cases(self) -> list[tuple[int, Block, Sequence[SSAValue]]]:
         keys = () if self.case_values is None else self.case_values.get_values()
-        groups = split(self.caseOperands, self.case_operand_segments.get_values())
+        groups = split_segments(self.caseOperands, self.case_operand_segments.get_values())
         return list(zip(keys, self.caseDestinations, groups, strict=True))
 
     def successor_operands(self, index: int) -> Sequence[SSAValue]:
         if index == 0:
             return self.defaultOperands
-        return _segment(self.caseOperands, self.case_operand_segments, index - 1)
+        return segment(self.caseOperands, self.case_operand_segments, index - 1)
 
     def verify_(self) -> None:
         super().verify_()
@@ -217,19 +219,6 @@ class SwitchOp(WeightedBranchOp, op="llvm.switch"):
         print_attributes(printer, self, ["case_values", "case_operand_segments"])
 
 
-@lru_cache(maxsize=1)
-def _starts(sizes: DenseArrayBase[I32]) -> list[int]:
-    """Cached, as it is asked for once for each successor."""
-    return [0, *accumulate(sizes.get_values())]
-
-
-def _segment(
-    values: Sequence[SSAValue], sizes: DenseArrayBase[I32], index: int
-) -> Sequence[SSAValue]:
-    starts = _starts(sizes)
-    return values[starts[index] : starts[index + 1]] if index + 1 < len(starts) else ()
-
-
 class IndirectBrOp(BranchOp, op="llvm.indirectbr"):
     """Jumps to the block at `addr`, which must be one of the successors."""
 
@@ -249,7 +238,7 @@ class IndirectBrOp(BranchOp, op="llvm.indirectbr"):
         )
 
     def successor_operands(self, index: int) -> Sequence[SSAValue]:
-        return _segment(self.succOperands, self.indbr_operand_segments, index)
+        return segment(self.succOperands, self.indbr_operand_segments, index)
 
     def verify_(self) -> None:
         sizes, count = self.indbr_operand_segments, len(self.successors)

@@ -32,7 +32,15 @@ from xdsl.printer import Printer
 from xdsl.traits import EffectInstance, MemoryEffect, MemoryEffectKind
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import CodeOf, DialectOp, lookup_symbol
+from xgpu.dialects.utils import (
+    SEGMENTED,
+    CodeOf,
+    DialectOp,
+    lookup_symbol,
+    split_segments,
+    unit_if,
+    verify_segments,
+)
 
 from .aliasing import MemoryAccessOp
 from .arithmetic import Fastmath, FastmathOp, fastmath_attr
@@ -42,7 +50,6 @@ from .enums import AsmDialect, CConv
 from .enums import TailCallKind as TailCall
 from .functions import FuncOp, enclosing_function
 from .syntax import (
-    SEGMENTED,
     Properties,
     Value,
     parse_attributes,
@@ -53,9 +60,6 @@ from .syntax import (
     print_bundles,
     print_keywords,
     print_parameters,
-    split,
-    unit_if,
-    verify_segments,
 )
 from .types import FunctionType, PointerType, VoidType
 from .variables import IFuncOp
@@ -85,7 +89,7 @@ class BundledOp(DialectOp):
 
     @property
     def bundles(self) -> list[tuple[str, Sequence[SSAValue]]]:
-        groups = split(self.op_bundle_operands, self.op_bundle_sizes.get_values())
+        groups = split_segments(self.op_bundle_operands, self.op_bundle_sizes.get_values())
         return list(zip([tag.data for tag in self.op_bundle_tags or ()], groups, strict=True))
 
     def verify_(self) -> None:
@@ -144,13 +148,6 @@ class FunctionCallOp(BundledOp):
     @property
     def arguments(self) -> Sequence[SSAValue]:
         return self.callee_operands[1:] if self.callee is None else self.callee_operands
-
-    @property
-    def callee_type(self) -> FunctionType:
-        if self.var_callee_type is not None:
-            return self.var_callee_type
-        output = None if self.result is None else self.result.type
-        return FunctionType([argument.type for argument in self.arguments], output)
 
     def verify_(self) -> None:
         super().verify_()

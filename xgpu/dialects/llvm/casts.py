@@ -10,14 +10,14 @@ from xdsl.irdl import operand_def, opt_prop_def, result_def, traits_def
 from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import DialectOp
+from xgpu.dialects.utils import DialectOp, as_vector, scalar_type, unit_if, with_scalar_type
 
 from .arithmetic import OverflowOp
 from .attributes import DereferenceableAttr
 from .constraints import FLOAT_LIKE, INTEGER_LIKE, NON_AGGREGATE, POINTER_LIKE
 from .enums import Overflow
-from .syntax import Properties, Value, unit_if
-from .types import PointerType, as_vector, scalar_type, with_scalar_type
+from .syntax import Properties, Value
+from .types import PointerType
 
 __all__ = [
     "AddrSpaceCastOp",

@@ -28,20 +28,12 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.core.builtin import SparseElementsAttr
-from xgpu.dialects.utils import DialectOp
+from xgpu.dialects.utils import DialectOp, as_vector, is_scalable, scalar_type
 from xgpu.dialects.utils.literals import is_splat
 
 from .attributes import PoisonAttr, UndefAttr, ZeroAttr
 from .constraints import ANY_TYPE
-from .types import (
-    ArrayType,
-    StructType,
-    TargetExtType,
-    TokenType,
-    as_vector,
-    is_scalable,
-    scalar_type,
-)
+from .types import ArrayType, StructType, TargetExtType, TokenType
 
 __all__ = ["ConstantOp", "NoneTokenOp", "PoisonOp", "UndefOp", "ZeroOp"]
 

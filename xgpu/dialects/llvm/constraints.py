@@ -1,13 +1,9 @@
 """The classes of types that ops accept."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, Self
-
 from xdsl.dialects.builtin import i1
 from xdsl.ir import Attribute
-from xdsl.irdl import AttrConstraint, IntConstraint, VerificationContext
-from xdsl.utils.exceptions import VerifyException
+
+from xgpu.dialects.utils import Satisfies, as_vector
 
 from .types import (
     ArrayType,
@@ -19,47 +15,10 @@ from .types import (
     TargetExtType,
     TokenType,
     VoidType,
-    as_vector,
     is_compatible,
     is_float,
     is_integer,
 )
-
-__all__ = [
-    "AGGREGATE",
-    "ANY_TYPE",
-    "BOOL_LIKE",
-    "FLOAT",
-    "FLOAT_LIKE",
-    "INTEGER",
-    "INTEGER_LIKE",
-    "LOADABLE",
-    "NON_AGGREGATE",
-    "POINTER_LIKE",
-    "PRIMITIVE",
-    "VECTOR",
-    "Satisfies",
-    "pointer_in",
-    "scalar_or_vector_of",
-    "vector_of",
-]
-
-
-@dataclass(frozen=True)
-class Satisfies(AttrConstraint[Attribute]):
-    """A predicate, with the words that an error uses for it."""
-
-    summary: str
-    holds: Callable[[Attribute], bool]
-
-    def verify(self, attr: Attribute, constraint_context: VerificationContext) -> None:
-        if not self.holds(attr):
-            raise VerifyException(f"expected {self.summary}, but got {attr}")
-
-    def mapping_type_vars(
-        self, type_var_mapping: Mapping[Any, AttrConstraint | IntConstraint]
-    ) -> Self:
-        return self
 
 
 def vector_of(element: Satisfies) -> Satisfies:
@@ -74,13 +33,6 @@ def scalar_or_vector_of(element: Satisfies) -> Satisfies:
     is_scalar, is_vector = element.holds, vector_of(element).holds
     return Satisfies(
         f"{element.summary} or a 1-D vector of them", lambda t: is_scalar(t) or is_vector(t)
-    )
-
-
-def pointer_in(address_space: int) -> Satisfies:
-    return Satisfies(
-        f"a pointer in address space {address_space}",
-        lambda type: isinstance(type, PointerType) and type.address_space == address_space,
     )
 
 
@@ -114,7 +66,7 @@ NON_AGGREGATE = Satisfies(
 )
 INTEGER = Satisfies("a signless integer", is_integer)
 FLOAT = Satisfies("an LLVM float", is_float)
-_POINTER = Satisfies("an LLVM pointer", lambda type: isinstance(type, PointerType))
+POINTER = Satisfies("an LLVM pointer", lambda type: isinstance(type, PointerType))
 VECTOR = vector_of(
     Satisfies(
         "an integer, a float or a pointer",
@@ -123,5 +75,5 @@ VECTOR = vector_of(
 )
 INTEGER_LIKE = scalar_or_vector_of(INTEGER)
 FLOAT_LIKE = scalar_or_vector_of(FLOAT)
-POINTER_LIKE = scalar_or_vector_of(_POINTER)
+POINTER_LIKE = scalar_or_vector_of(POINTER)
 BOOL_LIKE = scalar_or_vector_of(Satisfies("an i1", lambda type: type == i1))

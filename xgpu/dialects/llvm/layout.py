@@ -6,9 +6,10 @@ from xdsl.dialects.builtin import AnyFloat, IntegerType
 from xdsl.ir import Attribute
 from xdsl.utils.hints import isa
 
+from xgpu.dialects.utils import as_vector, is_scalable
 from xgpu.errors import Error
 
-from .types import ArrayType, PointerType, PPCFP128Type, StructType, as_vector, is_scalable
+from .types import ArrayType, PointerType, PPCFP128Type, StructType
 
 __all__ = ["DataLayout"]
 
@@ -98,10 +99,6 @@ class DataLayout:
     @property
     def global_space(self) -> int:
         return self._spaces["G"]
-
-    @property
-    def program_space(self) -> int:
-        return self._spaces["P"]
 
     def _pointer(self, address_space: int) -> tuple[int, int, int]:
         return self._pointers.get(address_space, self._pointers[0])

@@ -12,24 +12,14 @@ from xdsl.printer import Printer
 from xdsl.traits import EffectInstance, MemoryEffect, MemoryEffectKind, Pure
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import CodeOf, DialectOp
+from xgpu.dialects.utils import CodeOf, DialectOp, as_vector, optional_i64, optional_string, unit_if
 
 from .atomics import OrderedAccessOp, is_atomic_type
 from .attributes import DereferenceableAttr
 from .constraints import INTEGER, INTEGER_LIKE, LOADABLE, POINTER_LIKE
 from .enums import AtomicOrdering, GEPNoWrap
-from .syntax import (
-    Properties,
-    Value,
-    optional_i64,
-    optional_string,
-    parse_attributes,
-    print_attributes,
-    print_keywords,
-    type_of,
-    unit_if,
-)
-from .types import ArrayType, PointerType, StructType, TargetExtType, as_vector
+from .syntax import Properties, Value, parse_attributes, print_attributes, print_keywords, type_of
+from .types import ArrayType, PointerType, StructType, TargetExtType
 
 __all__ = ["AllocaOp", "GEPOp", "LoadOp", "StoreOp"]
 

@@ -5,21 +5,16 @@ from enum import StrEnum
 from typing import TypeVar
 
 from xdsl.dialects.builtin import (
-    I32,
     ArrayAttr,
     DenseArrayBase,
     DictionaryAttr,
-    IntegerAttr,
     StringAttr,
-    UnitAttr,
     i32,
-    i64,
 )
 from xdsl.ir import Attribute, Block, Operation, SSAValue
-from xdsl.irdl import AttrSizedOperandSegments, IRDLOperation, ParsePropInAttrDict
+from xdsl.irdl import AttrSizedOperandSegments, IRDLOperation
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.dialects.utils import parse_optional_enum
@@ -32,36 +27,12 @@ Value = SSAValue | Operation
 Properties = dict[str, Attribute | None]
 Dictionaries = ArrayAttr[DictionaryAttr]
 
-SEGMENTED = (AttrSizedOperandSegments(as_property=True), ParsePropInAttrDict())
 
 _EnumT = TypeVar("_EnumT", bound=StrEnum)
-_T = TypeVar("_T")
 
 
 def type_of(value: Value) -> Attribute:
     return SSAValue.get(value).type
-
-
-def unit_if(condition: object) -> UnitAttr | None:
-    return UnitAttr() if condition else None
-
-
-def optional_i64(value: int | None) -> IntegerAttr | None:
-    return None if value is None else IntegerAttr(value, i64)
-
-
-def optional_string(value: str | None) -> StringAttr | None:
-    return None if value is None else StringAttr(value)
-
-
-def split(items: Sequence[_T], sizes: Iterable[int]) -> list[Sequence[_T]]:
-    """Cut `items` into consecutive groups."""
-    groups: list[Sequence[_T]] = []
-    start = 0
-    for size in sizes:
-        groups.append(items[start : start + size])
-        start += size
-    return groups
 
 
 def parse_keyword_or(parser: Parser, default: _EnumT) -> _EnumT:
@@ -195,15 +166,6 @@ def parse_pointer_type(parser: Parser) -> Attribute:
     if peek(parser).kind is MLIRTokenKind.LESS:
         return PointerType.new(PointerType.parse_parameters(parser))
     return parser.parse_type()
-
-
-def verify_segments(
-    name: str, sizes: DenseArrayBase[I32], values: Sequence[SSAValue], count: int
-) -> None:
-    """`sizes` must cut `values` into `count` groups."""
-    counts = sizes.get_values()
-    if len(counts) != count or sum(counts) != len(values) or min(counts, default=0) < 0:
-        raise VerifyException(f"'{name}' must cut {len(values)} operands into {count} groups")
 
 
 def parse_bundles(parser: Parser, properties: Properties) -> list[SSAValue]:

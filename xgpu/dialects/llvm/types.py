@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from typing import cast
 
 from xdsl.dialects.builtin import (
-    AnyFloat,
     ArrayAttr,
     BFloat16Type,
     BoolAttr,
@@ -21,7 +20,6 @@ from xdsl.dialects.builtin import (
     Signedness,
     StringAttr,
     UnitAttr,
-    VectorType,
 )
 from xdsl.ir import Attribute, ParametrizedAttribute, TypeAttribute
 from xdsl.irdl import irdl_attr_definition
@@ -30,6 +28,7 @@ from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
+from xgpu.dialects.utils import as_vector
 from xgpu.errors import did_you_mean
 from xgpu.xdsl_internals import peek
 
@@ -45,15 +44,9 @@ __all__ = [
     "TokenType",
     "VoidType",
     "X86AMXType",
-    "as_vector",
-    "bit_width",
-    "element_count",
     "is_compatible",
     "is_float",
     "is_integer",
-    "is_scalable",
-    "scalar_type",
-    "with_scalar_type",
 ]
 
 
@@ -417,38 +410,6 @@ def is_integer(type: Attribute) -> bool:
 def is_float(type: Attribute) -> bool:
     """Whether this is one of the floating-point types that LLVM has."""
     return type.__class__ in _FLOATS
-
-
-def as_vector(type: Attribute) -> VectorType[Attribute] | None:
-    return cast(VectorType[Attribute], type) if type.__class__ is VectorType else None
-
-
-def is_scalable(type: Attribute) -> bool:
-    return (vector := as_vector(type)) is not None and vector.get_num_scalable_dims() > 0
-
-
-def element_count(type: Attribute) -> int:
-    return 1 if (vector := as_vector(type)) is None else vector.element_count()
-
-
-def bit_width(type: Attribute) -> int:
-    """The bits in an integer, a float or a vector of them; 0 for any other type."""
-    scalar = scalar_type(type)
-    return (
-        scalar.bitwidth * element_count(type) if isinstance(scalar, IntegerType | AnyFloat) else 0
-    )
-
-
-def scalar_type(type: Attribute) -> Attribute:
-    """The element type of a vector; any other type itself."""
-    return type if (vector := as_vector(type)) is None else vector.element_type
-
-
-def with_scalar_type(type: Attribute, scalar: Attribute) -> Attribute:
-    """`scalar` in the shape of `type`."""
-    if (vector := as_vector(type)) is None:
-        return scalar
-    return VectorType(scalar, vector.shape, vector.scalable_dims)
 
 
 def is_compatible(type: Attribute) -> bool:

@@ -18,7 +18,7 @@ from xdsl.printer import Printer
 from xdsl.traits import IsTerminator
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import DialectOp
+from xgpu.dialects.utils import DialectOp, unit_if
 
 from .attributes import CConvAttr
 from .branches import WeightedBranchOp
@@ -37,7 +37,6 @@ from .syntax import (
     parse_keyword_or,
     print_destination,
     print_keywords,
-    unit_if,
 )
 from .types import ArrayType
 from .variables import AddressOfOp

@@ -24,7 +24,7 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.core.builtin import SparseElementsAttr
-from xgpu.dialects.utils import DialectOp, lookup_symbol
+from xgpu.dialects.utils import DialectOp, lookup_symbol, optional_i64, unit_if
 from xgpu.errors import Error
 
 from .attributes import LinkageAttr
@@ -36,13 +36,11 @@ from .functions import FuncOp, ReturnOp
 from .linking import GlobalObjectOp, GlobalValueOp, verify_at_module_level
 from .syntax import (
     Properties,
-    optional_i64,
     parse_attributes,
     parse_attributes_into,
     parse_keyword_or,
     print_attributes,
     print_keywords,
-    unit_if,
 )
 from .types import (
     ArrayType,

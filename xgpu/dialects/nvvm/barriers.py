@@ -11,9 +11,9 @@ from xdsl.irdl import (
     traits_def,
 )
 
-from xgpu.dialects.utils import Convergent, IntrinsicCall, require
+from xgpu.dialects.utils import SEGMENTED, Convergent, IntrinsicCall, require
 
-from .base import GENERIC, SEGMENTS, BareOp, NVVMOp, dotted, llvm_nvvm
+from .base import GENERIC, BareOp, NVVMOp, dotted, llvm_nvvm
 from .enums import (
     BarrierReduction,
     BarrierReductionAttr,
@@ -66,7 +66,7 @@ class BarrierOp(NVVMOp, op="nvvm.barrier"):
     reductionPredicate = opt_operand_def(i32)
     reduction_op = opt_prop_def(BarrierReductionAttr, prop_name="reductionOp")
     res = opt_result_def(i32)
-    irdl_options = SEGMENTS
+    irdl_options = SEGMENTED
     traits = traits_def(Convergent())
     assembly_format = (
         "(`id` `=` $barrierId^)? (`number_of_threads` `=` $numberOfThreads^)? "

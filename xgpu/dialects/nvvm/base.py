@@ -8,19 +8,16 @@ from xdsl.dialects.builtin import (
     BoolAttr,
     IntegerAttr,
     IntegerType,
-    UnitAttr,
     VectorType,
     i16,
     i32,
     i64,
 )
 from xdsl.ir import Attribute, Data, Operation, SSAValue
-from xdsl.irdl import AttrSizedOperandSegments
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.llvm.constraints import Satisfies
 from xgpu.dialects.llvm.types import PointerType
-from xgpu.dialects.utils import IntrinsicOp
+from xgpu.dialects.utils import IntrinsicOp, one_of, unit_if
 from xgpu.errors import Error
 
 from .requirements import RequiresSM
@@ -29,17 +26,12 @@ GENERIC, GLOBAL, SHARED, CONSTANT, LOCAL, TENSOR, SHARED_CLUSTER = map(
     PointerType, (0, 1, 3, 4, 5, 6, 7)
 )
 FALSE, TRUE = BoolAttr.from_bool(False), BoolAttr.from_bool(True)
-SEGMENTS = (AttrSizedOperandSegments(as_property=True),)
 BLACKWELL = "100f 110f"
 """The data-centre chips with tensor memory."""
 FROM_BLACKWELL = "100f 110f 120f"
 """Those, and the consumer chips of their generation."""
 
 _ANY_CHIP = RequiresSM()
-
-
-def one_of(*types: Attribute) -> Satisfies:
-    return Satisfies(" or ".join(map(str, types)), lambda type: type in types)
 
 
 def vector(length: int, element: Attribute) -> VectorType[Attribute]:
@@ -92,7 +84,7 @@ class NVVMOp(IntrinsicOp):
                 (kind,) = cast(set[type[Data[StrEnum]]], constraint.get_bases())
                 value = kind(value)
             elif isinstance(value, bool):
-                value = flag(value) if constraint.verifies(TRUE) else UnitAttr() if value else None
+                value = flag(value) if constraint.verifies(TRUE) else unit_if(value)
             elif isinstance(value, int):
                 width = next(t for t in (i32, i64, i16) if constraint.verifies(IntegerAttr(0, t)))
                 value = IntegerAttr(value, width)

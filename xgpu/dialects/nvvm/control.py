@@ -15,9 +15,9 @@ from xdsl.irdl import (
     var_result_def,
 )
 
-from xgpu.dialects.utils import Convergent, IntrinsicCall, require
+from xgpu.dialects.utils import SEGMENTED, Convergent, IntrinsicCall, require
 
-from .base import FROM_BLACKWELL, SEGMENTS, SHARED, BareOp, NVVMOp, expect_result, llvm_nvvm
+from .base import FROM_BLACKWELL, SHARED, BareOp, NVVMOp, expect_result, llvm_nvvm
 from .enums import (
     ClusterLaunchControlQueryType,
     ClusterLaunchControlQueryTypeAttr,
@@ -187,7 +187,7 @@ class InlinePtxOp(NVVMOp, op="nvvm.inline_ptx"):
     predicate = opt_operand_def(i1)
     ptx_code = prop_def(StringAttr, prop_name="ptxCode")
     writeOnlyArgs = var_result_def()
-    irdl_options = SEGMENTS
+    irdl_options = SEGMENTED
     traits = traits_def(Convergent())
     assembly_format = (
         "$ptxCode (`ro` `(` $readOnlyArgs^ `:` type($readOnlyArgs) `)`)? (`rw` `(` "

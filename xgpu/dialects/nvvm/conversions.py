@@ -9,9 +9,9 @@ from xdsl.ir import Attribute, SSAValue, TypeAttribute
 from xdsl.irdl import operand_def, opt_operand_def, prop_def, result_def, traits_def
 from xdsl.traits import Pure
 
-from xgpu.dialects.utils import require
+from xgpu.dialects.utils import one_of, require
 
-from .base import FALSE, FROM_BLACKWELL, NVVMOp, expect_result, llvm_nvvm, one_of, vector
+from .base import FALSE, FROM_BLACKWELL, NVVMOp, expect_result, llvm_nvvm, vector
 from .enums import FPRoundingMode, FPRoundingModeAttr, SaturationMode, SaturationModeAttr
 from .requirements import RequiresSM
 

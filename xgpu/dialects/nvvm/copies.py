@@ -5,14 +5,13 @@ from xdsl.ir import SSAValue
 from xdsl.irdl import operand_def, opt_operand_def, opt_prop_def, prop_def, result_def, traits_def
 from xdsl.traits import Pure
 
-from xgpu.dialects.utils import Convergent, IntrinsicCall, require
+from xgpu.dialects.utils import SEGMENTED, Convergent, IntrinsicCall, one_of, require
 
 from .base import (
     CONSTANT,
     GENERIC,
     GLOBAL,
     LOCAL,
-    SEGMENTS,
     SHARED,
     SHARED_CLUSTER,
     BareOp,
@@ -20,7 +19,6 @@ from .base import (
     expect_result,
     flagged,
     llvm_nvvm,
-    one_of,
 )
 from .enums import (
     CacheEvictionPriority,
@@ -148,11 +146,11 @@ class CpAsyncBulkGlobalToSharedClusterOp(NVVMOp, op="nvvm.cp.async.bulk.shared.c
     size = operand_def(i32)
     multicastMask = opt_operand_def(i16)
     l2CacheHint = opt_operand_def(i64)
-    irdl_options = SEGMENTS
+    irdl_options = SEGMENTED
     traits = traits_def(Convergent(), _BULK)
     assembly_format = (
         "$dstMem `,` $srcMem `,` $mbar `,` $size (`multicast_mask` `=` $multicastMask^)? "
-        f"{_HINT} attr-dict `:` type($dstMem) `,` type($srcMem)"
+        f"{_HINT} attr-dict `:` type($dstMem) `,` short(type($srcMem))"
     )
 
     def __init__(
@@ -197,7 +195,8 @@ class CpAsyncBulkSharedCTAToSharedClusterOp(
     size = operand_def(i32)
     traits = traits_def(Convergent(), _BULK)
     assembly_format = (
-        "$dstMem `,` $srcMem `,` $mbar `,` $size attr-dict `:` type($dstMem) `,` type($srcMem)"
+        "$dstMem `,` $srcMem `,` $mbar `,` $size attr-dict `:` "
+        "short(type($dstMem)) `,` short(type($srcMem))"
     )
 
     def __init__(self, dst: SSAValue, src: SSAValue, mbar: SSAValue, size: SSAValue) -> None:
@@ -218,11 +217,11 @@ class CpAsyncBulkSharedCTAToGlobalOp(NVVMOp, op="nvvm.cp.async.bulk.global.share
     size = operand_def(i32)
     l2CacheHint = opt_operand_def(i64)
     byteMask = opt_operand_def(i16)
-    irdl_options = SEGMENTS
+    irdl_options = SEGMENTED
     traits = traits_def(Convergent(), _BULK)
     assembly_format = (
         f"$dstMem `,` $srcMem `,` $size {_HINT} (`byte_mask` `=` $byteMask^)? attr-dict `:` "
-        "type($dstMem) `,` type($srcMem)"
+        "short(type($dstMem)) `,` short(type($srcMem))"
     )
 
     def __init__(
@@ -254,7 +253,7 @@ class CpAsyncBulkPrefetchOp(NVVMOp, op="nvvm.cp.async.bulk.prefetch"):
     size = operand_def(i32)
     l2CacheHint = opt_operand_def(i64)
     traits = traits_def(Convergent(), _BULK)
-    assembly_format = f"$srcMem `,` $size {_HINT} attr-dict `:` type($srcMem)"
+    assembly_format = f"$srcMem `,` $size {_HINT} attr-dict `:` short(type($srcMem))"
 
     def __init__(
         self, src: SSAValue, size: SSAValue, *, l2_cache_hint: SSAValue | None = None

@@ -62,7 +62,7 @@ def spread_evenly(shape: Shape, frag: MMAFrag, type: MMATypes) -> Fragment:
     )
 
 
-def element_of(register: Attribute, *, is_accumulator: bool) -> MMATypes | None:
+def implied_type(register: Attribute, *, is_accumulator: bool) -> MMATypes | None:
     """The element type that a register's type implies, if it implies one."""
     if register in (HALF_PAIR, f16):
         return _T.F16

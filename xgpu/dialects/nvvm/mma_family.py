@@ -18,10 +18,10 @@ from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.llvm.types import StructType
-from xgpu.dialects.utils import Convergent, require
+from xgpu.dialects.utils import SEGMENTED, Convergent, require
 
-from .base import SEGMENTS, NVVMOp, dotted
-from .fragments import FP8_AND_SMALLER, element_of
+from .base import NVVMOp, dotted
+from .fragments import FP8_AND_SMALLER, implied_type
 from .matrix_attributes import MMAShapeAttr, MMATypes, MMATypesAttr
 
 __all__ = ["MmaFamilyOp"]
@@ -40,7 +40,7 @@ class MmaFamilyOp(NVVMOp):
     multiplicand_a_ptx_type = opt_prop_def(MMATypesAttr, prop_name=_MULTIPLICAND_TYPES[0])
     multiplicand_b_ptx_type = opt_prop_def(MMATypesAttr, prop_name=_MULTIPLICAND_TYPES[1])
     res = result_def(StructType)
-    irdl_options = SEGMENTS
+    irdl_options = SEGMENTED
     traits = traits_def(Convergent())
 
     @property
@@ -56,7 +56,7 @@ class MmaFamilyOp(NVVMOp):
         found: list[MMATypes] = []
         for name, given, types in zip("ABCD", stated, registers, strict=True):
             require(types, f"has no registers for matrix {name}")
-            type = given.data if given else element_of(types[0], is_accumulator=name in "CD")
+            type = given.data if given else implied_type(types[0], is_accumulator=name in "CD")
             if type is None:
                 hint = f"; give 'multiplicand{name}PtxType'" if name in "AB" else ""
                 raise VerifyException(f"cannot tell the elements of {name} from {types[0]}{hint}")
@@ -74,7 +74,7 @@ class MmaFamilyOp(NVVMOp):
         """The properties that the custom syntax may leave out."""
         implied: dict[str, Attribute] = {}
         for name, matrix in zip(_MULTIPLICAND_TYPES, self.matrices, strict=False):
-            if matrix and (type := element_of(matrix[0].type, is_accumulator=False)):
+            if matrix and (type := implied_type(matrix[0].type, is_accumulator=False)):
                 implied[name] = MMATypesAttr(type)
         return implied
 

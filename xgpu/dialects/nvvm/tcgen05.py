@@ -4,21 +4,10 @@ from xdsl.dialects.builtin import UnitAttr, i16, i32, i64
 from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import operand_def, opt_operand_def, opt_prop_def, prop_def, result_def, traits_def
 
-from xgpu.dialects.llvm.types import PointerType, as_vector
-from xgpu.dialects.utils import Convergent, IntrinsicCall, require
+from xgpu.dialects.llvm.types import PointerType
+from xgpu.dialects.utils import Convergent, IntrinsicCall, as_vector, one_of, require
 
-from .base import (
-    BLACKWELL,
-    GENERIC,
-    SHARED,
-    TENSOR,
-    NVVMOp,
-    dotted,
-    flag,
-    llvm_nvvm,
-    one_of,
-    vector,
-)
+from .base import BLACKWELL, GENERIC, SHARED, TENSOR, NVVMOp, dotted, flag, llvm_nvvm, vector
 from .enums import CTAGroupKind, CTAGroupKindAttr
 from .matrix_attributes import (
     Tcgen05CpMulticast,

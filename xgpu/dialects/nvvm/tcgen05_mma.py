@@ -8,9 +8,9 @@ from xdsl.ir import SSAValue
 from xdsl.irdl import operand_def, opt_operand_def, opt_prop_def, prop_def, result_def, traits_def
 from xdsl.traits import Pure
 
-from xgpu.dialects.utils import IntrinsicCall, require
+from xgpu.dialects.utils import SEGMENTED, IntrinsicCall, one_of, require
 
-from .base import BLACKWELL, SEGMENTS, TENSOR, NVVMOp, dotted, one_of, vector
+from .base import BLACKWELL, TENSOR, NVVMOp, dotted, vector
 from .enums import CTAGroupKind, CTAGroupKindAttr
 from .matrix_attributes import (
     MMABlockScaleKind,
@@ -123,7 +123,7 @@ class Tcgen05UnscaledOp(Tcgen05ProductOp):
     kind = prop_def(Tcgen05MMAKindAttr)
     cta_group = prop_def(CTAGroupKindAttr, prop_name="ctaGroup")
     a_shift = opt_prop_def(UnitAttr, prop_name="aShift")
-    irdl_options = SEGMENTS
+    irdl_options = SEGMENTED
 
     def __init__(
         self,

@@ -14,20 +14,18 @@ from xdsl.irdl import (
 )
 
 from xgpu.dialects.llvm.types import PointerType
-from xgpu.dialects.utils import Convergent, IntrinsicCall, require
+from xgpu.dialects.utils import SEGMENTED, Convergent, IntrinsicCall, one_of, require
 
 from .base import (
     BLACKWELL,
     FALSE,
     GENERIC,
-    SEGMENTS,
     SHARED,
     SHARED_CLUSTER,
     NVVMOp,
     dotted,
     flagged,
     llvm_nvvm,
-    one_of,
 )
 from .enums import (
     CTAGroupKind,
@@ -101,7 +99,7 @@ class CpAsyncBulkTensorGlobalToSharedClusterOp(
     mode = prop_def(TMALoadModeAttr, _LOAD_TILE)
     is_cta_only = prop_def(BoolAttr, FALSE, prop_name="isCTAOnly")
     group = opt_prop_def(CTAGroupKindAttr)
-    irdl_options = SEGMENTS
+    irdl_options = SEGMENTED
     traits = traits_def(Convergent(), RequiresSM(90, 80, verified=True))
     assembly_format = (
         f"$dstMem `,` $tmaDescriptor `,` $mbar `,` {_BOX} {_OFFSETS} "
@@ -182,7 +180,7 @@ class CpAsyncBulkTensorPrefetchOp(NVVMOp, op="nvvm.cp.async.bulk.tensor.prefetch
     im2colOffsets = var_operand_def(i16)
     l2CacheHint = opt_operand_def(i64)
     mode = prop_def(TMALoadModeAttr, _LOAD_TILE)
-    irdl_options = SEGMENTS
+    irdl_options = SEGMENTED
     traits = traits_def(Convergent(), _HOPPER)
     assembly_format = (
         f"$tmaDescriptor `,` {_BOX} {_OFFSETS} {_HINT} attr-dict `:` type($tmaDescriptor)"
@@ -224,7 +222,7 @@ class CpAsyncBulkTensorSharedCTAToGlobalOp(
     l2CacheHint = opt_operand_def(i64)
     predicate = opt_operand_def(i1)
     mode = prop_def(TMAStoreModeAttr, _STORE_TILE)
-    irdl_options = SEGMENTS
+    irdl_options = SEGMENTED
     traits = traits_def(Convergent(), _HOPPER)
     assembly_format = (
         f"$tmaDescriptor `,` $srcMem `,` {_BOX} {_HINT} (`,` `predicate` `=` $predicate^)? "
@@ -273,11 +271,11 @@ class CpAsyncBulkTensorReduceOp(NVVMOp, op="nvvm.cp.async.bulk.tensor.reduce"):
     l2CacheHint = opt_operand_def(i64)
     red_kind = prop_def(TMAReduxKindAttr, prop_name="redKind")
     mode = prop_def(TMAStoreModeAttr, _STORE_TILE)
-    irdl_options = SEGMENTS
+    irdl_options = SEGMENTED
     traits = traits_def(Convergent(), _HOPPER)
     assembly_format = (
         f"$tmaDescriptor `,` $srcMem `,` {_BOX} {_HINT} attr-dict `:` type($tmaDescriptor) `,` "
-        "type($srcMem)"
+        "short(type($srcMem))"
     )
 
     def __init__(

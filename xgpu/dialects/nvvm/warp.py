@@ -5,9 +5,9 @@ from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import operand_def, opt_operand_def, opt_prop_def, prop_def, result_def, traits_def
 
 from xgpu.dialects.llvm.types import StructType
-from xgpu.dialects.utils import Convergent, IntrinsicCall, require
+from xgpu.dialects.utils import Convergent, IntrinsicCall, one_of, require
 
-from .base import FALSE, NVVMOp, expect_result, llvm_nvvm, one_of
+from .base import FALSE, NVVMOp, expect_result, llvm_nvvm
 from .enums import (
     MatchSyncKind,
     MatchSyncKindAttr,

@@ -7,9 +7,9 @@ from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import operand_def, prop_def, result_def, traits_def, var_operand_def
 
 from xgpu.dialects.llvm.types import StructType
-from xgpu.dialects.utils import Convergent, require
+from xgpu.dialects.utils import Convergent, one_of, require
 
-from .base import GENERIC, GLOBAL, SHARED, NVVMOp, dotted, expect_result, llvm_nvvm, one_of
+from .base import GENERIC, GLOBAL, SHARED, NVVMOp, dotted, expect_result, llvm_nvvm
 from .fragments import HALF_PAIR, Fragment, expect_fragment, spread_evenly
 from .matrix_attributes import (
     MMAFrag,

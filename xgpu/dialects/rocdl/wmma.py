@@ -5,8 +5,8 @@ from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import operand_def, result_def, traits_def
 from xdsl.utils.hints import isa
 
-from xgpu.dialects.llvm.constraints import INTEGER_LIKE, Satisfies, scalar_or_vector_of
-from xgpu.dialects.utils import Convergent
+from xgpu.dialects.llvm.constraints import INTEGER_LIKE, scalar_or_vector_of
+from xgpu.dialects.utils import Convergent, Satisfies, one_of
 
 from .availability import GFX1250
 from .base import AMDGCNOp, Types, immediate
@@ -70,7 +70,7 @@ _RDNA3_AND_4 = f"gfx11?? {_RDNA4}"
 
 
 def _made_of(element: Attribute) -> Satisfies:
-    return scalar_or_vector_of(Satisfies(str(element), lambda type: type == element))
+    return scalar_or_vector_of(one_of(element))
 
 
 _FLOATS = {"f16": _made_of(f16), "bf16": _made_of(bf16), "f32": _made_of(f32)}

@@ -1,10 +1,14 @@
 """What dialects are built from."""
 
 from .assembly_format import *
+from .constraints import *
 from .dialect import *
 from .enums import *
 from .intrinsic import *
+from .operand_lists import *
 from .operation import *
+from .properties import *
 from .struct_attribute import *
 from .symbols import *
 from .traits import *
+from .vectors import *

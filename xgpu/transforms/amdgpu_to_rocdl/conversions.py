@@ -4,8 +4,8 @@ from xdsl.dialects.builtin import f32, i32
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from xgpu.dialects import amdgpu, llvm, rocdl
-from xgpu.dialects.amdgpu import element_of
 from xgpu.dialects.llvm import bit_width, element_count
+from xgpu.dialects.utils import scalar_of
 from xgpu.errors import Error
 from xgpu.targets import Chipset
 from xgpu.transforms.conversion import ConversionRewriter, Replacement
@@ -22,16 +22,16 @@ def _direction(op: Operation, chipset: Chipset) -> str:
 
 
 def _pair_index(op: Operation, index: int, packed: SSAValue) -> int:
-    if index >= (pairs := 16 // bit_width(element_of(packed))):
+    if index >= (pairs := 16 // bit_width(scalar_of(packed))):
         raise Error(
-            f"cannot lower '{op.name}': a register holds {pairs} pairs of {element_of(packed)}, "
+            f"cannot lower '{op.name}': a register holds {pairs} pairs of {scalar_of(packed)}, "
             f"so there is no pair {index}"
         )
     return index
 
 
 def _register(rewriter: ConversionRewriter, source: SSAValue, filler: Filler) -> SSAValue:
-    length = 32 // bit_width(element_of(source))
+    length = 32 // bit_width(scalar_of(source))
     return bitcast(rewriter, pad(rewriter, rewriter.lowered(source), length, filler), i32)
 
 
@@ -98,7 +98,7 @@ def lower_scaled_truncate(
     truncate = intrinsic(op, rocdl.ScaledConversionOp, name, chipset)
     old = _existing(op, rewriter, truncate.named_result_type(), llvm.ZeroOp)
     pair = pad(rewriter, rewriter.lowered(op.source), 2, llvm.ZeroOp)
-    sources = elements(rewriter, pair) if element_of(pair) == f32 else [pair]
+    sources = elements(rewriter, pair) if scalar_of(pair) == f32 else [pair]
     scale, index = rewriter.lowered(op.scale), _pair_index(op, op.index.value.data, op.res)
     return _as_result(op, rewriter, truncate(old, *sources, scale, select=index))
 
@@ -111,7 +111,7 @@ def lower_matrix_extend(
     extend = intrinsic(op, rocdl.BlockExtendOp, name, chipset)
     is_small_block = op.blockSize.value.data == 16
     upper_lanes, byte = op.firstScaleLane.value.data // 16, op.firstScaleByte.value.data
-    if bit_width(element_of(op.source)) == 8:
+    if bit_width(scalar_of(op.source)) == 8:
         select = is_small_block | byte << 1 | upper_lanes << 3
     else:
         select = is_small_block | (byte == 2) << 1 | upper_lanes << 2

@@ -13,8 +13,8 @@ from xdsl.ir import SSAValue
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import amdgpu, rocdl
-from xgpu.dialects.amdgpu import element_of
 from xgpu.dialects.llvm import bit_width, element_count
+from xgpu.dialects.utils import scalar_of
 from xgpu.errors import Error
 from xgpu.targets import Chipset
 from xgpu.transforms.conversion import ConversionRewriter, Replacement
@@ -44,7 +44,7 @@ def _formats(op: amdgpu.MatrixOp, chipset: Chipset) -> list[int]:
 def _packed(rewriter: ConversionRewriter, source: SSAValue, *, has_bf16: bool) -> SSAValue:
     """A matrix as intrinsics take it: elements of up to a byte go in whole registers."""
     value = rewriter.lowered(source)
-    if bit_width(element_of(value)) <= 8:
+    if bit_width(scalar_of(value)) <= 8:
         return to_registers(rewriter, value)
     return value if has_bf16 else without_bf16(rewriter, value)
 
@@ -106,7 +106,7 @@ def lower_mfma(op: amdgpu.MFMAOp, rewriter: ConversionRewriter, chipset: Chipset
     mfma = intrinsic(op, rocdl.MfmaOp, name, chipset)
 
     def matrix(source: SSAValue) -> SSAValue:
-        if bit_width(source.type) == 64 and bit_width(element_of(source)) == 8:
+        if bit_width(source.type) == 64 and bit_width(scalar_of(source)) == 8:
             return bitcast(rewriter, rewriter.lowered(source), i64)
         return _packed(rewriter, source, has_bf16=name.endswith(".bf16"))
 
@@ -128,7 +128,7 @@ def lower_sparse_mfma(
 
 
 def _is_signed(source: SSAValue, unsigned_flag: UnitAttr | None) -> bool:
-    element = element_of(source)
+    element = scalar_of(source)
     assert isa(element, IntegerType)
     if element.signedness.data is Signedness.SIGNLESS:
         return unsigned_flag is None
@@ -143,7 +143,7 @@ def lower_wmma(op: amdgpu.WMMAOp, rewriter: ConversionRewriter, chipset: Chipset
     if op.subwordOffset.value.data:
         if chipset.major != 11:
             raise Error(f"cannot lower '{op.name}': subwordOffset needs gfx11, not {chipset}")
-        if element_of(op.destC) not in (f32, i32):
+        if scalar_of(op.destC) not in (f32, i32):
             modifiers["opsel"] = 1
     if sources.startswith("iu"):
         modifiers["signA"] = _is_signed(op.sourceA, op.unsignedA)
@@ -169,8 +169,8 @@ def lower_scaled_wmma(
     modifiers = {
         "scaleAType": op.a_first_scale_lane.value.data // 16,
         "scaleBType": op.b_first_scale_lane.value.data // 16,
-        "fmtScaleA": 2 if element_of(op.scaleA) == f8E4M3FN else 0,
-        "fmtScaleB": 2 if element_of(op.scaleB) == f8E4M3FN else 0,
+        "fmtScaleA": 2 if scalar_of(op.scaleA) == f8E4M3FN else 0,
+        "fmtScaleB": 2 if scalar_of(op.scaleB) == f8E4M3FN else 0,
     }
     if is_mixed:
         modifiers["fmtA"], modifiers["fmtB"] = _formats(op, chipset)

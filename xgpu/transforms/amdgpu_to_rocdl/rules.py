@@ -15,7 +15,8 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, Operation, SSAValue
 
-from xgpu.dialects import amdgpu, llvm, rocdl
+from xgpu.dialects import llvm, rocdl
+from xgpu.dialects.utils import scalar_of
 from xgpu.errors import Error
 from xgpu.targets import Chipset
 from xgpu.transforms.conversion import ConversionRewriter, MemRefDescriptor, RuleSet
@@ -39,7 +40,7 @@ _OCP_WORDS: dict[Attribute, str] = {
 
 def word_for(value: SSAValue, chipset: Chipset) -> str:
     """How the names of intrinsics spell the elements of `value`."""
-    element = amdgpu.element_of(value)
+    element = scalar_of(value)
     if isinstance(element, IntegerType):
         return f"i{element.bitwidth}"
     if llvm.bit_width(element) > 8:

@@ -8,8 +8,9 @@ from xdsl.dialects.builtin import VectorType, i16, i32, i64
 from xdsl.ir import SSAValue
 
 from xgpu.dialects import amdgpu, llvm, rocdl
-from xgpu.dialects.amdgpu import element_of
+from xgpu.dialects.core.memref import ranked_type
 from xgpu.dialects.llvm import bit_width, element_count
+from xgpu.dialects.utils import scalar_of
 from xgpu.errors import Error
 from xgpu.targets import Chipset
 from xgpu.transforms.conversion import ConversionRewriter, Replacement
@@ -43,9 +44,9 @@ def lower_gather(
 def lower_transpose_load(
     op: amdgpu.TransposeLoadOp, rewriter: ConversionRewriter, chipset: Chipset
 ) -> Replacement:
-    type, bits = rewriter.types.convert(op.result.type), bit_width(element_of(op.result))
+    type, bits = rewriter.types.convert(op.result.type), bit_width(scalar_of(op.result))
     load = intrinsic(op, rocdl.TransposingLoadOp, f"ds.read.tr{bits}.b{bit_width(type)}", chipset)
-    if 0 < bit_width(amdgpu.memref_type(op.src).element_type) < 8:
+    if 0 < bit_width(ranked_type(op.src).element_type) < 8:
         raise Error(
             f"cannot lower '{op.name}': the elements of {op.src.type} are not packed",
             hint="load from a memref of i8",
@@ -160,7 +161,7 @@ def lower_dma_descriptor(
     inner.set(160, 48, strides[1])
     if isinstance(op, amdgpu.MakeGatherDmaDescriptorOp):
         inner.set(128, 16, element_count(op.indices.type))
-        width = bit_width(element_of(op.indices))
+        width = bit_width(scalar_of(op.indices))
         for position, row in enumerate(elements(rewriter, rewriter.lowered(op.indices))):
             half, start = divmod(position * width, 128)
             (middle, outer)[half].set(start, width, row)

@@ -10,7 +10,6 @@ from xdsl.dialects.builtin import AffineMapAttr, AffineSetAttr, IndexType, Integ
 from xdsl.ir import Attribute, Operation, Region, SSAValue
 from xdsl.ir.affine import AffineConstantExpr, AffineMap, AffineSymExpr
 from xdsl.irdl import (
-    AttrSizedOperandSegments,
     prop_def,
     region_def,
     traits_def,
@@ -41,6 +40,7 @@ from xgpu.dialects.core.structure import (
     verify_alternatives,
     verify_loop,
 )
+from xgpu.dialects.utils import SEGMENTED
 from xgpu.xdsl_internals import peek
 
 from .maps import parse_applied_map, parse_inputs, print_applied_map, print_inputs, verify_inputs
@@ -105,7 +105,7 @@ class ForOp(CoreOp, replaces=stock.ForOp):
     upperBoundMap = prop_def(AffineMapAttr)
     step = prop_def(IntegerAttr[IndexType])
     body = region_def("single_block")
-    irdl_options = (AttrSizedOperandSegments(as_property=True),)
+    irdl_options = SEGMENTED
     traits = traits_def(SingleBlockImplicitTerminator(stock.YieldOp), RecursiveMemoryEffect())
 
     @staticmethod

@@ -7,7 +7,6 @@ from xdsl.dialects import affine as stock
 from xdsl.dialects.builtin import AffineMapAttr, DenseArrayBase, IndexType, UnitAttr, i64
 from xdsl.ir import Operation, SSAValue
 from xdsl.irdl import (
-    AttrSizedOperandSegments,
     operand_def,
     opt_prop_def,
     prop_def,
@@ -22,14 +21,8 @@ from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.core.structure import (
-    MixedList,
-    join_mixed,
-    parse_index,
-    parse_mixed_list,
-    print_mixed_list,
-    split_mixed,
-)
+from xgpu.dialects.core.structure import parse_index, parse_mixed_list, print_mixed_list
+from xgpu.dialects.utils import SEGMENTED, MixedList, join_mixed, split_mixed, unit_if
 
 from .maps import parse_applied_map, print_applied_map, verify_inputs
 
@@ -146,7 +139,7 @@ class LinearizeIndexOp(CoreOp, op="affine.linearize_index"):
     static_basis = prop_def(DenseArrayBase.constr(i64))
     disjoint = opt_prop_def(UnitAttr)
     linear_index = result_def(IndexType)
-    irdl_options = (AttrSizedOperandSegments(as_property=True),)
+    irdl_options = SEGMENTED
     traits = traits_def(Pure())
 
     def __init__(
@@ -156,7 +149,7 @@ class LinearizeIndexOp(CoreOp, op="affine.linearize_index"):
         super().__init__(
             operands=[multi_index, dynamic],
             result_types=[IndexType()],
-            properties={"static_basis": static, "disjoint": UnitAttr() if disjoint else None},
+            properties={"static_basis": static, "disjoint": unit_if(disjoint)},
         )
 
     @property

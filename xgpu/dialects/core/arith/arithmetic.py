@@ -28,6 +28,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects.core.builtin import SparseElementsAttr
 from xgpu.dialects.core.elementwise import FLOATS
 from xgpu.dialects.core.replacing import CoreOp
+from xgpu.dialects.utils import unit_if
 from xgpu.dialects.utils.literals import is_splat
 
 __all__ = [
@@ -151,7 +152,7 @@ class ExactOp(CoreOp, stock.SignlessIntegerBinaryOperation):
         super().__init__(
             operands=[operand1, operand2],
             result_types=[result_type or SSAValue.get(operand1).type],
-            properties={"isExact": UnitAttr() if exact else None},
+            properties={"isExact": unit_if(exact)},
         )
 
 

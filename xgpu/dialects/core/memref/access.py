@@ -41,11 +41,10 @@ from xdsl.traits import (
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import CodedEnum, CodeOf, require
+from xgpu.dialects.utils import CodedEnum, CodeOf, optional_i64, require
 
 from .base import (
     ANY_MEMREF,
-    alignment_attr,
     any_type,
     parse_indices,
     parse_memref_type,
@@ -91,7 +90,7 @@ class LoadOp(CoreOp, replaces=stock.LoadOp):
         super().__init__(
             operands=[memref, indices],
             result_types=[ranked_type(memref).element_type],
-            properties={"alignment": alignment_attr(alignment)},
+            properties={"alignment": optional_i64(alignment)},
         )
 
     def verify_(self) -> None:
@@ -120,7 +119,7 @@ class StoreOp(CoreOp, replaces=stock.StoreOp):
         alignment: int | None = None,
     ) -> None:
         super().__init__(
-            operands=[value, memref, indices], properties={"alignment": alignment_attr(alignment)}
+            operands=[value, memref, indices], properties={"alignment": optional_i64(alignment)}
         )
 
     def verify_(self) -> None:

@@ -45,10 +45,17 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import lookup_symbol, require
+from xgpu.dialects.utils import (
+    SEGMENTED,
+    lookup_symbol,
+    optional_i64,
+    optional_string,
+    require,
+    unit_if,
+)
 from xgpu.dialects.utils.literals import dense_literal
 
-from .base import SEGMENTS, alignment_attr, print_attr_dict, ranked_type, verify_alignment
+from .base import print_attr_dict, ranked_type, verify_alignment
 from .layout import Ranked, as_ranked, has_identity_layout, memory_space, static_shape
 
 __all__ = [
@@ -79,7 +86,7 @@ class AllocLikeOp(CoreOp):
     memref = result_def(MemRefType)
 
     traits = traits_def(MemoryAllocEffect())
-    irdl_options = (SEGMENTS,)
+    irdl_options = SEGMENTED
     assembly_format = (
         "`(` $dynamic_sizes `)` (`` `[` $symbol_operands^ `]`)? attr-dict `:` type($memref)"
     )
@@ -94,7 +101,7 @@ class AllocLikeOp(CoreOp):
         super().__init__(
             operands=[dynamic_sizes, symbol_operands],
             result_types=[type],
-            properties={"alignment": alignment_attr(alignment)},
+            properties={"alignment": optional_i64(alignment)},
         )
 
     def verify_(self) -> None:
@@ -167,11 +174,11 @@ class GlobalOp(CoreOp, replaces=stock.GlobalOp):
         super().__init__(
             properties={
                 "sym_name": StringAttr(name),
-                "sym_visibility": None if visibility is None else StringAttr(visibility),
+                "sym_visibility": optional_string(visibility),
                 "type": type,
                 "initial_value": initial_value,
-                "constant": UnitAttr() if constant else None,
-                "alignment": alignment_attr(alignment),
+                "constant": unit_if(constant),
+                "alignment": optional_i64(alignment),
             }
         )
 

@@ -1,10 +1,9 @@
 """What the ops of the memref and vector dialects share."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 from xdsl.dialects.builtin import (
-    I64,
     DenseArrayBase,
     IndexType,
     IntegerAttr,
@@ -18,17 +17,15 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
+from xgpu.dialects.utils import Mixed
+
 from .layout import AnyMemRef, Extent, Ranked, Strided, as_ranked, strides_and_offset
 
 __all__ = ["Mixed", "any_type", "ranked_type"]
 
 
-Mixed: TypeAlias = SSAValue | int
-"""An index that is an operand or a constant."""
-
 ANY_MEMREF = base(MemRefType) | base(UnrankedMemRefType)
 I64_ARRAY = DenseArrayBase.constr(i64)
-SEGMENTS = AttrSizedOperandSegments(as_property=True)
 
 
 def ranked_type(value: SSAValue) -> Ranked:
@@ -39,10 +36,6 @@ def ranked_type(value: SSAValue) -> Ranked:
 def any_type(value: SSAValue) -> AnyMemRef:
     """The type of a value that is known to be a memref."""
     return cast(AnyMemRef, value.type)
-
-
-def alignment_attr(alignment: int | None) -> IntegerAttr[I64] | None:
-    return None if alignment is None else IntegerAttr(alignment, i64)
 
 
 def verify_alignment(alignment: IntegerAttr[Any] | None) -> None:
@@ -87,7 +80,7 @@ def print_types(printer: Printer, *values: SSAValue, between: str = ", ") -> Non
 
 
 def print_attr_dict(printer: Printer, op: Operation, *elided: str) -> None:
-    reserved = (*elided, SEGMENTS.attribute_name)
+    reserved = (*elided, AttrSizedOperandSegments.attribute_name)
     printer.print_op_attributes(op.properties | op.attributes, reserved_attr_names=reserved)
 
 

@@ -11,10 +11,9 @@ from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.core.structure import join_mixed, split_mixed
-from xgpu.dialects.utils import require
+from xgpu.dialects.utils import Mixed, join_mixed, require, split_mixed
 
-from .base import I64_ARRAY, Mixed, extents, ranked_type, verify_strided
+from .base import I64_ARRAY, extents, ranked_type, verify_strided
 from .layout import (
     Extent,
     Ranked,

@@ -15,15 +15,12 @@ from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.core.structure import join_mixed, split_mixed
-from xgpu.dialects.utils import require
+from xgpu.dialects.utils import SEGMENTED, Mixed, join_mixed, require, split_mixed
 from xgpu.dialects.utils.affine_syntax import map_text, parse_map
 
 from .base import (
     ANY_MEMREF,
     I64_ARRAY,
-    SEGMENTS,
-    Mixed,
     any_type,
     extents,
     parse_memref_type,
@@ -114,7 +111,7 @@ class _StridedViewOp(CoreOp):
     result = result_def(MemRefType)
 
     traits = traits_def(Pure())
-    irdl_options = (SEGMENTS,)
+    irdl_options = SEGMENTED
     custom_directives = (DynamicIndexList,)
 
     def __init__(

@@ -35,6 +35,7 @@ from xgpu.dialects.core.structure import (
     verify_loop,
     verify_types,
 )
+from xgpu.dialects.utils import unit_if
 from xgpu.xdsl_internals import peek
 
 __all__ = ["ConditionOp", "ForOp", "WhileOp"]
@@ -69,7 +70,7 @@ class ForOp(CoreOp, replaces=stock.ForOp):
         super().__init__(
             operands=[lb, ub, step, iter_args],
             result_types=[[SSAValue.get(value).type for value in iter_args]],
-            properties={"unsignedCmp": UnitAttr() if unsigned else None},
+            properties={"unsignedCmp": unit_if(unsigned)},
             regions=[[body] if isinstance(body, Block) else body],
         )
 

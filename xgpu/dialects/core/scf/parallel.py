@@ -8,7 +8,6 @@ from xdsl.dialects.builtin import ArrayAttr, DenseArrayBase, IndexType, IntegerA
 from xdsl.dialects.scf import ReduceOp, ReduceReturnOp
 from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.irdl import (
-    AttrSizedOperandSegments,
     lazy_traits_def,
     opt_prop_def,
     prop_def,
@@ -33,8 +32,6 @@ from xdsl.utils.hints import isa
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.core.structure import (
     Body,
-    MixedList,
-    join_mixed,
     parse_arrow_types,
     parse_body,
     parse_carried,
@@ -44,10 +41,10 @@ from xgpu.dialects.core.structure import (
     print_arrow_types,
     print_assignments,
     print_mixed_list,
-    split_mixed,
     terminator,
     verify_types,
 )
+from xgpu.dialects.utils import SEGMENTED, MixedList, join_mixed, split_mixed
 
 __all__ = ["ForallOp", "InParallelOp", "ParallelOp", "ReduceOp", "ReduceReturnOp"]
 
@@ -82,7 +79,7 @@ class ParallelOp(CoreOp, replaces=stock.ParallelOp):
     initVals = var_operand_def()
     res = var_result_def()
     body = region_def("single_block")
-    irdl_options = (AttrSizedOperandSegments(as_property=True),)
+    irdl_options = SEGMENTED
     traits = traits_def(SingleBlockImplicitTerminator(ReduceOp), RecursiveMemoryEffect())
 
     def __init__(
@@ -176,7 +173,7 @@ class ForallOp(CoreOp, op="scf.forall"):
     mapping = opt_prop_def(ArrayAttr)
     res = var_result_def()
     body = region_def("single_block")
-    irdl_options = (AttrSizedOperandSegments(as_property=True),)
+    irdl_options = SEGMENTED
     traits = traits_def(SingleBlockImplicitTerminator(InParallelOp), RecursiveMemoryEffect())
 
     def __init__(

@@ -17,17 +17,15 @@ from xdsl.ir import Attribute, SSAValue
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
+from xgpu.dialects.utils import as_vector, scalar_of
 
 __all__ = [
     "CombiningKindAttr",
     "CombiningKindFlag",
     "MaskableOp",
     "Vector",
-    "as_vector",
     "dimensions",
-    "element_of",
     "shape_of",
-    "vector_type",
 ]
 
 Vector: TypeAlias = VectorType[Attribute]
@@ -35,10 +33,6 @@ Dimension: TypeAlias = tuple[int, bool]
 """A size, and whether it is scalable."""
 
 MASK = VectorType.constr(i1)
-
-
-def as_vector(type: Attribute) -> Vector | None:
-    return cast(Vector, type) if isinstance(type, VectorType) else None
 
 
 def vector_type(value: SSAValue) -> Vector:
@@ -49,11 +43,6 @@ def vector_type(value: SSAValue) -> Vector:
 def shape_of(value: SSAValue) -> tuple[int, ...]:
     """Empty for a scalar."""
     return () if (type := as_vector(value.type)) is None else type.get_shape()
-
-
-def element_of(value: SSAValue) -> Attribute:
-    """The type of a scalar, or of the elements of a vector."""
-    return value.type if (type := as_vector(value.type)) is None else type.element_type
 
 
 def dimensions(type: Attribute) -> list[Dimension]:
@@ -83,7 +72,7 @@ def verify_type(value: SSAValue, expected: Attribute, role: str = "result") -> N
 
 
 def verify_same_elements(*values: SSAValue) -> None:
-    if len(set(map(element_of, values))) > 1:
+    if len(set(map(scalar_of, values))) > 1:
         raise VerifyException("cannot mix element types")
 
 

@@ -23,16 +23,13 @@ from xdsl.printer import Printer
 from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.core.memref.base import I64_ARRAY, Mixed, print_types
+from xgpu.dialects.core.memref.base import I64_ARRAY, print_types
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.core.structure import join_mixed, split_mixed
-from xgpu.dialects.utils import require
+from xgpu.dialects.utils import Mixed, as_vector, join_mixed, require, scalar_of, split_mixed
 
 from .base import (
     Vector,
-    as_vector,
     dimensions,
-    element_of,
     make_vector,
     shape_of,
     vector_or_scalar,
@@ -69,7 +66,7 @@ def _integers_attr(values: Sequence[int]) -> Attribute:
 
 
 def _part_type(whole: SSAValue, depth: int) -> Attribute:
-    return vector_or_scalar(element_of(whole), dimensions(whole.type)[depth:])
+    return vector_or_scalar(scalar_of(whole), dimensions(whole.type)[depth:])
 
 
 def _verify_position(whole: SSAValue, position: Sequence[Mixed], part: SSAValue) -> None:
@@ -183,7 +180,7 @@ class ExtractStridedSliceOp(CoreOp, op="vector.extract_strided_slice"):
     def _slice_type(source: SSAValue, sizes: Sequence[int]) -> Vector:
         shape = [*sizes, *shape_of(source)[len(sizes) :]]
         scalable = vector_type(source).get_scalable_dims()
-        return make_vector(element_of(source), zip(shape, scalable, strict=True))
+        return make_vector(scalar_of(source), zip(shape, scalable, strict=True))
 
     def verify_(self) -> None:
         verify_nonzero_rank(self.source)
@@ -233,7 +230,7 @@ class InsertStridedSliceOp(CoreOp, op="vector.insert_strided_slice"):
 
 def _verify_elements(elements: Sequence[SSAValue], vector: SSAValue) -> None:
     require(not vector_type(vector).get_num_scalable_dims(), "needs a vector of fixed size")
-    count, element = math.prod(shape_of(vector)), element_of(vector)
+    count, element = math.prod(shape_of(vector)), scalar_of(vector)
     is_right = len(elements) == count and all(each.type == element for each in elements)
     require(is_right, f"needs {count} elements of type {element}")
 
@@ -277,7 +274,7 @@ class ToElementsOp(CoreOp, op="vector.to_elements"):
     traits = traits_def(Pure())
 
     def __init__(self, source: SSAValue) -> None:
-        types = [element_of(source)] * math.prod(shape_of(source))
+        types = [scalar_of(source)] * math.prod(shape_of(source))
         super().__init__(operands=[source], result_types=[types])
 
     def verify_(self) -> None:

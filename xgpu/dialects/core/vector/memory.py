@@ -27,16 +27,14 @@ from xdsl.irdl import (
 from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 
 from xgpu.dialects.core import memref
-from xgpu.dialects.core.memref.base import alignment_attr, verify_alignment, verify_indices
+from xgpu.dialects.core.memref.base import verify_alignment, verify_indices
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import require
+from xgpu.dialects.utils import as_vector, optional_i64, require, scalar_of
 
 from .base import (
     MASK,
     MaskableOp,
     Vector,
-    as_vector,
-    element_of,
     mask_for,
     shape_of,
     vector_type,
@@ -66,7 +64,7 @@ class _AccessOp(CoreOp):
     def build_access(
         self, operands: Sequence[Any], results: Sequence[Any], alignment: int | None
     ) -> None:
-        properties = {"alignment": alignment_attr(alignment)}
+        properties = {"alignment": optional_i64(alignment)}
         super().__init__(operands=operands, result_types=results, properties=properties)
 
     def verify_access(self, base: SSAValue, indices: Sequence[SSAValue], vector: SSAValue) -> None:
@@ -74,7 +72,7 @@ class _AccessOp(CoreOp):
         verify_indices(base, indices)
         stored = memref.ranked_type(base).element_type
         require(
-            stored in (vector.type, element_of(vector)), f"cannot access {stored} as {vector.type}"
+            stored in (vector.type, scalar_of(vector)), f"cannot access {stored} as {vector.type}"
         )
 
     def verify_contiguous(self, base: SSAValue, vector: SSAValue) -> None:

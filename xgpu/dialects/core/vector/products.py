@@ -30,7 +30,7 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.core.memref.base import print_types
-from xgpu.dialects.utils import AngleEnumAttr, require
+from xgpu.dialects.utils import AngleEnumAttr, as_vector, require, scalar_of
 
 from .base import (
     CombiningKindAttr,
@@ -38,9 +38,7 @@ from .base import (
     Dimension,
     MaskableOp,
     Vector,
-    as_vector,
     dimensions,
-    element_of,
     make_vector,
     mask_for,
     shape_of,
@@ -127,7 +125,7 @@ class ContractionOp(MaskableOp, op="vector.contract"):
         verify_nonzero_rank(self.lhs, self.rhs)
         verify_same_elements(self.lhs, self.rhs)
         verify_type(self.result, self.acc.type)
-        verify_kind(self.kind, element_of(self.acc))
+        verify_kind(self.kind, scalar_of(self.acc))
         require(len(self.indexing_maps) == 3, "needs an indexing map for each operand")
         count = len(self.iterator_types)
         for operand, map, loops in zip(self.operands, self.indexing_maps, self.loops, strict=True):
@@ -202,7 +200,7 @@ class OuterProductOp(MaskableOp, op="vector.outerproduct"):
     ) -> None:
         super().__init__(
             operands=[lhs, rhs, acc],
-            result_types=[_outer_type(lhs.type, rhs.type, element_of(lhs))],
+            result_types=[_outer_type(lhs.type, rhs.type, scalar_of(lhs))],
             properties={"kind": CombiningKindAttr(kind)},
         )
 
@@ -213,8 +211,8 @@ class OuterProductOp(MaskableOp, op="vector.outerproduct"):
         verify_same_elements(self.lhs, self.rhs)
         vectors = [self.lhs] if as_vector(self.rhs.type) is None else [self.lhs, self.rhs]
         require(all(len(shape_of(each)) == 1 for each in vectors), "needs one-dimensional vectors")
-        verify_type(self.result, _outer_type(self.lhs.type, self.rhs.type, element_of(self.lhs)))
-        verify_kind(self.kind, element_of(self.lhs))
+        verify_type(self.result, _outer_type(self.lhs.type, self.rhs.type, scalar_of(self.lhs)))
+        verify_kind(self.kind, scalar_of(self.lhs))
         if self.acc is not None:
             verify_type(self.acc, self.result.type, "accumulator")
 

@@ -20,7 +20,7 @@ from xdsl.traits import Pure
 from xgpu.dialects.core.arith import FastMathFlagsAttr
 from xgpu.dialects.core.memref.base import I64_ARRAY
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import require
+from xgpu.dialects.utils import require, scalar_of
 
 from .base import (
     CombiningKindAttr,
@@ -28,7 +28,6 @@ from .base import (
     MaskableOp,
     Vector,
     dimensions,
-    element_of,
     make_vector,
     mask_for,
     shape_of,
@@ -69,7 +68,7 @@ class ReductionOp(MaskableOp, replaces=stock.ReductionOp):
     ) -> None:
         super().__init__(
             operands=[vector, acc],
-            result_types=[element_of(vector)],
+            result_types=[scalar_of(vector)],
             properties={"kind": CombiningKindAttr(kind), "fastmath": fastmath},
         )
 
@@ -115,8 +114,8 @@ class MultiDimReductionOp(MaskableOp, op="vector.multi_reduction"):
         reduced, old = self.reduction_dims.get_values(), dimensions(self.source.type)
         require(set(reduced) <= set(range(len(old))), "names a dimension that does not exist")
         kept = (each for position, each in enumerate(old) if position not in reduced)
-        verify_type(self.dest, vector_or_scalar(element_of(self.source), kept))
-        verify_kind(self.kind, element_of(self.source))
+        verify_type(self.dest, vector_or_scalar(scalar_of(self.source), kept))
+        verify_kind(self.kind, scalar_of(self.source))
 
 
 class ScanOp(CoreOp, op="vector.scan"):
@@ -158,6 +157,6 @@ class ScanOp(CoreOp, op="vector.scan"):
         kept, reduced = dimensions(self.source.type), self.reduction_dim.value.data
         require(0 <= reduced < len(kept), "names a dimension that does not exist")
         del kept[reduced]
-        element = element_of(self.source)
+        element = scalar_of(self.source)
         verify_type(self.initial_value, make_vector(element, kept), "initial value")
         verify_kind(self.kind, element)

@@ -15,12 +15,11 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.memref.base import I64_ARRAY, print_types
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import require
+from xgpu.dialects.utils import require, scalar_of
 
 from .base import (
     Vector,
     dimensions,
-    element_of,
     make_vector,
     shape_of,
     vector_type,
@@ -99,7 +98,7 @@ class BitcastOp(_CastOp, replaces=stock.BitcastOp):
 
 
 def _row_bits(vector: SSAValue) -> int:
-    element = element_of(vector)
+    element = scalar_of(vector)
     bits = element.bitwidth if isinstance(element, FixedBitwidthType) else 64
     return bits * math.prod(shape_of(vector)[-1:])
 
@@ -125,7 +124,7 @@ class TransposeOp(CoreOp, op="vector.transpose"):
     def _permuted(vector: SSAValue, order: Sequence[int]) -> Vector:
         old = dimensions(vector.type)
         require(sorted(order) == list(range(len(old))), "must list each dimension once")
-        return make_vector(element_of(vector), (old[each] for each in order))
+        return make_vector(scalar_of(vector), (old[each] for each in order))
 
     def verify_(self) -> None:
         verify_type(self.result, self._permuted(self.vector, self.permutation.get_values()))
@@ -144,7 +143,7 @@ class ShuffleOp(CoreOp, replaces=stock.ShuffleOp):
     def __init__(self, v1: SSAValue, v2: SSAValue, mask: Sequence[int]) -> None:
         super().__init__(
             operands=[v1, v2],
-            result_types=[VectorType(element_of(v1), [len(mask), *shape_of(v1)[1:]])],
+            result_types=[VectorType(scalar_of(v1), [len(mask), *shape_of(v1)[1:]])],
             properties={"mask": DenseArrayBase.from_list(i64, mask)},
         )
 
@@ -159,7 +158,7 @@ class ShuffleOp(CoreOp, replaces=stock.ShuffleOp):
         count = first[0] + second[0] if first else 2
         for index in mask:
             require(POISON_INDEX <= index < count, f"has index {index} for {count} elements")
-        verify_type(self.vector, VectorType(element_of(self.v1), [len(mask), *first[1:]]))
+        verify_type(self.vector, VectorType(scalar_of(self.v1), [len(mask), *first[1:]]))
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
@@ -180,7 +179,7 @@ class ShuffleOp(CoreOp, replaces=stock.ShuffleOp):
 
 def _doubled(half: SSAValue) -> Vector:
     *outer, (size, is_scalable) = dimensions(half.type) or [(1, False)]
-    return make_vector(element_of(half), [*outer, (2 * size, is_scalable)])
+    return make_vector(scalar_of(half), [*outer, (2 * size, is_scalable)])
 
 
 class InterleaveOp(CoreOp, op="vector.interleave"):
@@ -212,7 +211,7 @@ class DeinterleaveOp(CoreOp, op="vector.deinterleave"):
 
     def __init__(self, source: SSAValue) -> None:
         *outer, (size, is_scalable) = dimensions(source.type)
-        half = make_vector(element_of(source), [*outer, (size // 2, is_scalable)])
+        half = make_vector(scalar_of(source), [*outer, (size // 2, is_scalable)])
         super().__init__(operands=[source], result_types=[half, half])
 
     def verify_(self) -> None:

@@ -2,7 +2,9 @@
 
 from xdsl.parser import Parser, UnresolvedOperand
 
-from .base import Vector, as_vector
+from xgpu.dialects.utils import as_vector
+
+from .base import Vector
 
 
 def parse_vector_type(parser: Parser, before: str = ":") -> Vector:

@@ -30,25 +30,15 @@ from xdsl.traits import MemoryReadEffect, MemoryWriteEffect
 
 from xgpu.dialects.core import memref
 from xgpu.dialects.core.memref.base import (
-    SEGMENTS,
     parse_indices,
     print_attr_dict,
     print_indexed,
     print_types,
     verify_indices,
 )
-from xgpu.dialects.utils import require
+from xgpu.dialects.utils import SEGMENTED, as_vector, require
 
-from .base import (
-    MASK,
-    MaskableOp,
-    Vector,
-    as_vector,
-    dimensions,
-    make_vector,
-    shape_of,
-    verify_type,
-)
+from .base import MASK, MaskableOp, Vector, dimensions, make_vector, shape_of, verify_type
 from .memory import SHAPED
 from .syntax import parse_operands, parse_vector_type
 
@@ -104,7 +94,7 @@ class TransferOp(MaskableOp):
     permutation_map = prop_def(AffineMapAttr)
     in_bounds = prop_def(ArrayAttr[BoolAttr])
 
-    irdl_options = (SEGMENTS,)
+    irdl_options = SEGMENTED
 
     @property
     def access(self) -> tuple[SSAValue, Sequence[SSAValue], SSAValue, SSAValue | None]:

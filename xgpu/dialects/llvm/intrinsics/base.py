@@ -18,9 +18,8 @@ from xdsl.irdl import opt_prop_def, prop_def
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.llvm.attributes import FastmathAttr
-from xgpu.dialects.llvm.constraints import Satisfies, vector_of
-from xgpu.dialects.llvm.types import as_vector
-from xgpu.dialects.utils import DialectOp, IntrinsicOp
+from xgpu.dialects.llvm.constraints import vector_of
+from xgpu.dialects.utils import DialectOp, IntrinsicOp, Satisfies
 
 Operand = SSAValue | Operation
 
@@ -36,10 +35,6 @@ def _integer_attr(type: IntegerType) -> Satisfies:
 
 
 I1_ATTR, I8_ATTR, I32_ATTR, I64_ATTR = map(_integer_attr, (i1, i8, i32, i64))
-
-
-def shape_of(type: Attribute) -> object:
-    return None if (vector := as_vector(type)) is None else (vector.shape, vector.scalable_dims)
 
 
 def require_same(what: str, types: Iterable[object]) -> None:

@@ -9,8 +9,8 @@ from xdsl.utils.exceptions import VerifyException
 from xgpu.dialects.llvm.attributes import FastmathAttr
 from xgpu.dialects.llvm.constraints import ANY_TYPE, FLOAT, FLOAT_LIKE, INTEGER
 from xgpu.dialects.llvm.syntax import type_of
-from xgpu.dialects.llvm.types import StructType, with_scalar_type
-from xgpu.dialects.utils import IntrinsicCall
+from xgpu.dialects.llvm.types import StructType
+from xgpu.dialects.utils import IntrinsicCall, with_scalar_type
 
 from .base import CALL_FORMAT, I32_ATTR, FastmathIntrinsicOp, LLVMIntrinsicOp, Operand
 

@@ -31,16 +31,9 @@ from xdsl.printer import Printer
 from xdsl.traits import Pure
 
 from xgpu.dialects.llvm.constraints import ANY_TYPE, INTEGER
-from xgpu.dialects.llvm.syntax import (
-    Properties,
-    parse_bundles,
-    print_bundles,
-    split,
-    type_of,
-    verify_segments,
-)
+from xgpu.dialects.llvm.syntax import Properties, parse_bundles, print_bundles, type_of
 from xgpu.dialects.llvm.types import PointerType
-from xgpu.dialects.utils import IntrinsicCall
+from xgpu.dialects.utils import IntrinsicCall, split_segments, verify_segments
 
 from .base import I8_ATTR, LLVMIntrinsicOp, Operand
 
@@ -77,7 +70,7 @@ class AssumeOp(LLVMIntrinsicOp, op="llvm.intr.assume"):
 
     @property
     def bundles(self) -> list[tuple[str, Sequence[SSAValue]]]:
-        groups = split(self.op_bundle_operands, self.op_bundle_sizes.get_values())
+        groups = split_segments(self.op_bundle_operands, self.op_bundle_sizes.get_values())
         return list(zip([tag.data for tag in self.op_bundle_tags or ()], groups, strict=True))
 
     def verify_(self) -> None:

@@ -7,7 +7,8 @@ from xdsl.traits import Pure
 
 from xgpu.dialects.llvm.constraints import ANY_TYPE, INTEGER_LIKE
 from xgpu.dialects.llvm.syntax import type_of
-from xgpu.dialects.llvm.types import StructType, with_scalar_type
+from xgpu.dialects.llvm.types import StructType
+from xgpu.dialects.utils import with_scalar_type
 
 from .base import CALL_FORMAT, I1_ATTR, LLVMIntrinsicOp, Operand
 

@@ -14,11 +14,12 @@ from xdsl.irdl import (
 from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.llvm.constraints import ANY_TYPE, INTEGER, VECTOR, Satisfies, vector_of
+from xgpu.dialects.llvm.constraints import ANY_TYPE, INTEGER, POINTER, VECTOR, vector_of
 from xgpu.dialects.llvm.syntax import type_of
 from xgpu.dialects.llvm.types import PointerType
+from xgpu.dialects.utils import as_vector, unit_if
 
-from .base import MASK, LLVMIntrinsicOp, Operand, ParameterAttributesOp, require_same, shape_of
+from .base import MASK, LLVMIntrinsicOp, Operand, ParameterAttributesOp, require_same
 
 __all__ = [
     "GetActiveLaneMaskOp",
@@ -31,7 +32,11 @@ __all__ = [
     "MaskedStoreOp",
 ]
 
-_POINTERS = vector_of(Satisfies("an LLVM pointer", lambda type: isinstance(type, PointerType)))
+_POINTERS = vector_of(POINTER)
+
+
+def _lanes(type: Attribute) -> object:
+    return None if (vector := as_vector(type)) is None else (vector.shape, vector.scalable_dims)
 
 
 class MaskedAccessOp(LLVMIntrinsicOp):
@@ -67,7 +72,7 @@ class MaskedLoadOp(_MaskedReadOp, op="llvm.intr.masked.load"):
             [data, mask, pass_thru],
             result_type,
             alignment=IntegerAttr(alignment, i32),
-            nontemporal=UnitAttr() if nontemporal else None,
+            nontemporal=unit_if(nontemporal),
         )
 
 
@@ -91,7 +96,7 @@ class MaskedGatherOp(_MaskedReadOp, op="llvm.intr.masked.gather"):
         self._build([ptrs, mask, pass_thru], result_type, alignment=IntegerAttr(alignment, i32))
 
     def verify_(self) -> None:
-        require_same("length for ptrs, res", map(shape_of, (self.ptrs.type, self.res.type)))
+        require_same("length for ptrs, res", map(_lanes, (self.ptrs.type, self.res.type)))
         if len(self.pass_thru) > 1:
             raise VerifyException("takes at most one vector to pass through")
 
@@ -124,7 +129,7 @@ class MaskedScatterOp(MaskedAccessOp, op="llvm.intr.masked.scatter"):
         self._build([value, ptrs, mask], alignment=IntegerAttr(alignment, i32))
 
     def verify_(self) -> None:
-        require_same("length for value, ptrs", map(shape_of, (self.value.type, self.ptrs.type)))
+        require_same("length for value, ptrs", map(_lanes, (self.value.type, self.ptrs.type)))
 
 
 def _aligned(position: int, alignment: int) -> ArrayAttr[DictionaryAttr] | None:

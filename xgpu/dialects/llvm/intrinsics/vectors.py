@@ -11,7 +11,7 @@ from xdsl.utils.exceptions import VerifyException
 from xgpu.dialects.llvm.attributes import FastmathAttr
 from xgpu.dialects.llvm.constraints import ANY_TYPE, FLOAT, INTEGER, VECTOR, vector_of
 from xgpu.dialects.llvm.syntax import type_of
-from xgpu.dialects.llvm.types import element_count, is_scalable, scalar_type
+from xgpu.dialects.utils import element_count, is_scalable, scalar_type
 
 from .base import CALL_FORMAT, FastmathIntrinsicOp, LLVMIntrinsicOp, Operand, require_same
 

@@ -10,7 +10,8 @@ from xdsl.ir import Attribute, SSAValue
 
 from xgpu.dialects.core import arith, vector
 from xgpu.dialects.core.vector import CombiningKindFlag as Kind
-from xgpu.dialects.core.vector import element_of, shape_of
+from xgpu.dialects.core.vector import shape_of
+from xgpu.dialects.utils import as_vector, scalar_of
 from xgpu.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter, Replacement
 
@@ -34,7 +35,7 @@ def _accumulate(
     build: Builder, kind: Kind, factors: Sequence[SSAValue], acc: SSAValue, mask: SSAValue | None
 ) -> SSAValue:
     left, right = factors
-    if kind is Kind.ADD and isinstance(element_of(acc), AnyFloat) and shape_of(acc):
+    if kind is Kind.ADD and isinstance(scalar_of(acc), AnyFloat) and shape_of(acc):
         updated = build.emit(vector.FMAOp(left, right, acc))
     else:
         updated = build.combine(kind, build.combine(Kind.MUL, left, right), acc)
@@ -58,7 +59,7 @@ def unroll_outer_product(
 
 
 def _widen(build: Builder, factor: SSAValue, element: Attribute) -> SSAValue:
-    if (own := element_of(factor)) == element:
+    if (own := scalar_of(factor)) == element:
         return factor
     widths = [each.bitwidth for each in (own, element) if isinstance(each, FixedBitwidthType)]
     is_float = isinstance(own, AnyFloat)
@@ -100,7 +101,7 @@ def unroll_contraction(
     by_dots = options.contract == "dot" or not kept
     nest = kept + reduced if by_dots else reduced + kept
     factors = [
-        _Indexed(build, _widen(build, value, element_of(op.acc)), loops, nest)
+        _Indexed(build, _widen(build, value, scalar_of(op.acc)), loops, nest)
         for value, loops in ((op.lhs, left), (op.rhs, right))
     ]
     lanes = mask and _Indexed(build, mask, range(len(bounds)), nest)
@@ -121,7 +122,7 @@ def unroll_contraction(
         return acc
 
     if not kept:
-        start = op.acc if vector.as_vector(op.acc.type) is None else build.extract(op.acc)
+        start = op.acc if as_vector(op.acc.type) is None else build.extract(op.acc)
         return build.broadcast(dot(start), op.acc.type)
     if not by_dots:
         return build.by_rows(op.acc.type, row)

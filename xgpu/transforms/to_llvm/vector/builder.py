@@ -19,7 +19,8 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xgpu.dialects import llvm
 from xgpu.dialects.core import arith, memref, ub, vector
 from xgpu.dialects.core.vector import CombiningKindFlag as Kind
-from xgpu.dialects.core.vector import element_of, shape_of
+from xgpu.dialects.core.vector import shape_of
+from xgpu.dialects.utils import scalar_of
 from xgpu.dialects.utils.constants import constant_integer
 from xgpu.dialects.utils.literals import element_size
 from xgpu.transforms.conversion import ConversionRewriter
@@ -52,7 +53,7 @@ def positions(shape: Iterable[int]) -> Iterator[tuple[int, ...]]:
 
 
 def with_shape(like: SSAValue, shape: Iterable[int]) -> vector.Vector:
-    return VectorType(element_of(like), shape)
+    return VectorType(scalar_of(like), shape)
 
 
 def row_type(like: SSAValue) -> vector.Vector:
@@ -157,7 +158,7 @@ class Builder:
         return other if mask is None else self.emit(arith.AndIOp(mask, other))
 
     def combine(self, kind: Kind, left: SSAValue, right: SSAValue) -> SSAValue:
-        table = _FLOAT_COMBINERS if isinstance(element_of(left), AnyFloat) else _COMBINERS
+        table = _FLOAT_COMBINERS if isinstance(scalar_of(left), AnyFloat) else _COMBINERS
         return self.emit(table[kind](left, right))
 
     def reduce(

@@ -10,6 +10,7 @@ from xgpu.dialects import llvm
 from xgpu.dialects.core import vector
 from xgpu.dialects.core.memref import Mixed
 from xgpu.dialects.core.vector import shape_of
+from xgpu.dialects.utils import scalar_of
 from xgpu.errors import Error
 from xgpu.transforms.conversion import (
     ConversionRewriter,
@@ -126,7 +127,7 @@ def lower_bitcast(op: vector.BitcastOp, rewriter: ConversionRewriter) -> Replace
     if source.type == type:
         return source
     bits = rewriter.types.index_bitwidth
-    if bits != 64 and IndexType() in map(vector.element_of, (op.source, op.result)):
+    if bits != 64 and IndexType() in map(scalar_of, (op.source, op.result)):
         raise Error(f"this cast takes an index to be 64 bits wide, but it is {bits}")
     return llvm.BitcastOp(source, type)
 
@@ -138,5 +139,5 @@ def lower_fma(op: vector.FMAOp, rewriter: ConversionRewriter) -> Replacement:
 
 
 def require_arithmetic(value: SSAValue) -> None:
-    if isinstance(element := vector.element_of(value), AnyFloat) and not llvm.is_float(element):
+    if isinstance(element := scalar_of(value), AnyFloat) and not llvm.is_float(element):
         raise Error(f"LLVM has no arithmetic on {element}", hint="extend it to f32 first")

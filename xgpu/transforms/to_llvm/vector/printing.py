@@ -18,6 +18,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import llvm
 from xgpu.dialects.core import arith, vector
 from xgpu.dialects.core.vector import Punctuation
+from xgpu.dialects.utils import as_vector
 from xgpu.errors import Error
 from xgpu.transforms.conversion import (
     ConversionRewriter,
@@ -47,7 +48,7 @@ _FLOAT_SEMANTICS = {
 
 @rewrite(vector.PrintOp)
 def unroll_print(op: vector.PrintOp, rewriter: ConversionRewriter) -> Replacement:
-    if op.source is None or vector.as_vector(op.source.type) is None:
+    if op.source is None or as_vector(op.source.type) is None:
         return None
     build, shape = Builder(rewriter), vector.shape_of(op.source)
     parts = [build.extract(op.source, at) for at in range(shape[0])] if shape else []

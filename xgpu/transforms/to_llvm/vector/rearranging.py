@@ -9,6 +9,7 @@ from xdsl.ir import SSAValue
 from xgpu.dialects.core import vector
 from xgpu.dialects.core.memref import Mixed
 from xgpu.dialects.core.vector import shape_of
+from xgpu.dialects.utils import as_vector
 from xgpu.dialects.utils.constants import constant_integer
 from xgpu.transforms.conversion import ConversionRewriter, Replacement
 
@@ -18,7 +19,7 @@ from .rules import DEFAULTS, TUNABLE, Options, rewrite
 
 @rewrite(vector.BroadcastOp)
 def unroll_broadcast(op: vector.BroadcastOp, rewriter: ConversionRewriter) -> Replacement:
-    if vector.as_vector(op.source.type) is None:
+    if as_vector(op.source.type) is None:
         return None
     build, old, new = Builder(rewriter), shape_of(op.source), shape_of(op.vector)
     if old == new:

@@ -8,6 +8,7 @@ from xdsl.ir import SSAValue
 
 from xgpu.dialects.core import arith, memref, vector
 from xgpu.dialects.core.vector import shape_of
+from xgpu.dialects.utils import as_vector
 from xgpu.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter, Replacement
 from xgpu.transforms.to_llvm.memref.common import alignment_of, without_casts
@@ -35,7 +36,7 @@ class _Transfer:
         type, shape = memref.ranked_type(self.base), shape_of(value)
         walks_last = self.walked[-1:] == [len(self.indices) - 1]
         self.has_rows = walks_last and memref.has_unit_inner_stride(type)
-        if vector.as_vector(type.element_type) is not None:
+        if as_vector(type.element_type) is not None:
             self.has_rows = False
             is_whole = type.element_type == with_shape(value, shape[len(self.walked) :])
             if self.unchecked or self.mask is not None or not is_whole:
