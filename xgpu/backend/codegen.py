@@ -74,6 +74,11 @@ class lazy(Generic[_T]):
 _FILE_DIRECTIVE = re.compile(r'^(\t\.file\t\d+ ")(.*)"$', re.MULTILINE)
 
 
+def _with_plain_paths(ptx: str) -> str:
+    """ptxas takes only ASCII, even in comments, and takes an escaped quote for a path's end."""
+    return _FILE_DIRECTIVE.sub(_with_octal_quotes, re.sub(r"[^\t\n -~]", "?", ptx))
+
+
 def _with_octal_quotes(directive: re.Match[str]) -> str:
     path = re.sub(r"\\.", lambda escape: escape[0].replace('"', "042"), directive[2])
     return f'{directive[1]}{path}"'
@@ -108,8 +113,7 @@ class MachineCode:
             assembly = self._ask("emit", self._machine, self.bitcode, False)
             checks.check_amd_kernels(self.optimized_llvm_ir, assembly, self.chip)
         else:
-            # ptxas takes an escaped quote in a path for its end.
-            assembly = _FILE_DIRECTIVE.sub(_with_octal_quotes, self._emit_ptx())
+            assembly = _with_plain_paths(self._emit_ptx())
             checks.check_shared_memory(assembly, self.chip)
         return assembly
 

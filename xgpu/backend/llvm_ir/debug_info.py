@@ -9,7 +9,7 @@ from xgpu.errors import Location
 from .debug_nodes import DebugNodes, is_definition
 from .metadata import Metadata
 from .properties import elements
-from .values import quote
+from .values import one_line, quote
 
 _LOCAL_SCOPES = (llvm.DISubprogramAttr, llvm.DILexicalBlockAttr, llvm.DILexicalBlockFileAttr)
 _MAX_LINE, _MAX_COLUMN = 2**32 - 1, 2**16 - 1
@@ -92,7 +92,7 @@ class DebugInfo:
         return self._metadata.uniqued(f"!DILocation({text})")
 
     def _file(self, path: str) -> str:
-        return self._metadata.uniqued(f'!DIFile(filename: {quote(path)}, directory: "")')
+        return self._metadata.uniqued(f'!DIFile(filename: {quote(one_line(path))}, directory: "")')
 
     def _line_table_unit(self, file: str) -> str:
         if self._unit is None:

@@ -15,7 +15,7 @@ from xgpu.errors import Error
 
 from .metadata import Metadata
 from .properties import elements, fields, integer, is_array, is_string, string
-from .values import quote
+from .values import one_line, quote
 
 # The keys of each node, in LLVM's order. One that ends in `!` is there even if it is empty.
 _NODES: Mapping[type, str] = {
@@ -157,6 +157,8 @@ class DebugNodes:
             key = entry.removesuffix("!")
             value = given.get(_FIELDS.get(key, key))
             text = extra.get(key, _ABSENT.get(key, "null")) if value is None else self._value(value)
+            if key in ("filename", "directory") and value is not None:
+                text = quote(one_line(string(value)))
             if key == "types" and text == "null":
                 text = self._metadata.node()
             if entry != key or text not in _DEFAULTS or (text == "0" and key in _ZERO_COUNTS):

@@ -33,6 +33,11 @@ def quote(text: str | bytes) -> str:
     return f'"{data.decode("latin-1").translate(_ESCAPES)}"'
 
 
+def one_line(path: str) -> str:
+    """LLVM repeats a source file's path in comments of PTX, which a line break would end."""
+    return path.replace("\n", "?").replace("\r", "?")
+
+
 def identifier(sigil: str, name: str) -> str:
     """`@name`, `%name` or `$name`, quoted if need be."""
     if _BARE_NAME.fullmatch(name):
