@@ -1,0 +1,24 @@
+"""No stage is quadratic. Calls are counted, not seconds, so that the result is exact."""
+
+import cProfile
+import runpy
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+BENCHMARK = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks" / "scaling.py"))
+
+
+def calls(shape, ops):
+    text = BENCHMARK["SHAPES"][shape](ops)
+    with cProfile.Profile() as profile:
+        list(BENCHMARK["stages"](text, "sm_90"))
+    return Counter({entry.code: entry.callcount for entry in profile.getstats()})
+
+
+@pytest.mark.parametrize("shape", BENCHMARK["SHAPES"])
+def test_four_times_the_ops_call_nothing_eight_times_as_often(shape):
+    calls(shape, 20)  # imports, and fills caches
+    small, large = calls(shape, 60), calls(shape, 240)
+    assert {code: n for code, n in large.items() if n > max(8 * small[code], 200)} == {}
