@@ -12,7 +12,7 @@ from xgpu.targets import NVIDIA, Chip
 
 _PTX_NAME = re.compile(r"(?!WARP_SZ$)(?:[a-zA-Z]|[_$](?=.))[\w$]*", re.ASCII)
 # LLVM keeps a prefix for its intrinsics, and takes a leading \01 for an order not to mangle.
-_ELF_NAME = re.compile(r"(?!llvm\.|\.L)[^\0\1][^\0]*")
+_ELF_NAME = re.compile(r"(?!llvm\.|\.L|\x01)[^\0\ud800-\udfff]+")
 
 
 def fit_names(module: gpu.ModuleOp, chip: Chip) -> None:

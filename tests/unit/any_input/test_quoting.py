@@ -15,7 +15,7 @@ CHIPS = ["sm_90", "gfx942"]
 
 
 def quoted(text):
-    return '"' + "".join(f"\\{byte:02X}" for byte in text.encode()) + '"'
+    return '"' + "".join(f"\\{byte:02X}" for byte in text.encode(errors="surrogateescape")) + '"'
 
 
 def with_names(text):
@@ -81,7 +81,7 @@ def test_only_a_kernels_name_must_suit_the_assembler(text, chip):
 
 
 NOT_FOR_PTX = [*TEXTS[:-1], "_", "$", "WARP_SZ"]
-FOR_NONE = ["", "a\0b", "\x01a", "llvm.k", ".La"]
+FOR_NONE = ["", "a\0b", "\x01a", "llvm.k", ".La", "gr\udcf6\udcdfe"]
 
 
 @pytest.mark.parametrize(
@@ -101,6 +101,12 @@ def test_a_kernel_keeps_its_name(name, chip):
 def test_a_name_that_the_assembler_lacks_is_refused(name, chip):
     with pytest.raises(xgpu.Error, match=r"<string>:3:\d+: error: .*name"):
         xgpu.compile(kernel("", name=f"@{quoted(name)}"), chip)
+
+
+def test_a_declaration_cannot_be_renamed():
+    text = kernel('func.call @"\\F6"() : () -> ()', before='func.func private @"\\F6"()')
+    with pytest.raises(xgpu.Error, match="is not UTF-8"):
+        xgpu.compile(text, "gfx942")
 
 
 @pytest.mark.parametrize("chip", CHIPS)

@@ -183,3 +183,22 @@ def test_the_modules_of_the_lit_tests():
             assert to_text(again, generic=True, locations=True) == expected, case.file
         checked += 1
     assert checked > 0
+
+
+@pytest.mark.parametrize(
+    "attribute",
+    [
+        "array<f32: 0x7FC00001, -0.000000e+00>",
+        "array<i1: true, false>",
+        "array<ui8: 255>",
+        '"\\FF\\00\\\\"',
+        '[loc("a":1:2)]',
+    ],
+)
+def test_exact_spellings(attribute):
+    assert f"= {attribute}}}" in to_text(read(holding(attribute)))
+
+
+def test_a_location_is_not_an_optional_attribute():
+    module = read('llvm.func @f() { nvvm.barrier loc("a":1:2)\n llvm.return }')
+    assert 'nvvm.barrier loc("a":1:2)' in to_text(module, locations=True)

@@ -8,6 +8,7 @@ from xdsl.ir import Attribute
 from xgpu.errors import Error
 
 _BARE_NAME = re.compile(r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")
+_NOT_UTF8 = re.compile(r"[\ud800-\udfff]")
 _ESCAPES = {
     byte: f"\\{byte:02X}" for byte in range(256) if not 0x20 <= byte < 0x7F or byte in b'"\\'
 }
@@ -44,6 +45,8 @@ def identifier(sigil: str, name: str) -> str:
         return sigil + name
     if not name or "\0" in name:
         raise Error(f"LLVM IR cannot have the name {quote(name)}")
+    if _NOT_UTF8.search(name):  # llvmlite could not hand it back
+        raise Error(f"the name {quote(name)} is not UTF-8")
     return sigil + quote(name)
 
 
