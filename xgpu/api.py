@@ -55,7 +55,8 @@ def _options(given: dict[str, bool | int]) -> Options:
         if name not in defaults:
             hint = did_you_mean(name, defaults) or f"they are: {', '.join(defaults)}"
             raise Error(f"there is no option '{name}'", hint=hint)
-        if not isinstance(value, kind := type(defaults[name])):
+        kind: type[object] = bool if isinstance(defaults[name], bool) else int
+        if not issubclass(type(value), kind):
             expected = "True or False" if kind is bool else "an integer"
             raise Error(f"the option '{name}' takes {expected}, not {value!r:.80}")
     return Options()._replace(**given)

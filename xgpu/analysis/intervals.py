@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
@@ -70,7 +69,7 @@ def _at_corners(function: Callable[[int, int], int]) -> Callable[[Interval, Inte
     return lambda left, right: Interval.around(function(a, b) for a in left for b in right)
 
 
-add, subtract, multiply = map(_at_corners, (operator.add, operator.sub, operator.mul))
+add, subtract, multiply = map(_at_corners, (int.__add__, int.__sub__, int.__mul__))
 
 
 def ceil_divide(a: int, b: int) -> int:
@@ -107,9 +106,9 @@ def _bitwise(function: Callable[[int, int], int]) -> _Rule:
             return Interval.around([function(left.low, right.low)])
         ones = (1 << max((~end if end < 0 else end).bit_length() for end in (*left, *right))) - 1
         positive = [side.high for side in (left, right) if side.low >= 0]
-        if function is operator.and_ and positive:
+        if function is int.__and__ and positive:
             return Interval(0, min(positive))
-        if function is operator.or_ and TRUE in (left, right):
+        if function is int.__or__ and TRUE in (left, right):
             return TRUE
         return Interval(0 if len(positive) == 2 else ~ones, ones)
 
@@ -120,17 +119,17 @@ _EITHER: dict[str, _Rule] = {
     "add": add,
     "sub": subtract,
     "mul": multiply,
-    "shl": _at_corners(operator.lshift),
-    "and": _bitwise(operator.and_),
-    "or": _bitwise(operator.or_),
-    "xor": _bitwise(operator.xor),
-    "floordivs": _division(operator.floordiv),
+    "shl": _at_corners(int.__lshift__),
+    "and": _bitwise(int.__and__),
+    "or": _bitwise(int.__or__),
+    "xor": _bitwise(int.__xor__),
+    "floordivs": _division(int.__floordiv__),
 }
 _PAIRED: dict[str, _Rule] = {
     "div": _division(_truncating_divide),
     "ceildiv": _division(ceil_divide),
     "rem": _remainder,
-    "shr": _at_corners(operator.rshift),
+    "shr": _at_corners(int.__rshift__),
     "min": _at_corners(min),
     "max": _at_corners(max),
 }

@@ -41,9 +41,6 @@ def test_passes_change_no_result(seed, monkeypatch):
 
     program = xgpu.compile(alone, target)
     check(kernel, program, seed)
-    if kernel.has_barriers:
-        # Without checks, LLVM is free to act on a false `noalias`.
-        check(kernel, program, seed, check=False)
     other = {"swap": seed % 3 == 0, "scalars": (kernel.number("index"), kernel.scalars["%m"])}
     check(kernel, program, seed, overlap=("same", "shifted")[seed // 4 % 2], **other)
 

@@ -142,3 +142,18 @@ def test_an_inferred_bound_is_named_and_can_be_turned_off(program):
         program.kernels["mark"].launch(1, 4, rows, 0, device="sim")
     xgpu.compile(SOURCE, "sm_90", infer=False).kernels["mark"].launch(1, 4, rows, 0, device="sim")
     assert rows.ravel().tolist() == [1, 2, 3, 4]
+
+
+def test_a_load_is_repeated_after_a_barrier():
+    """With `noalias`, LLVM would reuse the first load, whatever other threads store."""
+    text = """gpu.module @device { gpu.func @k(%shared: memref<64xi32>) kernel {
+        %c0 = arith.constant 0 : index
+        %id = gpu.thread_id x
+        %before = memref.load %shared[%c0] : memref<64xi32>
+        gpu.barrier
+        %after = memref.load %shared[%c0] : memref<64xi32>
+        %change = arith.subi %after, %before : i32
+        memref.store %change, %shared[%id] : memref<64xi32>
+        gpu.return
+    } }"""
+    assert xgpu.compile(text, "sm_90", distinct_buffers=True).assembly.count("ld.global") == 2
