@@ -7,8 +7,6 @@ from typing import Self, cast
 
 from xdsl.dialects import func as stock
 from xdsl.dialects.builtin import (
-    ArrayAttr,
-    DictionaryAttr,
     FlatSymbolRefAttrConstr,
     FunctionType,
     StringAttr,
@@ -41,11 +39,19 @@ from xdsl.traits import (
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.core.structure import parse_operands, verify_types
-from xgpu.dialects.utils import collect_dialect, lookup_symbol
-from xgpu.xdsl_internals import peek
-
-_Dictionaries = ArrayAttr[DictionaryAttr]
+from xgpu.dialects.core.structure import verify_types
+from xgpu.dialects.utils import (
+    Dictionaries,
+    collect_dialect,
+    lookup_symbol,
+    parse_parameters,
+    parse_results,
+    print_parameters,
+    print_results,
+    print_types,
+    verify_dialect_prefixes,
+    verify_visibility,
+)
 
 
 class FuncOp(CoreOp, replaces=stock.FuncOp):
@@ -54,8 +60,8 @@ class FuncOp(CoreOp, replaces=stock.FuncOp):
     sym_name = prop_def(SymbolNameConstraint())
     function_type = prop_def(FunctionType)
     sym_visibility = opt_prop_def(StringAttr)
-    arg_attrs = opt_prop_def(_Dictionaries)
-    res_attrs = opt_prop_def(_Dictionaries)
+    arg_attrs = opt_prop_def(Dictionaries)
+    res_attrs = opt_prop_def(Dictionaries)
     no_inline = opt_prop_def(UnitAttr)
     body = region_def()
     traits = traits_def(IsolatedFromAbove(), SymbolOpInterface(), stock.FuncOpCallableInterface())
@@ -67,8 +73,8 @@ class FuncOp(CoreOp, replaces=stock.FuncOp):
         region: Region | None = None,
         visibility: StringAttr | str | None = None,
         *,
-        arg_attrs: _Dictionaries | None = None,
-        res_attrs: _Dictionaries | None = None,
+        arg_attrs: Dictionaries | None = None,
+        res_attrs: Dictionaries | None = None,
     ) -> None:
         """Without a `region`, the body is an empty entry block."""
         if isinstance(function_type, tuple):
@@ -99,101 +105,44 @@ class FuncOp(CoreOp, replaces=stock.FuncOp):
         return () if (entry := self.body.first_block) is None else entry.args
 
     def verify_(self) -> None:
-        visibility = self.sym_visibility.data if self.sym_visibility else "public"
-        if visibility not in ("public", "private", "nested"):
-            raise VerifyException(f"must be public, private or nested, not '{visibility}'")
+        visibility = verify_visibility(self)
         if not self.is_declaration:
             verify_types("entry block arguments", self.args, self.function_type.inputs.data)
         elif visibility == "public":
             raise VerifyException("has no body, so it must be 'private'")
-        for dictionary in (*(self.arg_attrs or ()), *(self.res_attrs or ())):
-            for name in (name for name in dictionary.data if "." not in name):
-                raise VerifyException(f"has an attribute '{name}' without a dialect's prefix")
+        verify_dialect_prefixes(self.arg_attrs, self.res_attrs)
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
         visibility = parser.parse_optional_visibility_keyword()
         name = parser.parse_symbol_name().data
-        arguments: list[Parser.Argument] = []
-
-        def parameter(is_input: bool) -> tuple[Attribute, DictionaryAttr]:
-            argument = parser.parse_optional_argument() if is_input else None
-            type = argument.type if argument else parser.parse_type()
-            attributes = DictionaryAttr(parser.parse_optional_dictionary_attr_dict())
-            location = parser.parse_optional_location()
-            if argument:
-                argument.location = location
-                arguments.append(argument)
-            return type, attributes
-
-        inputs = parser.parse_comma_separated_list(parser.Delimiter.PAREN, lambda: parameter(True))
-        if arguments and len(arguments) != len(inputs):
-            parser.raise_error("either all arguments have names, or none has")
-        outputs: list[tuple[Attribute, DictionaryAttr]] = []
-        if parser.parse_optional_punctuation("->"):
-            if peek(parser).text == "(":
-                paren = parser.Delimiter.PAREN
-                outputs = parser.parse_comma_separated_list(paren, lambda: parameter(False))
-            else:
-                outputs = [(parser.parse_type(), DictionaryAttr({}))]
+        inputs, outputs = parse_parameters(parser), parse_results(parser)
         attributes = parser.parse_optional_attr_dict_with_keyword(
             ("sym_name", "function_type", "sym_visibility")
         )
         start = parser.pos
-        body = parser.parse_optional_region(arguments or None)
+        body = parser.parse_optional_region(inputs.arguments or None)
         if body is not None and body.first_block is None:
             parser.raise_error("a function's body cannot be empty", start)
         op = cls(
             name,
-            ([type for type, _ in inputs], [type for type, _ in outputs]),
+            (inputs.types, outputs.types),
             Region() if body is None else body,
             visibility,
-            arg_attrs=_unless_empty([each for _, each in inputs]),
-            res_attrs=_unless_empty([each for _, each in outputs]),
+            arg_attrs=inputs.attributes,
+            res_attrs=outputs.attributes,
         )
         return op.with_attributes(attributes.data if attributes else {})
 
     def print(self, printer: Printer) -> None:
         printer.print_string(f" {self.sym_visibility.data} " if self.sym_visibility else " ")
         printer.print_symbol_name(self.sym_name)
-        inputs, outputs = self.function_type.inputs.data, self.function_type.outputs.data
-        _print_parameters(printer, self.args or inputs, self.arg_attrs)
-        if outputs:
-            printer.print_string(" -> ")
-            if outputs[1:] or self.res_attrs or isinstance(outputs[0], FunctionType):
-                _print_parameters(printer, outputs, self.res_attrs)
-            else:
-                printer.print_attribute(outputs[0])
+        print_parameters(printer, self.args or self.function_type.inputs.data, self.arg_attrs)
+        print_results(printer, self.function_type.outputs.data, self.res_attrs)
         self.print_attributes(printer, ["no_inline"], keyword=True)
         if not self.is_declaration:
             printer.print_string(" ")
             printer.print_region(self.body, False, False)
-
-
-def _unless_empty(dictionaries: Sequence[DictionaryAttr]) -> _Dictionaries | None:
-    return ArrayAttr(dictionaries) if any(each.data for each in dictionaries) else None
-
-
-def _print_parameters(
-    printer: Printer,
-    parameters: Sequence[BlockArgument | Attribute],
-    dictionaries: _Dictionaries | None,
-) -> None:
-    def print_one(index: int) -> None:
-        if isinstance(parameter := parameters[index], Attribute):
-            printer.print_attribute(parameter)
-        else:
-            printer.print_ssa_value(parameter)
-            printer.print_string(": ")
-            printer.print_attribute(parameter.type)
-        if dictionaries:
-            printer.print_op_attributes(dictionaries.data[index].data)
-        if printer.print_debuginfo and isinstance(parameter, BlockArgument):
-            printer.print_string(" ")
-            printer.print_attribute(parameter.location)
-
-    with printer.in_parens():
-        printer.print_list(range(len(parameters)), print_one)
 
 
 def _function_named(op: Operation, symbol: SymbolRefAttr) -> FunctionType:
@@ -208,8 +157,8 @@ class CallOp(CoreOp, replaces=stock.CallOp):
     callee = prop_def(FlatSymbolRefAttrConstr)
     arguments = var_operand_def()
     res = var_result_def()
-    arg_attrs = opt_prop_def(_Dictionaries)
-    res_attrs = opt_prop_def(_Dictionaries)
+    arg_attrs = opt_prop_def(Dictionaries)
+    res_attrs = opt_prop_def(Dictionaries)
     no_inline = opt_prop_def(UnitAttr)
     assembly_format = "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, $res)"
 
@@ -234,8 +183,8 @@ class CallIndirectOp(CoreOp, op="func.call_indirect"):
     callee = operand_def(FunctionType)
     arguments = var_operand_def()
     res = var_result_def()
-    arg_attrs = opt_prop_def(_Dictionaries)
-    res_attrs = opt_prop_def(_Dictionaries)
+    arg_attrs = opt_prop_def(Dictionaries)
+    res_attrs = opt_prop_def(Dictionaries)
 
     def __init__(self, callee: SSAValue, arguments: Sequence[SSAValue | Operation]) -> None:
         outputs = cast(FunctionType, callee.type).outputs.data
@@ -249,7 +198,7 @@ class CallIndirectOp(CoreOp, op="func.call_indirect"):
     @classmethod
     def parse(cls, parser: Parser) -> Self:
         callee, start = parser.parse_unresolved_operand(), parser.pos
-        names = parse_operands(parser)
+        names = parser.parse_op_args_list()
         attributes = parser.parse_optional_attr_dict()
         parser.parse_punctuation(":")
         signature = parser.parse_function_type()
@@ -261,8 +210,7 @@ class CallIndirectOp(CoreOp, op="func.call_indirect"):
         printer.print_operand(self.callee)
         printer.print_operands(self.arguments)
         self.print_attributes(printer, ["arg_attrs", "res_attrs"])
-        printer.print_string(" : ")
-        printer.print_attribute(self.callee.type)
+        print_types(printer, self.callee)
 
 
 class ConstantOp(CoreOp, op="func.constant"):

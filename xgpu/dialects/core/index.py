@@ -186,9 +186,7 @@ class ConstantOp(DialectOp, HasFolderInterface, op="index.constant"):
         attributes, start = parser.parse_optional_attr_dict(), parser.pos
         if not -(2**63) <= (value := parser.parse_integer(allow_boolean=False)) < 2**63:
             parser.raise_error("this number does not fit in an index", start)
-        op = cls(value)
-        op.attributes |= attributes
-        return op
+        return cls(value).with_attributes(attributes)
 
     def print(self, printer: Printer) -> None:
         printer.print_op_attributes(self.attributes)

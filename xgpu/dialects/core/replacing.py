@@ -1,9 +1,9 @@
 """Ops that stand in for those of xDSL's that are wrong or lack something."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from collections.abc import Sequence
+from typing import Any
 
-from xdsl.ir import Attribute, Operation
+from xdsl.ir import Operation
 from xdsl.irdl import IRDLOperation
 from xdsl.printer import Printer
 
@@ -26,13 +26,6 @@ class CoreOp(DialectOp):
         # IRDL cannot read a class that it has already processed, so the base comes afterwards.
         if replaces is not None:
             cls.__bases__ += (replaces,)
-
-    def with_attributes(self, attributes: Mapping[str, Attribute]) -> Self:
-        """Take the entries of a parsed `attr-dict`, some of which may be properties."""
-        own = self.get_irdl_definition().properties
-        for name, value in attributes.items():
-            (self.properties if name in own else self.attributes)[name] = value
-        return self
 
     def print_attributes(
         self, printer: Printer, properties: Sequence[str] = (), *, keyword: bool = False

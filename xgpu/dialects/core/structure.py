@@ -1,16 +1,15 @@
 """Syntax and checks that ops with regions share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from xdsl.dialects.builtin import DYNAMIC_INDEX, FunctionType, IndexType
+from xdsl.dialects.builtin import DYNAMIC_INDEX, IndexType
 from xdsl.dialects.utils import parse_assignment, print_assignment
 from xdsl.ir import Attribute, Block, BlockArgument, Operation, Region, SSAValue
 from xdsl.parser import Parser, UnresolvedOperand
 from xdsl.printer import Printer
-from xdsl.traits import IsTerminator
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import MixedList
+from xgpu.dialects.utils import MixedList, parse_arrow_types, parse_index
 
 Assignments = Sequence[tuple[Parser.UnresolvedArgument, UnresolvedOperand]]
 Body = Region | Sequence[Block] | Sequence[Operation]
@@ -46,16 +45,6 @@ def verify_loop(op: Operation, counter: Attribute, initial: Sequence[SSAValue]) 
     verify_types("to yield values", terminator(body).operands, op.result_types)
 
 
-def parse_operands(parser: Parser) -> list[UnresolvedOperand]:
-    """`(%a, %b)`"""
-    paren = parser.Delimiter.PAREN
-    return parser.parse_comma_separated_list(paren, parser.parse_unresolved_operand)
-
-
-def parse_index(parser: Parser) -> SSAValue:
-    return parser.resolve_operand(parser.parse_unresolved_operand(), IndexType())
-
-
 def parse_induction_variables(parser: Parser) -> list[Parser.Argument]:
     """`(%i, %j)`"""
     return parser.parse_comma_separated_list(
@@ -86,26 +75,6 @@ def print_mixed_list(printer: Printer, prefix: str, items: MixedList) -> None:
     printer.print_string(prefix)
     with printer.in_parens():
         printer.print_list(items, print_one)
-
-
-def parse_arrow_types(parser: Parser) -> list[Attribute]:
-    """Nothing, `-> type` or `-> (types)`."""
-    if not parser.parse_optional_punctuation("->"):
-        return []
-    types = parser.parse_optional_comma_separated_list(parser.Delimiter.PAREN, parser.parse_type)
-    return [parser.parse_type()] if types is None else list(types)
-
-
-def print_arrow_types(printer: Printer, types: Sequence[Attribute], *, bare: bool = False) -> None:
-    """With `bare`, a single type goes without parentheses."""
-    if not types:
-        return
-    printer.print_string(" -> ")
-    if bare and len(types) == 1 and not isinstance(types[0], FunctionType):
-        printer.print_attribute(types[0])
-    else:
-        with printer.in_parens():
-            printer.print_list(types, printer.print_attribute)
 
 
 def parse_assignments(parser: Parser) -> Assignments:
@@ -141,25 +110,3 @@ def print_assignments(
         with printer.in_parens():
             pairs = zip(arguments, operands, strict=True)
             printer.print_list(pairs, lambda pair: print_assignment(printer, *pair))
-
-
-def parse_body(
-    parser: Parser, arguments: Sequence[Parser.Argument], implicit: Callable[[], Operation]
-) -> Region:
-    """A region whose terminator may be left out."""
-    region = parser.parse_region(arguments or None)
-    if (block := region.last_block) is None:
-        region.add_block(block := Block())
-    if block.last_op is None or not block.last_op.has_trait(
-        IsTerminator, value_if_unregistered=False
-    ):
-        block.add_op(implicit())
-    return region
-
-
-def print_body(printer: Printer, region: Region, prefix: str = " ") -> None:
-    """Leaves out the arguments, and a terminator that says nothing."""
-    last = region.last_block and region.last_block.last_op
-    is_implicit = last is not None and not (last.operands or last.attributes)
-    printer.print_string(prefix)
-    printer.print_region(region, False, False, not is_implicit)

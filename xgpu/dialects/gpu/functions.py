@@ -33,7 +33,6 @@ from xdsl.irdl import (
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import (
-    CallableOpInterface,
     HasParent,
     IsolatedFromAbove,
     IsTerminator,
@@ -44,20 +43,20 @@ from xdsl.traits import (
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
-from xgpu.dialects.utils import DialectOp, unit_if
+from xgpu.dialects.utils import (
+    DialectOp,
+    FunctionInterface,
+    parse_parameters,
+    parse_results,
+    print_parameters,
+    print_results,
+    unit_if,
+)
 
 from .attributes import AddressSpace, AddressSpaceAttr
 from .discardable import KERNEL, KNOWN_SIZES, is_kernel, verify_known_size
 from .modules import ModuleOp
-from .syntax import (
-    dictionaries,
-    parse_attributions,
-    parse_parameters,
-    print_attributions,
-    print_parameters,
-    verify_attributions,
-    with_attributes,
-)
+from .syntax import parse_attributions, print_attributions, verify_attributions
 from .types import INTEGER_OR_FLOAT
 
 __all__ = ["DynamicSharedMemoryOp", "FuncOp", "PrintfOp", "ReturnOp"]
@@ -68,22 +67,6 @@ WORKGROUP_COUNT = "workgroup_attributions"
 def workgroup_count(op: Operation) -> int:
     count = op.attributes.get(WORKGROUP_COUNT)
     return count.value.data if isa(count, IntegerAttr) else 0
-
-
-class _Callable(CallableOpInterface):
-    @classmethod
-    def get_callable_region(cls, op: Operation) -> Region:
-        return op.regions[0]
-
-    @classmethod
-    def get_argument_types(cls, op: Operation) -> tuple[Attribute, ...]:
-        assert isinstance(op, FuncOp)
-        return op.function_type.inputs.data
-
-    @classmethod
-    def get_result_types(cls, op: Operation) -> tuple[Attribute, ...]:
-        assert isinstance(op, FuncOp)
-        return op.function_type.outputs.data
 
 
 class FuncOp(DialectOp, op="gpu.func"):
@@ -102,7 +85,9 @@ class FuncOp(DialectOp, op="gpu.func"):
     known_grid_size = opt_prop_def(DenseArrayBase)
     known_cluster_size = opt_prop_def(DenseArrayBase)
     body = region_def()
-    traits = traits_def(HasParent(ModuleOp), IsolatedFromAbove(), SymbolOpInterface(), _Callable())
+    traits = traits_def(
+        HasParent(ModuleOp), IsolatedFromAbove(), SymbolOpInterface(), FunctionInterface()
+    )
 
     def __init__(
         self,
@@ -172,11 +157,8 @@ class FuncOp(DialectOp, op="gpu.func"):
             raise VerifyException("is a kernel, so it cannot return anything")
         if self.body.first_block is None:
             raise VerifyException("needs a body")
-        if (
-            not len(inputs)
-            <= (needed := len(inputs) + workgroup_count(self))
-            <= len(self.entry.args)
-        ):
+        needed = len(inputs) + workgroup_count(self)
+        if not len(inputs) <= needed <= len(self.entry.args):
             raise VerifyException(f"needs a body with at least {needed} arguments")
         for argument, type in zip(self.args, inputs, strict=True):
             if argument.type != type:
@@ -189,41 +171,26 @@ class FuncOp(DialectOp, op="gpu.func"):
     @classmethod
     def parse(cls, parser: Parser) -> FuncOp:
         name = parser.parse_symbol_name().data
-        parameters = parse_parameters(parser)
-        results: list[tuple[Attribute, dict[str, Attribute]]] = []
-        if parser.parse_optional_punctuation("->"):
-            listed = parser.parse_optional_comma_separated_list(
-                parser.Delimiter.PAREN,
-                lambda: (parser.parse_type(), parser.parse_optional_dictionary_attr_dict()),
-            )
-            results += [(parser.parse_type(), {})] if listed is None else listed
+        inputs, outputs = parse_parameters(parser, named=True), parse_results(parser)
         workgroup = parse_attributions(parser, "workgroup")
         private = parse_attributions(parser, "private")
         kernel = parser.parse_optional_keyword("kernel") is not None
         written = parser.parse_optional_attr_dict_with_keyword()
+        body = parser.parse_region([*inputs.arguments, *workgroup.arguments, *private.arguments])
         op = cls(
-            name,
-            [each.argument.type for each in parameters],
-            [type for type, _ in results],
-            body=parser.parse_region([each.argument for each in parameters + workgroup + private]),
-            kernel=kernel,
-            workgroup=[each.argument.type for each in workgroup],
+            name, inputs.types, outputs.types, body=body, kernel=kernel, workgroup=workgroup.types
         )
-        for key, attributes in {
-            "arg_attrs": [each.attributes for each in parameters],
-            "res_attrs": [each for _, each in results],
-            "workgroup_attrib_attrs": [each.attributes for each in workgroup],
-            "private_attrib_attrs": [each.attributes for each in private],
-        }.items():
-            if (value := dictionaries(attributes)) is not None:
-                op.properties[key] = value
-        return with_attributes(op, {} if written is None else written.data)
+        keys = ("arg_attrs", "res_attrs", "workgroup_attrib_attrs", "private_attrib_attrs")
+        for key, parameters in zip(keys, (inputs, outputs, workgroup, private), strict=True):
+            if parameters.attributes is not None:
+                op.properties[key] = parameters.attributes
+        return op.with_attributes({} if written is None else written.data)
 
     def print(self, printer: Printer) -> None:
         printer.print_string(" ")
         printer.print_symbol_name(self.sym_name.data)
         print_parameters(printer, self.args, self.arg_attrs)
-        self._print_results(printer)
+        print_results(printer, self.function_type.outputs.data, self.res_attrs)
         print_attributions(
             printer, "workgroup", self.workgroup_attributions, self.workgroup_attrib_attrs
         )
@@ -238,17 +205,6 @@ class FuncOp(DialectOp, op="gpu.func"):
         )
         printer.print_string(" ")
         printer.print_region(self.body, print_entry_block_args=False)
-
-    def _print_results(self, printer: Printer) -> None:
-        def print_one(index: int) -> None:
-            printer.print_attribute(types[index])
-            if self.res_attrs is not None:
-                printer.print_op_attributes(self.res_attrs.data[index].data)
-
-        if types := self.function_type.outputs.data:
-            is_bare = len(types) == 1 and not (self.res_attrs or isinstance(types[0], FunctionType))
-            with printer.delimited(*((" -> ", "") if is_bare else (" -> (", ")"))):
-                printer.print_list(range(len(types)), print_one)
 
 
 class ReturnOp(DialectOp, op="gpu.return"):

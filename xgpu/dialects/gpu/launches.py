@@ -31,7 +31,7 @@ from xdsl.printer import Printer
 from xdsl.traits import CallableOpInterface, HasParent, IsTerminator, Pure, RecursiveMemoryEffect
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import SEGMENTED, DialectOp, lookup_symbol
+from xgpu.dialects.utils import SEGMENTED, DialectOp, lookup_symbol, parse_index
 from xgpu.errors import Error
 
 from .attributes import AddressSpace
@@ -45,7 +45,6 @@ from .syntax import (
     print_async,
     print_attributions,
     verify_attributions,
-    with_attributes,
 )
 from .types import AsyncTokenType
 
@@ -218,7 +217,7 @@ class LaunchOp(AnyLaunchOp, op="gpu.launch"):
         def parse_size() -> tuple[Parser.Argument, SSAValue]:
             name = parse_name()
             parser.parse_punctuation("=")
-            return name, parser.resolve_operand(parser.parse_unresolved_operand(), IndexType())
+            return name, parse_index(parser)
 
         def parse_level() -> tuple[list[Parser.Argument], list[Parser.Argument], _Sizes]:
             ids = _parse_three(parser, parse_name)
@@ -239,20 +238,20 @@ class LaunchOp(AnyLaunchOp, op="gpu.launch"):
             if parser.parse_optional_keyword(key):
                 with parser.in_parens():
                     names[key] = SymbolRefAttr(parser.parse_symbol_name())
-        workgroup = [each.argument for each in parse_attributions(parser, "workgroup")]
-        private = [each.argument for each in parse_attributions(parser, "private")]
+        workgroup = parse_attributions(parser, "workgroup")
+        private = parse_attributions(parser, "private")
         indices = [*block_ids, *thread_ids, *grid_dims, *block_dims, *cluster_ids, *cluster_dims]
         op = cls(
             grid,
             block,
             cluster=cluster,
             dynamic_shared_bytes=shared_size,
-            workgroup=[each.type for each in workgroup],
-            body=parser.parse_region(indices + workgroup + private),
+            workgroup=workgroup.types,
+            body=parser.parse_region([*indices, *workgroup.arguments, *private.arguments]),
             after=_resolve(parser, dependencies, AsyncTokenType()),
             is_async=bool(token),
         )
-        return with_attributes(op, names | parser.parse_optional_attr_dict())
+        return op.with_attributes(names | parser.parse_optional_attr_dict())
 
     def print(self, printer: Printer) -> None:
         def print_size(pair: tuple[SSAValue, SSAValue]) -> None:
@@ -419,7 +418,7 @@ class LaunchFuncOp(AnyLaunchOp, op="gpu.launch_func"):
             after=_resolve(parser, dependencies, AsyncTokenType()),
             is_async=bool(token),
         )
-        return with_attributes(op, parser.parse_optional_attr_dict())
+        return op.with_attributes(parser.parse_optional_attr_dict())
 
     def print(self, printer: Printer) -> None:
         def print_typed(value: SSAValue) -> None:

@@ -33,10 +33,9 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.core.memref import strides_and_offset
-from xgpu.dialects.utils import Convergent, DialectOp, unit_if
+from xgpu.dialects.utils import Convergent, DialectOp, print_types, unit_if
 
 from .attributes import MMAElementwiseOp, MMAElementwiseOpAttr
-from .syntax import with_attributes
 from .types import MMAMatrixType, si8, ui8
 
 __all__ = [
@@ -206,16 +205,15 @@ class SubgroupMmaConstantMatrixOp(DialectOp, op="gpu.subgroup_mma_constant_matri
         parser.parse_punctuation(":")
         if not isinstance(type := parser.parse_type(), MMAMatrixType):
             parser.raise_error("expected a !gpu.mma_matrix")
-        return with_attributes(
-            cls(parser.resolve_operand(value, type.element_type), type), attributes
+        return cls(parser.resolve_operand(value, type.element_type), type).with_attributes(
+            attributes
         )
 
     def print(self, printer: Printer) -> None:
         printer.print_string(" ")
         printer.print_operand(self.value)
         printer.print_op_attributes(self.attributes)
-        printer.print_string(" : ")
-        printer.print_attribute(self.res.type)
+        print_types(printer, self.res)
 
 
 class SubgroupMmaElementwiseOp(DialectOp, op="gpu.subgroup_mma_elementwise"):

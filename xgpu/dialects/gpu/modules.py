@@ -13,7 +13,6 @@ from xdsl.utils.exceptions import VerifyException
 from xgpu.dialects.utils import DialectOp, GraphRegions
 
 from .compilation import ObjectAttr, SelectObjectAttr, VerifiesModule, is_target
-from .syntax import with_attributes
 
 __all__ = ["BinaryOp", "ModuleOp"]
 
@@ -93,7 +92,7 @@ class ModuleOp(DialectOp, op="gpu.module"):
         if (written := parser.parse_optional_attr_dict_with_keyword()) is not None:
             entries.update(written.data)
         body = parser.parse_region()
-        return with_attributes(cls(name.data, body if body.first_block else ()), entries)
+        return cls(name.data, body if body.first_block else ()).with_attributes(entries)
 
     def print(self, printer: Printer) -> None:
         _print_head(printer, self.sym_name, self.offloading_handler)
@@ -133,7 +132,7 @@ class BinaryOp(DialectOp, op="gpu.binary"):
     def parse(cls, parser: Parser) -> "BinaryOp":
         op = cls(parser.parse_symbol_name().data, ())
         entries = _parse_handler(parser) | parser.parse_optional_attr_dict()
-        return with_attributes(op, entries | {"objects": parser.parse_attribute()})
+        return op.with_attributes(entries | {"objects": parser.parse_attribute()})
 
     def print(self, printer: Printer) -> None:
         handler = self.offloading_handler

@@ -5,18 +5,26 @@ from math import prod
 from typing import Self
 
 from xdsl.dialects.builtin import I64, IndexType, IntegerAttr, VectorType, i64
-from xdsl.ir import Attribute, Block, Region, SSAValue
+from xdsl.ir import Attribute, Region, SSAValue
 from xdsl.irdl import operand_def, prop_def, region_def, traits_def, var_operand_def, var_result_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import IsTerminator, RecursiveMemoryEffect
+from xdsl.traits import RecursiveMemoryEffect
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
-from xgpu.dialects.utils import Convergent, DialectOp
+from xgpu.dialects.utils import (
+    Convergent,
+    DialectOp,
+    parse_arrow_types,
+    parse_body,
+    parse_index,
+    parse_typed_operands,
+    print_arrow_types,
+    print_typed_operands,
+)
 
 from .collectives import YieldOp
-from .syntax import with_attributes
 
 __all__ = ["WarpExecuteOnLane0Op"]
 
@@ -68,46 +76,22 @@ class WarpExecuteOnLane0Op(DialectOp, op="gpu.warp_execute_on_lane_0"):
     @classmethod
     def parse(cls, parser: Parser) -> Self:
         with parser.in_parens():
-            laneid = parser.resolve_operand(parser.parse_unresolved_operand(), IndexType())
+            laneid = parse_index(parser)
         with parser.in_square_brackets():
             warp_size = parser.parse_integer()
-        args: Sequence[SSAValue] = ()
-        if parser.parse_optional_keyword("args"):
-            with parser.in_parens():
-                start, bare = parser.pos, parser.Delimiter.NONE
-                names = parser.parse_comma_separated_list(bare, parser.parse_unresolved_operand)
-                parser.parse_punctuation(":")
-                types = parser.parse_comma_separated_list(bare, parser.parse_type)
-                args = parser.resolve_operands(names, types, start)
-        results: Sequence[Attribute] | None = ()
-        if parser.parse_optional_punctuation("->"):
-            results = parser.parse_optional_comma_separated_list(
-                parser.Delimiter.PAREN, parser.parse_type
-            )
-            results = [parser.parse_type()] if results is None else results
-        body = parser.parse_region()
-        if body.first_block is None:
-            body.add_block(Block())
-        block = body.blocks[-1]
-        if block.last_op is None or not block.last_op.has_trait(
-            IsTerminator, value_if_unregistered=False
-        ):
-            block.add_op(YieldOp())
+        args = parse_typed_operands(parser) if parser.parse_optional_keyword("args") else ()
+        results, body = parse_arrow_types(parser), parse_body(parser, (), YieldOp)
         op = cls(laneid, args, results, body, warp_size=warp_size)
-        return with_attributes(op, parser.parse_optional_attr_dict())
+        return op.with_attributes(parser.parse_optional_attr_dict())
 
     def print(self, printer: Printer) -> None:
         with printer.in_parens():
             printer.print_operand(self.laneid)
         printer.print_string(f"[{self.warp_size.value.data}]")
         if self.args:
-            with printer.delimited(" args(", ")"):
-                printer.print_list(self.args, printer.print_operand)
-                printer.print_string(" : ")
-                printer.print_list(self.args.types, printer.print_attribute)
-        if self.outputs:
-            with printer.delimited(" -> (", ")"):
-                printer.print_list(self.outputs.types, printer.print_attribute)
+            printer.print_string(" args")
+            print_typed_operands(printer, self.args)
+        print_arrow_types(printer, self.result_types)
         printer.print_string(" ")
         printer.print_region(self.warpRegion, print_block_terminators=bool(self.outputs))
         printer.print_op_attributes(self.attributes)

@@ -13,7 +13,7 @@ from xdsl.printer import Printer
 from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import DialectOp, as_vector, is_scalable, scalar_type
+from xgpu.dialects.utils import DialectOp, as_vector, is_scalable, print_types, scalar_type
 
 from .constraints import AGGREGATE, ANY_TYPE, INTEGER, PRIMITIVE, VECTOR
 from .syntax import Value, type_of
@@ -73,8 +73,7 @@ class _ValueAccessOp(DialectOp):
         printer.print_list(reversed(self.operands), printer.print_ssa_value)
         printer.print_string(str(list(self.indices)))
         printer.print_op_attributes(self.attributes)
-        printer.print_string(" : ")
-        printer.print_attribute(self.operands[0].type)
+        print_types(printer, self.operands[0])
 
 
 @lru_cache(maxsize=256)  # memref descriptors make these the most common ops
@@ -115,9 +114,7 @@ class ExtractValueOp(_ValueAccessOp, HasFolderInterface, op="llvm.extractvalue")
     @classmethod
     def parse(cls, parser: Parser) -> Self:
         container, position, attributes = cls._parse_container(parser)
-        op = cls(container, position)
-        op.attributes |= attributes
-        return op
+        return cls(container, position).with_attributes(attributes)
 
 
 class InsertValueOp(_ValueAccessOp, op="llvm.insertvalue"):
@@ -148,8 +145,7 @@ class InsertValueOp(_ValueAccessOp, op="llvm.insertvalue"):
         op = cls(
             container, parser.resolve_operand(name, type_at(type_of(container), position)), position
         )
-        op.attributes |= attributes
-        return op
+        return op.with_attributes(attributes)
 
 
 class _ElementAccessOp(DialectOp):
@@ -175,8 +171,7 @@ class _ElementAccessOp(DialectOp):
             printer.print_string(" : ")
             printer.print_attribute(position.type)
         printer.print_op_attributes(self.attributes)
-        printer.print_string(" : ")
-        printer.print_attribute(values[0].type)
+        print_types(printer, values[0])
 
 
 class ExtractElementOp(_ElementAccessOp, op="llvm.extractelement"):
@@ -195,9 +190,7 @@ class ExtractElementOp(_ElementAccessOp, op="llvm.extractelement"):
     @classmethod
     def parse(cls, parser: Parser) -> Self:
         vector, position, attributes = cls._parse_lane(parser)
-        op = cls(vector, position)
-        op.attributes |= attributes
-        return op
+        return cls(vector, position).with_attributes(attributes)
 
 
 class InsertElementOp(_ElementAccessOp, op="llvm.insertelement"):
@@ -222,8 +215,7 @@ class InsertElementOp(_ElementAccessOp, op="llvm.insertelement"):
         parser.parse_punctuation(",")
         vector, position, attributes = cls._parse_lane(parser)
         op = cls(vector, parser.resolve_operand(name, scalar_type(type_of(vector))), position)
-        op.attributes |= attributes
-        return op
+        return op.with_attributes(attributes)
 
 
 def _shuffled_type(source: Attribute, length: int) -> Attribute:
@@ -268,13 +260,11 @@ class ShuffleVectorOp(DialectOp, op="llvm.shufflevector"):
         parser.parse_punctuation(":")
         type = parser.parse_type()
         op = cls(parser.resolve_operand(v1, type), parser.resolve_operand(v2, type), mask)
-        op.attributes |= attributes
-        return op
+        return op.with_attributes(attributes)
 
     def print(self, printer: Printer) -> None:
         printer.print_string(" ")
         printer.print_list(self.operands, printer.print_ssa_value)
         printer.print_string(f" {list(self.mask.get_values())}")
         printer.print_op_attributes(self.attributes)
-        printer.print_string(" : ")
-        printer.print_attribute(self.v1.type)
+        print_types(printer, self.v1)

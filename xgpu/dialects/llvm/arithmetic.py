@@ -32,6 +32,7 @@ from xgpu.dialects.utils import (
     DialectOp,
     Satisfies,
     parse_enum,
+    print_types,
     unit_if,
     with_scalar_type,
 )
@@ -312,8 +313,7 @@ class ComparisonOp(DialectOp):
         printer.print_string(f' "{self.PREDICATES.of(self.properties["predicate"])}" ')
         printer.print_list(self.operands, printer.print_ssa_value)
         print_attributes(printer, self, ["predicate"])
-        printer.print_string(" : ")
-        printer.print_attribute(self.operands[0].type)
+        print_types(printer, self.operands[0])
 
 
 _COMPARABLE = Satisfies(

@@ -37,6 +37,9 @@ from xgpu.dialects.utils import (
     CodeOf,
     DialectOp,
     lookup_symbol,
+    parse_parameter_types,
+    print_parameters,
+    print_results,
     split_segments,
     unit_if,
     verify_segments,
@@ -55,11 +58,9 @@ from .syntax import (
     parse_attributes,
     parse_bundles,
     parse_keyword_or,
-    parse_parameters,
     print_attributes,
     print_bundles,
     print_keywords,
-    print_parameters,
 )
 from .types import FunctionType, PointerType, VoidType
 from .variables import IFuncOp
@@ -111,12 +112,12 @@ class BundledOp(DialectOp):
         pointer = [parser.parse_type()] if is_indirect else []
         if is_indirect and not parser.parse_optional_punctuation(","):
             parser.raise_error("an indirect call needs the pointer's type, then a signature", start)
-        inputs, properties["arg_attrs"] = parse_parameters(parser)
+        inputs, properties["arg_attrs"], *_ = parse_parameter_types(parser)
         parser.parse_punctuation("->")
-        outputs, properties["res_attrs"] = parse_parameters(parser)
+        outputs, properties["res_attrs"], *_ = parse_parameter_types(parser)
         if len(outputs) > 1 or VoidType() in outputs:
             parser.raise_error("a call has at most one result, which is not void", start)
-        return parser.resolve_operands(names, pointer + inputs, start), next(iter(outputs), None)
+        return parser.resolve_operands(names, [*pointer, *inputs], start), next(iter(outputs), None)
 
     def _print_tail(
         self,
@@ -130,8 +131,10 @@ class BundledOp(DialectOp):
         print_attributes(printer, self, [*shown, *own])
         printer.print_string(" : " if pointer is None else f" : {pointer.type}, ")
         print_parameters(printer, [argument.type for argument in arguments], self.arg_attrs)
-        printer.print_string(" -> ")
-        print_parameters(printer, self.result_types, self.res_attrs, bare=True)
+        if self.results:
+            print_results(printer, self.result_types, self.res_attrs)
+        else:
+            printer.print_string(" -> ()")
 
 
 class FunctionCallOp(BundledOp):

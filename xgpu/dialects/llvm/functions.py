@@ -21,10 +21,20 @@ from xdsl.ir import Attribute, Operation, Region
 from xdsl.irdl import opt_operand_def, opt_prop_def, prop_def, region_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import CallableOpInterface, IsolatedFromAbove, IsTerminator, Pure, ReturnLike
+from xdsl.traits import IsolatedFromAbove, IsTerminator, Pure, ReturnLike
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import DialectOp
+from xgpu.dialects.utils import (
+    DialectOp,
+    FunctionInterface,
+    pack_dictionaries,
+    parse_parameters,
+    parse_results,
+    print_parameters,
+    print_results,
+    unpack_dictionaries,
+    verify_dialect_prefixes,
+)
 from xgpu.errors import Error
 
 from .attributes import (
@@ -44,34 +54,14 @@ from .linking import GlobalObjectOp
 from .syntax import (
     Properties,
     Value,
-    pack_dictionaries,
     parse_attributes,
     parse_keyword_or,
-    parse_parameters,
     print_attributes,
     print_keywords,
-    print_parameters,
-    unpack_dictionaries,
 )
 from .types import FunctionType, is_compatible
 
 __all__ = ["FuncOp", "ReturnOp", "enclosing_function"]
-
-
-class _Callable(CallableOpInterface):
-    @classmethod
-    def get_callable_region(cls, op: Operation) -> Region:
-        return op.regions[0]
-
-    @classmethod
-    def get_argument_types(cls, op: Operation) -> tuple[Attribute, ...]:
-        assert isinstance(op, FuncOp)
-        return op.function_type.inputs
-
-    @classmethod
-    def get_result_types(cls, op: Operation) -> tuple[Attribute, ...]:
-        assert isinstance(op, FuncOp)
-        return op.function_type.outputs
 
 
 class FuncOp(GlobalObjectOp, op="llvm.func"):
@@ -124,7 +114,7 @@ class FuncOp(GlobalObjectOp, op="llvm.func"):
     arm_preserves_za = opt_prop_def(UnitAttr)
     body = region_def()
 
-    traits = traits_def(IsolatedFromAbove(), _Callable())
+    traits = traits_def(IsolatedFromAbove(), FunctionInterface())
 
     def __init__(
         self,
@@ -176,10 +166,7 @@ class FuncOp(GlobalObjectOp, op="llvm.func"):
         super().verify_()
         if self.linkage.data is Linkage.COMMON:
             raise VerifyException("cannot have 'common' linkage")
-        for dictionary in (*(self.arg_attrs or ()), *(self.res_attrs or ())):
-            for name in dictionary.data:
-                if "." not in name:
-                    raise VerifyException(f"parameter attribute '{name}' needs a dialect prefix")
+        verify_dialect_prefixes(self.arg_attrs, self.res_attrs)
         if (entry := self.body.first_block) is None:
             if self.linkage.data not in (Linkage.EXTERNAL, Linkage.EXTERN_WEAK):
                 raise VerifyException(
@@ -241,7 +228,10 @@ class FuncOp(GlobalObjectOp, op="llvm.func"):
         )
         printer.print_string(" ")
         printer.print_symbol_name(self.sym_name.data)
-        self._print_signature(printer)
+        type, entry = self.function_type, self.body.first_block
+        parameters = type.inputs if entry is None else entry.args
+        print_parameters(printer, parameters, self.arg_attrs, variadic=type.is_variadic)
+        print_results(printer, type.outputs, self.res_attrs)
         if (scale := self.vscale_range) is not None:
             printer.print_string(
                 f" vscale_range({scale.minRange.value.data}, {scale.maxRange.value.data})"
@@ -253,69 +243,20 @@ class FuncOp(GlobalObjectOp, op="llvm.func"):
             printer.print_string(" ")
             printer.print_region(self.body, print_entry_block_args=False)
 
-    def _print_signature(self, printer: Printer) -> None:
-        type, entry, dictionaries = (
-            self.function_type,
-            self.body.first_block,
-            self.argument_attributes,
-        )
 
-        def print_argument(index: int) -> None:
-            if entry is not None:
-                printer.print_ssa_value(entry.args[index])
-                printer.print_string(": ")
-            printer.print_attribute(type.inputs[index])
-            printer.print_op_attributes(dictionaries[index])
-            if entry is not None and printer.print_debuginfo:
-                printer.print_string(" ")
-                printer.print_attribute(entry.args[index].location)
-
-        with printer.in_parens():
-            printer.print_list(range(len(type.inputs)), print_argument)
-            if type.is_variadic:
-                printer.print_string(", ..." if type.inputs else "...")
-        if type.outputs:
-            printer.print_string(" -> ")
-            print_parameters(printer, type.outputs, self.res_attrs, bare=True)
-
-
-def _parse_signature(parser: Parser, properties: Properties) -> list[Parser.Argument]:
+def _parse_signature(parser: Parser, properties: Properties) -> Sequence[Parser.Argument]:
     """Fills in the type and the parameter attributes, and returns the named arguments."""
-    arguments: list[Parser.Argument] = []
-    inputs: list[Attribute] = []
-    dictionaries: list[Mapping[str, Attribute]] = []
-    is_variadic = False
-
-    def parse_argument() -> None:
-        nonlocal is_variadic
-        if is_variadic:
-            parser.raise_error("'...' must be the last argument")
-        if is_variadic := parser.parse_optional_punctuation("...") is not None:
-            return
-        name = parser.parse_optional_argument(expect_type=False)
-        if inputs and (name is None) == bool(arguments):
-            parser.raise_error("either all arguments have names, or none")
-        if name is not None:
-            parser.parse_punctuation(":")
-        inputs.append(parser.parse_type())
-        dictionaries.append(parser.parse_optional_attr_dict())
-        location = parser.parse_optional_location()
-        if name is not None:
-            arguments.append(argument := name.resolve(inputs[-1]))
-            argument.location = location
-
     start = parser.pos
-    parser.parse_comma_separated_list(parser.Delimiter.PAREN, parse_argument)
-    outputs: list[Attribute] = []
-    if parser.parse_optional_punctuation("->"):
-        outputs, properties["res_attrs"] = parse_parameters(parser)
+    inputs, properties["arg_attrs"], arguments, is_variadic = parse_parameters(
+        parser, variadic=True
+    )
+    outputs, properties["res_attrs"], *_ = parse_results(parser)
     if len(outputs) > 1:
         parser.raise_error("an LLVM function has at most one result", start)
     for type in (*inputs, *outputs):
         if not is_compatible(type):
             parser.raise_error(f"an LLVM function takes and returns LLVM types, not {type}", start)
     properties["function_type"] = FunctionType(inputs, next(iter(outputs), None), is_variadic)
-    properties["arg_attrs"] = pack_dictionaries(dictionaries)
     return arguments
 
 

@@ -18,7 +18,7 @@ from xdsl.printer import Printer
 from xdsl.traits import NoTerminator, SymbolOpInterface, SymbolTable
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import CodeOf, DialectOp, lookup_symbol
+from xgpu.dialects.utils import CodeOf, DialectOp, lookup_symbol, verify_visibility
 from xgpu.errors import Error
 
 from .attributes import LinkageAttr
@@ -101,9 +101,7 @@ class GlobalValueOp(DialectOp):
         return 0
 
     def verify_(self) -> None:
-        scope = self.get_attr_or_prop("sym_visibility")
-        if scope not in (None, *map(StringAttr, ("public", "private", "nested"))):
-            raise VerifyException(f"must be public, private or nested, not {scope}")
+        verify_visibility(self)
 
 
 class GlobalObjectOp(GlobalValueOp):

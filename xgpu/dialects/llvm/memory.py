@@ -201,8 +201,7 @@ class GEPOp(DialectOp, HasFolderInterface, op="llvm.getelementptr"):
             no_wrap=no_wrap,
             result_type=type.outputs.data[0],
         )
-        op.attributes |= attributes
-        return op
+        return op.with_attributes(attributes)
 
     def print(self, printer: Printer) -> None:
         keywords: list[str] = []

@@ -1,13 +1,12 @@
 """Pieces of custom syntax and of constructors that several ops share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import TypeVar
 
 from xdsl.dialects.builtin import (
     ArrayAttr,
     DenseArrayBase,
-    DictionaryAttr,
     StringAttr,
     i32,
 )
@@ -17,7 +16,7 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
-from xgpu.dialects.utils import parse_optional_enum
+from xgpu.dialects.utils import parse_optional_enum, parse_typed_operands, print_typed_operands
 from xgpu.xdsl_internals import peek
 
 from .types import PointerType
@@ -25,7 +24,6 @@ from .types import PointerType
 Value = SSAValue | Operation
 """An op stands for its only result."""
 Properties = dict[str, Attribute | None]
-Dictionaries = ArrayAttr[DictionaryAttr]
 
 
 _EnumT = TypeVar("_EnumT", bound=StrEnum)
@@ -82,28 +80,6 @@ def print_attributes(
     printer.print_op_attributes(op.attributes | properties, print_keyword=keyword)
 
 
-def parse_typed_operands(parser: Parser) -> Sequence[SSAValue]:
-    """`(%a, %b : i32, f32)` or `()`"""
-    with parser.in_parens():
-        if peek(parser).kind is MLIRTokenKind.R_PAREN:
-            return ()
-        names = parser.parse_comma_separated_list(
-            parser.Delimiter.NONE, parser.parse_unresolved_operand
-        )
-        parser.parse_punctuation(":")
-        start = parser.pos
-        types = parser.parse_comma_separated_list(parser.Delimiter.NONE, parser.parse_type)
-        return parser.resolve_operands(names, types, start)
-
-
-def print_typed_operands(printer: Printer, values: Sequence[SSAValue]) -> None:
-    with printer.in_parens():
-        if values:
-            printer.print_list(values, printer.print_ssa_value)
-            printer.print_string(" : ")
-            printer.print_list([value.type for value in values], printer.print_attribute)
-
-
 def parse_destination(parser: Parser) -> tuple[Block, Sequence[SSAValue]]:
     """`^block` or `^block(%a : i32)`"""
     block = parser.parse_successor()
@@ -115,43 +91,6 @@ def print_destination(printer: Printer, block: Block, values: Sequence[SSAValue]
     printer.print_block_name(block)
     if values:
         print_typed_operands(printer, values)
-
-
-def pack_dictionaries(dictionaries: Sequence[Mapping[str, Attribute]]) -> Dictionaries | None:
-    """The value of `arg_attrs` or `res_attrs`, which are left out if they say nothing."""
-    return ArrayAttr(map(DictionaryAttr, dictionaries)) if any(dictionaries) else None
-
-
-def unpack_dictionaries(packed: Dictionaries | None, count: int) -> list[Mapping[str, Attribute]]:
-    given = [dictionary.data for dictionary in packed or ()]
-    return [given[index] if index < len(given) else {} for index in range(count)]
-
-
-def parse_parameters(parser: Parser) -> tuple[list[Attribute], Dictionaries | None]:
-    """`(i32 {llvm.noundef}, f32)`, or one type alone."""
-    if peek(parser).kind is not MLIRTokenKind.L_PAREN:
-        return [parser.parse_type()], None
-    parameters = parser.parse_comma_separated_list(
-        parser.Delimiter.PAREN, lambda: (parser.parse_type(), parser.parse_optional_attr_dict())
-    )
-    return [type for type, _ in parameters], pack_dictionaries([each for _, each in parameters])
-
-
-def print_parameters(
-    printer: Printer, types: Sequence[Attribute], packed: Dictionaries | None, *, bare: bool = False
-) -> None:
-    """With `bare`, one type without attributes goes without parentheses."""
-    dictionaries = unpack_dictionaries(packed, len(types))
-    if bare and len(types) == 1 and not dictionaries[0]:
-        printer.print_attribute(types[0])
-        return
-
-    def print_parameter(index: int) -> None:
-        printer.print_attribute(types[index])
-        printer.print_op_attributes(dictionaries[index])
-
-    with printer.in_parens():
-        printer.print_list(range(len(types)), print_parameter)
 
 
 def parse_attributes_into(parser: Parser, op: IRDLOperation) -> None:

@@ -18,7 +18,7 @@ from xdsl.printer import Printer
 from xdsl.traits import IsTerminator
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import DialectOp, unit_if
+from xgpu.dialects.utils import DialectOp, print_types, unit_if
 
 from .attributes import CConvAttr
 from .branches import WeightedBranchOp
@@ -147,8 +147,7 @@ class LandingpadOp(DialectOp, op="llvm.landingpad"):
         attributes = parser.parse_optional_attr_dict()
         parser.parse_punctuation(":")
         op = cls(clauses, parser.parse_type(), cleanup=cleanup)
-        op.attributes |= attributes
-        return op
+        return op.with_attributes(attributes)
 
     def print(self, printer: Printer) -> None:
         print_keywords(printer, None if self.cleanup is None else "cleanup")
@@ -157,8 +156,7 @@ class LandingpadOp(DialectOp, op="llvm.landingpad"):
             printer.print_ssa_value(clause)
             printer.print_string(f" : {clause.type})")
         printer.print_op_attributes(self.attributes)
-        printer.print_string(" : ")
-        printer.print_attribute(self.res.type)
+        print_types(printer, self.res)
 
 
 class ResumeOp(DialectOp, op="llvm.resume"):

@@ -11,7 +11,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects.llvm.attributes import ConstantRangeAttr
 from xgpu.dialects.llvm.constraints import ANY_TYPE
-from xgpu.dialects.utils import require
+from xgpu.dialects.utils import print_types, require
 
 from .base import NVVMOp
 from .requirements import RequiresSM
@@ -169,8 +169,7 @@ class SpecialRegisterOp(ConstantRegisterOp):
             printer.print_string(" range ")
             self.range.print_parameters(printer)
         printer.print_op_attributes(self.attributes)
-        printer.print_string(" : ")
-        printer.print_attribute(self.res.type)
+        print_types(printer, self.res)
 
 
 class _ClusterRegisterOp(SpecialRegisterOp):

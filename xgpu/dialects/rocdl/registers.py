@@ -13,7 +13,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects.llvm.attributes import ConstantRangeAttr
 from xgpu.dialects.llvm.constraints import ANY_TYPE
-from xgpu.dialects.utils import DialectOp
+from xgpu.dialects.utils import DialectOp, print_types
 from xgpu.xdsl_internals import peek
 
 from .availability import GFX1250
@@ -92,8 +92,7 @@ class RangedOp(DialectOp):
             printer.print_string(" range ")
             self.range.print_parameters(printer)
         printer.print_op_attributes(self.attributes)
-        printer.print_string(" : ")
-        printer.print_attribute(self.res.type)
+        print_types(printer, self.res)
 
 
 class SpecialRegisterOp(RangedOp, AMDGCNOp):

@@ -1,8 +1,10 @@
 """The base of every op that xgpu defines."""
 
+from collections.abc import Mapping
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
+from xdsl.ir import Attribute
 from xdsl.irdl import IRDLOperation, ParsePropInAttrDict, irdl_op_definition
 from xdsl.irdl.declarative_assembly_format import FormatProgram
 from xdsl.parser import Parser
@@ -45,6 +47,13 @@ class DialectOp(IRDLOperation):
             cls.parse = classmethod(_parse_with_format)  # pyright: ignore[reportAttributeAccessIssue]
             cls.print = _print_with_format  # pyright: ignore[reportAttributeAccessIssue]
         irdl_op_definition(cls)
+
+    def with_attributes(self, attributes: Mapping[str, Attribute]) -> Self:
+        """Take the entries of a parsed `attr-dict`, some of which may be properties."""
+        own = self.get_irdl_definition().properties
+        for name, value in attributes.items():
+            (self.properties if name in own else self.attributes)[name] = value
+        return self
 
     @classmethod
     @cache

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr
 from xdsl.ir import Attribute, Operation
 from xdsl.traits import SymbolTable
+from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "referenced_symbols",
     "rename_references",
     "symbol_name",
+    "verify_visibility",
 ]
 
 # An entry is checked before it is used, so rewrites need not tell the index what they change.
@@ -27,6 +29,16 @@ _INDEX = WeakKeyDictionary[Operation, WeakValueDictionary[str, Operation]]()
 def symbol_name(op: Operation) -> str | None:
     name = op.get_attr_or_prop("sym_name")
     return name.data if isinstance(name, StringAttr) else None
+
+
+def verify_visibility(op: Operation) -> str:
+    """The visibility of a symbol, which is public unless it says otherwise."""
+    given = op.get_attr_or_prop("sym_visibility")
+    if given is None:
+        return "public"
+    if not isinstance(given, StringAttr) or given.data not in ("public", "private", "nested"):
+        raise VerifyException(f"must be public, private or nested, not {given}")
+    return given.data
 
 
 def nearest_symbol_table(op: Operation) -> Operation | None:

@@ -56,5 +56,5 @@ func.func @f(%g: () -> i32) {
 
 // -----
 
-// expected-error@+1 {{must be public, private or nested, not 'hidden'}}
+// expected-error@+1 {{must be public, private or nested, not "hidden"}}
 "func.func"() <{sym_name = "f", sym_visibility = "hidden", function_type = () -> ()}> ({}) : () -> ()

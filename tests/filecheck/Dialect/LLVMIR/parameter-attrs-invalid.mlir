@@ -30,7 +30,7 @@ llvm.func @f() -> (!llvm.ptr {llvm.readonly})
 
 // -----
 
-// expected-error@+1 {{parameter attribute 'plain' needs a dialect prefix}}
+// expected-error@+1 {{has an attribute 'plain' without a dialect's prefix}}
 llvm.func @f(i32 {plain})
 
 // -----

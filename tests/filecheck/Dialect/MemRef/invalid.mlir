@@ -316,7 +316,7 @@ func.func @f(%a: memref<2xf32, 1>) {
 
 // -----
 
-// expected-error@+1 {{has a visibility other than "public", "private" and "nested"}}
+// expected-error@+1 {{must be public, private or nested}}
 memref.global "hidden" @g : memref<2xf32>
 
 // -----

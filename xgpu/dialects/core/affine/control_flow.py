@@ -30,17 +30,19 @@ from xdsl.utils.exceptions import VerifyException
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.core.structure import (
     Body,
-    parse_arrow_types,
-    parse_body,
     parse_carried,
-    parse_index,
-    print_arrow_types,
     print_assignments,
-    print_body,
     verify_alternatives,
     verify_loop,
 )
-from xgpu.dialects.utils import SEGMENTED
+from xgpu.dialects.utils import (
+    SEGMENTED,
+    parse_arrow_types,
+    parse_body,
+    parse_index,
+    print_arrow_types,
+    print_body,
+)
 from xgpu.xdsl_internals import peek
 
 from .maps import parse_applied_map, parse_inputs, print_applied_map, print_inputs, verify_inputs

@@ -12,7 +12,8 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.core.structure import parse_index, verify_types
+from xgpu.dialects.core.structure import verify_types
+from xgpu.dialects.utils import parse_index
 
 from .maps import parse_subscripts, print_access, verify_inputs
 

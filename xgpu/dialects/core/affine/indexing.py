@@ -21,8 +21,8 @@ from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.core.structure import parse_index, parse_mixed_list, print_mixed_list
-from xgpu.dialects.utils import SEGMENTED, MixedList, join_mixed, split_mixed, unit_if
+from xgpu.dialects.core.structure import parse_mixed_list, print_mixed_list
+from xgpu.dialects.utils import SEGMENTED, MixedList, join_mixed, parse_index, split_mixed, unit_if
 
 from .maps import parse_applied_map, print_applied_map, verify_inputs
 

@@ -9,7 +9,8 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.core.structure import parse_index, print_mixed_list
+from xgpu.dialects.core.structure import print_mixed_list
+from xgpu.dialects.utils import parse_index
 from xgpu.dialects.utils.affine_syntax import expr_text, parse_expr
 
 

@@ -30,16 +30,18 @@ from xgpu.dialects.core.memref import AtomicRMWKind
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.core.structure import (
     Body,
-    parse_arrow_types,
-    parse_body,
     parse_induction_variables,
-    print_arrow_types,
-    print_body,
     print_mixed_list,
     terminator,
     verify_types,
 )
-from xgpu.dialects.utils import parse_enum
+from xgpu.dialects.utils import (
+    parse_arrow_types,
+    parse_body,
+    parse_enum,
+    print_arrow_types,
+    print_body,
+)
 
 from .control_flow import YieldOp
 from .maps import InlineMapParser, print_inline, verify_inputs

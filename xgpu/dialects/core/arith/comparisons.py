@@ -13,7 +13,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.elementwise import FLOATS, INTEGERS_OR_INDICES, with_element
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import CodedEnum, CodeOf, parse_enum
+from xgpu.dialects.utils import CodedEnum, CodeOf, parse_enum, print_types
 
 __all__ = ["CmpFPredicate", "CmpIPredicate", "CmpfOp", "CmpiOp", "SelectOp"]
 
@@ -97,8 +97,7 @@ class _ComparisonOp(CoreOp):
             printer.print_string(" fastmath")
             self.fastmath.print_parameter(printer)
         self.print_attributes(printer)
-        printer.print_string(" : ")
-        printer.print_attribute(self.lhs.type)
+        print_types(printer, self.lhs)
 
 
 class CmpiOp(_ComparisonOp, replaces=stock.CmpiOp):

@@ -19,6 +19,7 @@ from xgpu.dialects.core.elementwise import (
     with_element,
 )
 from xgpu.dialects.core.replacing import CoreOp
+from xgpu.dialects.utils import print_types
 
 __all__ = [
     "ClampFOp",
@@ -127,8 +128,7 @@ class ClassificationOp(CoreOp):
         printer.print_string(" ")
         printer.print_operand(self.operand)
         self.print_attributes(printer, ["fastmath"] if self.fastmath.data else [])
-        printer.print_string(" : ")
-        printer.print_attribute(self.operand.type)
+        print_types(printer, self.operand)
 
 
 class IsFiniteOp(ClassificationOp, op="math.isfinite"): ...

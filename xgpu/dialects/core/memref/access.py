@@ -41,7 +41,7 @@ from xdsl.traits import (
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import CodedEnum, CodeOf, optional_i64, require
+from xgpu.dialects.utils import CodedEnum, CodeOf, optional_i64, print_types, require
 
 from .base import (
     ANY_MEMREF,
@@ -50,7 +50,6 @@ from .base import (
     parse_memref_type,
     print_attr_dict,
     print_indexed,
-    print_types,
     ranked_type,
     verify_alignment,
     verify_indices,

@@ -52,6 +52,7 @@ from xgpu.dialects.utils import (
     optional_string,
     require,
     unit_if,
+    verify_visibility,
 )
 from xgpu.dialects.utils.literals import dense_literal
 
@@ -189,10 +190,7 @@ class GlobalOp(CoreOp, replaces=stock.GlobalOp):
     def verify_(self) -> None:
         verify_alignment(self.alignment)
         require(None not in static_shape(self.type), "needs a static shape")
-        require(
-            self.sym_visibility in (None, *map(StringAttr, ("public", "private", "nested"))),
-            'has a visibility other than "public", "private" and "nested"',
-        )
+        verify_visibility(self)
         value = self.initial_value
         if value is None or isinstance(value, UnitAttr):
             return

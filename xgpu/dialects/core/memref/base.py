@@ -74,11 +74,6 @@ def print_indexed(printer: Printer, memref: SSAValue, indices: Sequence[SSAValue
         printer.print_list(indices, printer.print_operand)
 
 
-def print_types(printer: Printer, *values: SSAValue, between: str = ", ") -> None:
-    printer.print_string(" : ")
-    printer.print_list((value.type for value in values), printer.print_attribute, between)
-
-
 def print_attr_dict(printer: Printer, op: Operation, *elided: str) -> None:
     reserved = (*elided, AttrSizedOperandSegments.attribute_name)
     printer.print_op_attributes(op.properties | op.attributes, reserved_attr_names=reserved)

@@ -12,17 +12,10 @@ from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import require
+from xgpu.dialects.utils import parse_index, print_types, require
 from xgpu.xdsl_internals import peek
 
-from .base import (
-    parse_indices,
-    parse_memref_type,
-    print_indexed,
-    print_types,
-    ranked_type,
-    verify_indices,
-)
+from .base import parse_indices, parse_memref_type, print_indexed, ranked_type, verify_indices
 from .layout import as_ranked
 
 __all__ = ["DmaStartOp", "DmaWaitOp"]
@@ -61,7 +54,7 @@ class DmaStartOp(CoreOp, op="memref.dma_start"):
     def parse(cls, parser: Parser) -> Self:
         def parse_operand_after_comma() -> SSAValue:
             parser.parse_punctuation(",")
-            return parser.resolve_operand(parser.parse_unresolved_operand(), IndexType())
+            return parse_index(parser)
 
         source = parser.parse_unresolved_operand(), parse_indices(parser)
         parser.parse_punctuation(",")

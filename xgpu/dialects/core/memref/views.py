@@ -15,7 +15,7 @@ from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import SEGMENTED, Mixed, join_mixed, require, split_mixed
+from xgpu.dialects.utils import SEGMENTED, Mixed, join_mixed, print_types, require, split_mixed
 from xgpu.dialects.utils.affine_syntax import map_text, parse_map
 
 from .base import (
@@ -24,7 +24,6 @@ from .base import (
     any_type,
     extents,
     parse_memref_type,
-    print_types,
     ranked_type,
     verify_strided,
 )

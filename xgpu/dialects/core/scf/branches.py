@@ -26,15 +26,13 @@ from xdsl.traits import (
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.core.structure import (
-    Body,
+from xgpu.dialects.core.structure import Body, verify_alternatives, verify_types
+from xgpu.dialects.utils import (
     parse_arrow_types,
     parse_body,
     parse_index,
     print_arrow_types,
     print_body,
-    verify_alternatives,
-    verify_types,
 )
 
 __all__ = ["ExecuteRegionOp", "IfOp", "IndexSwitchOp", "YieldOp"]

@@ -26,16 +26,13 @@ from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.core.structure import (
     Body,
     parse_assignments,
-    parse_body,
     parse_carried,
-    print_arrow_types,
     print_assignments,
-    print_body,
     resolve_assignments,
     verify_loop,
     verify_types,
 )
-from xgpu.dialects.utils import unit_if
+from xgpu.dialects.utils import parse_body, print_arrow_types, print_body, unit_if
 from xgpu.xdsl_internals import peek
 
 __all__ = ["ConditionOp", "ForOp", "WhileOp"]

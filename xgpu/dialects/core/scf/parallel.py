@@ -32,19 +32,23 @@ from xdsl.utils.hints import isa
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.core.structure import (
     Body,
-    parse_arrow_types,
-    parse_body,
     parse_carried,
     parse_induction_variables,
     parse_mixed_list,
-    parse_operands,
-    print_arrow_types,
     print_assignments,
     print_mixed_list,
     terminator,
     verify_types,
 )
-from xgpu.dialects.utils import SEGMENTED, MixedList, join_mixed, split_mixed
+from xgpu.dialects.utils import (
+    SEGMENTED,
+    MixedList,
+    join_mixed,
+    parse_arrow_types,
+    parse_body,
+    print_arrow_types,
+    split_mixed,
+)
 
 __all__ = ["ForallOp", "InParallelOp", "ParallelOp", "ReduceOp", "ReduceReturnOp"]
 
@@ -118,7 +122,7 @@ class ParallelOp(CoreOp, replaces=stock.ParallelOp):
         if any(isinstance(bound, int) for each in bounds for bound in each):
             parser.raise_error("the bounds and steps of 'scf.parallel' are values", start)
         lower, upper, steps = cast("list[list[SSAValue]]", bounds)
-        names = parse_operands(parser) if parser.parse_optional_keyword("init") else ()
+        names = parser.parse_op_args_list() if parser.parse_optional_keyword("init") else ()
         initial = parser.resolve_operands(names, parse_arrow_types(parser), start)
         op = cls(lower, upper, steps, parse_body(parser, counters, ReduceOp), initial)
         return op.with_attributes(parser.parse_optional_attr_dict())

@@ -23,9 +23,17 @@ from xdsl.printer import Printer
 from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.core.memref.base import I64_ARRAY, print_types
+from xgpu.dialects.core.memref.base import I64_ARRAY
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import Mixed, as_vector, join_mixed, require, scalar_of, split_mixed
+from xgpu.dialects.utils import (
+    Mixed,
+    as_vector,
+    join_mixed,
+    print_types,
+    require,
+    scalar_of,
+    split_mixed,
+)
 
 from .base import (
     Vector,

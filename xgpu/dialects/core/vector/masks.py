@@ -1,12 +1,11 @@
 """Ops that make masks and apply them."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from typing import Self
 
 from xdsl.dialects import vector as stock
 from xdsl.dialects.builtin import DenseArrayBase, IndexType, i64
-from xdsl.ir import Attribute, Block, Region, SSAValue
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.irdl import (
     operand_def,
     opt_operand_def,
@@ -22,9 +21,9 @@ from xdsl.printer import Printer
 from xdsl.traits import IsTerminator, Pure, RecursiveMemoryEffect
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.core.memref.base import I64_ARRAY, print_types
+from xgpu.dialects.core.memref.base import I64_ARRAY
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import require
+from xgpu.dialects.utils import parse_arrow_types, print_arrow_types, print_types, require
 
 from .base import MASK, MaskableOp, shape_of, verify_type
 from .memory import GatherOp
@@ -131,12 +130,7 @@ class MaskOp(CoreOp, op="vector.mask"):
         if not isinstance(last := block.last_op, YieldOp):
             block.add_op(YieldOp(() if last is None else last.results))
         attributes = parser.parse_optional_attr_dict()
-        mask, results = parse_vector_type(parser), list[Attribute]()
-        if parser.parse_optional_punctuation("->"):
-            listed = parser.parse_optional_comma_separated_list(
-                parser.Delimiter.PAREN, parser.parse_type
-            )
-            results = [parser.parse_type()] if listed is None else listed
+        mask, results = parse_vector_type(parser), parse_arrow_types(parser)
         if len(names) > 1 and not results:
             parser.raise_error("expected a result type for the passthru")
         operands = list(map(parser.resolve_operand, names, (mask, *results)))
@@ -148,10 +142,13 @@ class MaskOp(CoreOp, op="vector.mask"):
         printer.print_string(" ")
         printer.print_list(self.operands, printer.print_operand)
         printer.print_string(" ")
-        printer.print_region(self.mask_region, print_block_terminators=self.masked is None)
+        inner = self.masked
+        if inner is None or type(inner).print is Operation.print or printer.print_debuginfo:
+            printer.print_region(self.mask_region, print_block_terminators=inner is None)
+        else:
+            with printer.delimited("{ ", " }"):
+                printer.print_string(inner.name)
+                inner.print(printer)
         printer.print_op_attributes(self.attributes)
         print_types(printer, self.mask)
-        if self.values:
-            printer.print_string(" -> ")
-            with printer.in_parens() if len(self.values) > 1 else nullcontext():
-                printer.print_list(self.result_types, printer.print_attribute)
+        print_arrow_types(printer, self.result_types, bare=True)

@@ -29,8 +29,7 @@ from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
-from xgpu.dialects.core.memref.base import print_types
-from xgpu.dialects.utils import AngleEnumAttr, as_vector, require, scalar_of
+from xgpu.dialects.utils import AngleEnumAttr, as_vector, print_types, require, scalar_of
 
 from .base import (
     CombiningKindAttr,

@@ -13,9 +13,9 @@ from xdsl.printer import Printer
 from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.core.memref.base import I64_ARRAY, print_types
+from xgpu.dialects.core.memref.base import I64_ARRAY
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import require, scalar_of
+from xgpu.dialects.utils import print_types, require, scalar_of
 
 from .base import (
     Vector,

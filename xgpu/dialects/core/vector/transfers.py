@@ -33,10 +33,9 @@ from xgpu.dialects.core.memref.base import (
     parse_indices,
     print_attr_dict,
     print_indexed,
-    print_types,
     verify_indices,
 )
-from xgpu.dialects.utils import SEGMENTED, as_vector, require
+from xgpu.dialects.utils import SEGMENTED, as_vector, print_types, require
 
 from .base import MASK, MaskableOp, Vector, dimensions, make_vector, shape_of, verify_type
 from .memory import SHAPED
