@@ -129,6 +129,8 @@ def dask_executor():
     ):
         with pytest.raises(xgpu.Error, match="get_executor"):
             xgpu.sweep(SAXPY, "gfx942", over=BLOCKS, executor=client)
+        # A worker that cannot import a task shuts down, and Dask would wait for another for ever.
+        client.run(exec, "import xgpu.reports.sweep")
         yield client.get_executor()
 
 
