@@ -30,7 +30,7 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 from xdsl.utils.type import get_element_type_or_self
 
-from xgpu.dialects.utils import Convergent, DialectOp, unit_if
+from xgpu.dialects.utils import Convergent, DialectOp, scalar_type, unit_if
 
 from .attributes import (
     AllReduceOperation,
@@ -59,7 +59,7 @@ def _verify_lane_value(type: Attribute) -> None:
     is_flat = not isa(type, VectorType) or (
         type.get_num_dims() == 1 and not type.get_num_scalable_dims()
     )
-    element = type.element_type if isa(type, VectorType) else type
+    element = scalar_type(type)
     if not is_flat or not INTEGER_OR_FLOAT.verifies(element):
         raise VerifyException(f"takes an integer, a float or a 1-D vector of those, not {type}")
 

@@ -4,11 +4,8 @@ from collections.abc import Sequence
 
 from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
-    AffineMapAttr,
     IndexType,
     MemRefType,
-    NoneAttr,
-    StridedLayoutAttr,
     UnitAttr,
     UnrankedMemRefType,
     i32,
@@ -22,9 +19,10 @@ from xdsl.irdl import (
     var_operand_def,
 )
 from xdsl.utils.exceptions import VerifyException
-from xdsl.utils.hints import isa
 from xdsl.utils.type import get_element_type_or_self
 
+from xgpu.dialects.core.memref import ranked_type
+from xgpu.dialects.core.memref.layout import have_compatible_shapes, symbol_count
 from xgpu.dialects.utils import SEGMENTED, DialectOp, unit_if
 
 from .syntax import ASYNC, AsyncDependencies
@@ -105,14 +103,7 @@ class AllocOp(AsyncOp, op="gpu.alloc"):
         type = self.memref.type
         if len(self.dynamicSizes) != (sizes := type.get_shape().count(DYNAMIC_INDEX)):
             raise VerifyException(f"needs {sizes} sizes for {type}, not {len(self.dynamicSizes)}")
-        match type.layout:
-            case AffineMapAttr(data=map):
-                symbols = map.num_symbols
-            case StridedLayoutAttr(strides=strides, offset=offset):
-                symbols = (*strides, offset).count(NoneAttr())
-            case _:
-                symbols = 0
-        if len(self.symbolOperands) != symbols:
+        if len(self.symbolOperands) != (symbols := symbol_count(type.layout)):
             raise VerifyException(
                 f"needs {symbols} symbols for {type}, not {len(self.symbolOperands)}"
             )
@@ -150,15 +141,10 @@ class MemcpyOp(AsyncOp, op="gpu.memcpy"):
         super().__init__(operands=[after, dst, src], result_types=[token_types(is_async)])
 
     def verify_(self) -> None:
-        dst, src = self.dst.type, self.src.type
-        assert isa(dst, MemRefType)
-        assert isa(src, MemRefType)
+        dst, src = ranked_type(self.dst), ranked_type(self.src)
         if dst.element_type != src.element_type:
             raise VerifyException(f"cannot copy {src} to {dst}: the element types differ")
-        sizes = zip(dst.get_shape(), src.get_shape(), strict=False)
-        if dst.get_num_dims() != src.get_num_dims() or any(
-            a != b and DYNAMIC_INDEX not in (a, b) for a, b in sizes
-        ):
+        if not have_compatible_shapes(dst, src):
             raise VerifyException(f"cannot copy {src} to {dst}: the shapes differ")
 
 

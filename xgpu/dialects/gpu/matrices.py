@@ -32,7 +32,7 @@ from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
-from xgpu.dialects.core.memref import strides_and_offset
+from xgpu.dialects.core.memref.layout import has_unit_inner_stride
 from xgpu.dialects.utils import Convergent, DialectOp, print_types, unit_if
 
 from .attributes import MMAElementwiseOp, MMAElementwiseOpAttr
@@ -65,8 +65,7 @@ def _verify_memory(type: Attribute) -> None:
         raise VerifyException(
             f"needs memory of i8, i32, f16, f32, f64 or their vectors, not {type}"
         )
-    layout = strides_and_offset(type)
-    if layout is None or tuple(layout[0][-1:]) not in ((), (1,)):
+    if not has_unit_inner_stride(type):
         raise VerifyException(f"needs a stride of 1 in the last dimension of {type}")
 
 

@@ -20,7 +20,7 @@ _PRIMITIVE = re.compile(rf"([ifv])({_NUMBER})((?::{_NUMBER}){{1,2}})")
 _AGGREGATE = re.compile(rf"a0*((?::{_NUMBER}){{1,2}})")
 _SPACE = re.compile(rf"([AGP])({_NUMBER})")
 _CODE_ALIGNMENT = re.compile(rf"(?:S|F[in])({_NUMBER})")
-_NO_BEARING_ON_MEMORY = re.compile(r"m:[aelmowx]|n(?:i|0*[1-9]\d*)(?::0*[1-9]\d*)*|s.*")
+_NO_BEARING_ON_SIZES = re.compile(r"[eE]|m:[aelmowx]|n(?:i|0*[1-9]\d*)(?::0*[1-9]\d*)*|s.*")
 
 
 def _round_up(size: int, alignment: int) -> int:
@@ -51,7 +51,6 @@ class DataLayout:
     """Sizes, offsets and alignments are in bytes. A malformed string is an `Error`."""
 
     def __init__(self, text: str = "") -> None:
-        self.is_big_endian = False
         self._spaces = {"A": 0, "G": 0, "P": 0}
         self._pointers: dict[int, tuple[int, int, int]] = {}
         self._alignments: dict[str, dict[int, int]] = {"i": {}, "f": {}, "v": {}}
@@ -65,9 +64,7 @@ class DataLayout:
                 raise Error(f"invalid data layout at '{part}': {problem}") from None
 
     def _read(self, part: str) -> None:
-        if part in ("e", "E"):
-            self.is_big_endian = part == "E"
-        elif match := _POINTER.fullmatch(part):
+        if match := _POINTER.fullmatch(part):
             bits, *rest = _numbers(match[2])
             index_bits = rest.pop() if len(rest) == 3 else bits
             if _checked(index_bits, least=1) > _checked(bits, least=1):
@@ -89,7 +86,7 @@ class DataLayout:
             self._spaces[match[1]] = _checked(int(match[2]), least=0)
         elif match := _CODE_ALIGNMENT.fullmatch(part):
             _abi_alignment(int(match[1]) or 8)
-        elif not _NO_BEARING_ON_MEMORY.fullmatch(part):
+        elif not _NO_BEARING_ON_SIZES.fullmatch(part):
             raise ValueError("LLVM has no such specification")
 
     @property

@@ -184,7 +184,7 @@ class GlobalOp(GlobalObjectOp, op="llvm.mlir.global"):
             raise VerifyException("has 'appending' linkage, so it must be an array")
         if self.address_space < 0:
             raise VerifyException("has a negative address space")
-        if self.alignment is not None and self.alignment.value.data.bit_count() != 1:
+        if self.alignment is not None and max(self.alignment.value.data, 0).bit_count() != 1:
             raise VerifyException("needs an alignment that is a power of two")
         if self.initializer.first_block is None:
             return

@@ -1,17 +1,15 @@
 """Reads of PTX's special registers."""
 
-from typing import ClassVar, Self
+from typing import ClassVar
 
-from xdsl.dialects.builtin import I32, DenseArrayBase, IntegerType, i32, i64
-from xdsl.irdl import opt_prop_def, result_def, traits_def
-from xdsl.parser import Parser
-from xdsl.printer import Printer
+from xdsl.dialects.builtin import IntegerType, i32, i64
+from xdsl.irdl import result_def, traits_def
 from xdsl.traits import Pure
-from xdsl.utils.hints import isa
 
 from xgpu.dialects.llvm.attributes import ConstantRangeAttr
 from xgpu.dialects.llvm.constraints import ANY_TYPE
-from xgpu.dialects.utils import print_types, require
+from xgpu.dialects.llvm.ranges import HasRangeOp
+from xgpu.dialects.utils import require
 
 from .base import NVVMOp
 from .requirements import RequiresSM
@@ -123,23 +121,16 @@ class ConstantRegisterOp(RegisterOp):
     traits = traits_def(Pure())
 
 
-class SpecialRegisterOp(ConstantRegisterOp):
+class SpecialRegisterOp(HasRangeOp, ConstantRegisterOp):
     """Reads a hardware index or size; `range` is a half-open bound on the result."""
 
-    range = opt_prop_def(ConstantRangeAttr)
+    assembly_format = None
 
     def __init__(self, range: ConstantRangeAttr | None = None) -> None:
         NVVMOp.__init__(self, [], [i32], range=range)
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if "range" in self.attributes:
-            self.properties["range"] = self.attributes.pop("range")
-        # Before MLIR 20, a range was written `array<i32: 0, 8>`.
-        if isa(old := self.properties.get("range"), DenseArrayBase[I32]) and len(old) == 2:
-            self.properties["range"] = ConstantRangeAttr(32, *old.get_values())
-
     def verify_(self) -> None:
+        super().verify_()
         if self.range is not None:
             lower, upper = self.range.bounds
             # LLVM spells the range of all values with both bounds at their maximum.
@@ -149,27 +140,6 @@ class SpecialRegisterOp(ConstantRegisterOp):
         if self.range is not None and self.range.width != 32:
             raise self._untranslatable(f"has a range of i{self.range.width} for an i32 register")
         return super().intrinsic_name()
-
-    @classmethod
-    def parse(cls, parser: Parser) -> Self:
-        bound = None
-        if parser.parse_optional_keyword("range"):
-            bound = parser.parse_optional_attribute() or ConstantRangeAttr.new(
-                ConstantRangeAttr.parse_parameters(parser)
-            )
-        attributes = parser.parse_optional_attr_dict()
-        parser.parse_punctuation(":")
-        properties = {} if bound is None else {"range": bound}
-        return cls.create(
-            result_types=[parser.parse_type()], properties=properties, attributes=attributes
-        )
-
-    def print(self, printer: Printer) -> None:
-        if self.range is not None:
-            printer.print_string(" range ")
-            self.range.print_parameters(printer)
-        printer.print_op_attributes(self.attributes)
-        print_types(printer, self.res)
 
 
 class _ClusterRegisterOp(SpecialRegisterOp):

@@ -4,15 +4,24 @@ checked; `soffset` is the same in all lanes; `aux` holds the cache policy. The `
 resource as a `!llvm.ptr<8>`, and the older ones as a `vector<4xi32>`.
 """
 
+from collections.abc import Set
 from typing import ClassVar
 
 from xdsl.dialects.builtin import VectorType, i16, i32, i64
-from xdsl.ir import Attribute, SSAValue
+from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.irdl import VarConstraint, operand_def, result_def, traits_def
-from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
+from xdsl.traits import (
+    EffectInstance,
+    MemoryEffect,
+    MemoryEffectKind,
+    MemoryReadEffect,
+    MemoryWriteEffect,
+    Pure,
+)
 
 from xgpu.dialects.llvm.constraints import ANY_TYPE
 from xgpu.dialects.llvm.types import PointerType
+from xgpu.dialects.utils.constants import constant_integer
 
 from .availability import BEFORE_GFX11, FROM_GFX10, FROM_GFX11, FROM_GFX90A, FROM_GFX908
 from .base import AMDGCNOp, Types
@@ -44,6 +53,8 @@ __all__ = [
 ]
 
 _RESOURCE = PointerType(8)
+_VOLATILE = 1 << 31
+"""A bit of `aux`."""
 _HAVE_FADD = f"{FROM_GFX908} {FROM_GFX11}"
 _HAVE_FMAX = f"{FROM_GFX90A} {FROM_GFX10}"
 
@@ -57,7 +68,7 @@ class MakeBufferRsrcOp(AMDGCNOp, op="rocdl.make.buffer.rsrc"):
     flags = operand_def(i32)
     res = result_def(PointerType)
     traits = traits_def(Pure())
-    assembly_format = "operands attr-dict `:` type($base) `to` type($res)"
+    assembly_format = "operands attr-dict `:` short(type($base)) `to` short(type($res))"
     OVERLOADS = ("res", "base")
 
     def __init__(
@@ -80,6 +91,16 @@ class BufferAccessOp(AMDGCNOp):
         return {"rsrc": _RESOURCE if "ptr" in words else VectorType(i32, [4])}
 
 
+class _LoadEffect(MemoryEffect):
+    @classmethod
+    def get_effects(cls, op: Operation) -> Set[EffectInstance]:
+        """A volatile load must keep its place among all other accesses."""
+        assert isinstance(op, BufferLoadOp)
+        if (constant_integer(op.aux) or 0) & _VOLATILE:
+            return {EffectInstance(MemoryEffectKind.READ), EffectInstance(MemoryEffectKind.WRITE)}
+        return {EffectInstance(MemoryEffectKind.READ)}
+
+
 class BufferLoadOp(BufferAccessOp):
     """Gives zero where the access is out of bounds."""
 
@@ -88,7 +109,7 @@ class BufferLoadOp(BufferAccessOp):
     soffset = operand_def(i32)
     aux = operand_def(i32)
     res = result_def(ANY_TYPE)
-    traits = traits_def(MemoryReadEffect())
+    traits = traits_def(_LoadEffect())
 
     def __init__(
         self, rsrc: SSAValue, offset: SSAValue, soffset: SSAValue, aux: SSAValue, type: Attribute

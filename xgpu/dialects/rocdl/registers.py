@@ -1,20 +1,16 @@
 """Where a thread is in its launch, and how large the launch is."""
 
-from typing import ClassVar, Self
+from typing import ClassVar
 
-from xdsl.dialects.builtin import DenseArrayBase, IntegerType, i32, i64
+from xdsl.dialects.builtin import IntegerType, i32, i64
 from xdsl.ir import Attribute
-from xdsl.irdl import opt_prop_def, result_def, traits_def
-from xdsl.parser import Parser
-from xdsl.printer import Printer
+from xdsl.irdl import result_def, traits_def
 from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
-from xdsl.utils.hints import isa
 
 from xgpu.dialects.llvm.attributes import ConstantRangeAttr
 from xgpu.dialects.llvm.constraints import ANY_TYPE
-from xgpu.dialects.utils import DialectOp, print_types
-from xgpu.xdsl_internals import peek
+from xgpu.dialects.llvm.ranges import HasRangeOp
 
 from .availability import GFX1250
 from .base import AMDGCNOp
@@ -44,10 +40,9 @@ __all__ = [
 ]
 
 
-class RangedOp(DialectOp):
+class RangedOp(HasRangeOp):
     """Reads an id or a size; `range` is a half-open bound on the result."""
 
-    range = opt_prop_def(ConstantRangeAttr)
     res = result_def(ANY_TYPE)
     traits = traits_def(Pure())
 
@@ -56,43 +51,12 @@ class RangedOp(DialectOp):
     def __init__(self, type: Attribute | None = None, *, range: ConstantRangeAttr | None = None):
         super().__init__(result_types=[type or self.DEFAULT_TYPE], properties={"range": range})
 
-    def __post_init__(self) -> None:
-        """Older MLIR wrote `{range = array<i32: 0, 8>}`."""
-        super().__post_init__()
-        if "range" in self.attributes and "range" not in self.properties:
-            self.properties["range"] = self.attributes.pop("range")
-        bounds = self.properties.get("range")
-        if isa(bounds, DenseArrayBase[IntegerType]) and bounds.elt_type == i32 and len(bounds) == 2:
-            self.properties["range"] = ConstantRangeAttr(32, *bounds.get_values())
-
     def verify_(self) -> None:
-        if "range" in self.attributes:
-            raise VerifyException("has two ranges")
+        super().verify_()
         if self.range is not None:
             lower, upper = (bound % (1 << self.range.width) for bound in self.range.bounds)
             if lower == upper or 0 < upper < lower:
                 raise VerifyException(f"has the empty range [{lower}, {upper})")
-
-    @classmethod
-    def parse(cls, parser: Parser) -> Self:
-        properties: dict[str, Attribute] = {}
-        if parser.parse_optional_keyword("range"):
-            properties["range"] = (
-                ConstantRangeAttr.new(ConstantRangeAttr.parse_parameters(parser))
-                if peek(parser).text == "<"
-                else parser.parse_attribute()
-            )
-        attributes = parser.parse_optional_attr_dict()
-        parser.parse_punctuation(":")
-        types = [parser.parse_type()]
-        return cls.create(result_types=types, properties=properties, attributes=attributes)
-
-    def print(self, printer: Printer) -> None:
-        if self.range is not None:
-            printer.print_string(" range ")
-            self.range.print_parameters(printer)
-        printer.print_op_attributes(self.attributes)
-        print_types(printer, self.res)
 
 
 class SpecialRegisterOp(RangedOp, AMDGCNOp):

@@ -913,6 +913,11 @@ llvm.mlir.global @g() {alignment = 12 : i64} : i8
 
 // -----
 
+// expected-error@+1 {{needs an alignment that is a power of two}}
+llvm.mlir.global @g() {alignment = -4 : i64} : i8
+
+// -----
+
 // expected-error@+1 {{has a negative address space}}
 llvm.mlir.global @g() {addr_space = -1 : i32} : i8
 

@@ -5,14 +5,10 @@ from typing import ClassVar, Self, cast
 
 from xdsl.dialects import affine as stock
 from xdsl.dialects.builtin import (
-    I32,
     AffineMapAttr,
-    BoolAttr,
     IndexType,
-    IntegerAttr,
     MemRefType,
     VectorType,
-    i32,
 )
 from xdsl.ir import Attribute, SSAValue
 from xdsl.ir.affine import AffineMap
@@ -24,6 +20,7 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.core.elementwise import element_of
+from xgpu.dialects.core.prefetch import PrefetchHintOp
 from xgpu.dialects.core.replacing import CoreOp
 
 from .maps import parse_subscripts, print_access, verify_inputs
@@ -167,22 +164,11 @@ class VectorStoreOp(_StoreOp, replaces=stock.VectorStoreOp):
     IS_VECTOR = True
 
 
-def _parse_choice(parser: Parser, yes: str, no: str) -> bool:
-    parser.parse_punctuation(",")
-    word = parser.expect(
-        lambda: parser.parse_optional_keyword_in((yes, no)), f"expected '{yes}' or '{no}'"
-    )
-    return word == yes
-
-
-class PrefetchOp(_AccessOp, op="affine.prefetch"):
+class PrefetchOp(_AccessOp, PrefetchHintOp, op="affine.prefetch"):
     """Hints that an element will soon be used. A `locality` of 3 keeps it cached the longest."""
 
     memref = operand_def(MemRefType)
     indices = var_operand_def(IndexType)
-    is_write = prop_def(BoolAttr, prop_name="isWrite")
-    locality_hint = prop_def(IntegerAttr[I32], prop_name="localityHint")
-    is_data_cache = prop_def(BoolAttr, prop_name="isDataCache")
 
     def __init__(
         self,
@@ -194,35 +180,23 @@ class PrefetchOp(_AccessOp, op="affine.prefetch"):
         locality: int = 3,
         data: bool = True,
     ) -> None:
-        properties = {
-            "map": _map_for(memref, map),
-            "isWrite": IntegerAttr.from_bool(write),
-            "localityHint": IntegerAttr(locality, i32),
-            "isDataCache": IntegerAttr.from_bool(data),
-        }
+        properties = {"map": _map_for(memref, map), **self._hints(write, locality, data)}
         super().__init__(operands=[memref, indices], properties=properties)
 
     def verify_(self) -> None:
         self._verify_access(self.memref, self.indices, None)
-        if not 0 <= self.locality_hint.value.data <= 3:
-            raise VerifyException("needs a locality from 0 to 3")
+        self._verify_hints()
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
         name, (map, indices) = parser.parse_unresolved_operand(), parse_subscripts(parser)
-        write = _parse_choice(parser, "write", "read")
-        parser.parse_punctuation(",")
-        parser.parse_keyword("locality")
-        with parser.in_angle_brackets():
-            locality = parser.parse_integer(allow_boolean=False)
-        data, attributes = _parse_choice(parser, "data", "instr"), parser.parse_optional_attr_dict()
+        write, locality, data = cls._parse_hints(parser)
+        attributes = parser.parse_optional_attr_dict()
         memref = parser.resolve_operand(name, _parse_types(parser, False)[0])
         op = cls(memref, indices, map, write=write, locality=locality, data=data)
         return op.with_attributes(attributes)
 
     def print(self, printer: Printer) -> None:
         self._print_access(printer, self.memref, self.indices)
-        access = "write" if self.is_write.value.data else "read"
-        cache = "data" if self.is_data_cache.value.data else "instr"
-        printer.print_string(f", {access}, locality<{self.locality_hint.value.data}>, {cache}")
+        self._print_hints(printer)
         self._print_types(printer, self.memref)

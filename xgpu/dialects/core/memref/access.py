@@ -5,7 +5,6 @@ from typing import Self
 
 from xdsl.dialects import memref as stock
 from xdsl.dialects.builtin import (
-    I32,
     I64,
     AnyFloat,
     AnyFloatConstr,
@@ -14,7 +13,6 @@ from xdsl.dialects.builtin import (
     IntegerAttr,
     MemRefType,
     SignlessIntegerConstraint,
-    i32,
 )
 from xdsl.ir import Region, SSAValue
 from xdsl.irdl import (
@@ -40,6 +38,7 @@ from xdsl.traits import (
 )
 from xdsl.utils.exceptions import VerifyException
 
+from xgpu.dialects.core.prefetch import PrefetchHintOp
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import CodedEnum, CodeOf, optional_i64, print_types, require
 
@@ -248,14 +247,11 @@ class AtomicYieldOp(CoreOp, op="memref.atomic_yield"):
             require(self.operand_types == parent.result_types, "must yield the element's type")
 
 
-class PrefetchOp(CoreOp, op="memref.prefetch"):
+class PrefetchOp(PrefetchHintOp, op="memref.prefetch"):
     """A hint that an element will soon be used."""
 
     memref = operand_def(MemRefType)
     indices = var_operand_def(IndexType)
-    is_write = prop_def(BoolAttr, prop_name="isWrite")
-    locality_hint = prop_def(IntegerAttr[I32], prop_name="localityHint")
-    is_data_cache = prop_def(BoolAttr, prop_name="isDataCache")
 
     def __init__(
         self,
@@ -265,43 +261,23 @@ class PrefetchOp(CoreOp, op="memref.prefetch"):
         locality: int,
         is_data_cache: bool,
     ) -> None:
-        super().__init__(
-            operands=[memref, indices],
-            properties={
-                "isWrite": BoolAttr.from_bool(is_write),
-                "localityHint": IntegerAttr(locality, i32, truncate_bits=True),
-                "isDataCache": BoolAttr.from_bool(is_data_cache),
-            },
-        )
+        properties = self._hints(is_write, locality, is_data_cache)
+        super().__init__(operands=[memref, indices], properties=properties)
 
     def verify_(self) -> None:
         verify_indices(self.memref, self.indices)
-        require(0 <= self.locality_hint.value.data <= 3, "needs a locality from 0 to 3")
+        self._verify_hints()
 
     @classmethod
     def parse(cls, parser: Parser) -> Self:
-        def parse_choice(no: str, yes: str) -> bool:
-            parser.parse_punctuation(",")
-            if (word := parser.parse_optional_keyword_in((no, yes))) is None:
-                parser.raise_error(f"expected '{no}' or '{yes}'")
-            return word == yes
-
         name, indices = parser.parse_unresolved_operand(), parse_indices(parser)
-        is_write = parse_choice("read", "write")
-        parser.parse_punctuation(",")
-        parser.parse_keyword("locality")
-        with parser.in_angle_brackets():
-            locality = parser.parse_integer(allow_boolean=False)
-        is_data_cache = parse_choice("instr", "data")
+        hints = cls._parse_hints(parser)
         attributes = parser.parse_optional_attr_dict()
         memref = parser.resolve_operand(name, parse_memref_type(parser))
-        op = cls(memref, indices, is_write, locality, is_data_cache)
-        return op.with_attributes(attributes)
+        return cls(memref, indices, *hints).with_attributes(attributes)
 
     def print(self, printer: Printer) -> None:
         print_indexed(printer, self.memref, self.indices)
-        printer.print_string(", write" if self.is_write else ", read")
-        printer.print_string(f", locality<{self.locality_hint.value.data}>")
-        printer.print_string(", data" if self.is_data_cache else ", instr")
+        self._print_hints(printer)
         printer.print_op_attributes(self.attributes)
         print_types(printer, self.memref)

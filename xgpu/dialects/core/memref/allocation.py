@@ -6,7 +6,6 @@ from typing import Any, Self, cast
 from xdsl.dialects import memref as stock
 from xdsl.dialects.builtin import (
     I64,
-    AffineMapAttr,
     AnyFloat,
     ComplexType,
     DenseIntOrFPElementsAttr,
@@ -16,7 +15,6 @@ from xdsl.dialects.builtin import (
     IntegerAttr,
     IntegerType,
     MemRefType,
-    StridedLayoutAttr,
     StringAttr,
     SymbolNameConstraint,
     SymbolRefAttr,
@@ -57,7 +55,7 @@ from xgpu.dialects.utils import (
 from xgpu.dialects.utils.literals import dense_literal
 
 from .base import print_attr_dict, ranked_type, verify_alignment
-from .layout import Ranked, as_ranked, has_identity_layout, memory_space, static_shape
+from .layout import Ranked, as_ranked, has_identity_layout, memory_space, static_shape, symbol_count
 
 __all__ = [
     "AllocLikeOp",
@@ -70,12 +68,6 @@ __all__ = [
     "GlobalOp",
     "ReallocOp",
 ]
-
-
-def _symbol_count(layout: Attribute) -> int:
-    if isinstance(layout, StridedLayoutAttr):
-        return [*layout.get_strides(), layout.get_offset()].count(None)
-    return layout.data.num_symbols if isinstance(layout, AffineMapAttr) else 0
 
 
 class AllocLikeOp(CoreOp):
@@ -110,7 +102,7 @@ class AllocLikeOp(CoreOp):
         verify_alignment(self.alignment)
         if len(self.dynamic_sizes) != (count := static_shape(type).count(None)):
             raise VerifyException(f"needs {count} sizes, one for each dynamic dimension")
-        count = _symbol_count(type.layout)
+        count = symbol_count(type.layout)
         require(len(self.symbol_operands) == count, f"needs {count} symbols for its layout")
 
 

@@ -111,6 +111,13 @@ def contiguous_strides(shape: Sequence[Extent]) -> tuple[Extent, ...]:
     return tuple(reversed(strides))
 
 
+def symbol_count(layout: Attribute) -> int:
+    """The number of operands that allocating a memref with this layout takes."""
+    if isinstance(layout, StridedLayoutAttr):
+        return [*layout.get_strides(), layout.get_offset()].count(None)
+    return layout.data.num_symbols if isinstance(layout, AffineMapAttr) else 0
+
+
 def has_identity_layout(type: Ranked) -> bool:
     layout = type.layout
     if isinstance(layout, AffineMapAttr):

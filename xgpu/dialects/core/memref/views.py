@@ -11,7 +11,7 @@ from xdsl.ir.affine import AffineDimExpr, AffineMap
 from xdsl.irdl import operand_def, prop_def, result_def, traits_def, var_operand_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import Pure
+from xdsl.traits import MemoryReadEffect, Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
@@ -259,7 +259,7 @@ class ReshapeOp(CoreOp, op="memref.reshape"):
     shape = operand_def(MemRefType)
     result = result_def(ANY_MEMREF)
 
-    traits = traits_def(Pure())
+    traits = traits_def(MemoryReadEffect())
     assembly_format = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)"
 
     def __init__(self, source: SSAValue, shape: SSAValue, type: Attribute) -> None:

@@ -1,9 +1,11 @@
 """Conversions with a stated rounding mode and behaviour on floating-point exceptions."""
 
+from collections.abc import Set
+
 from xdsl.dialects.builtin import StringAttr
-from xdsl.ir import Attribute
+from xdsl.ir import Attribute, Operation
 from xdsl.irdl import operand_def, prop_def, result_def, traits_def
-from xdsl.traits import Pure
+from xdsl.traits import EffectInstance, MemoryEffect, MemoryEffectKind
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.llvm.constraints import ANY_TYPE
@@ -21,11 +23,24 @@ __all__ = [
 ]
 
 
+class _EnvironmentEffect(MemoryEffect):
+    @classmethod
+    def get_effects(cls, op: Operation) -> Set[EffectInstance]:
+        """The rounding mode and the exception flags count as memory."""
+        assert isinstance(op, ConstrainedOp)
+        effects = set[EffectInstance]()
+        if op.properties.get("roundingmode") == RoundingMode.DYNAMIC.attr():
+            effects.add(EffectInstance(MemoryEffectKind.READ))
+        if FPExceptionBehavior.of(op.exceptions) is FPExceptionBehavior.STRICT:
+            effects.add(EffectInstance(MemoryEffectKind.WRITE))
+        return effects
+
+
 class ConstrainedOp(LLVMIntrinsicOp):
     arg_0 = operand_def(ANY_TYPE)
     exceptions = prop_def(CodeOf(FPExceptionBehavior), prop_name="fpExceptionBehavior")
     res = result_def(ANY_TYPE)
-    traits = traits_def(Pure())
+    traits = traits_def(_EnvironmentEffect())
 
     def _constraints(self) -> list[StringAttr]:
         return [StringAttr(f"fpexcept.{FPExceptionBehavior.of(self.exceptions)}")]

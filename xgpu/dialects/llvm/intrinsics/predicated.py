@@ -3,7 +3,7 @@
 from xdsl.dialects.builtin import i32
 from xdsl.ir import Attribute
 from xdsl.irdl import operand_def, result_def, traits_def
-from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
+from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, NoMemoryEffect
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.llvm.constraints import (
@@ -81,7 +81,8 @@ __all__ = [
 
 class _PredicatedOp(LLVMIntrinsicOp):
     res = result_def(ANY_TYPE)
-    traits = traits_def(Pure())
+    # The divisions may trap, so the family is not `Pure`.
+    traits = traits_def(NoMemoryEffect())
     OVERLOADS = ("res",)
     DATA = NON_AGGREGATE
     """What holds of the operands before the mask."""

@@ -1,0 +1,54 @@
+"""What the ops of the nvvm and rocdl dialects that read an id or a size share."""
+
+from typing import Self
+
+from xdsl.dialects.builtin import DenseArrayBase, IntegerType, i32
+from xdsl.ir import Attribute
+from xdsl.irdl import opt_prop_def
+from xdsl.parser import Parser
+from xdsl.printer import Printer
+from xdsl.utils.hints import isa
+
+from xgpu.dialects.utils import DialectOp, print_types, require
+from xgpu.xdsl_internals import peek
+
+from .attributes import ConstantRangeAttr
+
+
+class HasRangeOp(DialectOp):
+    """`range` is a half-open bound on the only result."""
+
+    range = opt_prop_def(ConstantRangeAttr)
+
+    def __post_init__(self) -> None:
+        """Before version 20, MLIR wrote `{range = array<i32: 0, 8>}`."""
+        super().__post_init__()
+        if "range" in self.attributes and "range" not in self.properties:
+            self.properties["range"] = self.attributes.pop("range")
+        bounds = self.properties.get("range")
+        if isa(bounds, DenseArrayBase[IntegerType]) and bounds.elt_type == i32 and len(bounds) == 2:
+            self.properties["range"] = ConstantRangeAttr(32, *bounds.get_values())
+
+    def verify_(self) -> None:
+        require("range" not in self.attributes, "has two ranges")
+
+    @classmethod
+    def parse(cls, parser: Parser) -> Self:
+        properties: dict[str, Attribute] = {}
+        if parser.parse_optional_keyword("range"):
+            properties["range"] = (
+                ConstantRangeAttr.new(ConstantRangeAttr.parse_parameters(parser))
+                if peek(parser).text == "<"
+                else parser.parse_attribute()
+            )
+        attributes = parser.parse_optional_attr_dict()
+        parser.parse_punctuation(":")
+        types = [parser.parse_type()]
+        return cls.create(result_types=types, properties=properties, attributes=attributes)
+
+    def print(self, printer: Printer) -> None:
+        if self.range is not None:
+            printer.print_string(" range ")
+            self.range.print_parameters(printer)
+        printer.print_op_attributes(self.attributes)
+        print_types(printer, *self.results)
