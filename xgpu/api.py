@@ -1,6 +1,7 @@
 """The functions that `import xgpu` gives."""
 
 from pathlib import Path
+from typing import cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -55,8 +56,8 @@ def _options(given: dict[str, bool | int]) -> Options:
         if name not in defaults:
             hint = did_you_mean(name, defaults) or f"they are: {', '.join(defaults)}"
             raise Error(f"there is no option '{name}'", hint=hint)
-        kind: type[object] = bool if isinstance(defaults[name], bool) else int
-        if not issubclass(type(value), kind):
-            expected = "True or False" if kind is bool else "an integer"
+        is_switch = isinstance(defaults[name], bool)
+        if not isinstance(cast(object, value), bool if is_switch else int):
+            expected = "True or False" if is_switch else "an integer"
             raise Error(f"the option '{name}' takes {expected}, not {value!r:.80}")
     return Options()._replace(**given)

@@ -6,14 +6,14 @@ gpu.module @device {
   func.func private @use(index)
 
   // CHECK-LABEL: @arithmetic
-  // CHECK:       arith.muli {{.*}} overflow<nsw,nuw> : i32
+  // CHECK:       arith.muli {{.*}} overflow<nsw, nuw> : i32
   // CHECK:       arith.divui {{.*}} : i32
   // CHECK-NEXT:  arith.index_castui
   // CHECK:       arith.subi {{.*}} overflow<nsw> : i32
   // CHECK:       arith.remsi {{.*}} : i32
   // CHECK-NEXT:  arith.index_cast %
   // CHECK:       arith.shli {{.*}} overflow<nuw> : i32
-  // CHECK:       arith.addi {{.*}} overflow<nsw,nuw> : index
+  // CHECK:       arith.addi {{.*}} overflow<nsw, nuw> : index
   // CHECK:       arith.addi %arg0, %{{[^ ]*}} : index
   gpu.func @arithmetic(%n: index) kernel {
     %c7 = arith.constant 7 : index
@@ -62,7 +62,7 @@ gpu.module @device {
   // CHECK-NEXT:  %[[START:.*]] = arith.index_castui
   // CHECK:       %[[ROW:.*]] = memref.reinterpret_cast %arg0 to offset: [%[[START]]]
   // CHECK-NEXT:  memref.load %[[ROW]][%{{[^,]*}}] : memref<?xf32, strided<[1], offset: ?>>
-  // CHECK:       arith.muli {{.*}} overflow<nsw,nuw> : index
+  // CHECK:       arith.muli {{.*}} overflow<nsw, nuw> : index
   // CHECK:       memref.store %{{.*}}, %arg2[%{{.*}}, %{{.*}}] : memref<?x?xf32>
   gpu.func @addresses(%small: memref<1024x64xf32>, %huge: memref<1024x8388608xf32>, %unknown: memref<?x?xf32>) kernel {
     %c3 = arith.constant 3 : index
