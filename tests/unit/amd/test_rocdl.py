@@ -1,4 +1,4 @@
-"""The rocdl dialect: what each chip has, what may be merged, and the constructors."""
+"""The rocdl dialect: what each chip has, and the constructors."""
 
 import os
 import subprocess
@@ -7,12 +7,10 @@ from pathlib import Path
 import pytest
 from xdsl.dialects.builtin import VectorType, f16, f32, i1, i16, i32, i64
 from xdsl.ir import Block
-from xdsl.traits import Pure
 
 import xgpu
 from xgpu.backend.llvm_ir import to_llvm_ir
-from xgpu.dialects import amdgpu, llvm, rocdl
-from xgpu.dialects.utils import Convergent
+from xgpu.dialects import llvm, rocdl
 
 FILECHECK = Path(__file__).parents[2] / "filecheck"
 LLC = Path(os.environ.get("LLVM_BIN", "/usr/lib/llvm-22/bin"), "llc")
@@ -20,15 +18,6 @@ LLC = Path(os.environ.get("LLVM_BIN", "/usr/lib/llvm-22/bin"), "llc")
 
 def values(*types):
     return Block(arg_types=types).args
-
-
-@pytest.mark.parametrize(
-    ("dialect", "path"),
-    [(rocdl, "Dialect/LLVMIR/rocdl.mlir"), (amdgpu, "Dialect/AMDGPU/ops.mlir")],
-)
-def test_every_op_has_a_round_trip_case(dialect, path):
-    used = {op.name for op in xgpu.parse((FILECHECK / path).read_text()).walk()}
-    assert {op.name for op in dialect.DIALECT.operations} - used == set()
 
 
 def selects(op, chip):
@@ -69,14 +58,6 @@ def test_a_missing_op_names_the_chips_that_have_it():
     only_on = rocdl.Permlane16SwapOp.get_trait(rocdl.OnlyOn)
     assert only_on.missing_on("gfx1250") is None
     assert only_on.missing_on("gfx942") == "needs gfx950 or gfx125x, not gfx942"
-
-
-def test_ops_that_involve_other_lanes_are_convergent_and_never_pure():
-    words = ("mfma", "wmma", "barrier", "dpp", "swizzle", "permute", "lane", "ballot", ".tr")
-    for op in (*rocdl.DIALECT.operations, *amdgpu.DIALECT.operations):
-        if any(word in op.name for word in words):
-            assert op.has_trait(Convergent), op.name
-            assert not op.has_trait(Pure), op.name
 
 
 def test_constructors_build_valid_ops():

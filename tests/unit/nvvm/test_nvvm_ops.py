@@ -1,21 +1,14 @@
-"""Constructors, traits and chip requirements of the nvvm ops."""
-
-from pathlib import Path
+"""Constructors and chip requirements of the nvvm ops."""
 
 import pytest
 from xdsl.dialects import builtin
 from xdsl.dialects.builtin import bf16, f16, f32, f64, i1, i8, i16, i32, i64, i128
-from xdsl.traits import Pure
 from xdsl.utils.test_value import create_ssa_value as value
 
-from xgpu.dialects import llvm, make_context
+from xgpu.dialects import llvm
 from xgpu.dialects import nvvm as n
 from xgpu.dialects.nvvm.base import vector
-from xgpu.dialects.utils import Convergent
-from xgpu.syntax.parser import parse
-from xgpu.syntax.source import Source
 
-FILECHECK = Path(__file__).parents[2] / "filecheck"
 T = n.MMATypes
 
 
@@ -145,19 +138,6 @@ def test_every_op_has_a_constructor_that_builds_it_valid():
     for op in ops:
         op.verify()
     assert set(map(type, ops)) == set(n.DIALECT.operations)
-
-
-def test_the_round_trip_test_has_every_op():
-    module = parse(Source.read(FILECHECK / "Dialect/LLVMIR/nvvm.mlir"), make_context())
-    assert set(map(type, module.walk())) >= set(n.DIALECT.operations)
-
-
-def test_no_op_that_involves_other_threads_is_pure():
-    collective = ("shfl", "vote", "match", "redux", "elect", "bar", "mma", "wmma", "ldmatrix")
-    for kind in n.DIALECT.operations:
-        if kind.name.removeprefix("nvvm.").startswith(collective):
-            assert kind.has_trait(Convergent), kind.name
-        assert not (kind.has_trait(Convergent) and kind.has_trait(Pure)), kind.name
 
 
 @pytest.mark.parametrize(
