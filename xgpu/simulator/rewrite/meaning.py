@@ -104,7 +104,7 @@ def meaning_of(op: Operation) -> Ruled | None:
         raise Error.at(op, f"cannot simulate '{op.name}'")
     if found := find_rule(name):
         return Ruled(*found, arguments)
-    if isinstance(op, IntrinsicOp) and _runs_as_it_is(op.name):
+    if isinstance(op, IntrinsicOp) and (_runs_as_it_is(op.name) or name in _portable_intrinsics()):
         return None
     if isinstance(op, llvm.CallIntrinsicOp) and _OVERLOAD.sub("", name) in _portable_intrinsics():
         return None
