@@ -1,4 +1,4 @@
-// RUN: xgpu-opt %s --split-input-file --verify-diagnostics --convert-gpu-to-nvvm
+// RUN: xgpu-opt %s --split-input-file --verify-diagnostics --convert-gpu-to-nvvm=fold=false
 // UNSUPPORTED: mlir-oracle
 // MLIR 22 crashes on most of these.
 

@@ -49,3 +49,31 @@ func.func @unrolled(%m: memref<?x?xf32>, %i: index, %acc: vector<2xf32>) {
   %d = vector.multi_reduction <mul>, %a, %acc [1] : vector<2x4xf32> to vector<2xf32>
   return
 }
+
+// CHECK-LABEL: @rows_by_index(
+func.func @rows_by_index(%row: vector<4xf32>, %a: vector<2x4xf32>, %i: index) -> vector<2x4xf32> {
+  // A row that is chosen at run time is a choice among all of them.
+  // CHECK-COUNT-2: arith.select
+  %0 = vector.insert %row, %a[%i] : vector<4xf32> into vector<2x4xf32>
+  // CHECK: arith.addf
+  %1:2 = vector.scan <add>, %0, %row {inclusive = false, reduction_dim = 0} : vector<2x4xf32>, vector<4xf32>
+  return %1#0 : vector<2x4xf32>
+}
+
+// CHECK-LABEL: @columns(
+func.func @columns(%a: memref<8x8xf32>, %i: index, %x: f32) {
+  // The elements of a column are not next to each other.
+  // CHECK-COUNT-2: load
+  %0 = vector.transfer_read %a[%i, %i], %x {in_bounds = [true], permutation_map = affine_map<(r, c) -> (r)>} : memref<8x8xf32>, vector<2xf32>
+  // CHECK-COUNT-2: store
+  vector.transfer_write %0, %a[%i, %i] {in_bounds = [true], permutation_map = affine_map<(r, c) -> (r)>} : vector<2xf32>, memref<8x8xf32>
+  return
+}
+
+// CHECK-LABEL: @widened_product(
+func.func @widened_product(%a: vector<4xi8>, %b: vector<4xi8>, %n: i32) -> i32 {
+  // CHECK-COUNT-2: arith.extsi %{{.*}} : vector<4xi8> to vector<4xi32>
+  // CHECK: llvm.intr.vector.reduce.add
+  %0 = vector.contract {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> ()>], iterator_types = ["reduction"]} %a, %b, %n : vector<4xi8>, vector<4xi8> into i32
+  return %0 : i32
+}

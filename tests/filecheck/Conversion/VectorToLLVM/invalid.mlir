@@ -3,7 +3,7 @@
 // MLIR 22 crashes on these, gives wrong code or leaves them unconverted.
 
 func.func @f(%x: f32) {
-  // expected-error @+1 {{does not support scalable vectors}}
+  // expected-warning @+1 {{does not support scalable vectors}}
   %a = vector.broadcast %x : f32 to vector<[4]xf32>
   return
 }
@@ -19,7 +19,7 @@ func.func @f(%x: f32) {
 // -----
 
 func.func @f(%t: tensor<4xf32>, %i: index, %x: f32) {
-  // expected-error @+1 {{does not support tensors}}
+  // expected-warning @+1 {{does not support tensors}}
   %a = vector.transfer_read %t[%i], %x : tensor<4xf32>, vector<4xf32>
   return
 }

@@ -97,3 +97,11 @@ func.func @constants() -> (vector<3xindex>, vector<3xi1>) {
   %b = vector.constant_mask [2] : vector<3xi1>
   return %a, %b : vector<3xindex>, vector<3xi1>
 }
+
+// CHECK-LABEL: @stretched(
+func.func @stretched(%a: vector<1x1xf32>) -> vector<2x4xf32> {
+  // CHECK: llvm.shufflevector
+  // CHECK-COUNT-2: llvm.insertvalue %{{.*}} : !llvm.array<2 x vector<4xf32>>
+  %0 = vector.broadcast %a : vector<1x1xf32> to vector<2x4xf32>
+  return %0 : vector<2x4xf32>
+}

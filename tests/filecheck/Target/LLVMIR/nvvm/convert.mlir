@@ -70,3 +70,10 @@ llvm.func @conversions(%x: i32, %f: f32, %g: f32, %byte: i8, %h2: vector<2xf16>,
   %27 = nvvm.convert.f8x2.to.bf16x2 %b2 : vector<2xi8> (f8E8M0FNU) -> vector<2xbf16>
   llvm.return
 }
+
+// CHECK-LABEL: @any_bytes(
+llvm.func @any_bytes(%x: i32) {
+  // CHECK: @llvm.nvvm.prmt(
+  %0 = nvvm.prmt #nvvm.permute_mode<default> %x, %x, %x : i32
+  llvm.return
+}

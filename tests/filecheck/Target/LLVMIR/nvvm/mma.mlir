@@ -115,3 +115,10 @@ llvm.func @wgmma() {
   nvvm.wgmma.wait.group.sync.aligned 1
   llvm.return
 }
+
+// CHECK-LABEL: @halves_from_shared_memory(
+llvm.func @halves_from_shared_memory(%shared: !llvm.ptr<3>) {
+  // CHECK: @llvm.nvvm.ldmatrix.sync.aligned.m8n8.x2.trans.b16.p3(
+  %0 = nvvm.ldmatrix %shared {num = 2 : i32, layout = #nvvm.mma_layout<col>, shape = #nvvm.ld_st_matrix_shape<m = 8, n = 8>, eltType = #nvvm.ld_st_matrix_elt_type<b16>} : (!llvm.ptr<3>) -> !llvm.struct<(i32, i32)>
+  llvm.return
+}
