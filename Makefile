@@ -27,6 +27,10 @@ lint: $(VENV)/has-lint
 	$(BIN)/lint-imports
 	$(BIN)/basedpyright --pythonpath $(BIN)/python
 
+# The support table compiles every op, so it also needs ROCm's device libraries.
+reference: $(VENV)/has-cuda
+	$(BIN)/python -m docs.generator
+
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 

@@ -33,7 +33,9 @@ class _VendorPipeline(Pass, ABC):
     index_bitwidth: int = 64
     """The host passes 64 bits, so a kernel that takes an `index` or a descriptor needs as many."""
     host_bare_ptr_calling_convention: bool = False
+    """Pass memrefs to host functions as one pointer each. They need static layouts."""
     kernel_bare_ptr_calling_convention: bool = False
+    """Pass memrefs to kernels as one pointer each. They need static layouts."""
 
     def lower(
         self, root: Operation, target: str, attach: ModulePass, format: str, **lowering: Any
@@ -65,12 +67,15 @@ class LowerToNVVMPipeline(_VendorPipeline):
     vendor: ClassVar[Vendor] = NVIDIA
 
     cubin_chip: str = "sm_75"
+    """Such as sm_90."""
     cubin_triple: str = NVIDIA.triple
+    """LLVM's target triple."""
     cubin_features: str = ""
     """The PTX version is raised to what the chip and the ops need."""
     cubin_format: str = "isa"
     """A format of `gpu-module-to-binary`. The default, PTX, needs no tool of NVIDIA's."""
     ptxas_cmd_options: str = ""
+    """Further arguments for ptxas."""
     allow_pattern_rollback: bool = True
     """No effect: xgpu never rolls back."""
 
@@ -95,10 +100,13 @@ class LowerToROCDLPipeline(_VendorPipeline):
     chip: str = ""
     """Such as gfx942. It may also be given as `chipset`."""
     chipset: str = ""
+    """MLIR's name for `chip`."""
     features: str = ""
+    """LLVM's features, such as `+wavefrontsize64`."""
     format: str = "isa"
     """A format of `gpu-module-to-binary`. The default, assembly, needs no tool of AMD's."""
     runtime: Runtime = "HIP"
+    """Whose `printf` the kernels will have."""
 
     def run(self, root: Operation) -> None:
         if not (target := self.chip or self.chipset):

@@ -20,13 +20,17 @@ class _AttachTargetPass(Pass, ABC):
     module: str = ""
     """A regular expression; only the modules whose names contain a match get the target."""
     triple: str = ""
+    """LLVM's target triple."""
     chip: str = ""
+    """Such as sm_90 or gfx942."""
     features: str = ""
+    """LLVM's features, such as `+ptx80` or `+xnack`."""
     O: int = 2  # noqa: E741
     """The optimisation level."""
     l: tuple[str, ...] = ()  # noqa: E741
     """Bitcode libraries to link."""
     fast: bool = False
+    """Set the target's `fast` flag. On AMD it selects ocml's finite, unsafe math."""
 
     @abstractmethod
     def target(self) -> Attribute: ...
@@ -68,6 +72,7 @@ class NVVMAttachTargetPass(_AttachTargetPass):
     ftz: bool = False
     """Flush denormal numbers to zero."""
     ptxas_cmd_options: str = ""
+    """Further arguments for ptxas."""
 
     def target(self) -> Attribute:
         from xgpu.dialects import nvvm
@@ -89,11 +94,15 @@ class ROCDLAttachTargetPass(_AttachTargetPass):
     abi: str = "600"
     """The code object version, times 100."""
     wave64: bool = True
+    """If false, set the target's `no_wave64` flag. The chip and its features decide the size."""
     daz: bool = False
     """Treat denormal numbers as zero."""
     finite_only: bool = False
+    """Let ocml assume that there are no infinities or NaNs."""
     unsafe_math: bool = False
+    """Let ocml trade accuracy for speed."""
     correct_sqrt: bool = True
+    """Have ocml round square roots of f32 correctly."""
 
     def target(self) -> Attribute:
         from xgpu.dialects import rocdl

@@ -23,6 +23,7 @@ class FinalizeMemRefToLLVMPass(ToLLVMPass):
     name = "finalize-memref-to-llvm"
 
     use_aligned_alloc: bool = False
+    """Call `aligned_alloc`, rather than align what `malloc` gives."""
     use_generic_functions: bool = False
     """Call `_mlir_memref_to_llvm_alloc` and its kin in place of the C library."""
 
