@@ -1,6 +1,7 @@
 """Builtin attributes, printed so that MLIR reads back the same bits."""
 
-from typing import cast
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar, cast
 
 from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
@@ -26,6 +27,8 @@ from xgpu.dialects.utils.literals import array_literal, dense_literal, float_lit
 
 _ESCAPES = {byte: f"\\{byte:02X}" for byte in range(256) if not 0x20 <= byte < 0x7F}
 _ESCAPES |= {ord('"'): "\\22", ord("\\"): "\\\\"}
+
+_T = TypeVar("_T")
 
 
 class AttributePrinter(Printer):
@@ -57,6 +60,12 @@ class AttributePrinter(Printer):
             self._print_memref(cast("MemRefType | UnrankedMemRefType", attribute))
         else:
             super().print_attribute(attribute)
+
+    def print_list(
+        self, elems: Iterable[_T], print_fn: Callable[[_T], Any], delimiter: str = ", "
+    ) -> None:
+        # xDSL's arith dialect leaves the space out of `overflow<nsw, nuw>`.
+        super().print_list(elems, print_fn, ", " if elems == ("nsw", "nuw") else delimiter)
 
     def _print_without_i64(self, attribute: Attribute) -> None:
         if isa(attribute, IntegerAttr) and attribute.type == i64:

@@ -68,7 +68,7 @@ def _fault_within(op: Operation) -> Error | None:
                 return Error.at(each, f"redefinition of symbol '{name}'", notes=notes)
     if op.has_trait(IsolatedFromAbove, value_if_unregistered=False):
         users = [each for region in op.regions for each in region.walk()]
-        own = {value for each in users for value in each.results}
+        own = set[SSAValue](value for each in users for value in each.results)
         own.update(value for each in users if each.parent for value in each.parent.args)
         for each in (each for each in users if not own.issuperset(each.operands)):
             if any(isinstance(value, ForwardDeclaredValue) for value in each.operands):

@@ -16,3 +16,9 @@
 "t.op"() {b = distinct[7]<1 : i8>, a = distinct[7]<1 : i8>} : () -> ()
 // CHECK: space = memref<8xf32, 3>, wide = [1, 2 : i32]
 "t.op"() {space = memref<8xf32, 3 : i64>, wide = [1 : i64, 2 : i32]} : () -> ()
+// CHECK: floats = [0.899999976 : f32, 1.000000e-01 : f32, 1.23456786E-7 : f32, 0x4B7FFFFF : f32]
+"t.op"() {floats = [0.9 : f32, 0.1 : f32, 1.23456789e-7 : f32, 16777215.0 : f32]} : () -> ()
+// CHECK: spaced = memref<4x?xf32>
+"t.op"() {spaced = memref<4 x ? x f32>} : () -> ()
+// CHECK: wraps = #arith.overflow<nsw, nuw>
+"t.op"() {wraps = #arith.overflow<nsw, nuw>} : () -> ()

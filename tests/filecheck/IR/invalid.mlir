@@ -48,3 +48,21 @@ func.func @undeclared() -> i32 {
 
 // expected-error @+1 {{the gpu dialect has no op 'gpu.barier'}}
 gpu.barier
+
+// -----
+
+// expected-note @below {{defin}}
+func.func private @twice()
+// expected-error @below {{redefinition of symbol}}
+func.func private @twice()
+
+// -----
+
+func.func @label_twice() {
+  cf.br ^next
+^next:
+  cf.br ^next
+// expected-error @below {{redefinition of block '^next'}}
+^next:
+  return
+}

@@ -16,16 +16,13 @@ from .base import AMDGCNOp, immediate
 
 __all__ = [
     "BallotOp",
-    "CrossLaneOp",
     "DPPUpdateOp",
     "DsBpermuteOp",
     "DsSwizzleOp",
     "MbcntHiOp",
     "MbcntLoOp",
-    "MbcntOp",
     "Permlane16SwapOp",
     "Permlane32SwapOp",
-    "PermlaneOp",
     "PermlaneSwapOp",
     "PermlaneX16Op",
     "ReadfirstlaneOp",
@@ -219,7 +216,7 @@ class PermlaneSwapOp(PermlaneOp):
     res = result_def(PAIR)
     assembly_format = (
         "attr-dict $old `,` $src `,` $fi `,` $boundControl"
-        " `:` `(` type($old) `,` type($src) `)` `->` type($res)"
+        " `:` `(` type($old) `,` type($src) `)` `->` short(type($res))"
     )
 
 

@@ -18,8 +18,6 @@ __all__ = [
     "ClusterLoadAsyncToLDSB32Op",
     "ClusterLoadAsyncToLDSB64Op",
     "ClusterLoadAsyncToLDSB128Op",
-    "ClusterLoadOp",
-    "CopyToLDSOp",
     "DsAtomicAsyncBarrierArriveOp",
     "DsAtomicBarrierArriveRtnOp",
     "DsLoadTr4B64Op",
@@ -31,7 +29,6 @@ __all__ = [
     "DsReadTr8B64Op",
     "DsReadTr16B64Op",
     "FlatPrefetchOp",
-    "GlobalLoadAsyncOp",
     "GlobalLoadAsyncToLDSB8Op",
     "GlobalLoadAsyncToLDSB32Op",
     "GlobalLoadAsyncToLDSB64Op",
@@ -43,11 +40,6 @@ __all__ = [
     "GlobalLoadTrB128Op",
     "GlobalPrefetchOp",
     "LoadToLDSOp",
-    "MemoryOp",
-    "PrefetchOp",
-    "TensorCopy2DOp",
-    "TensorCopy5DOp",
-    "TensorCopyOp",
     "TensorLoadToLDSD2Op",
     "TensorLoadToLDSOp",
     "TensorStoreFromLDSD2Op",
@@ -86,16 +78,20 @@ class TransposingLoadOp(MemoryOp, on=GFX1250):
         return {"ptr": _LDS if "ds" in words else _GLOBAL}
 
 
-class DsReadTr4B64Op(TransposingLoadOp, op="rocdl.ds.read.tr4.b64", on=GFX950): ...
+class _TransposingReadOp(TransposingLoadOp, on=GFX950):
+    assembly_format = "$ptr attr-dict `:` short(type($ptr)) `->` type($res)"
 
 
-class DsReadTr6B96Op(TransposingLoadOp, op="rocdl.ds.read.tr6.b96", on=GFX950): ...
+class DsReadTr4B64Op(_TransposingReadOp, op="rocdl.ds.read.tr4.b64"): ...
 
 
-class DsReadTr8B64Op(TransposingLoadOp, op="rocdl.ds.read.tr8.b64", on=GFX950): ...
+class DsReadTr6B96Op(_TransposingReadOp, op="rocdl.ds.read.tr6.b96"): ...
 
 
-class DsReadTr16B64Op(TransposingLoadOp, op="rocdl.ds.read.tr16.b64", on=GFX950): ...
+class DsReadTr8B64Op(_TransposingReadOp, op="rocdl.ds.read.tr8.b64"): ...
+
+
+class DsReadTr16B64Op(_TransposingReadOp, op="rocdl.ds.read.tr16.b64"): ...
 
 
 class DsLoadTr4B64Op(TransposingLoadOp, op="rocdl.ds.load.tr4.b64"): ...
@@ -150,7 +146,8 @@ class GlobalLoadLDSOp(CopyToLDSOp, op="rocdl.global.load.lds"):
 
 class LoadToLDSOp(CopyToLDSOp, op="rocdl.load.to.lds"):
     assembly_format = (
-        "$globalPtr `,` $ldsPtr `,` $size `,` $offset `,` $aux attr-dict `:` type($globalPtr)"
+        "$globalPtr `,` $ldsPtr `,` $size `,` $offset `,` $aux attr-dict"
+        " `:` short(type($globalPtr))"
     )
     OVERLOADS = ("globalPtr",)
 

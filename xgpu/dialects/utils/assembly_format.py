@@ -1,7 +1,7 @@
 """xDSL's declarative op syntax, with the parts of MLIR's that it lacks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import cast
 
@@ -45,7 +45,8 @@ def compile_format(text: str, definition: OpDef) -> FormatProgram:
     - `type(operands)` can follow several optional or variadic operands;
     - a `CodeOf` property is spelt as its keyword;
     - a dialect attribute is read with or without its `#dialect.name`, and may be optional;
-    - a dialect type is read with or without its `!dialect.name`, and printed with it;
+    - a dialect type is read with or without its `!dialect.name`, and printed with it,
+      unless the format says `short(type($a))`;
     - an attribute outside an optional group is printed even if it has its default value.
     """
     return _FormatParser(text, definition).parse_format()
@@ -102,12 +103,21 @@ class _ShortType(TypeDirective):
     """A type that MLIR may print as its parameters alone: `<3>` for `!llvm.ptr<3>`."""
 
     base: type[ParametrizedAttribute]
+    prints_short: bool = False
 
     def parse(self, parser: Parser, state: ParsingState) -> None:
         if peek(parser).kind is MLIRTokenKind.LESS:
             self.set(state, (self.base.new(self.base.parse_parameters(parser)),))
         else:
             super().parse(parser, state)
+
+    def print(self, printer: Printer, state: PrintingState, op: IRDLOperation) -> None:
+        match self.get(op):
+            case [ParametrizedAttribute() as type] if self.prints_short and "<" in str(type):
+                state.print_whitespace(printer)
+                type.print_parameters(printer)
+            case _:
+                super().print(printer, state, op)
 
 
 @dataclass(frozen=True)
@@ -174,6 +184,10 @@ class _FormatParser(FormatParser):
         )
 
     def parse_format_directive(self, inside_ref: bool) -> FormatDirective:
+        if self.parse_optional_keyword("short"):
+            with self.in_parens():
+                inner = self.parse_format_directive(inside_ref)
+            return replace(inner, prints_short=True) if isinstance(inner, _ShortType) else inner
         if not self.parse_optional_keyword("oilist"):
             return super().parse_format_directive(inside_ref)
         with self.in_parens():
