@@ -29,8 +29,9 @@ RULES = RuleSet[[]]()
 
 def _small(type: Attribute) -> FloatSemantics | None:
     element = element_of(type)
-    is_small = isinstance(element, ReducedPrecisionFloatType) and element.bitwidth <= 8
-    return element.SEMANTICS if is_small else None
+    if isinstance(element, ReducedPrecisionFloatType) and element.bitwidth <= 8:
+        return element.SEMANTICS
+    return None
 
 
 def _width(type: Attribute) -> int:

@@ -1,4 +1,4 @@
-// RUN: xgpu-opt %s --convert-gpu-to-nvvm | FileCheck %s
+// RUN: xgpu-opt %s --convert-gpu-to-nvvm=fold=false | FileCheck %s
 // UNSUPPORTED: mlir-oracle
 // MLIR 22 does not lower these, or lowers them to IR that it cannot translate.
 

@@ -161,3 +161,14 @@ gpu.module @folded {
     return %y, %size, %four : f32, index, i32
   }
 }
+
+// -----
+
+// CHECK-LABEL: gpu.module @elements
+gpu.module @elements {
+  func.func @exp(%v: vector<2xf32>) -> vector<2xf32> {
+    // CHECK-COUNT-2: llvm.intr.exp(%{{.*}}) : (f32) -> f32
+    %0 = math.exp %v : vector<2xf32>
+    return %0 : vector<2xf32>
+  }
+}

@@ -3,7 +3,7 @@
 // MLIR 22 crashes on these, gives wrong code or leaves them unconverted.
 
 func.func @f(%x: f32) {
-  // expected-warning @+1 {{does not support scalable vectors}}
+  // expected-error @+1 {{does not support scalable vectors}}
   %a = vector.broadcast %x : f32 to vector<[4]xf32>
   return
 }
@@ -19,7 +19,7 @@ func.func @f(%x: f32) {
 // -----
 
 func.func @f(%t: tensor<4xf32>, %i: index, %x: f32) {
-  // expected-warning @+1 {{does not support tensors}}
+  // expected-error @+1 {{does not support tensors}}
   %a = vector.transfer_read %t[%i], %x : tensor<4xf32>, vector<4xf32>
   return
 }
@@ -67,4 +67,12 @@ func.func @f(%a: vector<4xf32>, %x: f16) {
   // expected-error@+1 {{cannot accumulate products of f32 in f16}}
   %0 = vector.contract {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> ()>], iterator_types = ["reduction"]} %a, %a, %x : vector<4xf32>, vector<4xf32> into f16
   return
+}
+
+// -----
+
+func.func @for_a_later_pass(%m: memref<8xf32, #gpu.address_space<workgroup>>, %i: index) -> vector<4xf32> {
+  // expected-warning @+1 {{'vector.load' stays as it is}}
+  %0 = vector.load %m[%i] : memref<8xf32, #gpu.address_space<workgroup>>, vector<4xf32>
+  return %0 : vector<4xf32>
 }

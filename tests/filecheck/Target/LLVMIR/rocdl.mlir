@@ -23,6 +23,14 @@ llvm.func @arithmetic(%f32: f32) {
   llvm.return
 }
 
+// CHECK-LABEL: @unused_product(
+llvm.func @unused_product(%a: f32, %c: vector<4xf32>) {
+  %zero = llvm.mlir.constant(0 : i32) : i32
+  // CHECK: call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(
+  %0 = rocdl.mfma.f32.4x4x1f32 %a, %a, %c, %zero, %zero, %zero : (f32, f32, vector<4xf32>, i32, i32, i32) -> vector<4xi32>
+  llvm.return
+}
+
 // CHECK-LABEL: @buffers(
 llvm.func @buffers(%global: !llvm.ptr<1>, %i16: i16, %i64: i64, %i32: i32, %v4i32: vector<4xi32>,
     %f32: f32, %f64: f64, %rsrc: !llvm.ptr<8>, %lds: !llvm.ptr<3>) {

@@ -9,6 +9,7 @@ from xdsl.dialects.builtin import (
     ComplexType,
     DenseIntOrFPElementsAttr,
     IndexType,
+    IntegerAttr,
     IntegerType,
     UnitAttr,
     i8,
@@ -29,7 +30,6 @@ from xgpu.transforms.conversion import (
     address_space_of,
     call_function,
     index_constant,
-    integer_constant,
     size_in_bytes,
     stack_allocate,
     to_address_space,
@@ -255,5 +255,6 @@ def lower_get_global(op: memref.GetGlobalOp, rewriter: ConversionRewriter) -> Re
     address = emit(llvm.AddressOfOp(op.name_.root_reference.data, address_space=space))
     first = emit(llvm.GEPOp(address, array, [0] * (len(type.shape) + 1)))
     bits = IntegerType(rewriter.types.pointer_bitwidth(space))
-    marker = emit(llvm.IntToPtrOp(integer_constant(rewriter, _NEVER_ALLOCATED, bits), first.type))
+    number = emit(llvm.ConstantOp(IntegerAttr(_NEVER_ALLOCATED, IndexType()), bits))
+    marker = emit(llvm.IntToPtrOp(number, first.type))
     return shape.describe(rewriter, type, marker, first)

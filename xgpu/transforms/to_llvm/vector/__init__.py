@@ -10,7 +10,7 @@ from xgpu.transforms.conversion import ConversionPass, TypeConverter, convert
 from xgpu.transforms.to_llvm.common import convert_partly
 
 from . import arithmetic, elements, masks, memory, printing, rearranging, reductions, transfers
-from .rules import REWRITES, RULES, TUNABLE, ContractLowering, Options, TransposeLowering
+from .rules import REFUSALS, REWRITES, RULES, TUNABLE, ContractLowering, Options, TransposeLowering
 
 __all__ = [
     "RULES",
@@ -61,7 +61,8 @@ class ConvertVectorToLLVMPass(ConversionPass):
             self.vector_contract_lowering,
             self.vector_transpose_lowering,
         )
-        convert_partly(root, self.patterns, [TUNABLE.bind(options), RULES], TypeConverter(root))
+        first = [*self.patterns, REFUSALS]
+        convert_partly(root, first, [TUNABLE.bind(options), RULES], TypeConverter(root))
 
 
 @dataclass(frozen=True)

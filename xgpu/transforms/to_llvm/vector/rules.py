@@ -33,12 +33,15 @@ REWRITES = RuleSet[[]]()
 """The rules that change no types: from vector ops to simpler ones."""
 TUNABLE = RuleSet[[Options]]()
 """The rules that take options, to go before `RULES`."""
+REFUSALS = RuleSet[[]]()
+"""The errors for what no later pass lowers either. The other sets have them too."""
 
 
 def rewrite(*kinds: type[Operation]) -> Callable[[_RuleT], _RuleT]:
     return lambda rule: RULES.on(*kinds)(REWRITES.on(*kinds)(rule))
 
 
+@REFUSALS.on(*vector.DIALECT.operations)
 @TUNABLE.on(*vector.DIALECT.operations)
 @rewrite(*vector.DIALECT.operations)
 def refuse_unsupported(op: Operation, *_: object) -> Replacement:
