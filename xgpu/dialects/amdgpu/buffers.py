@@ -43,14 +43,11 @@ __all__ = [
     "RawBufferAtomicCmpswapOp",
     "RawBufferAtomicFaddOp",
     "RawBufferAtomicFmaxOp",
-    "RawBufferAtomicOp",
     "RawBufferAtomicSmaxOp",
     "RawBufferAtomicUminOp",
-    "RawBufferIntegerAtomicOp",
     "RawBufferLoadOp",
     "RawBufferOp",
     "RawBufferStoreOp",
-    "RawBufferWriteOp",
 ]
 
 

@@ -31,7 +31,7 @@ from xgpu.dialects.utils import Convergent, DialectOp, Satisfies, bit_width, is_
 from .attributes import DPPPerm, DPPPermAttr
 from .base import bool_def, integer_def, integers
 
-__all__ = ["DPPOp", "PermlaneSwapOp", "PermutationOp", "SwizzleBitModeOp"]
+__all__ = ["DPPOp", "PermlaneSwapOp", "SwizzleBitModeOp"]
 
 _NUMBERS = scalar_or_vector_of(
     Satisfies("a signless integer or a float", lambda t: is_integer(t) or isinstance(t, AnyFloat))

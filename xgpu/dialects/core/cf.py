@@ -29,6 +29,8 @@ from xgpu.dialects import utils
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import SEGMENTED, segment, split_segments, verify_segments
 
+__all__ = ["DIALECT", "AssertOp", "BranchOp", "ConditionalBranchOp", "SwitchOp"]
+
 
 class _BranchOp(CoreOp, utils.BranchOp):
     traits = traits_def(Pure())

@@ -53,6 +53,8 @@ from xgpu.dialects.utils import (
     verify_visibility,
 )
 
+__all__ = ["DIALECT", "CallIndirectOp", "CallOp", "ConstantOp", "FuncOp", "ReturnOp"]
+
 
 class FuncOp(CoreOp, replaces=stock.FuncOp):
     """A function or, without a body, the declaration of one."""

@@ -15,6 +15,40 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import DialectOp, KeywordAttr, collect_dialect
 
+__all__ = [
+    "DIALECT",
+    "AddOp",
+    "AndOp",
+    "BinaryOp",
+    "BoolConstantOp",
+    "CastOp",
+    "CastSOp",
+    "CastUOp",
+    "CeilDivSOp",
+    "CeilDivUOp",
+    "CmpOp",
+    "CmpPredicate",
+    "CmpPredicateAttr",
+    "ConstantOp",
+    "DivSOp",
+    "DivUOp",
+    "FloorDivSOp",
+    "MaxSOp",
+    "MaxUOp",
+    "MinSOp",
+    "MinUOp",
+    "MulOp",
+    "OrOp",
+    "RemSOp",
+    "RemUOp",
+    "ShlOp",
+    "ShrSOp",
+    "ShrUOp",
+    "SizeOfOp",
+    "SubOp",
+    "XOrOp",
+]
+
 
 class BinaryOp(DialectOp):
     """Two indices in and one out."""

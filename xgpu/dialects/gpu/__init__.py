@@ -6,7 +6,7 @@ from .attributes import *
 from .collectives import *
 from .compilation import *
 from .discardable import *
-from .discardable import DiscardableAttributes
+from .discardable import DiscardableAttributes as _Verifier
 from .functions import *
 from .host import *
 from .indices import *
@@ -17,4 +17,4 @@ from .sparse import *
 from .types import *
 from .warp_execute import *
 
-DIALECT = collect_dialect("gpu", globals(), DiscardableAttributes())
+DIALECT = collect_dialect("gpu", globals(), _Verifier())

@@ -22,7 +22,6 @@ __all__ = [
     "LaneIdOp",
     "NumSubgroupsOp",
     "SubgroupIdOp",
-    "SubgroupIndexOp",
     "SubgroupSizeOp",
     "ThreadIdOp",
 ]

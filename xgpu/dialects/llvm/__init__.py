@@ -19,10 +19,11 @@ from .calls import *
 from .casts import *
 from .constants import *
 from .debug_info import *
-from .discardable import DiscardableAttributes
+from .discardable import DiscardableAttributes as _Verifier
 from .dwarf import *
 from .enums import *
 from .functions import *
+from .inline_asm import *
 from .intrinsics import *
 from .layout import *
 from .linking import *
@@ -34,4 +35,4 @@ from .types import *
 from .unwinding import *
 from .variables import *
 
-DIALECT = collect_dialect("llvm", globals(), DiscardableAttributes())
+DIALECT = collect_dialect("llvm", globals(), _Verifier())

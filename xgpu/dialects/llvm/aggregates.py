@@ -25,7 +25,6 @@ __all__ = [
     "InsertElementOp",
     "InsertValueOp",
     "ShuffleVectorOp",
-    "type_at",
 ]
 
 

@@ -16,11 +16,9 @@ from .metadata import MetadataAttr, parse_node
 
 __all__ = [
     "AccessGroupAttr",
-    "AliasAnalysisOp",
     "AliasScopeAttr",
     "AliasScopeDomainAttr",
     "MMRATagAttr",
-    "MemoryAccessOp",
     "TBAAMemberAttr",
     "TBAANodeAttr",
     "TBAARootAttr",

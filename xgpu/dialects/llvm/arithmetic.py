@@ -46,8 +46,6 @@ __all__ = [
     "AShrOp",
     "AddOp",
     "AndOp",
-    "ComparisonOp",
-    "ExactArithmeticOp",
     "FAddOp",
     "FCmpOp",
     "FDivOp",
@@ -64,7 +62,6 @@ __all__ = [
     "LShrOp",
     "MulOp",
     "OrOp",
-    "OverflowArithmeticOp",
     "OverflowOp",
     "SDivOp",
     "SRemOp",
@@ -74,7 +71,6 @@ __all__ = [
     "UDivOp",
     "URemOp",
     "XOrOp",
-    "fastmath_attr",
 ]
 
 Fastmath = FastmathAttr | Iterable[str]

@@ -51,7 +51,7 @@ from .syntax import (
 )
 from .types import PointerType
 
-__all__ = ["BrOp", "CondBrOp", "IndirectBrOp", "SwitchOp", "UnreachableOp", "WeightedBranchOp"]
+__all__ = ["BrOp", "CondBrOp", "IndirectBrOp", "SwitchOp", "UnreachableOp"]
 
 
 def _weights(weights: Sequence[int] | None) -> DenseArrayBase[I32] | None:

@@ -1,7 +1,6 @@
-"""Calls of functions, of intrinsics by name, and of inline assembly."""
+"""Calls of functions, and of intrinsics by name."""
 
-import re
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Self
 
 from xdsl.dialects.builtin import (
@@ -16,7 +15,7 @@ from xdsl.dialects.builtin import (
     UnknownLoc,
     i32,
 )
-from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import (
     VarOperand,
     operand_def,
@@ -24,24 +23,20 @@ from xdsl.irdl import (
     opt_result_def,
     prop_def,
     result_def,
-    traits_def,
     var_operand_def,
 )
 from xdsl.parser import Parser, UnresolvedOperand
 from xdsl.printer import Printer
-from xdsl.traits import EffectInstance, MemoryEffect, MemoryEffectKind
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import (
     SEGMENTED,
-    CodeOf,
     DialectOp,
     lookup_symbol,
     parse_parameter_types,
     print_parameters,
     print_results,
     split_segments,
-    unit_if,
     verify_segments,
 )
 
@@ -49,7 +44,7 @@ from .aliasing import MemoryAccessOp
 from .arithmetic import Fastmath, FastmathOp, fastmath_attr
 from .attributes import CConvAttr, MemoryEffectsAttr, TailCallKindAttr
 from .constraints import ANY_TYPE
-from .enums import AsmDialect, CConv
+from .enums import CConv
 from .enums import TailCallKind as TailCall
 from .functions import FuncOp, enclosing_function
 from .syntax import (
@@ -65,7 +60,7 @@ from .syntax import (
 from .types import FunctionType, PointerType, VoidType
 from .variables import IFuncOp
 
-__all__ = ["BundledOp", "CallIntrinsicOp", "CallOp", "FunctionCallOp", "InlineAsmOp", "VaArgOp"]
+__all__ = ["BundledOp", "CallIntrinsicOp", "CallOp", "FunctionCallOp", "VaArgOp"]
 
 _NO_BUNDLES = DenseArrayBase.from_list(i32, [])
 _NO_TAIL_CALL = TailCallKindAttr(TailCall.NONE)
@@ -360,68 +355,6 @@ class CallIntrinsicOp(BundledOp, FastmathOp, op="llvm.call_intrinsic"):
         printer.print_attribute(self.intrin)
         printer.print_operands(self.args)
         self._print_tail(printer, self.args, ["intrin"])
-
-
-_TOUCHES_MEMORY = re.compile(r"~\{memory\}|\*")
-"""A memory clobber, or an operand that is passed by address."""
-
-
-class _AssemblyEffect(MemoryEffect):
-    @classmethod
-    def get_effects(cls, op: Operation) -> Set[EffectInstance]:
-        assert isinstance(op, InlineAsmOp)
-        if op.has_side_effects is None and not _TOUCHES_MEMORY.search(op.constraints.data):
-            return set()
-        return {EffectInstance(MemoryEffectKind.READ), EffectInstance(MemoryEffectKind.WRITE)}
-
-
-class InlineAsmOp(DialectOp, op="llvm.inline_asm"):
-    """Runs a piece of the target's assembly. Several results come as one struct."""
-
-    operands_ = var_operand_def(ANY_TYPE)
-    asm_string = prop_def(StringAttr)
-    constraints = prop_def(StringAttr)
-    has_side_effects = opt_prop_def(UnitAttr)
-    is_align_stack = opt_prop_def(UnitAttr)
-    tail_call_kind = prop_def(TailCallKindAttr, _NO_TAIL_CALL)
-    asm_dialect = opt_prop_def(CodeOf(AsmDialect))
-    operand_attrs = opt_prop_def(ArrayAttr[Attribute])
-    res = opt_result_def(ANY_TYPE)
-
-    traits = traits_def(_AssemblyEffect())
-    assembly_format = (
-        "(`has_side_effects` $has_side_effects^)? (`is_align_stack` $is_align_stack^)? "
-        "(`tail_call_kind` `=` $tail_call_kind^)? (`asm_dialect` `=` $asm_dialect^)? "
-        "(`operand_attrs` `=` $operand_attrs^)? attr-dict $asm_string `,` $constraints "
-        "$operands_ `:` functional-type($operands_, $res)"
-    )
-
-    def __init__(
-        self,
-        assembly: str,
-        constraints: str,
-        operands: Sequence[Value] = (),
-        result_type: Attribute | None = None,
-        *,
-        has_side_effects: bool = False,
-        is_align_stack: bool = False,
-        dialect: AsmDialect | None = None,
-    ) -> None:
-        super().__init__(
-            operands=[operands],
-            result_types=[optional_result(result_type)],
-            properties={
-                "asm_string": StringAttr(assembly),
-                "constraints": StringAttr(constraints),
-                "has_side_effects": unit_if(has_side_effects),
-                "is_align_stack": unit_if(is_align_stack),
-                "asm_dialect": None if dialect is None else dialect.attr(),
-            },
-        )
-
-    def verify_(self) -> None:
-        if self.tail_call_kind.data is TailCall.MUST_TAIL:
-            raise VerifyException("cannot be a 'musttail' call")
 
 
 class VaArgOp(DialectOp, op="llvm.va_arg"):

@@ -28,7 +28,6 @@ __all__ = [
     "FPToUIOp",
     "FPTruncOp",
     "IntToPtrOp",
-    "NonNegCastOp",
     "PtrToIntOp",
     "SExtOp",
     "SIToFPOp",

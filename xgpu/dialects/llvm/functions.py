@@ -61,7 +61,7 @@ from .syntax import (
 )
 from .types import FunctionType, is_compatible
 
-__all__ = ["FuncOp", "ReturnOp", "enclosing_function"]
+__all__ = ["FuncOp", "ReturnOp"]
 
 
 class FuncOp(GlobalObjectOp, op="llvm.func"):

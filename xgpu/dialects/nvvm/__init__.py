@@ -10,12 +10,11 @@ from .conversions import *
 from .copies import *
 from .enums import *
 from .function_attributes import *
-from .function_attributes import FunctionAttributeVerifier
+from .function_attributes import FunctionAttributeVerifier as _Verifier
 from .ldmatrix import *
 from .matrix_attributes import *
 from .mbarrier import *
 from .mma import *
-from .mma_family import *
 from .registers import *
 from .requirements import *
 from .target import *
@@ -26,4 +25,4 @@ from .warp import *
 from .wgmma import *
 from .wmma import *
 
-DIALECT = collect_dialect("nvvm", globals(), FunctionAttributeVerifier())
+DIALECT = collect_dialect("nvvm", globals(), _Verifier())

@@ -34,7 +34,6 @@ __all__ = [
     "BarrierOp",
     "ClusterArriveOp",
     "ClusterArriveRelaxedOp",
-    "ClusterBarrierOp",
     "ClusterWaitOp",
     "FenceMbarrierInitOp",
     "FenceProxyAcquireOp",
@@ -44,8 +43,6 @@ __all__ = [
     "FenceScClusterOp",
     "FenceSyncRestrictOp",
     "MembarOp",
-    "RestrictedFenceOp",
-    "TensorMapFenceOp",
 ]
 
 

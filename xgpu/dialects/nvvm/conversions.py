@@ -27,16 +27,12 @@ __all__ = [
     "ConvertF32x2ToF6x2Op",
     "ConvertF32x2ToF8x2Op",
     "ConvertF32x2ToF16x2Op",
-    "ConvertF32x2ToSubByteOp",
     "ConvertF32x4Op",
     "ConvertF32x4ToF4x4Op",
     "ConvertF32x4ToF6x4Op",
     "ConvertF32x4ToF8x4Op",
     "ConvertFloatToTF32Op",
-    "ConvertToHalvesOp",
     "NarrowingOp",
-    "PackedConversionOp",
-    "WidenToF16x2Op",
     "WideningOp",
 ]
 

@@ -27,7 +27,6 @@ __all__ = [
     "MINCTASM",
     "REQNTID",
     "SIZE_ATTRIBUTES",
-    "FunctionAttributeVerifier",
 ]
 
 

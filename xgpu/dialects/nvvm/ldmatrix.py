@@ -21,7 +21,7 @@ from .matrix_attributes import (
 )
 from .requirements import RequiresSM
 
-__all__ = ["LdMatrixOp", "LdStMatrixOp", "StMatrixOp"]
+__all__ = ["LdMatrixOp", "StMatrixOp"]
 
 
 _E = LdStMatrixEltType

@@ -11,7 +11,6 @@ from .enums import MemScopeKind, MemScopeKindAttr
 from .requirements import RequiresSM
 
 __all__ = [
-    "BlockMBarrierOp",
     "CpAsyncMBarrierArriveOp",
     "MBarrierArrivalOp",
     "MBarrierArriveDropExpectTxOp",
@@ -21,17 +20,12 @@ __all__ = [
     "MBarrierArriveNocompleteOp",
     "MBarrierArriveOp",
     "MBarrierCompleteTxOp",
-    "MBarrierCountedArrivalOp",
     "MBarrierExpectTxOp",
     "MBarrierInitOp",
     "MBarrierInvalOp",
-    "MBarrierNocompleteOp",
     "MBarrierTestWaitOp",
     "MBarrierTryWaitOp",
     "MBarrierTryWaitParityOp",
-    "MBarrierTxOp",
-    "MBarrierWaitOp",
-    "OrderedMBarrierOp",
     "ScopedMBarrierOp",
 ]
 

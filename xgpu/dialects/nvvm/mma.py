@@ -37,15 +37,7 @@ from .matrix_attributes import (
 from .mma_family import MmaFamilyOp
 from .requirements import RequiresSM
 
-__all__ = [
-    "BlockScaling",
-    "MmaBlockScaleOp",
-    "MmaOp",
-    "MmaSpBlockScaleOp",
-    "MmaSpOp",
-    "ScaledMmaOp",
-    "UnscaledMmaOp",
-]
+__all__ = ["BlockScaling", "MmaBlockScaleOp", "MmaOp", "MmaSpBlockScaleOp", "MmaSpOp"]
 
 
 _T = MMATypes

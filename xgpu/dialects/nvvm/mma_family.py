@@ -24,9 +24,6 @@ from .base import NVVMOp, dotted
 from .fragments import FP8_AND_SMALLER, implied_type
 from .matrix_attributes import MMAShapeAttr, MMATypes, MMATypesAttr
 
-__all__ = ["MmaFamilyOp"]
-
-
 _MULTIPLICAND_TYPES = ("multiplicandAPtxType", "multiplicandBPtxType")
 
 

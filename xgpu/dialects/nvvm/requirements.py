@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from xdsl.traits import OpTrait
 
-__all__ = ["RequiresSM", "split_chip"]
+__all__ = ["RequiresSM"]
 
 
 _CHIP = re.compile(r"sm_([0-9]{1,4})([af]?)")

@@ -28,7 +28,6 @@ from .requirements import RequiresSM
 from .tcgen05 import Tcgen05Op
 
 __all__ = [
-    "Tcgen05BlockScaledOp",
     "Tcgen05MMABlockScaleOp",
     "Tcgen05MMAOp",
     "Tcgen05MMASparseBlockScaleOp",
@@ -37,9 +36,6 @@ __all__ = [
     "Tcgen05MMAWsSparseOp",
     "Tcgen05MmaSmemDescOp",
     "Tcgen05Product",
-    "Tcgen05ProductOp",
-    "Tcgen05UnscaledOp",
-    "Tcgen05WeightStationaryOp",
 ]
 
 

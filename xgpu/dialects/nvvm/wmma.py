@@ -24,9 +24,7 @@ from .requirements import RequiresSM
 
 __all__ = [
     "WMMALoadOp",
-    "WMMAMemoryOp",
     "WMMAMmaOp",
-    "WMMAOp",
     "WMMAStoreOp",
     "wmma_fragment",
     "wmma_load_type",

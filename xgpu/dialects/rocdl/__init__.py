@@ -4,7 +4,7 @@ from xgpu.dialects.utils import collect_dialect
 
 from .arithmetic import *
 from .attributes import *
-from .attributes import ROCDLAttributeVerifier
+from .attributes import ROCDLAttributeVerifier as _Verifier
 from .availability import *
 from .base import *
 from .buffers import *
@@ -19,4 +19,4 @@ from .scaled_packing import *
 from .synchronization import *
 from .wmma import *
 
-DIALECT = collect_dialect("rocdl", globals(), ROCDLAttributeVerifier())
+DIALECT = collect_dialect("rocdl", globals(), _Verifier())

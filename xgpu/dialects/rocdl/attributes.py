@@ -13,7 +13,7 @@ from xgpu.dialects.utils import AttributeVerifier, StructAttr
 
 from .launch_attributes import KERNEL, LAUNCH_ATTRIBUTES, LaunchAttributes
 
-__all__ = ["ROCDLAttributeVerifier", "TargetAttr"]
+__all__ = ["TargetAttr"]
 
 
 @irdl_attr_definition
@@ -37,9 +37,6 @@ class TargetAttr(StructAttr):
         "features": StringAttr(""),
         "abi": StringAttr("600"),
     }
-
-    def has_flag(self, flag: str) -> bool:
-        return isinstance(self.flags, DictionaryAttr) and flag in self.flags.data
 
     def verify(self) -> None:
         if not 0 <= self.O.data <= 3:

@@ -30,11 +30,8 @@ from .memory import MemoryOp
 __all__ = [
     "BufferAccessOp",
     "BufferAtomicOp",
-    "BufferCmpSwapOp",
-    "BufferLoadOp",
     "BufferWriteOp",
     "MakeBufferRsrcOp",
-    "PtrAtomicOp",
     "RawBufferAtomicCmpSwap",
     "RawBufferAtomicFAddOp",
     "RawBufferAtomicFMaxOp",

@@ -22,7 +22,6 @@ __all__ = [
     "CvtSrFp8F32Op",
     "ExtendByteOp",
     "ExtendWordOp",
-    "Float8Op",
     "RoundByteOp",
     "TruncateWordOp",
 ]

@@ -81,9 +81,6 @@ __all__ = [
     "CvtScalePk16F16Fp6Op",
     "CvtScalePk16F32Bf6Op",
     "CvtScalePk16F32Fp6Op",
-    "InterleaveOp",
-    "RoundVectorOp",
-    "ScaleVectorOp",
     "ScaledConversionOp",
 ]
 

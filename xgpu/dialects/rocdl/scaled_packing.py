@@ -38,16 +38,6 @@ __all__ = [
     "CvtScaleF32SrPkFp4Bf16Op",
     "CvtScaleF32SrPkFp4F16Op",
     "CvtScaleF32SrPkFp4F32Op",
-    "FloatsToWordOp",
-    "PairToByteOp",
-    "PairToWordOp",
-    "RoundPairOp",
-    "RoundToByteOp",
-    "ScaleByteOp",
-    "ScaleToHalfOp",
-    "ScaleWordOp",
-    "ToByteOp",
-    "ToWordOp",
 ]
 
 _V2F16, _V2I16 = VectorType(f16, [2]), VectorType(i16, [2])

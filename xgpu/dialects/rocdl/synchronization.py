@@ -11,11 +11,9 @@ from .availability import BEFORE_GFX1250, FROM_GFX12, GFX1250
 from .base import AMDGCNOp, immediate
 
 __all__ = [
-    "BarrierIdOp",
     "BarrierInitOp",
     "BarrierJoinOp",
     "BarrierLeaveOp",
-    "BarrierMembersOp",
     "BarrierOp",
     "BarrierSignalIsfirstOp",
     "BarrierSignalOp",
@@ -24,7 +22,6 @@ __all__ = [
     "GetBarrierStateOp",
     "GetNamedBarrierStateOp",
     "IglpOpt",
-    "NamedBarrierOp",
     "SBarrierOp",
     "SNopOp",
     "SSleepOp",
@@ -32,10 +29,7 @@ __all__ = [
     "SchedBarrier",
     "SchedGroupBarrier",
     "SetPrioOp",
-    "ShortBarrierIdOp",
-    "SynchronizingOp",
     "WaitAsynccntOp",
-    "WaitCountOp",
     "WaitDscntOp",
     "WaitExpcntOp",
     "WaitLoadcntOp",

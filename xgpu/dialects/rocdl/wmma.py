@@ -12,18 +12,6 @@ from .availability import GFX1250
 from .base import AMDGCNOp, Types, immediate
 
 __all__ = [
-    "Float8WmmaOp",
-    "HalfWmmaOp",
-    "IntegerWmmaOp",
-    "ModifyingWmmaOp",
-    "NegatingWmmaOp",
-    "PlainWmmaOp",
-    "ReusingIntegerWmmaOp",
-    "ReusingWmmaOp",
-    "ScaledFp4WmmaOp",
-    "ScaledWmmaOp",
-    "SignedWmmaOp",
-    "UnscaledWmmaOp",
     "WmmaBf16f3216x16x32Bf16Op",
     "WmmaBf1616x16x16Bf16Op",
     "WmmaBf1616x16x32Bf16Op",

@@ -13,15 +13,14 @@ from xdsl.dialects.builtin import (
     i32,
     i64,
 )
-from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.ir import Attribute
 from xdsl.irdl import opt_prop_def, prop_def
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.llvm.attributes import FastmathAttr
 from xgpu.dialects.llvm.constraints import vector_of
+from xgpu.dialects.llvm.syntax import Value
 from xgpu.dialects.utils import DialectOp, IntrinsicOp, Satisfies
-
-Operand = SSAValue | Operation
 
 CALL_FORMAT = "`(` operands `)` attr-dict `:` functional-type(operands, results)"
 MASK = vector_of(Satisfies("an i1", lambda type: type == i1))
@@ -51,7 +50,7 @@ class LLVMIntrinsicOp(IntrinsicOp):
 
     def _build(
         self,
-        operands: Sequence[Operand | Sequence[Operand] | None],
+        operands: Sequence[Value | Sequence[Value] | None],
         result_type: Attribute | None = None,
         **properties: Attribute | None,
     ) -> None:

@@ -10,9 +10,10 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.llvm.constraints import ANY_TYPE
 from xgpu.dialects.llvm.enums import FPExceptionBehavior, RoundingMode
+from xgpu.dialects.llvm.syntax import Value
 from xgpu.dialects.utils import CodeOf, IntrinsicCall
 
-from .base import LLVMIntrinsicOp, Operand
+from .base import LLVMIntrinsicOp
 
 __all__ = [
     "ConstrainedFPExtOp",
@@ -60,7 +61,7 @@ class _RoundingOp(ConstrainedOp):
 
     def __init__(
         self,
-        value: Operand,
+        value: Value,
         result_type: Attribute,
         *,
         rounding: RoundingMode,
@@ -97,7 +98,7 @@ class ConstrainedFPExtOp(ConstrainedOp, op="llvm.intr.experimental.constrained.f
 
     def __init__(
         self,
-        value: Operand,
+        value: Value,
         result_type: Attribute,
         *,
         exceptions: FPExceptionBehavior = FPExceptionBehavior.IGNORE,

@@ -5,10 +5,11 @@ from xdsl.ir import Attribute
 from xdsl.irdl import operand_def, result_def
 
 from xgpu.dialects.llvm.constraints import ANY_TYPE
+from xgpu.dialects.llvm.syntax import Value
 from xgpu.dialects.llvm.types import PointerType, TokenType
 from xgpu.dialects.utils import IntrinsicCall
 
-from .base import LLVMIntrinsicOp, Operand
+from .base import LLVMIntrinsicOp
 
 __all__ = [
     "CoroAlignOp",
@@ -41,7 +42,7 @@ class CoroIdOp(_ValueOp, op="llvm.intr.coro.id"):
     coroaddr = operand_def(PointerType)
     fnaddrs = operand_def(PointerType)
 
-    def __init__(self, align: Operand, promise: Operand, coroaddr: Operand, fnaddrs: Operand):
+    def __init__(self, align: Value, promise: Value, coroaddr: Value, fnaddrs: Value):
         self._build([align, promise, coroaddr, fnaddrs], TokenType())
 
 
@@ -51,7 +52,7 @@ class CoroBeginOp(_ValueOp, op="llvm.intr.coro.begin"):
     token = operand_def(TokenType())
     mem = operand_def(PointerType)
 
-    def __init__(self, token: Operand, mem: Operand) -> None:
+    def __init__(self, token: Value, mem: Value) -> None:
         self._build([token, mem], PointerType())
 
 
@@ -76,7 +77,7 @@ class CoroSaveOp(_ValueOp, op="llvm.intr.coro.save"):
 
     handle = operand_def(PointerType)
 
-    def __init__(self, handle: Operand) -> None:
+    def __init__(self, handle: Value) -> None:
         self._build([handle], TokenType())
 
 
@@ -87,7 +88,7 @@ class CoroSuspendOp(_ValueOp, op="llvm.intr.coro.suspend"):
     final = operand_def(i1)
     assembly_format = "$save `,` $final attr-dict `:` type($res)"
 
-    def __init__(self, save: Operand, final: Operand) -> None:
+    def __init__(self, save: Value, final: Value) -> None:
         self._build([save, final], i8)
 
 
@@ -98,7 +99,7 @@ class CoroEndOp(_ValueOp, op="llvm.intr.coro.end"):
     unwind = operand_def(i1)
     retvals = operand_def(TokenType())
 
-    def __init__(self, handle: Operand, unwind: Operand, retvals: Operand) -> None:
+    def __init__(self, handle: Value, unwind: Value, retvals: Value) -> None:
         self._build([handle, unwind, retvals], i1)
 
 
@@ -108,7 +109,7 @@ class CoroFreeOp(_ValueOp, op="llvm.intr.coro.free"):
     id = operand_def(TokenType())
     handle = operand_def(PointerType)
 
-    def __init__(self, id: Operand, handle: Operand) -> None:
+    def __init__(self, id: Value, handle: Value) -> None:
         self._build([id, handle], PointerType())
 
 
@@ -119,7 +120,7 @@ class CoroPromiseOp(_ValueOp, op="llvm.intr.coro.promise"):
     align = operand_def(i32)
     from_ = operand_def(i1)
 
-    def __init__(self, handle: Operand, align: Operand, from_: Operand) -> None:
+    def __init__(self, handle: Value, align: Value, from_: Value) -> None:
         self._build([handle, align, from_], PointerType())
 
 
@@ -129,7 +130,7 @@ class CoroResumeOp(LLVMIntrinsicOp, op="llvm.intr.coro.resume"):
     handle = operand_def(PointerType)
     assembly_format = "$handle attr-dict `:` type($handle)"
 
-    def __init__(self, handle: Operand) -> None:
+    def __init__(self, handle: Value) -> None:
         self._build([handle])
 
 
@@ -139,7 +140,7 @@ class _ArgumentListOp(LLVMIntrinsicOp):
     arg_list = operand_def(PointerType)
     assembly_format = "$arg_list attr-dict `:` type($arg_list)"
 
-    def __init__(self, arg_list: Operand) -> None:
+    def __init__(self, arg_list: Value) -> None:
         self._build([arg_list])
 
     def intrinsic_call(self) -> IntrinsicCall:
@@ -162,7 +163,7 @@ class VaCopyOp(LLVMIntrinsicOp, op="llvm.intr.vacopy"):
     INTRINSIC = "llvm.va_copy"
     OVERLOADS = ("dest_list",)
 
-    def __init__(self, dest_list: Operand, src_list: Operand) -> None:
+    def __init__(self, dest_list: Value, src_list: Value) -> None:
         self._build([dest_list, src_list])
 
 
@@ -172,5 +173,5 @@ class EhTypeidForOp(_ValueOp, op="llvm.intr.eh.typeid.for"):
     type_info = operand_def(PointerType)
     OVERLOADS = ("type_info",)
 
-    def __init__(self, type_info: Operand) -> None:
+    def __init__(self, type_info: Value) -> None:
         self._build([type_info], i32)

@@ -6,10 +6,9 @@ from xdsl.irdl import operand_def, prop_def
 from xgpu.dialects.llvm.constraints import ANY_TYPE
 from xgpu.dialects.llvm.debug_info import DILabelAttr, DILocalVariableAttr
 from xgpu.dialects.llvm.dwarf import DIExpressionAttr
+from xgpu.dialects.llvm.syntax import Value
 from xgpu.dialects.llvm.types import PointerType
 from xgpu.dialects.utils import DialectOp
-
-from .base import Operand
 
 __all__ = ["DbgDeclareOp", "DbgLabelOp", "DbgValueOp"]
 
@@ -22,7 +21,7 @@ class _VariableOp(DialectOp):
 
     def __init__(
         self,
-        value: Operand,
+        value: Value,
         variable: DILocalVariableAttr,
         *,
         expression: DIExpressionAttr = _IDENTITY,

@@ -8,11 +8,11 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.llvm.attributes import FastmathAttr
 from xgpu.dialects.llvm.constraints import ANY_TYPE, FLOAT, FLOAT_LIKE, INTEGER
-from xgpu.dialects.llvm.syntax import type_of
+from xgpu.dialects.llvm.syntax import Value, type_of
 from xgpu.dialects.llvm.types import StructType
 from xgpu.dialects.utils import IntrinsicCall, with_scalar_type
 
-from .base import CALL_FORMAT, I32_ATTR, FastmathIntrinsicOp, LLVMIntrinsicOp, Operand
+from .base import CALL_FORMAT, I32_ATTR, FastmathIntrinsicOp, LLVMIntrinsicOp
 
 __all__ = [
     "ACosOp",
@@ -31,9 +31,6 @@ __all__ = [
     "FMAOp",
     "FMulAddOp",
     "FTruncOp",
-    "FloatBinaryIntrinsicOp",
-    "FloatTernaryIntrinsicOp",
-    "FloatUnaryIntrinsicOp",
     "FractionExpOp",
     "IsFPClassOp",
     "LlrintOp",
@@ -76,7 +73,7 @@ class FloatUnaryIntrinsicOp(_MathOp):
     in_ = operand_def(FLOAT_LIKE)
     SAME_TYPE = (("in_", "res"),)
 
-    def __init__(self, value: Operand, *, fastmath: FastmathAttr | None = None) -> None:
+    def __init__(self, value: Value, *, fastmath: FastmathAttr | None = None) -> None:
         self._build([value], type_of(value), fastmathFlags=fastmath)
 
 
@@ -87,7 +84,7 @@ class FloatBinaryIntrinsicOp(_MathOp):
     b = operand_def(FLOAT_LIKE)
     SAME_TYPE = (("a", "b", "res"),)
 
-    def __init__(self, a: Operand, b: Operand, *, fastmath: FastmathAttr | None = None) -> None:
+    def __init__(self, a: Value, b: Value, *, fastmath: FastmathAttr | None = None) -> None:
         self._build([a, b], type_of(a), fastmathFlags=fastmath)
 
 
@@ -100,7 +97,7 @@ class FloatTernaryIntrinsicOp(_MathOp):
     SAME_TYPE = (("a", "b", "c", "res"),)
 
     def __init__(
-        self, a: Operand, b: Operand, c: Operand, *, fastmath: FastmathAttr | None = None
+        self, a: Value, b: Value, c: Value, *, fastmath: FastmathAttr | None = None
     ) -> None:
         self._build([a, b, c], type_of(a), fastmathFlags=fastmath)
 
@@ -112,9 +109,7 @@ class _IntegerPowerOp(_MathOp):
     power = operand_def(INTEGER)
     OVERLOADS = ("val", "power")
 
-    def __init__(
-        self, val: Operand, power: Operand, *, fastmath: FastmathAttr | None = None
-    ) -> None:
+    def __init__(self, val: Value, power: Value, *, fastmath: FastmathAttr | None = None) -> None:
         self._build([val, power], type_of(val), fastmathFlags=fastmath)
 
 
@@ -127,7 +122,7 @@ class _RoundToIntegerOp(LLVMIntrinsicOp):
     assembly_format = CALL_FORMAT
     OVERLOADS = ("res", "val")
 
-    def __init__(self, val: Operand, result_type: Attribute) -> None:
+    def __init__(self, val: Value, result_type: Attribute) -> None:
         self._build([val], result_type)
 
 
@@ -136,7 +131,7 @@ class FractionExpOp(_MathOp, op="llvm.intr.frexp"):
 
     val = operand_def(FLOAT_LIKE)
 
-    def __init__(self, val: Operand, *, fastmath: FastmathAttr | None = None) -> None:
+    def __init__(self, val: Value, *, fastmath: FastmathAttr | None = None) -> None:
         fields = type_of(val), with_scalar_type(type_of(val), i32)
         self._build([val], StructType(fields), fastmathFlags=fastmath)
 
@@ -155,7 +150,7 @@ class SincosOp(_MathOp, op="llvm.intr.sincos"):
     val = operand_def(FLOAT_LIKE)
     OVERLOADS = ("val",)
 
-    def __init__(self, val: Operand, *, fastmath: FastmathAttr | None = None) -> None:
+    def __init__(self, val: Value, *, fastmath: FastmathAttr | None = None) -> None:
         self._build([val], StructType([type_of(val)] * 2), fastmathFlags=fastmath)
 
     def verify_(self) -> None:
@@ -174,7 +169,7 @@ class IsFPClassOp(LLVMIntrinsicOp, op="llvm.intr.is.fpclass"):
     IMMEDIATES = ("bit",)
     OVERLOADS = ("in_",)
 
-    def __init__(self, value: Operand, *, bit: int) -> None:
+    def __init__(self, value: Value, *, bit: int) -> None:
         self._build([value], with_scalar_type(type_of(value), i1), bit=IntegerAttr(bit, i32))
 
 

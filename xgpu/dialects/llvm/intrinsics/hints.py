@@ -31,11 +31,11 @@ from xdsl.printer import Printer
 from xdsl.traits import Pure
 
 from xgpu.dialects.llvm.constraints import ANY_TYPE, INTEGER
-from xgpu.dialects.llvm.syntax import Properties, parse_bundles, print_bundles, type_of
+from xgpu.dialects.llvm.syntax import Properties, Value, parse_bundles, print_bundles, type_of
 from xgpu.dialects.llvm.types import PointerType
 from xgpu.dialects.utils import IntrinsicCall, split_segments, verify_segments
 
-from .base import I8_ATTR, LLVMIntrinsicOp, Operand
+from .base import I8_ATTR, LLVMIntrinsicOp
 
 __all__ = [
     "AnnotationOp",
@@ -60,7 +60,7 @@ class AssumeOp(LLVMIntrinsicOp, op="llvm.intr.assume"):
     op_bundle_sizes = prop_def(DenseArrayBase[I32], DenseArrayBase.from_list(i32, []))
     op_bundle_tags = opt_prop_def(ArrayAttr[StringAttr])
 
-    def __init__(self, cond: Operand, *, bundles: Mapping[str, Sequence[Operand]] = {}) -> None:
+    def __init__(self, cond: Value, *, bundles: Mapping[str, Sequence[Value]] = {}) -> None:
         """An example of `bundles` is `{"align": [pointer, bytes]}`."""
         self._build(
             [cond, [operand for operands in bundles.values() for operand in operands]],
@@ -109,7 +109,7 @@ class ExpectOp(LLVMIntrinsicOp, op="llvm.intr.expect"):
     assembly_format = "$val `,` $expected attr-dict `:` type($val)"
     OVERLOADS = ("val",)
 
-    def __init__(self, val: Operand, expected: Operand) -> None:
+    def __init__(self, val: Value, expected: Value) -> None:
         self._build([val, expected], type_of(val))
 
 
@@ -127,7 +127,7 @@ class ExpectWithProbabilityOp(LLVMIntrinsicOp, op="llvm.intr.expect.with.probabi
     IMMEDIATES = ("prob",)
     OVERLOADS = ("val",)
 
-    def __init__(self, val: Operand, expected: Operand, *, prob: float) -> None:
+    def __init__(self, val: Value, expected: Value, *, prob: float) -> None:
         self._build([val, expected], type_of(val), prob=FloatAttr(prob, f64))
 
 
@@ -139,7 +139,7 @@ class IsConstantOp(LLVMIntrinsicOp, op="llvm.intr.is.constant"):
     traits = traits_def(Pure())
     OVERLOADS = ("val",)
 
-    def __init__(self, val: Operand) -> None:
+    def __init__(self, val: Value) -> None:
         self._build([val], i1)
 
 
@@ -154,7 +154,7 @@ class SSACopyOp(LLVMIntrinsicOp, op="llvm.intr.ssa.copy"):
     assembly_format = "$operand attr-dict `:` type($operand)"
     OVERLOADS = ("operand",)
 
-    def __init__(self, operand: Operand) -> None:
+    def __init__(self, operand: Value) -> None:
         self._build([operand], type_of(operand))
 
 
@@ -170,7 +170,7 @@ class VarAnnotationOp(LLVMIntrinsicOp, op="llvm.intr.var.annotation"):
     SAME_TYPE = (("annotation", "fileName", "attr"),)
 
     def __init__(
-        self, val: Operand, annotation: Operand, file_name: Operand, line: Operand, attr: Operand
+        self, val: Value, annotation: Value, file_name: Value, line: Value, attr: Value
     ) -> None:
         self._build([val, annotation, file_name, line, attr])
 
@@ -188,7 +188,7 @@ class PtrAnnotationOp(LLVMIntrinsicOp, op="llvm.intr.ptr.annotation"):
     SAME_TYPE = (("ptr", "res"), ("annotation", "fileName", "attr"))
 
     def __init__(
-        self, ptr: Operand, annotation: Operand, file_name: Operand, line: Operand, attr: Operand
+        self, ptr: Value, annotation: Value, file_name: Value, line: Value, attr: Value
     ) -> None:
         self._build([ptr, annotation, file_name, line, attr], type_of(ptr))
 
@@ -204,9 +204,7 @@ class AnnotationOp(LLVMIntrinsicOp, op="llvm.intr.annotation"):
     OVERLOADS = ("res", "fileName")
     SAME_TYPE = (("integer", "res"), ("annotation", "fileName"))
 
-    def __init__(
-        self, integer: Operand, annotation: Operand, file_name: Operand, line: Operand
-    ) -> None:
+    def __init__(self, integer: Value, annotation: Value, file_name: Value, line: Value) -> None:
         self._build([integer, annotation, file_name, line], type_of(integer))
 
 

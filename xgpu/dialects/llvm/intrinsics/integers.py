@@ -6,11 +6,11 @@ from xdsl.irdl import operand_def, prop_def, result_def, traits_def
 from xdsl.traits import Pure
 
 from xgpu.dialects.llvm.constraints import ANY_TYPE, INTEGER_LIKE
-from xgpu.dialects.llvm.syntax import type_of
+from xgpu.dialects.llvm.syntax import Value, type_of
 from xgpu.dialects.llvm.types import StructType
 from xgpu.dialects.utils import with_scalar_type
 
-from .base import CALL_FORMAT, I1_ATTR, LLVMIntrinsicOp, Operand
+from .base import CALL_FORMAT, I1_ATTR, LLVMIntrinsicOp
 
 __all__ = [
     "AbsOp",
@@ -21,8 +21,6 @@ __all__ = [
     "CtPopOp",
     "FshlOp",
     "FshrOp",
-    "IntegerBinaryIntrinsicOp",
-    "IntegerUnaryIntrinsicOp",
     "SAddSatOp",
     "SAddWithOverflowOp",
     "SCmpOp",
@@ -41,7 +39,6 @@ __all__ = [
     "UShlSatOp",
     "USubSatOp",
     "USubWithOverflowOp",
-    "WithOverflowOp",
 ]
 
 
@@ -58,7 +55,7 @@ class IntegerUnaryIntrinsicOp(_IntegerOp):
     assembly_format = CALL_FORMAT
     SAME_TYPE = (("in_", "res"),)
 
-    def __init__(self, value: Operand) -> None:
+    def __init__(self, value: Value) -> None:
         self._build([value], type_of(value))
 
 
@@ -70,7 +67,7 @@ class IntegerBinaryIntrinsicOp(_IntegerOp):
     assembly_format = CALL_FORMAT
     SAME_TYPE = (("a", "b", "res"),)
 
-    def __init__(self, a: Operand, b: Operand) -> None:
+    def __init__(self, a: Value, b: Value) -> None:
         self._build([a, b], type_of(a))
 
 
@@ -83,7 +80,7 @@ class _FunnelShiftOp(_IntegerOp):
     assembly_format = CALL_FORMAT
     SAME_TYPE = (("a", "b", "c", "res"),)
 
-    def __init__(self, a: Operand, b: Operand, c: Operand) -> None:
+    def __init__(self, a: Value, b: Value, c: Value) -> None:
         self._build([a, b, c], type_of(a))
 
 
@@ -95,7 +92,7 @@ class _CountZerosOp(_IntegerOp):
     IMMEDIATES = ("is_zero_poison",)
     SAME_TYPE = (("in_", "res"),)
 
-    def __init__(self, value: Operand, *, is_zero_poison: bool = False) -> None:
+    def __init__(self, value: Value, *, is_zero_poison: bool = False) -> None:
         self._build([value], type_of(value), is_zero_poison=BoolAttr.from_bool(is_zero_poison))
 
 
@@ -106,7 +103,7 @@ class AbsOp(_IntegerOp, op="llvm.intr.abs"):
     is_int_min_poison = prop_def(I1_ATTR)
     IMMEDIATES = ("is_int_min_poison",)
 
-    def __init__(self, value: Operand, *, is_int_min_poison: bool = False) -> None:
+    def __init__(self, value: Value, *, is_int_min_poison: bool = False) -> None:
         flag = BoolAttr.from_bool(is_int_min_poison)
         self._build([value], type_of(value), is_int_min_poison=flag)
 
@@ -122,7 +119,7 @@ class _ThreeWayCompareOp(LLVMIntrinsicOp):
     OVERLOADS = ("res", "a")
     SAME_TYPE = (("a", "b"),)
 
-    def __init__(self, a: Operand, b: Operand, result_type: Attribute) -> None:
+    def __init__(self, a: Value, b: Value, result_type: Attribute) -> None:
         self._build([a, b], result_type)
 
 
@@ -134,7 +131,7 @@ class WithOverflowOp(_IntegerOp):
     OVERLOADS = ("lhs",)
     SAME_TYPE = (("lhs", "rhs"),)
 
-    def __init__(self, lhs: Operand, rhs: Operand) -> None:
+    def __init__(self, lhs: Value, rhs: Value) -> None:
         self._build([lhs, rhs], StructType([type_of(lhs), with_scalar_type(type_of(lhs), i1)]))
 
 

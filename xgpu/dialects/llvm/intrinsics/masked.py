@@ -15,11 +15,11 @@ from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.llvm.constraints import ANY_TYPE, INTEGER, POINTER, VECTOR, vector_of
-from xgpu.dialects.llvm.syntax import type_of
+from xgpu.dialects.llvm.syntax import Value, type_of
 from xgpu.dialects.llvm.types import PointerType
 from xgpu.dialects.utils import as_vector, unit_if
 
-from .base import MASK, LLVMIntrinsicOp, Operand, ParameterAttributesOp, require_same
+from .base import MASK, LLVMIntrinsicOp, ParameterAttributesOp, require_same
 
 __all__ = [
     "GetActiveLaneMaskOp",
@@ -60,9 +60,9 @@ class MaskedLoadOp(_MaskedReadOp, op="llvm.intr.masked.load"):
 
     def __init__(
         self,
-        data: Operand,
-        mask: Operand,
-        pass_thru: Operand | None,
+        data: Value,
+        mask: Value,
+        pass_thru: Value | None,
         result_type: Attribute,
         *,
         alignment: int,
@@ -86,9 +86,9 @@ class MaskedGatherOp(_MaskedReadOp, op="llvm.intr.masked.gather"):
 
     def __init__(
         self,
-        ptrs: Operand,
-        mask: Operand,
-        pass_thru: Operand | None,
+        ptrs: Value,
+        mask: Value,
+        pass_thru: Value | None,
         result_type: Attribute,
         *,
         alignment: int,
@@ -111,7 +111,7 @@ class MaskedStoreOp(MaskedAccessOp, op="llvm.intr.masked.store"):
     assembly_format = "operands attr-dict `:` type($value) `,` type($mask) `into` type($data)"
     OVERLOADS = ("value", "data")
 
-    def __init__(self, value: Operand, data: Operand, mask: Operand, *, alignment: int) -> None:
+    def __init__(self, value: Value, data: Value, mask: Value, *, alignment: int) -> None:
         self._build([value, data, mask], alignment=IntegerAttr(alignment, i32))
 
 
@@ -125,7 +125,7 @@ class MaskedScatterOp(MaskedAccessOp, op="llvm.intr.masked.scatter"):
     assembly_format = "operands attr-dict `:` type($value) `,` type($mask) `into` type($ptrs)"
     OVERLOADS = ("value", "ptrs")
 
-    def __init__(self, value: Operand, ptrs: Operand, mask: Operand, *, alignment: int) -> None:
+    def __init__(self, value: Value, ptrs: Value, mask: Value, *, alignment: int) -> None:
         self._build([value, ptrs, mask], alignment=IntegerAttr(alignment, i32))
 
     def verify_(self) -> None:
@@ -149,7 +149,7 @@ class MaskedExpandLoadOp(LLVMIntrinsicOp, ParameterAttributesOp, op="llvm.intr.m
     traits = traits_def(MemoryReadEffect())
     OVERLOADS = ("res",)
 
-    def __init__(self, ptr: Operand, mask: Operand, passthru: Operand, *, alignment: int = 1):
+    def __init__(self, ptr: Value, mask: Value, passthru: Value, *, alignment: int = 1):
         self._build([ptr, mask, passthru], type_of(passthru), arg_attrs=_aligned(0, alignment))
 
 
@@ -164,7 +164,7 @@ class MaskedCompressStoreOp(
     traits = traits_def(MemoryWriteEffect())
     OVERLOADS = ("value",)
 
-    def __init__(self, value: Operand, ptr: Operand, mask: Operand, *, alignment: int = 1) -> None:
+    def __init__(self, value: Value, ptr: Value, mask: Value, *, alignment: int = 1) -> None:
         self._build([value, ptr, mask], arg_attrs=_aligned(1, alignment))
 
 
@@ -178,5 +178,5 @@ class GetActiveLaneMaskOp(LLVMIntrinsicOp, op="llvm.intr.get.active.lane.mask"):
     assembly_format = "$base `,` $n attr-dict `:` type($base) `,` type($n) `to` type($res)"
     OVERLOADS = ("res", "base")
 
-    def __init__(self, base: Operand, n: Operand, result_type: Attribute) -> None:
+    def __init__(self, base: Value, n: Value, result_type: Attribute) -> None:
         self._build([base, n], result_type)

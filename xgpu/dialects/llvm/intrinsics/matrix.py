@@ -6,10 +6,10 @@ from xdsl.irdl import operand_def, prop_def, result_def, traits_def
 from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 
 from xgpu.dialects.llvm.constraints import INTEGER, VECTOR
-from xgpu.dialects.llvm.syntax import type_of
+from xgpu.dialects.llvm.syntax import Value, type_of
 from xgpu.dialects.llvm.types import PointerType
 
-from .base import I1_ATTR, I32_ATTR, LLVMIntrinsicOp, Operand
+from .base import I1_ATTR, I32_ATTR, LLVMIntrinsicOp
 
 __all__ = [
     "MatrixAccessOp",
@@ -46,8 +46,8 @@ class MatrixColumnMajorLoadOp(MatrixAccessOp, op="llvm.intr.matrix.column.major.
 
     def __init__(
         self,
-        data: Operand,
-        stride: Operand,
+        data: Value,
+        stride: Value,
         result_type: Attribute,
         *,
         rows: int,
@@ -72,9 +72,9 @@ class MatrixColumnMajorStoreOp(MatrixAccessOp, op="llvm.intr.matrix.column.major
 
     def __init__(
         self,
-        matrix: Operand,
-        data: Operand,
-        stride: Operand,
+        matrix: Value,
+        data: Value,
+        stride: Value,
         *,
         rows: int,
         columns: int,
@@ -100,8 +100,8 @@ class MatrixMultiplyOp(LLVMIntrinsicOp, op="llvm.intr.matrix.multiply"):
 
     def __init__(
         self,
-        lhs: Operand,
-        rhs: Operand,
+        lhs: Value,
+        rhs: Value,
         result_type: Attribute,
         *,
         lhs_rows: int,
@@ -124,5 +124,5 @@ class MatrixTransposeOp(LLVMIntrinsicOp, op="llvm.intr.matrix.transpose"):
     IMMEDIATES = ("rows", "columns")
     OVERLOADS = ("res",)
 
-    def __init__(self, matrix: Operand, *, rows: int, columns: int) -> None:
+    def __init__(self, matrix: Value, *, rows: int, columns: int) -> None:
         self._build([matrix], type_of(matrix), **_sizes(rows=rows, columns=columns))

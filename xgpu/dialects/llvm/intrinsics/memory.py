@@ -9,11 +9,11 @@ from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
 
 from xgpu.dialects.llvm.aliasing import AliasScopeAttr, MemoryAccessOp
 from xgpu.dialects.llvm.constraints import ANY_TYPE, INTEGER, INTEGER_LIKE, POINTER_LIKE
-from xgpu.dialects.llvm.syntax import type_of
+from xgpu.dialects.llvm.syntax import Value, type_of
 from xgpu.dialects.llvm.types import PointerType
 from xgpu.dialects.utils import IntrinsicCall
 
-from .base import I1_ATTR, I32_ATTR, LLVMIntrinsicOp, Operand, ParameterAttributesOp
+from .base import I1_ATTR, I32_ATTR, LLVMIntrinsicOp, ParameterAttributesOp
 
 __all__ = [
     "InvariantEndOp",
@@ -50,9 +50,7 @@ class _CopyOp(_BulkOp):
     len = operand_def(INTEGER)
     OVERLOADS = ("dst", "src", "len")
 
-    def __init__(
-        self, dst: Operand, src: Operand, len: Operand, *, is_volatile: bool = False
-    ) -> None:
+    def __init__(self, dst: Value, src: Value, len: Value, *, is_volatile: bool = False) -> None:
         self._build([dst, src, len], isVolatile=BoolAttr.from_bool(is_volatile))
 
 
@@ -71,7 +69,7 @@ class MemcpyInlineOp(_BulkOp, op="llvm.intr.memcpy.inline"):
     IMMEDIATES = ("len", "is_volatile")
     OVERLOADS = ("dst", "src", "len")
 
-    def __init__(self, dst: Operand, src: Operand, *, len: int, is_volatile: bool = False) -> None:
+    def __init__(self, dst: Value, src: Value, *, len: int, is_volatile: bool = False) -> None:
         volatile = BoolAttr.from_bool(is_volatile)
         self._build([dst, src], len=IntegerAttr(len, i64), isVolatile=volatile)
 
@@ -84,9 +82,7 @@ class MemsetOp(_BulkOp, op="llvm.intr.memset"):
     len = operand_def(INTEGER)
     OVERLOADS = ("dst", "len")
 
-    def __init__(
-        self, dst: Operand, val: Operand, len: Operand, *, is_volatile: bool = False
-    ) -> None:
+    def __init__(self, dst: Value, val: Value, len: Value, *, is_volatile: bool = False) -> None:
         self._build([dst, val, len], isVolatile=BoolAttr.from_bool(is_volatile))
 
 
@@ -99,7 +95,7 @@ class MemsetInlineOp(_BulkOp, op="llvm.intr.memset.inline"):
     IMMEDIATES = ("len", "is_volatile")
     OVERLOADS = ("dst", "len")
 
-    def __init__(self, dst: Operand, val: Operand, *, len: int, is_volatile: bool = False) -> None:
+    def __init__(self, dst: Value, val: Value, *, len: int, is_volatile: bool = False) -> None:
         volatile = BoolAttr.from_bool(is_volatile)
         self._build([dst, val], len=IntegerAttr(len, i64), isVolatile=volatile)
 
@@ -114,7 +110,7 @@ class PrefetchOp(LLVMIntrinsicOp, op="llvm.intr.prefetch"):
     IMMEDIATES = ("rw", "hint", "cache")
     OVERLOADS = ("addr",)
 
-    def __init__(self, addr: Operand, *, rw: int, hint: int, cache: int) -> None:
+    def __init__(self, addr: Value, *, rw: int, hint: int, cache: int) -> None:
         given = zip(self.IMMEDIATES, (rw, hint, cache), strict=True)
         self._build([addr], None, **{name: IntegerAttr(int(n), i32) for name, n in given})
 
@@ -130,7 +126,7 @@ class PtrMaskOp(LLVMIntrinsicOp, op="llvm.intr.ptrmask"):
     OVERLOADS = ("ptr", "mask")
     SAME_TYPE = (("ptr", "res"),)
 
-    def __init__(self, ptr: Operand, mask: Operand) -> None:
+    def __init__(self, ptr: Value, mask: Value) -> None:
         self._build([ptr, mask], type_of(ptr))
 
 
@@ -141,7 +137,7 @@ class _PointerMarkerOp(LLVMIntrinsicOp):
     assembly_format = "$ptr attr-dict `:` type($ptr)"
     OVERLOADS = ("ptr",)
 
-    def __init__(self, ptr: Operand) -> None:
+    def __init__(self, ptr: Value) -> None:
         self._build([ptr])
 
 
@@ -173,7 +169,7 @@ class InvariantStartOp(LLVMIntrinsicOp, op="llvm.intr.invariant.start"):
     res = result_def(PointerType())
     assembly_format = "$size `,` $ptr attr-dict `:` type($ptr)"
 
-    def __init__(self, ptr: Operand, *, size: int) -> None:
+    def __init__(self, ptr: Value, *, size: int) -> None:
         self._build([ptr], PointerType(), size=IntegerAttr(size, i64))
 
     def intrinsic_call(self) -> IntrinsicCall:
@@ -188,7 +184,7 @@ class InvariantEndOp(LLVMIntrinsicOp, op="llvm.intr.invariant.end"):
     size = prop_def(IntegerAttr.constr(i64))
     assembly_format = "$start `,` $size `,` $ptr attr-dict `:` type($ptr)"
 
-    def __init__(self, start: Operand, ptr: Operand, *, size: int) -> None:
+    def __init__(self, start: Value, ptr: Value, *, size: int) -> None:
         self._build([start, ptr], size=IntegerAttr(size, i64))
 
     def intrinsic_call(self) -> IntrinsicCall:
@@ -206,7 +202,7 @@ class _InvariantGroupOp(LLVMIntrinsicOp):
     assembly_format = "$ptr attr-dict `:` type($ptr)"
     OVERLOADS = ("ptr",)
 
-    def __init__(self, ptr: Operand) -> None:
+    def __init__(self, ptr: Value) -> None:
         self._build([ptr], type_of(ptr))
 
 
@@ -224,7 +220,7 @@ class ThreadlocalAddressOp(LLVMIntrinsicOp, op="llvm.intr.threadlocal.address"):
     traits = traits_def(Pure())
     OVERLOADS = ("global_",)
 
-    def __init__(self, address: Operand) -> None:
+    def __init__(self, address: Value) -> None:
         self._build([address], type_of(address))
 
 

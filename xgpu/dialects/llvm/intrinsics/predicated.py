@@ -15,10 +15,10 @@ from xgpu.dialects.llvm.constraints import (
     POINTER_LIKE,
     VECTOR,
 )
-from xgpu.dialects.llvm.syntax import type_of
+from xgpu.dialects.llvm.syntax import Value, type_of
 from xgpu.dialects.llvm.types import PointerType
 
-from .base import MASK, LLVMIntrinsicOp, Operand
+from .base import MASK, LLVMIntrinsicOp
 
 __all__ = [
     "VPAShrOp",
@@ -109,7 +109,7 @@ class _BinaryOp(_PredicatedOp):
     mask = operand_def(MASK)
     evl = operand_def(i32)
 
-    def __init__(self, lhs: Operand, rhs: Operand, mask: Operand, evl: Operand) -> None:
+    def __init__(self, lhs: Value, rhs: Value, mask: Value, evl: Value) -> None:
         self._build([lhs, rhs, mask, evl], type_of(lhs))
 
 
@@ -122,7 +122,7 @@ class _TernaryOp(_OnFloats):
     mask = operand_def(MASK)
     evl = operand_def(i32)
 
-    def __init__(self, op1: Operand, op2: Operand, op3: Operand, mask: Operand, evl: Operand):
+    def __init__(self, op1: Value, op2: Value, op3: Value, mask: Value, evl: Value):
         self._build([op1, op2, op3, mask, evl], type_of(op1))
 
 
@@ -135,7 +135,7 @@ class _ReduceOp(_PredicatedOp):
     evl = operand_def(i32)
     OVERLOADS = ("val",)
 
-    def __init__(self, start_value: Operand, val: Operand, mask: Operand, evl: Operand) -> None:
+    def __init__(self, start_value: Value, val: Value, mask: Value, evl: Value) -> None:
         self._build([start_value, val, mask, evl], type_of(start_value))
 
 
@@ -147,7 +147,7 @@ class _CastOp(_PredicatedOp):
     evl = operand_def(i32)
     OVERLOADS = ("res", "src")
 
-    def __init__(self, src: Operand, mask: Operand, evl: Operand, result_type: Attribute) -> None:
+    def __init__(self, src: Value, mask: Value, evl: Value, result_type: Attribute) -> None:
         self._build([src, mask, evl], result_type)
 
 
@@ -159,7 +159,7 @@ class _SelectOp(_PredicatedOp):
     false_val = operand_def(VECTOR)
     evl = operand_def(i32)
 
-    def __init__(self, cond: Operand, true_val: Operand, false_val: Operand, evl: Operand) -> None:
+    def __init__(self, cond: Value, true_val: Value, false_val: Value, evl: Value) -> None:
         self._build([cond, true_val, false_val, evl], type_of(true_val))
 
 
@@ -170,7 +170,7 @@ class VPFNegOp(_OnFloats, op="llvm.intr.vp.fneg"):
     mask = operand_def(MASK)
     evl = operand_def(i32)
 
-    def __init__(self, value: Operand, mask: Operand, evl: Operand) -> None:
+    def __init__(self, value: Value, mask: Value, evl: Value) -> None:
         self._build([value, mask, evl], type_of(value))
 
 
@@ -184,7 +184,7 @@ class VPLoadOp(LLVMIntrinsicOp, op="llvm.intr.vp.load"):
     traits = traits_def(MemoryReadEffect())
     OVERLOADS = ("res", "ptr")
 
-    def __init__(self, ptr: Operand, mask: Operand, evl: Operand, result_type: Attribute) -> None:
+    def __init__(self, ptr: Value, mask: Value, evl: Value, result_type: Attribute) -> None:
         self._build([ptr, mask, evl], result_type)
 
 
@@ -198,7 +198,7 @@ class VPStoreOp(LLVMIntrinsicOp, op="llvm.intr.vp.store"):
     traits = traits_def(MemoryWriteEffect())
     OVERLOADS = ("val", "ptr")
 
-    def __init__(self, val: Operand, ptr: Operand, mask: Operand, evl: Operand) -> None:
+    def __init__(self, val: Value, ptr: Value, mask: Value, evl: Value) -> None:
         self._build([val, ptr, mask, evl])
 
 
@@ -214,7 +214,7 @@ class VPStridedLoadOp(LLVMIntrinsicOp, op="llvm.intr.experimental.vp.strided.loa
     OVERLOADS = ("res", "ptr", "stride")
 
     def __init__(
-        self, ptr: Operand, stride: Operand, mask: Operand, evl: Operand, result_type: Attribute
+        self, ptr: Value, stride: Value, mask: Value, evl: Value, result_type: Attribute
     ) -> None:
         self._build([ptr, stride, mask, evl], result_type)
 
@@ -230,7 +230,7 @@ class VPStridedStoreOp(LLVMIntrinsicOp, op="llvm.intr.experimental.vp.strided.st
     traits = traits_def(MemoryWriteEffect())
     OVERLOADS = ("val", "ptr", "stride")
 
-    def __init__(self, val: Operand, ptr: Operand, stride: Operand, mask: Operand, evl: Operand):
+    def __init__(self, val: Value, ptr: Value, stride: Value, mask: Value, evl: Value):
         self._build([val, ptr, stride, mask, evl])
 
 

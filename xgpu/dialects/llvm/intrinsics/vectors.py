@@ -10,15 +10,12 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.llvm.attributes import FastmathAttr
 from xgpu.dialects.llvm.constraints import ANY_TYPE, FLOAT, INTEGER, VECTOR, vector_of
-from xgpu.dialects.llvm.syntax import type_of
+from xgpu.dialects.llvm.syntax import Value, type_of
 from xgpu.dialects.utils import element_count, is_scalable, scalar_type
 
-from .base import CALL_FORMAT, FastmathIntrinsicOp, LLVMIntrinsicOp, Operand, require_same
+from .base import CALL_FORMAT, FastmathIntrinsicOp, LLVMIntrinsicOp, require_same
 
 __all__ = [
-    "FloatAccumulateOp",
-    "FloatReduceOp",
-    "IntegerReduceOp",
     "StepVectorOp",
     "VScaleOp",
     "VectorDeinterleave2Op",
@@ -60,7 +57,7 @@ class IntegerReduceOp(_ReduceOp):
     in_ = operand_def(vector_of(INTEGER))
     OVERLOADS = ("in_",)
 
-    def __init__(self, vector: Operand) -> None:
+    def __init__(self, vector: Value) -> None:
         self._build([vector], scalar_type(type_of(vector)))
 
 
@@ -71,7 +68,7 @@ class FloatReduceOp(_ReduceOp, FastmathIntrinsicOp):
     assembly_format = CALL_FORMAT
     OVERLOADS = ("in_",)
 
-    def __init__(self, vector: Operand, *, fastmath: FastmathAttr | None = None) -> None:
+    def __init__(self, vector: Value, *, fastmath: FastmathAttr | None = None) -> None:
         self._build([vector], scalar_type(type_of(vector)), fastmathFlags=fastmath)
 
 
@@ -83,7 +80,7 @@ class FloatAccumulateOp(_ReduceOp, FastmathIntrinsicOp):
     OVERLOADS = ("input",)
 
     def __init__(
-        self, start_value: Operand, vector: Operand, *, fastmath: FastmathAttr | None = None
+        self, start_value: Value, vector: Value, *, fastmath: FastmathAttr | None = None
     ) -> None:
         self._build([start_value, vector], type_of(start_value), fastmathFlags=fastmath)
 
@@ -157,7 +154,7 @@ class VectorInsertOp(LLVMIntrinsicOp, op="llvm.intr.vector.insert"):
     IMMEDIATES = ("pos",)
     OVERLOADS = ("res", "srcvec")
 
-    def __init__(self, dstvec: Operand, srcvec: Operand, *, pos: int) -> None:
+    def __init__(self, dstvec: Value, srcvec: Value, *, pos: int) -> None:
         self._build([dstvec, srcvec], type_of(dstvec), pos=IntegerAttr(pos, i64))
 
     def verify_(self) -> None:
@@ -175,7 +172,7 @@ class VectorExtractOp(LLVMIntrinsicOp, op="llvm.intr.vector.extract"):
     IMMEDIATES = ("pos",)
     OVERLOADS = ("res", "srcvec")
 
-    def __init__(self, srcvec: Operand, result_type: Attribute, *, pos: int) -> None:
+    def __init__(self, srcvec: Value, result_type: Attribute, *, pos: int) -> None:
         self._build([srcvec], result_type, pos=IntegerAttr(pos, i64))
 
     def verify_(self) -> None:
@@ -192,7 +189,7 @@ class VectorInterleave2Op(LLVMIntrinsicOp, op="llvm.intr.vector.interleave2"):
     OVERLOADS = ("res",)
     SAME_TYPE = (("vec1", "vec2"),)
 
-    def __init__(self, vec1: Operand, vec2: Operand, result_type: Attribute) -> None:
+    def __init__(self, vec1: Value, vec2: Value, result_type: Attribute) -> None:
         self._build([vec1, vec2], result_type)
 
     def verify_(self) -> None:
@@ -214,7 +211,7 @@ class VectorDeinterleave2Op(LLVMIntrinsicOp, op="llvm.intr.vector.deinterleave2"
     traits = traits_def(Pure())
     OVERLOADS = ("vec",)
 
-    def __init__(self, vec: Operand, result_type: Attribute) -> None:
+    def __init__(self, vec: Value, result_type: Attribute) -> None:
         self._build([vec], result_type)
 
 
