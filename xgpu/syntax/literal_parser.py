@@ -184,7 +184,7 @@ class LiteralParser(Parser):
             start, type = self.pos, self.parse_type()
             if not isinstance(type, IntegerType | AnyFloat):
                 self.raise_error("the elements of an array must be integers or floats", start)
-            numbers = []
+            numbers: list[_Number] = []
             if self.parse_optional_punctuation(":"):
                 numbers = self.parse_comma_separated_list(self.Delimiter.NONE, self._parse_number)
         data = b"".join(self._encode([number], type) for number in numbers)
