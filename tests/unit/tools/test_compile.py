@@ -1,5 +1,6 @@
 """`xgpu compile` and `xgpu.compile`."""
 
+import gc
 import math
 import re
 import subprocess
@@ -179,3 +180,13 @@ def test_lowering_never_loads_llvm():
         xgpu.compile(pathlib.Path({str(SAXPY)!r}), "sm_90").assembly
         assert "llvmlite" not in sys.modules"""
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("collects", [True, False])
+def test_the_garbage_collector_is_left_as_it_was(collects):
+    gc.enable() if collects else gc.disable()
+    with pytest.raises(xgpu.Error):
+        xgpu.compile("not MLIR", "sm_90")
+    is_enabled = gc.isenabled()
+    gc.enable()
+    assert is_enabled == collects

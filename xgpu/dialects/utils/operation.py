@@ -1,5 +1,6 @@
 """The base of every op that xgpu defines."""
 
+from abc import ABCMeta
 from collections.abc import Mapping
 from functools import cache
 from typing import Any, ClassVar, Self
@@ -16,7 +17,14 @@ from .assembly_format import compile_format
 __all__ = ["DialectOp", "require"]
 
 
-class DialectOp(IRDLOperation):
+class _OpClass(ABCMeta):
+    """No class is registered as a virtual op, so `isinstance` can skip ABCMeta's slow search."""
+
+    __instancecheck__ = type.__instancecheck__
+    __subclasscheck__ = type.__subclasscheck__
+
+
+class DialectOp(IRDLOperation, metaclass=_OpClass):
     """
     A family of ops is a subclass with IRDL fields; an op is a subclass that gives a name:
 

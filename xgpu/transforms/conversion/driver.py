@@ -73,7 +73,7 @@ class _Driver(RewritePattern):
         if (rules := self._rules.get(kind)) is None:
             rules = self._rules[kind] = []
             for each in self._patterns:
-                rules += [each] if isinstance(each, RewritePattern) else each.rules_for(kind)
+                rules += each.rules_for(kind) if isinstance(each, RuleSet) else [each]
         return rules
 
     def _convert(self, op: Operation) -> None:
