@@ -89,7 +89,7 @@ def test_constructors_build_valid_ops():
         (rocdl.GlobalPrefetchOp(memory, scope=8), "scope 8"),
         (rocdl.DsAtomicBarrierArriveRtnOp(lds, wide), "-> i64"),
         (rocdl.DsAtomicAsyncBarrierArriveOp(lds), "!llvm.ptr<3>"),
-        (rocdl.MakeBufferRsrcOp(memory, short, wide, word), "to !llvm.ptr<8>"),
+        (rocdl.MakeBufferRsrcOp(memory, short, wide, word), "to <8>"),
         (rocdl.RawBufferLoadOp(four, word, word, word, f32), ": f32"),
         (rocdl.RawPtrBufferLoadLdsOp(resource, lds, *[word] * 5), "load.lds"),
         (rocdl.CvtPkRtzOp(x, x), "vector<2xf16>"),

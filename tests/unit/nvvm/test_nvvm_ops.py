@@ -29,7 +29,7 @@ def constructed():
         *(
             kind()
             for kind in n.DIALECT.operations
-            if issubclass(kind, n.RegisterOp | n.ClusterBarrierOp)
+            if issubclass(kind, n.registers.RegisterOp | n.barriers.ClusterBarrierOp)
         ),
         *(kind() for kind in n.base.BareOp.__subclasses__()),
         n.ThreadIdXOp(llvm.ConstantRangeAttr(32, 0, 8)),
@@ -45,19 +45,19 @@ def constructed():
         n.FenceProxyOp(n.ProxyKind.ASYNC_SHARED, n.SharedSpace.CTA),
         n.FenceProxyAcquireOp(ptr, x, scope),
         n.FenceProxyReleaseOp(scope),
-        *(kind(n.MemOrderKind.RELEASE) for kind in n.RestrictedFenceOp.__subclasses__()),
+        *(kind(n.MemOrderKind.RELEASE) for kind in n.barriers.RestrictedFenceOp.__subclasses__()),
         n.MBarrierInitOp(ptr, x, predicate=p),
         n.MBarrierInvalOp(ptr),
         n.CpAsyncMBarrierArriveOp(ptr, noinc=True),
         n.MBarrierTryWaitParityOp(ptr, x, x),
-        *(kind(shared, x) for kind in n.MBarrierNocompleteOp.__subclasses__()),
-        *(kind(remote, x, scope=scope) for kind in n.MBarrierTxOp.__subclasses__()),
+        *(kind(shared, x) for kind in n.mbarrier.MBarrierNocompleteOp.__subclasses__()),
+        *(kind(remote, x, scope=scope) for kind in n.mbarrier.MBarrierTxOp.__subclasses__()),
         *(kind(remote, x) for kind in (n.MBarrierArriveOp, n.MBarrierArriveDropExpectTxOp)),
         *(
             kind(ptr, x, relaxed=True)
             for kind in (n.MBarrierArriveDropOp, n.MBarrierArriveExpectTxOp)
         ),
-        *(kind(ptr, w) for kind in n.MBarrierWaitOp.__subclasses__()),
+        *(kind(ptr, w) for kind in n.mbarrier.MBarrierWaitOp.__subclasses__()),
         n.CpAsyncOp(shared, glob, 16, n.LoadCacheModifierKind.CG, x),
         *(
             kind(1)
@@ -75,7 +75,7 @@ def constructed():
         n.CpAsyncBulkTensorSharedCTAToGlobalOp(ptr, shared, [x], predicate=p),
         n.CpAsyncBulkTensorReduceOp(ptr, shared, [x], n.TMAReduxKind.ADD),
         n.ConvertFloatToTF32Op(f, rn),
-        *(kind(f, f, rn) for kind in n.ConvertToHalvesOp.__subclasses__()),
+        *(kind(f, f, rn) for kind in n.conversions.ConvertToHalvesOp.__subclasses__()),
         n.ConvertF32x2ToF4x2Op(f, f, i8, e2m1),
         n.ConvertF32x2ToF6x2Op(f, f, i16, e2m3),
         n.ConvertF32x2ToF8x2Op(f, f, i16, e4m3, rn),
