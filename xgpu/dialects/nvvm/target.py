@@ -39,10 +39,6 @@ class TargetAttr(StructAttr):
         "verifyTarget": TRUE,
     }
 
-    def has_flag(self, flag: str) -> bool:
-        """Whether a flag such as `fast` or `ftz` is set."""
-        return isinstance(self.flags, DictionaryAttr) and flag in self.flags.data
-
     def verify(self) -> None:
         require(0 <= self.O.data <= 3, f"the optimisation level is 0 to 3, not {self.O.data}")
         require(self.triple.data, "the target's triple is empty")
