@@ -14,6 +14,7 @@ from xgpu.transforms.conversion import (
     RuleSet,
     convert,
     integer_constant,
+    resize,
 )
 
 RULES = RuleSet[[]]()
@@ -42,10 +43,7 @@ def load_size(op: rocdl.BlockDimOp | rocdl.GridDimOp, rewriter: ConversionRewrit
     address = emit(llvm.GEPOp(arguments, i8, [offset], no_wrap=llvm.GEPNoWrap.INBOUNDS))
     size = emit(llvm.LoadOp(address, type, alignment=type.size, invariant=True))
     wanted = cast(IntegerType, op.res.type)
-    if wanted != type:
-        size = emit(
-            (llvm.ZExtOp if wanted.bitwidth > type.bitwidth else llvm.TruncOp)(size, wanted)
-        )
+    size = resize(rewriter, size, wanted)
     if op.range is not None and op.range.bounds[0] < op.range.bounds[1]:
         for end, predicate in zip(op.range.bounds, ("uge", "ult"), strict=True):
             holds = emit(llvm.ICmpOp(size, integer_constant(rewriter, end, wanted), predicate))

@@ -15,9 +15,12 @@ from xgpu.transforms.conversion import (
     ConversionRewriter,
     MemRefDescriptor,
     Replacement,
+    bitcast,
     index_constant,
+    integer_constant,
+    resize,
 )
-from xgpu.transforms.conversion.packing import bitcast, constant, registers_for, resize
+from xgpu.transforms.conversion.packing import registers_for
 
 from .rules import GFX942, GFX950, GFX1250, RULES
 
@@ -42,14 +45,14 @@ def _extent_in_bytes(source: MemRefDescriptor, bounds_check: bool, chipset: Chip
     """From the first element to the end of the outermost dimension."""
     rewriter, emit = source.rewriter, source.rewriter.emit
     if chipset >= GFX1250 and not bounds_check:
-        return constant(rewriter, _GFX1250_MOST_BYTES, i64)
+        return integer_constant(rewriter, _GFX1250_MOST_BYTES, i64)
     size = _LAYOUT.size(source.element_type)
     spans = list(map(memref.product, memref.static_shape(source.type), source.layout.strides))
     if None not in spans:
-        return constant(rewriter, max((span or 0 for span in spans), default=1) * size, i64)
+        return integer_constant(rewriter, max((span or 0 for span in spans), default=1) * size, i64)
     dynamic = (emit(llvm.MulOp(source.size(i), source.stride(i))) for i in range(source.rank))
     widest = resize(rewriter, reduce(lambda a, b: emit(llvm.UMaxOp(a, b)), dynamic), i64)
-    return emit(llvm.MulOp(widest, constant(rewriter, size, i64)))
+    return emit(llvm.MulOp(widest, integer_constant(rewriter, size, i64)))
 
 
 def _resource(
@@ -62,14 +65,17 @@ def _resource(
     swizzle: SSAValue | None = None,
 ) -> SSAValue:
     if swizzle is not None and GFX942 <= chipset <= GFX950:
-        stride, enable = resize(rewriter, swizzle, i16), constant(rewriter, _CACHE_SWIZZLE, i16)
+        stride, enable = (
+            resize(rewriter, swizzle, i16),
+            integer_constant(rewriter, _CACHE_SWIZZLE, i16),
+        )
         stride = rewriter.emit(llvm.OrOp(stride, enable, disjoint=True))
     else:
-        stride = constant(rewriter, 0, i16)
+        stride = integer_constant(rewriter, 0, i16)
     flags = 0 if chipset >= GFX1250 else _FORMAT_F32
     if chipset.major >= 10 and chipset < GFX1250:
         flags |= _RDNA_RESERVED | (_RDNA_CHECKED if bounds_check else _RDNA_UNCHECKED)
-    word, type = constant(rewriter, flags), llvm.PointerType(space.code)
+    word, type = integer_constant(rewriter, flags), llvm.PointerType(space.code)
     return rewriter.emit(rocdl.MakeBufferRsrcOp(base, stride, extent, word, type))
 
 
@@ -124,11 +130,11 @@ def _element_offset(op: amdgpu.RawBufferOp, source: MemRefDescriptor) -> SSAValu
         if stride is None:
             term = emit(llvm.MulOp(term, resize(rewriter, source.stride(dimension), i32)))
         elif stride != 1:
-            term = emit(llvm.MulOp(term, constant(rewriter, stride)))
+            term = emit(llvm.MulOp(term, integer_constant(rewriter, stride)))
         total = term if total is None else emit(llvm.AddOp(total, term))
-    total = total or constant(rewriter, 0)
+    total = total or integer_constant(rewriter, 0)
     if op.indexOffset is not None and op.indexOffset.value.data:
-        total = emit(llvm.AddOp(total, constant(rewriter, op.indexOffset.value.data)))
+        total = emit(llvm.AddOp(total, integer_constant(rewriter, op.indexOffset.value.data)))
     return total
 
 
@@ -143,7 +149,7 @@ def lower_buffer_access(
         raise Error(f"a buffer access needs elements of whole bytes, not {op.memref.type}")
     type = rewriter.types.convert(op.accessed.type)
     carrier = _carrier(op, type)
-    size = constant(rewriter, _LAYOUT.size(source.element_type))
+    size = integer_constant(rewriter, _LAYOUT.size(source.element_type))
     written = op.operands[: op.operands.index(op.memref)]
     data = [bitcast(rewriter, value, carrier) for value in rewriter.lowered_all(written)]
 
@@ -151,8 +157,10 @@ def lower_buffer_access(
     extent = _extent_in_bytes(source, checked, chipset)
     resource = _resource(rewriter, base, extent, checked, chipset, amdgpu.AddressSpace.BUFFER_RSRC)
     offset = emit(llvm.MulOp(_element_offset(op, source), size))
-    uniform = constant(rewriter, 0) if op.sgprOffset is None else rewriter.lowered(op.sgprOffset)
-    place = (resource, offset, emit(llvm.MulOp(uniform, size)), constant(rewriter, 0))
+    uniform = (
+        integer_constant(rewriter, 0) if op.sgprOffset is None else rewriter.lowered(op.sgprOffset)
+    )
+    place = (resource, offset, emit(llvm.MulOp(uniform, size)), integer_constant(rewriter, 0))
 
     if not op.results:
         return _WRITES[op.__class__](data[0], *place)

@@ -8,8 +8,8 @@ from xgpu.dialects.llvm import bit_width, element_count
 from xgpu.dialects.utils import scalar_of
 from xgpu.errors import Error
 from xgpu.targets import Chipset
-from xgpu.transforms.conversion import ConversionRewriter, Replacement
-from xgpu.transforms.conversion.packing import bitcast, elements, pad, to_registers
+from xgpu.transforms.conversion import ConversionRewriter, Replacement, bitcast
+from xgpu.transforms.conversion.packing import elements, pad, to_registers
 
 from .rules import RULES, intrinsic, word_for
 

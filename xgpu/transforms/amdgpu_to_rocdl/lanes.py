@@ -11,8 +11,14 @@ from xgpu.dialects.amdgpu import DPPPerm
 from xgpu.dialects.llvm import bit_width
 from xgpu.errors import Error
 from xgpu.targets import Chipset
-from xgpu.transforms.conversion import ConversionRewriter, Replacement
-from xgpu.transforms.conversion.packing import bitcast, constant, join, pad, split
+from xgpu.transforms.conversion import (
+    ConversionRewriter,
+    Replacement,
+    bitcast,
+    fields_of,
+    integer_constant,
+)
+from xgpu.transforms.conversion.packing import join, pad, split
 
 from .rules import RULES, intrinsic
 
@@ -77,7 +83,7 @@ def lower_swizzle(
         raise Error(f"cannot lower '{op.name}': each mask must be 0 to 31, to fit its five bits")
     src = rewriter.lowered(op.src)
     registers = split(rewriter, src)
-    pattern = constant(rewriter, masks[0] | masks[1] << 5 | masks[2] << 10)
+    pattern = integer_constant(rewriter, masks[0] | masks[1] << 5 | masks[2] << 10)
     moved = [rewriter.emit(rocdl.DsSwizzleOp(register, pattern)) for register in registers]
     return join(rewriter, moved, src.type)
 
@@ -92,7 +98,7 @@ def lower_permlane_swap(
     def move(own: SSAValue) -> SSAValue:
         # Swapping a register with itself gives each lane its own value and its partner's.
         pair = rewriter.emit(swap(own, own, type=swap.PAIR, **flags))
-        first, second = (rewriter.emit(llvm.ExtractValueOp(pair, field)) for field in (0, 1))
+        first, second = fields_of(rewriter, pair)
         is_own = rewriter.emit(llvm.ICmpOp(first, own, "eq"))
         return rewriter.emit(llvm.SelectOp(is_own, second, first))
 

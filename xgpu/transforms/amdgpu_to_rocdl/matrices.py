@@ -17,8 +17,8 @@ from xgpu.dialects.llvm import bit_width, element_count
 from xgpu.dialects.utils import scalar_of
 from xgpu.errors import Error
 from xgpu.targets import Chipset
-from xgpu.transforms.conversion import ConversionRewriter, Replacement
-from xgpu.transforms.conversion.packing import bitcast, constant, to_registers, without_bf16
+from xgpu.transforms.conversion import ConversionRewriter, Replacement, bitcast, integer_constant
+from xgpu.transforms.conversion.packing import to_registers, without_bf16
 
 from .rules import GFX90A, GFX942, GFX950, GFX1250, RULES, intrinsic, no_instruction, word_for
 
@@ -58,12 +58,12 @@ def _scaled_mfma(
         raise no_instruction(op)
     a, b = (_packed(rewriter, source, has_bf16=False) for source in op.operands[:2])
     arguments = [a, b, rewriter.lowered(op.destC)]
-    arguments += [constant(rewriter, code) for code in _formats(op, chipset)]
+    arguments += [integer_constant(rewriter, code) for code in _formats(op, chipset)]
     if isinstance(op, amdgpu.MFMAOp):
-        arguments += [constant(rewriter, 0)] * 4
+        arguments += [integer_constant(rewriter, 0)] * 4
     else:
         for byte, scales in ((op.scalesIdxA, op.scalesA), (op.scalesIdxB, op.scalesB)):
-            arguments.append(constant(rewriter, byte.value.data))
+            arguments.append(integer_constant(rewriter, byte.value.data))
             arguments.append(to_registers(rewriter, rewriter.lowered(scales)))
     return mfma(arguments, op.destD.type)
 
@@ -111,7 +111,9 @@ def lower_mfma(op: amdgpu.MFMAOp, rewriter: ConversionRewriter, chipset: Chipset
         return _packed(rewriter, source, has_bf16=name.endswith(".bf16"))
 
     arguments = [matrix(op.sourceA), matrix(op.sourceB), rewriter.lowered(op.destC)]
-    return mfma([*arguments, *(constant(rewriter, each) for each in controls)], op.destD.type)
+    return mfma(
+        [*arguments, *(integer_constant(rewriter, each) for each in controls)], op.destD.type
+    )
 
 
 @RULES.on(amdgpu.SparseMFMAOp)
@@ -123,7 +125,7 @@ def lower_sparse_mfma(
     has_bf16 = bit_width(op.sourceA.type) == 128
     a, b = (_packed(rewriter, source, has_bf16=has_bf16) for source in op.operands[:2])
     positions = to_registers(rewriter, rewriter.lowered(op.sparseIdx))
-    controls = [constant(rewriter, each.value.data) for each in (op.cbsz, op.abid)]
+    controls = [integer_constant(rewriter, each.value.data) for each in (op.cbsz, op.abid)]
     return smfmac([a, b, rewriter.lowered(op.destC), positions, *controls], op.destD.type)
 
 

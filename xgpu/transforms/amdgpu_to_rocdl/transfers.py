@@ -13,15 +13,16 @@ from xgpu.dialects.llvm import bit_width, element_count
 from xgpu.dialects.utils import scalar_of
 from xgpu.errors import Error
 from xgpu.targets import Chipset
-from xgpu.transforms.conversion import ConversionRewriter, Replacement
-from xgpu.transforms.conversion.packing import (
+from xgpu.transforms.conversion import (
+    ConversionRewriter,
+    Replacement,
     bitcast,
-    constant,
-    elements,
-    registers_for,
+    fields_of,
+    integer_constant,
     resize,
-    vector_from,
+    struct_from,
 )
+from xgpu.transforms.conversion.packing import elements, registers_for, vector_from
 
 from .rules import GFX950, RULES, address_of, intrinsic, require
 
@@ -76,14 +77,14 @@ class _Registers:
             needs_mask = bit_width(value.type) > width != type.bitwidth
             value = resize(rewriter, value, type)
             if needs_mask:
-                value = emit(llvm.AndOp(value, constant(rewriter, 2**width - 1, type)))
+                value = emit(llvm.AndOp(value, integer_constant(rewriter, 2**width - 1, type)))
             for register in range(start // 32, (start + width - 1) // 32 + 1):
                 shift, part = start - 32 * register, value
                 if shift < 0:
-                    part = emit(llvm.LShrOp(part, constant(rewriter, -shift, type)))
+                    part = emit(llvm.LShrOp(part, integer_constant(rewriter, -shift, type)))
                 part = resize(rewriter, part, i32)
                 if shift > 0:
-                    part = emit(llvm.ShlOp(part, constant(rewriter, shift)))
+                    part = emit(llvm.ShlOp(part, integer_constant(rewriter, shift)))
                 self.computed[register].append(part)
 
     def vector(self) -> SSAValue:
@@ -93,7 +94,7 @@ class _Registers:
         registers: list[SSAValue] = []
         for index, parts in enumerate(self.computed):
             if (known := (self.known >> 32 * index) % 2**32) or not parts:
-                parts = [*parts, constant(rewriter, known)]
+                parts = [*parts, integer_constant(rewriter, known)]
             registers.append(reduce(lambda a, b: emit(llvm.OrOp(a, b, disjoint=True)), parts))
         return vector_from(rewriter, registers)
 
@@ -124,7 +125,7 @@ def _innermost_first(
 
 
 def _less_one(rewriter: ConversionRewriter, value: SSAValue) -> SSAValue:
-    return rewriter.emit(llvm.SubOp(resize(rewriter, value, i32), constant(rewriter, 1)))
+    return rewriter.emit(llvm.SubOp(resize(rewriter, value, i32), integer_constant(rewriter, 1)))
 
 
 def _set_options(op: amdgpu.DmaDescriptorOp, group: _Registers) -> None:
@@ -144,7 +145,7 @@ def _set_options(op: amdgpu.DmaDescriptorOp, group: _Registers) -> None:
     if op.atomic_barrier_address is not None:
         barrier = address_of(rewriter, op.atomic_barrier_address, op.atomic_barrier_indices)
         address = emit(llvm.PtrToIntOp(barrier, i32))
-        group.set(32, 16, emit(llvm.LShrOp(address, constant(rewriter, 3))))
+        group.set(32, 16, emit(llvm.LShrOp(address, integer_constant(rewriter, 3))))
 
 
 @RULES.on(amdgpu.DmaDescriptorOp)
@@ -184,10 +185,7 @@ def lower_dma_descriptor(
         outer.set(48, 32, sizes[4])
         outer.set(80, 16, tile[4])
     groups = [rewriter.lowered(op.operands[0]), inner.vector(), middle.vector(), outer.vector()]
-    descriptor = rewriter.emit(llvm.PoisonOp(DESCRIPTOR_TYPE))
-    for field, group in enumerate(groups):
-        descriptor = rewriter.emit(llvm.InsertValueOp(descriptor, group, field))
-    return descriptor
+    return struct_from(rewriter, DESCRIPTOR_TYPE, groups)
 
 
 @RULES.on(amdgpu.TensorCopyOp)
@@ -197,5 +195,4 @@ def lower_tensor_copy(
     is_load = isinstance(op, amdgpu.TensorLoadToLDSOp)
     copy = rocdl.TensorLoadToLDSOp if is_load else rocdl.TensorStoreFromLDSOp
     require(op, copy, chipset)
-    descriptor = rewriter.lowered(op.desc)
-    return copy(*(rewriter.emit(llvm.ExtractValueOp(descriptor, field)) for field in range(4)))
+    return copy(*fields_of(rewriter, rewriter.lowered(op.desc)))

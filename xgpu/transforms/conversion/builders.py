@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import cast
 
-from xdsl.dialects.builtin import IndexType, IntegerAttr, IntegerType
-from xdsl.ir import Attribute, SSAValue
+from xdsl.dialects.builtin import (
+    BytesAttr,
+    DenseIntOrFPElementsAttr,
+    IndexType,
+    IntegerAttr,
+    IntegerType,
+    TensorType,
+    i8,
+    i32,
+)
+from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.rewriter import InsertPoint
 
 from xgpu.dialects import llvm
 from xgpu.errors import Error, Note
@@ -22,8 +32,56 @@ def index_constant(rewriter: ConversionRewriter, value: int) -> SSAValue:
     return rewriter.emit(llvm.ConstantOp(IntegerAttr(value, IndexType()), type))
 
 
-def integer_constant(rewriter: ConversionRewriter, value: int, type: IntegerType) -> SSAValue:
-    return rewriter.emit(llvm.ConstantOp(IntegerAttr(value, type), type))
+def integer_constant(rewriter: ConversionRewriter, value: int, type: IntegerType = i32) -> SSAValue:
+    """`value`, wrapped to `type`."""
+    return rewriter.emit(llvm.ConstantOp.integer(value, type))
+
+
+def bitcast(rewriter: ConversionRewriter, value: SSAValue, type: Attribute) -> SSAValue:
+    return value if value.type == type else rewriter.emit(llvm.BitcastOp(value, type))
+
+
+def integer_cast(value: SSAValue, type: Attribute, *, signed: bool) -> Operation:
+    """The op that takes an integer, or a vector of them, to another width."""
+    if llvm.bit_width(value.type) > llvm.bit_width(type):
+        return llvm.TruncOp(value, type)
+    return (llvm.SExtOp if signed else llvm.ZExtOp)(value, type)
+
+
+def resize(
+    rewriter: ConversionRewriter, value: SSAValue, type: Attribute, *, signed: bool = False
+) -> SSAValue:
+    return value if value.type == type else rewriter.emit(integer_cast(value, type, signed=signed))
+
+
+def struct_from(
+    rewriter: ConversionRewriter, type: Attribute, fields: Iterable[SSAValue]
+) -> SSAValue:
+    struct = rewriter.emit(llvm.PoisonOp(type))
+    for position, field in enumerate(fields):
+        struct = rewriter.emit(llvm.InsertValueOp(struct, field, position))
+    return struct
+
+
+def fields_of(rewriter: ConversionRewriter, value: SSAValue) -> list[SSAValue]:
+    """Anything but a struct is its own only field."""
+    if not isinstance(value.type, llvm.StructType):
+        return [value]
+    return [rewriter.emit(llvm.ExtractValueOp(value, i)) for i in range(len(value.type.fields))]
+
+
+def host_string(rewriter: ConversionRewriter, stem: str, text: str) -> SSAValue:
+    """A pointer to `text` with a null after it, in a global of its own."""
+    data = text.encode(errors="surrogateescape") + b"\0"
+    string = llvm.GlobalOp(
+        rewriter.symbol_namer().unique(stem),
+        type := llvm.ArrayType(len(data), i8),
+        DenseIntOrFPElementsAttr(TensorType(i8, [len(data)]), BytesAttr(data)),
+        linkage=llvm.Linkage.PRIVATE,
+        constant=True,
+    )
+    rewriter.insert(string, InsertPoint.at_start(rewriter.symbol_table().regions[0].block))
+    return rewriter.emit(llvm.GEPOp(rewriter.emit(llvm.AddressOfOp(string)), type, [0]))
 
 
 def size_in_bytes(

@@ -2,34 +2,19 @@
 
 from collections.abc import Callable, Sequence
 
-from xdsl.dialects.builtin import IntegerAttr, IntegerType, VectorType, bf16, i16, i32
+from xdsl.dialects.builtin import IntegerType, VectorType, bf16, i16, i32
 from xdsl.ir import Attribute, SSAValue
 
 from xgpu.dialects import llvm
 from xgpu.dialects.llvm import bit_width, element_count
 from xgpu.errors import Error
 
+from .builders import bitcast, integer_constant, resize
 from .rewriter import ConversionRewriter
 
 
-def constant(rewriter: ConversionRewriter, value: int, type: IntegerType = i32) -> SSAValue:
-    return rewriter.emit(llvm.ConstantOp(IntegerAttr(value, type, truncate_bits=True), type))
-
-
-def bitcast(rewriter: ConversionRewriter, value: SSAValue, type: Attribute) -> SSAValue:
-    return value if value.type == type else rewriter.emit(llvm.BitcastOp(value, type))
-
-
-def resize(rewriter: ConversionRewriter, value: SSAValue, type: IntegerType) -> SSAValue:
-    """An unsigned integer in another width."""
-    if value.type == type:
-        return value
-    cast = llvm.TruncOp if bit_width(value.type) > type.bitwidth else llvm.ZExtOp
-    return rewriter.emit(cast(value, type))
-
-
 def element(rewriter: ConversionRewriter, vector: SSAValue, index: int) -> SSAValue:
-    return rewriter.emit(llvm.ExtractElementOp(vector, constant(rewriter, index)))
+    return rewriter.emit(llvm.ExtractElementOp(vector, integer_constant(rewriter, index)))
 
 
 def elements(rewriter: ConversionRewriter, value: SSAValue) -> list[SSAValue]:
@@ -42,7 +27,9 @@ def elements(rewriter: ConversionRewriter, value: SSAValue) -> list[SSAValue]:
 def fill(rewriter: ConversionRewriter, vector: SSAValue, values: Sequence[SSAValue]) -> SSAValue:
     """`vector`, with `values` as its first elements."""
     for index, value in enumerate(values):
-        vector = rewriter.emit(llvm.InsertElementOp(vector, value, constant(rewriter, index)))
+        vector = rewriter.emit(
+            llvm.InsertElementOp(vector, value, integer_constant(rewriter, index))
+        )
     return vector
 
 

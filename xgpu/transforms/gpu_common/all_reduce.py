@@ -18,9 +18,10 @@ from xgpu.dialects.core.elementwise import element_of
 from xgpu.dialects.llvm import is_integer
 from xgpu.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter, RuleSet
+from xgpu.transforms.conversion.control_flow import guarded
 
 from .indices import linear_thread_id, thread_count
-from .placement import function_around, guarded
+from .placement import function_around
 
 RULES = RuleSet[[BoundsAnalysis, set[Operation], bool]]()
 """The flag asks for `scf.if` in place of branches."""

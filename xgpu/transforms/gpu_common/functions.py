@@ -23,10 +23,11 @@ from xgpu.transforms.conversion import (
     integer_constant,
     stack_allocate,
 )
+from xgpu.transforms.conversion.control_flow import inserting_at
 from xgpu.transforms.to_llvm.functions import pack_arguments, pack_results, parameter_attributes
 
 from .argument_attributes import split_own
-from .placement import function_around, inserting_at
+from .placement import function_around
 from .vendor import VendorLowering
 
 RULES = RuleSet[[VendorLowering]]()

@@ -9,7 +9,7 @@ from xgpu.analysis.launch_bounds import is_id
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import arith
 from xgpu.errors import Error
-from xgpu.transforms.conversion import ConversionRewriter, RuleSet, index_constant
+from xgpu.transforms.conversion import ConversionRewriter, RuleSet, index_constant, resize
 
 from .vendor import VendorLowering
 
@@ -52,9 +52,7 @@ def lower_register(
     )
     if value is None:
         raise Error(f"{lowering.vendor.name} chips have no '{op.name}'")
-    if type.bitwidth == 32:
-        return value
-    return rewriter.emit((llvm.SExtOp if type.bitwidth > 32 else llvm.TruncOp)(value, type))
+    return resize(rewriter, value, type, signed=True)
 
 
 @RULES.on(gpu.GlobalIdOp, gpu.SubgroupIdOp, gpu.NumSubgroupsOp)

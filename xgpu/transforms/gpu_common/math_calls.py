@@ -1,8 +1,8 @@
 """Math ops as calls into a vendor's device library, element by element."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from xdsl.dialects.builtin import IntegerType, bf16, f16, f32, f64, i1, i32, i64
+from xdsl.dialects.builtin import IntegerType, bf16, f16, f32, f64, i1, i32
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.rewriter import InsertPoint
 
@@ -10,22 +10,13 @@ from xgpu.dialects import llvm
 from xgpu.dialects.core import arith, math
 from xgpu.dialects.core.elementwise import element_of
 from xgpu.transforms.conversion import ConversionRewriter, declare_function, integer_constant
+from xgpu.transforms.to_llvm.unrolling import ScalarRule, per_element
 
 from .placement import function_around
 
-ScalarRule = Callable[[Sequence[SSAValue]], Sequence[SSAValue]]
-
 _NAMED_LIKE_OPS = (
-    *(
-        math.AcosOp,
-        math.AcoshOp,
-        math.AsinOp,
-        math.AsinhOp,
-        math.AtanOp,
-        math.Atan2Op,
-        math.AtanhOp,
-    ),
-    *(math.CbrtOp, math.CeilOp, math.CosOp, math.CoshOp, math.ErfOp, math.ErfcOp),
+    *(math.AcosOp, math.AcoshOp, math.AsinOp, math.AsinhOp, math.AtanOp, math.Atan2Op),
+    *(math.AtanhOp, math.CbrtOp, math.CeilOp, math.CosOp, math.CoshOp, math.ErfOp, math.ErfcOp),
     *(math.ExpOp, math.Exp2Op, math.ExpM1Op, math.FloorOp, math.LogOp, math.Log10Op),
     *(math.Log1pOp, math.Log2Op, math.RsqrtOp, math.SinOp, math.SinhOp, math.TanOp, math.TanhOp),
 )
@@ -76,7 +67,7 @@ def lower_to_call(
             result = rewriter.emit(llvm.ICmpOp(result, integer_constant(rewriter, 0, i32), "ne"))
         return [result]
 
-    return by_element(op, rewriter, call, precision)
+    return in_precision(op, rewriter, call, precision)
 
 
 def lower_integer_power(
@@ -94,41 +85,25 @@ def lower_integer_power(
             count = rewriter.emit(llvm.SExtOp(count, i32))
         return call_library(rewriter, op, power if is_wide else name, [base, count], base.type)
 
-    return by_element(op, rewriter, call, f64 if is_wide else precision)
+    return in_precision(op, rewriter, call, f64 if is_wide else precision)
 
 
-def by_element(
+def in_precision(
     op: Operation, rewriter: ConversionRewriter, rule: ScalarRule, precision: Attribute
 ) -> Sequence[SSAValue]:
     """Apply `rule` to each element of the operands, with floats widened to `precision`."""
-    emit = rewriter.emit
+    emit, types = rewriter.emit, rewriter.types
 
-    def apply(operands: Sequence[SSAValue], types: Sequence[Attribute]) -> Sequence[SSAValue]:
-        vector, shape = llvm.as_vector(types[0]), types[0]
-        if vector is not None:
-            results = [emit(llvm.PoisonOp(type)) for type in types]
-            for index in range(vector.element_count()):
-                at = integer_constant(rewriter, index, i64)
-                elements = [emit(llvm.ExtractElementOp(each, at)) for each in operands]
-                parts = zip(results, apply(elements, list(map(element_of, types))), strict=True)
-                results = [emit(llvm.InsertElementOp(whole, part, at)) for whole, part in parts]
-            return results
-        if isinstance(shape, llvm.ArrayType):
-            results = [emit(llvm.PoisonOp(type)) for type in types]
-            for index in range(shape.size):
-                rows = [emit(llvm.ExtractValueOp(each, index)) for each in operands]
-                parts = zip(results, apply(rows, [shape.element_type] * len(types)), strict=True)
-                results = [emit(llvm.InsertValueOp(whole, part, index)) for whole, part in parts]
-            return results
-        widened = [
-            emit(llvm.FPExtOp(each, precision))
-            if llvm.is_float(each.type) and each.type != precision
-            else each
-            for each in operands
-        ]
-        return [
-            result if result.type == type else emit(llvm.FPTruncOp(result, type))
-            for result, type in zip(rule(widened), types, strict=True)
-        ]
+    def widened(value: SSAValue) -> SSAValue:
+        is_narrow = llvm.is_float(value.type) and value.type != precision
+        return emit(llvm.FPExtOp(value, precision)) if is_narrow else value
 
-    return apply(rewriter.lowered_all(op.operands), rewriter.types.convert_all(op.result_types))
+    def narrowed(value: SSAValue, original: Attribute) -> SSAValue:
+        type = types.convert(element_of(original))
+        return value if value.type == type else emit(llvm.FPTruncOp(value, type))
+
+    def apply(scalars: Sequence[SSAValue]) -> Sequence[SSAValue]:
+        return list(map(narrowed, rule(list(map(widened, scalars))), op.result_types))
+
+    operands = rewriter.lowered_all(op.operands)
+    return per_element(rewriter, operands, types.convert_all(op.result_types), apply)

@@ -3,13 +3,13 @@
 import re
 from itertools import chain, repeat
 
-from xdsl.dialects.builtin import IndexType, IntegerType, Signedness, bf16, f16, f32, f64, i32
+from xdsl.dialects.builtin import IndexType, IntegerType, Signedness, bf16, f16, f32, f64, i32, i64
 from xdsl.ir import Attribute, SSAValue
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu, llvm
 from xgpu.errors import Error
-from xgpu.transforms.conversion import ConversionRewriter
+from xgpu.transforms.conversion import ConversionRewriter, resize
 
 FORMAT_PREFIX = "printfFormat_"
 
@@ -39,11 +39,8 @@ def promoted_arguments(
 def _widen(
     rewriter: ConversionRewriter, value: SSAValue, type: IntegerType, letter: str
 ) -> SSAValue:
-    if type.bitwidth in (32, 64):
-        return value
     if type.signedness.data is Signedness.SIGNLESS:
         is_signed = type.bitwidth > 1 and letter in "di"
     else:
         is_signed = type.signedness.data is Signedness.SIGNED
-    wide = i32 if type.bitwidth < 32 else IntegerType(64)
-    return rewriter.emit((llvm.SExtOp if is_signed else llvm.ZExtOp)(value, wide))
+    return resize(rewriter, value, i32 if type.bitwidth <= 32 else i64, signed=is_signed)

@@ -8,8 +8,15 @@ from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects import gpu, llvm
 from xgpu.errors import Error
-from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet, integer_constant
-from xgpu.transforms.conversion.packing import bitcast, map_words
+from xgpu.transforms.conversion import (
+    ConversionRewriter,
+    Replacement,
+    RuleSet,
+    bitcast,
+    integer_constant,
+    resize,
+)
+from xgpu.transforms.conversion.packing import map_words
 
 from .all_reduce import combination
 from .vendor import VendorLowering
@@ -38,13 +45,12 @@ class _Lanes:
         return map_words(rewriter, value, lambda word: read_lane(rewriter, word, lane, self.active))
 
     def first_of(self, mask: SSAValue) -> SSAValue:
-        first = self.rewriter.emit(llvm.CountTrailingZerosOp(mask))
-        return first if mask.type == i32 else self.rewriter.emit(llvm.TruncOp(first, i32))
+        return resize(self.rewriter, self.rewriter.emit(llvm.CountTrailingZerosOp(mask)), i32)
 
     def active_among(self, pattern: int, start: SSAValue) -> SSAValue:
         """The active ones of the lanes whose distances from `start` are the bits of `pattern`."""
         emit, type = self.rewriter.emit, self.mask_type
-        shift = start if type == i32 else emit(llvm.ZExtOp(start, type))
+        shift = resize(self.rewriter, start, type)
         lanes = emit(llvm.ShlOp(integer_constant(self.rewriter, pattern, type), shift))
         return emit(llvm.AndOp(lanes, self.active))
 

@@ -14,12 +14,14 @@ from xgpu.transforms.conversion import (
     MemRefDescriptor,
     Replacement,
     RuleSet,
+    bitcast,
     index_constant,
     integer_constant,
     size_in_bytes,
     to_address_space,
     unpack_argument,
 )
+from xgpu.transforms.to_llvm.memref.allocation import Shape
 
 from .calls import POINTER, Settings, call, results, stream_of
 
@@ -43,27 +45,6 @@ def _data(value: SSAValue, rewriter: ConversionRewriter) -> SSAValue:
     return to_address_space(rewriter, MemRefDescriptor.of(rewriter, value).aligned(), 0)
 
 
-def _contiguous_layout(
-    op: gpu.AllocOp, rewriter: ConversionRewriter
-) -> tuple[list[SSAValue], list[SSAValue]]:
-    """The sizes; and the number of elements, followed by the strides."""
-    given = iter(rewriter.lowered_all(op.dynamicSizes))
-    shape = memref.static_shape(op.memref.type)
-    sizes = [next(given) if size is None else index_constant(rewriter, size) for size in shape]
-    products = [index_constant(rewriter, 1)]
-    known: int | None = 1
-    for static, size in zip(reversed(shape), reversed(sizes), strict=True):
-        is_first = known == 1
-        known = None if known is None or static is None else known * static
-        if is_first:
-            products.append(size)
-        elif known is None:
-            products.append(rewriter.emit(llvm.MulOp(products[-1], size)))
-        else:
-            products.append(index_constant(rewriter, known))
-    return sizes, products[::-1]
-
-
 @RULES.on(gpu.AllocOp)
 def lower_alloc(op: gpu.AllocOp, rewriter: ConversionRewriter, settings: Settings) -> Replacement:
     type, is_shared = op.memref.type, op.host_shared is not None
@@ -75,20 +56,12 @@ def lower_alloc(op: gpu.AllocOp, rewriter: ConversionRewriter, settings: Setting
         stream = rewriter.emit(llvm.ZeroOp(POINTER)) if op.asyncToken is None else None
     if stream is None:
         return None
-    sizes, (count, *strides) = _contiguous_layout(op, rewriter)
-    size = size_in_bytes(rewriter, type.element_type, count)
+    shape = Shape.contiguous(rewriter, type, op.dynamicSizes)
+    size = size_in_bytes(rewriter, type.element_type, shape.elements)
     flag = integer_constant(rewriter, is_shared, i8)
     (pointer,) = call(rewriter, "mgpuMemAlloc", size, stream, flag, returns=POINTER)
     pointer = to_address_space(rewriter, pointer, rewriter.types.address_space(type))
-    buffer = MemRefDescriptor.poison(rewriter, type)
-    buffer.set_allocated(pointer)
-    buffer.set_aligned(pointer)
-    buffer.set_offset(0)
-    for dimension, size in enumerate(sizes):
-        buffer.set_size(dimension, size)
-    for dimension, stride in enumerate(strides):
-        buffer.set_stride(dimension, stride)
-    return results(op, stream, buffer.value)
+    return results(op, stream, shape.describe(rewriter, type, pointer, pointer))
 
 
 @RULES.on(gpu.DeallocOp)
@@ -122,9 +95,7 @@ def lower_memset(op: gpu.MemsetOp, rewriter: ConversionRewriter, settings: Setti
     if not _is_contiguous(op.dst) or (stream := stream_of(op, rewriter, settings)) is None:
         return None
     count = _element_count(op.dst, rewriter)
-    bits = rewriter.lowered(op.value)
-    if not isinstance(type, IntegerType):
-        bits = rewriter.emit(llvm.BitcastOp(bits, IntegerType(type.bitwidth)))
+    bits = bitcast(rewriter, rewriter.lowered(op.value), IntegerType(type.bitwidth))
     call(rewriter, f"mgpuMemset{type.bitwidth}", _data(op.dst, rewriter), bits, count, stream)
     return results(op, stream)
 

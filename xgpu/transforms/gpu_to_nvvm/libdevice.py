@@ -12,9 +12,9 @@ from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet
 from xgpu.transforms.gpu_common.math_calls import (
     SHARED_FUNCTIONS,
     allows_approximation,
-    by_element,
     call_library,
     float_type,
+    in_precision,
     lower_integer_power,
     lower_to_call,
 )
@@ -84,4 +84,4 @@ def lower_sincos(op: math.SincosOp, rewriter: ConversionRewriter) -> Replacement
         call_library(rewriter, op, name, [*arguments, *slots], None)
         return [rewriter.emit(llvm.LoadOp(slot, precision)) for slot in slots]
 
-    return by_element(op, rewriter, call, precision)
+    return in_precision(op, rewriter, call, precision)

@@ -17,7 +17,10 @@ from xgpu.transforms.conversion import (
     MemRefDescriptor,
     Replacement,
     RuleSet,
+    bitcast,
+    struct_from,
 )
+from xgpu.transforms.conversion.packing import elements, vector_from
 
 RULES = RuleSet[[]]()
 
@@ -81,30 +84,20 @@ class _Matrix(NamedTuple):
         return value if value.type == f64 else rewriter.emit(llvm.ExtractValueOp(value, index))
 
     def part(self, rewriter: ConversionRewriter, matrix: SSAValue, index: int) -> SSAValue:
-        return _bitcast(rewriter, self.register(rewriter, matrix, index), self.part_type)
+        return bitcast(rewriter, self.register(rewriter, matrix, index), self.part_type)
 
     def build(self, rewriter: ConversionRewriter, part: Callable[[int], SSAValue]) -> SSAValue:
         """The lowered matrix whose registers hold `part(0)`, `part(1)` and so on."""
         if self.lowered_type == f64:
             return part(0)
-        matrix = rewriter.emit(llvm.PoisonOp(self.lowered_type))
-        for index in range(self.fragment.length):
-            register = _bitcast(rewriter, part(index), self.fragment.register)
-            matrix = rewriter.emit(llvm.InsertValueOp(matrix, register, index))
-        return matrix
+        parts = map(part, range(self.fragment.length))
+        registers = (bitcast(rewriter, each, self.fragment.register) for each in parts)
+        return struct_from(rewriter, self.lowered_type, registers)
 
 
 def convert_matrix_type(type: gpu.MMAMatrixType) -> Attribute:
     """The registers in which each lane holds its share of a matrix."""
     return _Matrix.of(type).lowered_type
-
-
-def _bitcast(rewriter: ConversionRewriter, value: SSAValue, type: Attribute) -> SSAValue:
-    return value if value.type == type else rewriter.emit(llvm.BitcastOp(value, type))
-
-
-def _i32(rewriter: ConversionRewriter, value: int) -> SSAValue:
-    return rewriter.emit(llvm.ConstantOp.integer(value, i32))
 
 
 def _layout(transpose: Attribute | None) -> nvvm.MMALayout:
@@ -158,20 +151,13 @@ def lower_compute(op: gpu.SubgroupMmaComputeOp, rewriter: ConversionRewriter) ->
     return nvvm.WMMAMmaOp(registers, a.shape, a.element, c.element, *layouts)
 
 
-def _gather(rewriter: ConversionRewriter, type: Attribute, values: Sequence[SSAValue]) -> SSAValue:
-    vector = rewriter.emit(llvm.PoisonOp(type))
-    for index, value in enumerate(values):
-        vector = rewriter.emit(llvm.InsertElementOp(vector, value, _i32(rewriter, index)))
-    return vector
-
-
 @RULES.on(gpu.SubgroupMmaConstantMatrixOp)
 def lower_constant(
     op: gpu.SubgroupMmaConstantMatrixOp, rewriter: ConversionRewriter
 ) -> Replacement:
     matrix, part = _Matrix.of(op.res.type), rewriter.lowered(op.value)
     if (vector := llvm.as_vector(matrix.part_type)) is not None:
-        part = _gather(rewriter, vector, [part] * vector.element_count())
+        part = vector_from(rewriter, [part] * vector.element_count())
     return matrix.build(rewriter, lambda _: part)
 
 
@@ -237,16 +223,8 @@ def _local_elements(
     if len(op.indices) != 1:
         raise Error(f"'{op.name}' op needs one index on NVVM, not {len(op.indices)}")
     parts = [matrix.part(rewriter, op.matrix, index) for index in range(matrix.fragment.length)]
-    elements = [element for part in parts for element in _elements_of(rewriter, part)]
-    type = VectorType(elements[0].type, [len(elements)])
-    return _gather(rewriter, type, elements), rewriter.lowered(op.indices[0])
-
-
-def _elements_of(rewriter: ConversionRewriter, value: SSAValue) -> list[SSAValue]:
-    if (vector := llvm.as_vector(value.type)) is None:
-        return [value]
-    positions = range(vector.element_count())
-    return [rewriter.emit(llvm.ExtractElementOp(value, _i32(rewriter, i))) for i in positions]
+    held = [element for part in parts for element in elements(rewriter, part)]
+    return vector_from(rewriter, held), rewriter.lowered(op.indices[0])
 
 
 @RULES.on(gpu.SubgroupMmaExtractThreadLocalOp)
@@ -265,11 +243,11 @@ def lower_insert(
         raise Error(f"'{op.name}' op cannot turn {op.matrix.type} into {op.res.type}")
     vector, position = _local_elements(op, rewriter)
     changed = rewriter.emit(llvm.InsertElementOp(vector, rewriter.lowered(op.value), position))
-    elements = _elements_of(rewriter, changed)
-    each = len(elements) // matrix.fragment.length
+    held = elements(rewriter, changed)
+    each = len(held) // matrix.fragment.length
 
     def part(index: int) -> SSAValue:
-        own = elements[index * each : (index + 1) * each]
-        return own[0] if each == 1 else _gather(rewriter, matrix.part_type, own)
+        own = held[index * each : (index + 1) * each]
+        return own[0] if each == 1 else vector_from(rewriter, own)
 
     return matrix.build(rewriter, part)

@@ -12,8 +12,10 @@ from xgpu.transforms.conversion import (
     declare_function,
     integer_constant,
 )
-from xgpu.transforms.gpu_common.placement import guarded, stack_slot, string_constant
+from xgpu.transforms.conversion.control_flow import guarded
+from xgpu.transforms.gpu_common.placement import stack_slot
 from xgpu.transforms.gpu_common.printf import FORMAT_PREFIX, promoted_arguments
+from xgpu.transforms.gpu_common.strings import string_constant
 
 RULES = RuleSet[[]]()
 

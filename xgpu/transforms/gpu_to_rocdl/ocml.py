@@ -10,8 +10,8 @@ from xgpu.dialects.core import math
 from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet
 from xgpu.transforms.gpu_common.math_calls import (
     SHARED_FUNCTIONS,
-    by_element,
     float_type,
+    in_precision,
     lower_integer_power,
     lower_to_call,
 )
@@ -37,7 +37,7 @@ def lower_to_intrinsic(op: math.ExpOp | math.LogOp, rewriter: ConversionRewriter
     def call(arguments: Sequence[SSAValue]) -> Sequence[SSAValue]:
         return [rewriter.emit(_SINGLE_PRECISION_INTRINSICS[type(op)](arguments[0], fastmath=flags))]
 
-    return by_element(op, rewriter, call, f32) if float_type(op) in (bf16, f32) else None
+    return in_precision(op, rewriter, call, f32) if float_type(op) in (bf16, f32) else None
 
 
 @RULES.on(*SHARED_FUNCTIONS)
@@ -66,4 +66,4 @@ def lower_clampf(op: math.ClampFOp, rewriter: ConversionRewriter) -> Replacement
     """Element by element, because LLVM has no lowering for the median of vectors."""
     if (type := float_type(op)) is None or type not in (f16, f32):
         return None
-    return by_element(op, rewriter, lambda three: [rewriter.emit(rocdl.FMed3Op(*three))], type)
+    return in_precision(op, rewriter, lambda three: [rewriter.emit(rocdl.FMed3Op(*three))], type)

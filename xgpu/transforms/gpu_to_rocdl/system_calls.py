@@ -16,8 +16,9 @@ from xgpu.transforms.conversion import (
     declare_function,
     integer_constant,
 )
-from xgpu.transforms.gpu_common.placement import guarded, string_constant, string_size
+from xgpu.transforms.conversion.control_flow import guarded
 from xgpu.transforms.gpu_common.printf import FORMAT_PREFIX, promoted_arguments
+from xgpu.transforms.gpu_common.strings import string_constant, string_size
 
 Runtime = Literal["unknown", "HIP", "OpenCL"]
 

@@ -36,12 +36,6 @@ def registers_of(type: Attribute) -> Sequence[Attribute]:
     return type.fields if isinstance(type, llvm.StructType) else (type,)
 
 
-def unpack(rewriter: ConversionRewriter, value: SSAValue) -> list[SSAValue]:
-    if not isinstance(value.type, llvm.StructType):
-        return [value]
-    return [rewriter.emit(llvm.ExtractValueOp(value, i)) for i in range(len(value.type.fields))]
-
-
 def inline_ptx(
     rewriter: ConversionRewriter,
     ptx: str,

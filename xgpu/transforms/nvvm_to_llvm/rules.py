@@ -4,16 +4,22 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
 
-from xdsl.dialects.builtin import i32
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from xgpu.dialects import llvm, nvvm
 from xgpu.dialects.nvvm.base import CONSTANT, SHARED, dotted
 from xgpu.errors import Error
 from xgpu.syntax.dominance import dominator_tree
-from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet
+from xgpu.transforms.conversion import (
+    ConversionRewriter,
+    Replacement,
+    RuleSet,
+    fields_of,
+    integer_constant,
+    struct_from,
+)
 
-from .assembly import assembly_op, inline_ptx, register_class, registers_of, unpack
+from .assembly import assembly_op, inline_ptx, register_class, registers_of
 
 RULES = RuleSet[[]]()
 
@@ -113,9 +119,9 @@ def lower_wgmma(op: nvvm.WgmmaMmaAsyncOp, rewriter: ConversionRewriter) -> Repla
     if op.can_transpose:
         immediates.append(int(op.layout_a.data is nvvm.MMALayout.COL))
         immediates.append(int(op.layout_b.data is nvvm.MMALayout.ROW))
-    constants = [rewriter.emit(llvm.ConstantOp.integer(each, i32)) for each in immediates]
+    constants = [integer_constant(rewriter, each) for each in immediates]
     inouts, *descriptors = rewriter.lowered_all(op.operands)
-    registers = unpack(rewriter, inouts)
+    registers = fields_of(rewriter, inouts)
 
     length = len(registers)
     first = 2 * length
@@ -141,7 +147,9 @@ def lower_wgmma(op: nvvm.WgmmaMmaAsyncOp, rewriter: ConversionRewriter) -> Repla
 @RULES.on(nvvm.InlinePtxOp)
 def lower_inline_ptx(op: nvvm.InlinePtxOp, rewriter: ConversionRewriter) -> Replacement:
     def flatten(values: Sequence[SSAValue]) -> list[SSAValue]:
-        return [part for value in rewriter.lowered_all(values) for part in unpack(rewriter, value)]
+        return [
+            part for value in rewriter.lowered_all(values) for part in fields_of(rewriter, value)
+        ]
 
     updated, inputs = flatten(op.readWriteArgs), flatten(op.readOnlyArgs)
     outputs = [register for type in op.result_types for register in registers_of(type)]
@@ -150,7 +158,7 @@ def lower_inline_ptx(op: nvvm.InlinePtxOp, rewriter: ConversionRewriter) -> Repl
     call = inline_ptx(rewriter, ptx, inputs, updated=updated, outputs=outputs, predicate=predicate)
     if not updated and call.result_types == op.result_types:
         return call
-    written = iter([part for result in call.results for part in unpack(rewriter, result)])
+    written = iter([part for result in call.results for part in fields_of(rewriter, result)])
     for old in op.readWriteArgs:
         new = _pack(rewriter, rewriter.lowered(old).type, written)
         _replace_later_uses(op, old, rewriter.cast(new, old.type))
@@ -175,10 +183,7 @@ def _number_placeholders(ptx: str, updated: int, outputs: int, inputs: int) -> s
 def _pack(rewriter: ConversionRewriter, type: Attribute, registers: Iterator[SSAValue]) -> SSAValue:
     if not isinstance(type, llvm.StructType):
         return next(registers)
-    packed = rewriter.emit(llvm.PoisonOp(type))
-    for index in range(len(type.fields)):
-        packed = rewriter.emit(llvm.InsertValueOp(packed, next(registers), index))
-    return packed
+    return struct_from(rewriter, type, islice(registers, len(type.fields)))
 
 
 def _replace_later_uses(op: Operation, old: SSAValue, new: SSAValue) -> None:

@@ -10,7 +10,13 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xgpu.dialects import llvm
 from xgpu.dialects.core import arith, memref
 from xgpu.dialects.core.elementwise import element_of, with_element
-from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet
+from xgpu.transforms.conversion import (
+    ConversionRewriter,
+    Replacement,
+    RuleSet,
+    fields_of,
+    integer_cast,
+)
 from xgpu.transforms.editing import constant_of
 
 from .common import (
@@ -21,7 +27,7 @@ from .common import (
     lower_folded,
     splat,
 )
-from .vectors import per_row
+from .unrolling import per_row
 
 RULES = RuleSet[[]]()
 RULES.on(*arith.DIALECT.operations)(lower_folded)
@@ -170,14 +176,6 @@ def lower_bitcast(op: arith.BitcastOp, rewriter: ConversionRewriter) -> Replacem
     return per_row(rewriter, op, lambda rows, to: llvm.BitcastOp(rows[0], to))
 
 
-def resize(value: SSAValue, type: Attribute, *, signed: bool) -> Operation | SSAValue:
-    """An integer, or a vector of them, extended or truncated to `type`."""
-    old, new = (cast(IntegerType, element_of(each)).bitwidth for each in (value.type, type))
-    if old == new:
-        return value
-    return (llvm.TruncOp if old > new else llvm.SExtOp if signed else llvm.ZExtOp)(value, type)
-
-
 @RULES.on(arith.IndexCastOp, arith.IndexCastUIOp)
 def lower_index_cast(op: arith.CastOp, rewriter: ConversionRewriter) -> Replacement:
     types = rewriter.types
@@ -186,14 +184,14 @@ def lower_index_cast(op: arith.CastOp, rewriter: ConversionRewriter) -> Replacem
     if memref.as_any(op.input.type) is not None:
         return None
     signed = isinstance(op, arith.IndexCastOp)
-    return per_row(rewriter, op, lambda rows, to: resize(rows[0], to, signed=signed))
+    return per_row(rewriter, op, lambda rows, to: integer_cast(rows[0], to, signed=signed))
 
 
 @RULES.on(arith.AddUIExtendedOp)
 def lower_extended_add(op: arith.AddUIExtendedOp, rewriter: ConversionRewriter) -> Replacement:
     def rule(rows: Sequence[SSAValue], _: Attribute) -> Sequence[SSAValue]:
         pair = rewriter.emit(llvm.UAddWithOverflowOp(*rows))
-        return [rewriter.emit(llvm.ExtractValueOp(pair, [field])) for field in range(2)]
+        return fields_of(rewriter, pair)
 
     return per_row(rewriter, op, rule)
 

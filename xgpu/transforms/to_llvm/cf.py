@@ -3,14 +3,19 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, TensorType, i8
 from xdsl.ir import Block, Operation
 from xdsl.rewriter import InsertPoint
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import cf
-from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet, call_function
-from xgpu.transforms.editing import require_room_for_blocks, split_before
+from xgpu.transforms.conversion import (
+    ConversionRewriter,
+    Replacement,
+    RuleSet,
+    call_function,
+    host_string,
+)
+from xgpu.transforms.conversion.control_flow import split_block
 
 from .common import ToLLVMPass, inherit_attributes
 
@@ -61,21 +66,13 @@ def lower_switch(op: cf.SwitchOp, rewriter: ConversionRewriter) -> Replacement:
 
 @ASSERT_RULES.on(cf.AssertOp)
 def lower_assert(op: cf.AssertOp, rewriter: ConversionRewriter) -> Replacement:
-    require_room_for_blocks(op)
-    head, rest = split_before(op)
+    rest = split_block(rewriter)
     assert rest.parent is not None
     rest.parent.add_block(failure := Block())
-    branch = llvm.CondBrOp(rewriter.lowered(op.arg), rest, (), failure, ())
-    rewriter.insert(branch, InsertPoint.at_end(head))
-    rewriter.insertion_point = InsertPoint.at_end(failure)
+    rewriter.insert(llvm.CondBrOp(rewriter.lowered(op.arg), rest, (), failure, ()))
 
-    text = [*op.msg.data.encode(errors="surrogateescape"), 0]
-    name, type = rewriter.symbol_namer().unique("assert_msg"), llvm.ArrayType(len(text), i8)
-    value = DenseIntOrFPElementsAttr.from_list(TensorType(i8, [len(text)]), text)
-    message = llvm.GlobalOp(name, type, value=value, linkage=llvm.Linkage.PRIVATE, constant=True)
-    rewriter.insert(message, InsertPoint.at_start(rewriter.symbol_table().regions[0].block))
-    address = rewriter.emit(llvm.AddressOfOp(name))
-    call_function(rewriter, "puts", [rewriter.emit(llvm.GEPOp(address, type, [0]))])
+    rewriter.insertion_point = InsertPoint.at_end(failure)
+    call_function(rewriter, "puts", [host_string(rewriter, "assert_msg", op.msg.data)])
     call_function(rewriter, "abort", [])
     rewriter.insert(llvm.UnreachableOp())
     return ()

@@ -8,7 +8,13 @@ from xdsl.dialects import complex
 from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects import llvm
-from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet
+from xgpu.transforms.conversion import (
+    ConversionRewriter,
+    Replacement,
+    RuleSet,
+    fields_of,
+    struct_from,
+)
 
 from .common import ToLLVMPass, fastmath_of, inherit_attributes
 
@@ -34,9 +40,8 @@ class _Parts:
     def __init__(self, op: Operation, rewriter: ConversionRewriter) -> None:
         self._op, self._rewriter = op, rewriter
 
-    def of(self, number: SSAValue) -> tuple[SSAValue, SSAValue]:
-        pair, emit = self._rewriter.lowered(number), self._rewriter.emit
-        return emit(llvm.ExtractValueOp(pair, 0)), emit(llvm.ExtractValueOp(pair, 1))
+    def of(self, number: SSAValue) -> list[SSAValue]:
+        return fields_of(self._rewriter, self._rewriter.lowered(number))
 
     def apply(self, kind: Callable[..., Operation], *operands: SSAValue) -> SSAValue:
         return self._rewriter.emit(kind(*operands, fastmath=fastmath_of(self._op)))
@@ -47,9 +52,8 @@ class _Parts:
         return self.apply(join, *(self.apply(llvm.FMulOp, *pair) for pair in pairs))
 
     def result(self, real: SSAValue, imaginary: SSAValue) -> SSAValue:
-        emit, type = self._rewriter.emit, self._rewriter.types.convert(self._op.result_types[0])
-        half = emit(llvm.InsertValueOp(emit(llvm.PoisonOp(type)), real, 0))
-        return emit(llvm.InsertValueOp(half, imaginary, 1))
+        type = self._rewriter.types.convert(self._op.result_types[0])
+        return struct_from(self._rewriter, type, (real, imaginary))
 
 
 @RULES.on(complex.ConstantOp)

@@ -15,7 +15,9 @@ from xgpu.transforms.conversion import (
     MemRefDescriptor,
     TypeConverter,
     copy_unranked,
+    fields_of,
     pack_argument,
+    struct_from,
     unpack_argument,
 )
 
@@ -107,10 +109,7 @@ def pack_results(
     ]
     if len(values) < 2:
         return next(iter(values), None)
-    packed = rewriter.emit(llvm.PoisonOp(llvm.StructType([value.type for value in values])))
-    for position, value in enumerate(values):
-        packed = rewriter.emit(llvm.InsertValueOp(packed, value, [position]))
-    return packed
+    return struct_from(rewriter, llvm.StructType([value.type for value in values]), values)
 
 
 def unpack_results(
@@ -121,9 +120,7 @@ def unpack_results(
 ) -> list[SSAValue]:
     """A lowered value for each of `outputs`, from the results of a lowered call."""
     if len(outputs) > 1:
-        returned = [
-            rewriter.emit(llvm.ExtractValueOp(returned[0], [i])) for i in range(len(outputs))
-        ]
+        returned = fields_of(rewriter, returned[0])
     return [
         MemRefDescriptor.from_static_shape(rewriter, type, value).value
         if rewriter.types.is_bare(type, bare)

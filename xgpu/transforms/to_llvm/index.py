@@ -8,9 +8,8 @@ from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import index
-from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet
+from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet, resize
 
-from .arith import resize
 from .common import ToLLVMPass, inherit_attributes, lower_folded, splat
 
 RULES = RuleSet[[]]()
@@ -65,7 +64,7 @@ def lower_cmp(op: index.CmpOp, rewriter: ConversionRewriter) -> Replacement:
 @RULES.on(index.CastOp)
 def lower_cast(op: index.CastOp, rewriter: ConversionRewriter) -> Replacement:
     type, signed = rewriter.types.convert(op.output.type), isinstance(op, index.CastSOp)
-    return resize(rewriter.lowered(op.input), type, signed=signed)
+    return resize(rewriter, rewriter.lowered(op.input), type, signed=signed)
 
 
 @RULES.on(index.ConstantOp)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, cast
 
-from xdsl.dialects.builtin import IntegerType, i64
+from xdsl.dialects.builtin import IntegerType
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from xgpu.dialects import llvm
@@ -16,10 +16,11 @@ from xgpu.transforms.conversion import (
     Replacement,
     RuleSet,
     TypeConverter,
+    fields_of,
 )
 
 from .common import convert_partly, fastmath_of, has_storage_only_floats, splat
-from .vectors import RowRule, per_row
+from .unrolling import RowRule, per_element, per_row
 
 LOG1P_RULES = RuleSet[[]]()
 """`log(1 + x)`, which is inexact near zero."""
@@ -105,18 +106,14 @@ def lower_integer(op: Operation, rewriter: ConversionRewriter) -> Replacement:
 
 @RULES.on(math.FPowIOp)
 def lower_fpowi(op: math.FPowIOp, rewriter: ConversionRewriter) -> Replacement:
-    emit, flags = rewriter.emit, fastmath_of(op)
+    def power(operands: Sequence[SSAValue]) -> Operation:
+        return llvm.PowIOp(operands[0], operands[1], fastmath=fastmath_of(op))
 
-    def rule(rows: Sequence[SSAValue], type: Attribute) -> Operation | SSAValue:
-        if (vector := llvm.as_vector(type)) is None:
-            return llvm.PowIOp(rows[0], rows[1], fastmath=flags)
+    def rule(rows: Sequence[SSAValue], type: Attribute) -> Operation | Sequence[SSAValue]:
+        if llvm.as_vector(type) is None:
+            return power(rows)
         # The intrinsic raises all elements to one power.
-        result = emit(llvm.PoisonOp(type))
-        for lane in (splat(rewriter, i64, n) for n in range(vector.element_count())):
-            base, power = (emit(llvm.ExtractElementOp(row, lane)) for row in rows)
-            element = emit(llvm.PowIOp(base, power, fastmath=flags))
-            result = emit(llvm.InsertElementOp(result, element, lane))
-        return result
+        return per_element(rewriter, rows, [type], lambda pair: [rewriter.emit(power(pair))])
 
     return _float_rule(op, rewriter, rule)
 
@@ -141,7 +138,7 @@ def lower_with_one(op: Operation, rewriter: ConversionRewriter) -> Replacement:
 def lower_sincos(op: math.SincosOp, rewriter: ConversionRewriter) -> Replacement:
     def rule(rows: Sequence[SSAValue], _: Attribute) -> Sequence[SSAValue]:
         pair = rewriter.emit(llvm.SincosOp(rows[0], fastmath=fastmath_of(op)))
-        return [rewriter.emit(llvm.ExtractValueOp(pair, [field])) for field in range(2)]
+        return fields_of(rewriter, pair)
 
     return _float_rule(op, rewriter, rule)
 

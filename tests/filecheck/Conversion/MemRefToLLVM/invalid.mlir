@@ -48,7 +48,7 @@ func.func @f(%m: memref<i4>, %x: i4) {
 // -----
 
 func.func @f(%c: i1) {
-  // expected-error @+1 {{cannot stand in 'scf.if'}}
+  // expected-error @+1 {{which may have only one block}}
   scf.if %c { memref.alloca_scope {} }
   return
 }

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 from xdsl.dialects.builtin import FixedBitwidthType, IntegerType
-from xdsl.ir import Attribute, SSAValue
+from xdsl.ir import SSAValue
 from xdsl.rewriter import InsertPoint
 
 from xgpu.dialects import llvm
@@ -14,22 +14,15 @@ from xgpu.transforms.conversion import (
     ConversionRewriter,
     MemRefDescriptor,
     Replacement,
+    bitcast,
     call_function,
+    fields_of,
     index_constant,
     size_in_bytes,
 )
+from xgpu.transforms.conversion.control_flow import add_block_after, split_block, while_loop
 
-from .common import (
-    RULES,
-    add_block_after,
-    alignment_of,
-    element_address,
-    save_stack,
-    spill,
-    split_block,
-    while_loop,
-    without_casts,
-)
+from .common import RULES, alignment_of, element_address, save_stack, spill, without_casts
 from .unranked import as_unranked
 
 _Kind, _Atomic = memref.AtomicRMWKind, llvm.AtomicBinOp
@@ -97,22 +90,19 @@ def _compare_and_swap(
     """Retry until the element has not changed in between. Gives what it was."""
     emit, type, bits = rewriter.emit, rewriter.types.convert(op.result.type), _atomic_bits(op)
 
-    def bitcast(value: SSAValue, target: Attribute) -> SSAValue:
-        return value if value.type == target else emit(llvm.BitcastOp(value, target))
-
     rest = split_block(rewriter)
     loop = add_block_after(rewriter.insertion_point.block, [bits])
     address = element_address(rewriter, op.memref, op.indices)
     rewriter.insert(llvm.BrOp(loop, [emit(llvm.LoadOp(address, bits))]))
     rewriter.insertion_point = InsertPoint.at_end(loop)
     (expected,) = loop.args
-    new = bitcast(update(bitcast(expected, type)), bits)
+    new = bitcast(rewriter, update(bitcast(rewriter, expected, type)), bits)
     failure = llvm.AtomicOrdering.MONOTONIC
     outcome = emit(llvm.AtomicCmpXchgOp(address, expected, new, _ORDERING, failure))
-    found, is_swapped = (emit(llvm.ExtractValueOp(outcome, field)) for field in (0, 1))
+    found, is_swapped = fields_of(rewriter, outcome)
     rewriter.insert(llvm.CondBrOp(is_swapped, rest, (), loop, [found]))
     rewriter.insertion_point = InsertPoint.at_start(rest)
-    return bitcast(found, type)
+    return bitcast(rewriter, found, type)
 
 
 @RULES.on(memref.AtomicRMWOp)

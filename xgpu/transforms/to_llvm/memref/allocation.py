@@ -34,8 +34,9 @@ from xgpu.transforms.conversion import (
     stack_allocate,
     to_address_space,
 )
+from xgpu.transforms.conversion.control_flow import add_block_after, split_block
 
-from .common import RULES, add_block_after, alignment_of, save_stack, split_block, without_casts
+from .common import RULES, alignment_of, save_stack, without_casts
 from .unranked import pointers_of
 
 _MALLOC_ALIGNMENT = 16
@@ -57,7 +58,7 @@ HEAP_RULES = RuleSet[[Heap]]()
 _LIBC = Heap()
 
 
-class _Shape(NamedTuple):
+class Shape(NamedTuple):
     sizes: list[SSAValue]
     strides: list[SSAValue]
     elements: SSAValue
@@ -65,7 +66,7 @@ class _Shape(NamedTuple):
     @staticmethod
     def contiguous(
         rewriter: ConversionRewriter, type: memref.Ranked, dynamic_sizes: Sequence[SSAValue]
-    ) -> "_Shape":
+    ) -> "Shape":
         if not memref.has_identity_layout(type):
             raise Error(
                 f"cannot allocate {type}, which does not have the identity layout",
@@ -84,7 +85,7 @@ class _Shape(NamedTuple):
                 count = rewriter.emit(llvm.MulOp(count, size))
             else:
                 count = index_constant(rewriter, known)
-        return _Shape(sizes, strides, count)
+        return Shape(sizes, strides, count)
 
     def describe(
         self, rewriter: ConversionRewriter, type: Attribute, allocated: SSAValue, aligned: SSAValue
@@ -158,7 +159,7 @@ def lower_alloc(
     op: memref.AllocOp, rewriter: ConversionRewriter, heap: Heap = _LIBC
 ) -> Replacement:
     type = memref.ranked_type(op.memref)
-    shape = _Shape.contiguous(rewriter, type, op.dynamic_sizes)
+    shape = Shape.contiguous(rewriter, type, op.dynamic_sizes)
     size = size_in_bytes(rewriter, type.element_type, shape.elements)
     allocate = _with_aligned_alloc if heap.aligned_alloc else _with_malloc
     return shape.describe(rewriter, type, *allocate(op, rewriter, heap, size))
@@ -190,7 +191,7 @@ def lower_realloc(op: memref.ReallocOp, rewriter: ConversionRewriter) -> Replace
 @RULES.on(memref.AllocaOp)
 def lower_alloca(op: memref.AllocaOp, rewriter: ConversionRewriter) -> Replacement:
     type, types = memref.ranked_type(op.memref), rewriter.types
-    shape = _Shape.contiguous(rewriter, type, op.dynamic_sizes)
+    shape = Shape.contiguous(rewriter, type, op.dynamic_sizes)
     element, space = types.convert(type.element_type), types.address_space(type)
     pointer = stack_allocate(rewriter, element, shape.elements, space, alignment_of(op.alignment))
     return shape.describe(rewriter, type, pointer, pointer)
@@ -251,7 +252,7 @@ def lower_global(op: memref.GlobalOp, rewriter: ConversionRewriter) -> Replaceme
 def lower_get_global(op: memref.GetGlobalOp, rewriter: ConversionRewriter) -> Replacement:
     type, emit = memref.ranked_type(op.result), rewriter.emit
     array, space = _array_type(rewriter, type), rewriter.types.address_space(type)
-    shape = _Shape.contiguous(rewriter, type, ())
+    shape = Shape.contiguous(rewriter, type, ())
     address = emit(llvm.AddressOfOp(op.name_.root_reference.data, address_space=space))
     first = emit(llvm.GEPOp(address, array, [0] * (len(type.shape) + 1)))
     bits = IntegerType(rewriter.types.pointer_bitwidth(space))

@@ -16,11 +16,13 @@ from xgpu.transforms.conversion import (
     Replacement,
     UnrankedMemRefDescriptor,
     index_constant,
+    resize,
     to_address_space,
 )
+from xgpu.transforms.conversion.control_flow import while_loop
 from xgpu.transforms.expand_strided_metadata import is_identity_view
 
-from .common import RULES, lowered_index, to_index, while_loop
+from .common import RULES, lowered_index
 from .unranked import as_unranked, new_unranked, pointers_of
 
 
@@ -134,7 +136,8 @@ def lower_reshape(op: memref.ReshapeOp, rewriter: ConversionRewriter) -> Replace
 
     def read_size(index: SSAValue, in_bounds: bool) -> SSAValue:
         address = shape.element_address([index], in_bounds)
-        return to_index(rewriter, emit(llvm.LoadOp(address, shape.element_type)))
+        size = emit(llvm.LoadOp(address, shape.element_type))
+        return resize(rewriter, size, rewriter.types.index_type, signed=True)
 
     if rewriter.types.address_space(type) != rewriter.types.address_space(
         memref.any_type(op.source)

@@ -1,18 +1,13 @@
 """`vector.print`, as calls of the functions of MLIR's runner library."""
 
 from xdsl.dialects.builtin import (
-    BytesAttr,
-    DenseIntOrFPElementsAttr,
     IntegerType,
     Signedness,
-    TensorType,
-    i8,
     i16,
     i32,
     i64,
 )
 from xdsl.ir import SSAValue
-from xdsl.rewriter import InsertPoint
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
@@ -24,6 +19,7 @@ from xgpu.transforms.conversion import (
     ConversionRewriter,
     Replacement,
     call_function,
+    host_string,
     integer_constant,
 )
 
@@ -77,20 +73,6 @@ def _print_scalar(rewriter: ConversionRewriter, original: SSAValue) -> None:
         raise Error(f"cannot print a value of type {type}")
 
 
-def _print_string(rewriter: ConversionRewriter, text: str) -> None:
-    data = text.encode(errors="surrogateescape") + b"\0"
-    string = llvm.GlobalOp(
-        rewriter.symbol_namer().unique("vector_print_str"),
-        type := llvm.ArrayType(len(data), i8),
-        DenseIntOrFPElementsAttr(TensorType(i8, [len(data)]), BytesAttr(data)),
-        linkage=llvm.Linkage.PRIVATE,
-        constant=True,
-    )
-    rewriter.insert(string, InsertPoint.at_start(rewriter.symbol_table().regions[0].block))
-    start = llvm.GEPOp(rewriter.emit(llvm.AddressOfOp(string)), type, [0])
-    call_function(rewriter, "printString", [rewriter.emit(start)])
-
-
 @RULES.on(vector.PrintOp)
 def lower_print(op: vector.PrintOp, rewriter: ConversionRewriter) -> Replacement:
     if rewriter.symbol_table().name == "gpu.module":
@@ -98,7 +80,8 @@ def lower_print(op: vector.PrintOp, rewriter: ConversionRewriter) -> Replacement
     if op.source is not None:
         _print_scalar(rewriter, op.source)
     if op.string_literal is not None:
-        _print_string(rewriter, op.string_literal.data)
+        text = host_string(rewriter, "vector_print_str", op.string_literal.data)
+        call_function(rewriter, "printString", [text])
     elif op.punctuation.data is not Punctuation.NONE:
         call_function(rewriter, f"print{op.punctuation.data.value.title()}", [])
     return ()

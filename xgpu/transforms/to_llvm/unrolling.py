@@ -1,15 +1,17 @@
-"""LLVM has only vectors of one dimension, so an n-D vector is nested arrays of rows."""
+"""Elementwise ops, piece by piece. LLVM holds an n-D vector as nested arrays of 1-D rows."""
 
 from collections.abc import Callable, Sequence
 from itertools import product
 
+from xdsl.dialects.builtin import i64
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from xgpu.dialects import llvm
-from xgpu.transforms.conversion import ConversionRewriter
+from xgpu.transforms.conversion import ConversionRewriter, integer_constant
 
 from .common import inherit_attributes
 
+ScalarRule = Callable[[Sequence[SSAValue]], Sequence[SSAValue]]
 RowRule = Callable[[Sequence[SSAValue], Attribute], Operation | SSAValue | Sequence[SSAValue]]
 """From lowered operands, and the type of the first result, to an op or to its results."""
 
@@ -49,4 +51,31 @@ def per_row(rewriter: ConversionRewriter, op: Operation, rule: RowRule) -> Seque
             rewriter.emit(llvm.InsertValueOp(whole, row, position))
             for whole, row in zip(results, apply(rows, row_type), strict=True)
         ]
+    return results
+
+
+def per_element(
+    rewriter: ConversionRewriter,
+    operands: Sequence[SSAValue],
+    types: Sequence[Attribute],
+    rule: ScalarRule,
+) -> Sequence[SSAValue]:
+    """Results of the lowered `types`, from lowered operands and a `rule` for scalars."""
+    emit, whole = rewriter.emit, types[0]
+    if (vector := llvm.as_vector(whole)) is not None:
+        results = [emit(llvm.PoisonOp(type)) for type in types]
+        for index in range(vector.element_count()):
+            at = integer_constant(rewriter, index, i64)
+            parts = rule([emit(llvm.ExtractElementOp(each, at)) for each in operands])
+            pairs = zip(results, parts, strict=True)
+            results = [emit(llvm.InsertElementOp(result, part, at)) for result, part in pairs]
+        return results
+    if not isinstance(whole, llvm.ArrayType):
+        return rule(operands)
+    results = [emit(llvm.PoisonOp(type)) for type in types]
+    for index in range(whole.size):
+        rows = [emit(llvm.ExtractValueOp(each, index)) for each in operands]
+        parts = per_element(rewriter, rows, [whole.element_type] * len(types), rule)
+        pairs = zip(results, parts, strict=True)
+        results = [emit(llvm.InsertValueOp(result, part, index)) for result, part in pairs]
     return results
