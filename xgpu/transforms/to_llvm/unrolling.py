@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from itertools import product
 
-from xdsl.dialects.builtin import i64
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from xgpu.dialects import llvm
@@ -65,7 +64,7 @@ def per_element(
     if (vector := llvm.as_vector(whole)) is not None:
         results = [emit(llvm.PoisonOp(type)) for type in types]
         for index in range(vector.element_count()):
-            at = integer_constant(rewriter, index, i64)
+            at = integer_constant(rewriter, index, rewriter.types.index_type)
             parts = rule([emit(llvm.ExtractElementOp(each, at)) for each in operands])
             pairs = zip(results, parts, strict=True)
             results = [emit(llvm.InsertElementOp(result, part, at)) for result, part in pairs]

@@ -9,4 +9,11 @@ gpu.module @narrow {
     %sum = arith.addi %id, %id : index
     gpu.return %sum : index
   }
+
+  // CHECK-LABEL: llvm.func @elements(
+  gpu.func @elements(%v: vector<2xf32>) -> vector<2xf32> {
+    // CHECK: llvm.extractelement %{{.*}}[%{{.*}} : i32]
+    %0 = math.exp %v : vector<2xf32>
+    gpu.return %0 : vector<2xf32>
+  }
 }
