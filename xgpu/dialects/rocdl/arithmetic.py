@@ -17,7 +17,6 @@ __all__ = [
     "ExpOp",
     "FMed3Op",
     "LogOp",
-    "MathOp",
     "RcpOp",
     "SinOp",
     "SqrtOp",
