@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
+from xgpu.integers import ceil_divide, truncating_divide
+
 
 class Interval(NamedTuple):
     """Values read as signed numbers. Both ends are inclusive."""
@@ -72,14 +74,6 @@ def _at_corners(function: Callable[[int, int], int]) -> Callable[[Interval, Inte
 add, subtract, multiply = map(_at_corners, (int.__add__, int.__sub__, int.__mul__))
 
 
-def ceil_divide(a: int, b: int) -> int:
-    return -(-a // b)
-
-
-def _truncating_divide(a: int, b: int) -> int:
-    return a // b if (a < 0) == (b < 0) else ceil_divide(a, b)
-
-
 def _division(function: Callable[[int, int], int]) -> _Rule:
     def rule(left: Interval, right: Interval) -> Interval | None:
         # Dividing by zero is undefined.
@@ -93,7 +87,7 @@ def _remainder(left: Interval, right: Interval) -> Interval | None:
     if right == FALSE:
         return None
     if divisor := right.exact:
-        first, last = (_truncating_divide(end, divisor) * divisor for end in left)
+        first, last = (truncating_divide(end, divisor) * divisor for end in left)
         if first == last:
             return Interval(left.low - first, left.high - first)
     most = max(map(abs, right)) - 1
@@ -126,7 +120,7 @@ _EITHER: dict[str, _Rule] = {
     "floordivs": _division(int.__floordiv__),
 }
 _PAIRED: dict[str, _Rule] = {
-    "div": _division(_truncating_divide),
+    "div": _division(truncating_divide),
     "ceildiv": _division(ceil_divide),
     "rem": _remainder,
     "shr": _at_corners(int.__rshift__),

@@ -13,6 +13,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import gpu
 from xgpu.dialects.utils.constants import constant_integer
 from xgpu.errors import Error, Location
+from xgpu.integers import ceil_divide
 from xgpu.targets import AMD, NVIDIA, Vendor
 
 from .bounds import AXES, INFERENCE, LaunchBounds, Limit, Size
@@ -236,6 +237,6 @@ def is_id(op: gpu.BoundedOp) -> bool:
 def _quotient(whole: Size, part: Size) -> Size:
     """Rounded up."""
     return Size(
-        whole.least._replace(value=-(-whole.least.value // part.most.value)),
-        whole.most._replace(value=-(-whole.most.value // part.least.value)),
+        whole.least._replace(value=ceil_divide(whole.least.value, part.most.value)),
+        whole.most._replace(value=ceil_divide(whole.most.value, part.least.value)),
     )

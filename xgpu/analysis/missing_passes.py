@@ -31,8 +31,12 @@ _PASSES = {
 }
 
 
+def pass_that_lowers(op: Operation) -> str | None:
+    return _PASSES.get(op.name) or _PASSES.get(op.dialect_name())
+
+
 def missing_pass_hint(op: Operation) -> str:
-    if (name := _PASSES.get(op.name) or _PASSES.get(op.dialect_name())) is None:
+    if (name := pass_that_lowers(op)) is None:
         return f"xgpu has no pass that lowers the {op.dialect_name()} dialect"
     return f"it is lowered by {name}"
 

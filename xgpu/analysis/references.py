@@ -1,12 +1,12 @@
 """Which symbols of a module refer to which."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, SymbolRefAttr
-from xdsl.ir import Attribute, Operation
+from xdsl.ir import Operation
 
 from xgpu.dialects.utils import symbol_name
+from xgpu.dialects.utils.symbols import symbols_named_by
 
 CALLS = ("func.call", "llvm.call")
 
@@ -24,21 +24,11 @@ def references(module: Operation) -> dict[Operation, list[Reference]]:
         member: [
             Reference(named[name], op.name in CALLS)
             for op in member.walk()
-            for name in _names((*op.properties.values(), *op.attributes.values()))
+            for name in (each.root_reference.data for each in symbols_named_by(op))
             if name in named
         ]
         for member in members
     }
-
-
-def _names(attributes: Iterable[Attribute]) -> Iterator[str]:
-    for attribute in attributes:
-        if (kind := type(attribute)) is SymbolRefAttr:
-            yield cast(SymbolRefAttr, attribute).root_reference.data
-        elif kind is ArrayAttr:
-            yield from _names(cast(ArrayAttr[Attribute], attribute).data)
-        elif kind is DictionaryAttr:
-            yield from _names(cast(DictionaryAttr, attribute).data.values())
 
 
 def reachable(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import time
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
@@ -122,15 +122,11 @@ class Pipeline:
                     steps.append(Step(stage.name, each.name, seconds, before, text))
         return Trace(tuple(steps))
 
-    def apply(
-        self, module: ModuleOp, observe: Callable[[ModulePass], None] | None = None
-    ) -> ModuleOp:
-        """Change `module` in place, and return it. `observe` is called after each pass."""
+    def apply(self, module: ModuleOp) -> ModuleOp:
+        """Change `module` in place, and return it."""
         context = make_context(allow_unregistered=True)
         for each in self:
             _apply(each, context, module)
-            if observe is not None:
-                observe(each)
         return module
 
     def _locate(self, name: str) -> tuple[Stage, int, int]:

@@ -14,7 +14,7 @@ from xdsl.utils.exceptions import ArgSpecParseError
 from xgpu.compiler.passes import find_pass
 from xgpu.errors import Error
 from xgpu.syntax.adoption import adopt
-from xgpu.transforms.base import Pass
+from xgpu.transforms.base import Pass, child_ops
 
 _ELEMENT = re.compile(r"\s*([\w.-]+)\s*(?:\{(.*)\}|\((.*)\))?\s*", re.DOTALL)
 
@@ -29,8 +29,7 @@ class Nested(Pass):
     passes: tuple[Pass, ...]
 
     def run(self, root: Operation) -> None:
-        children = [op for region in root.regions for block in region.blocks for op in block.ops]
-        for child in children:
+        for child in child_ops(root):
             if child.regions and self.anchor in (child.name, "any"):
                 for each in self.passes:
                     each.run(child)

@@ -12,7 +12,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects import gpu
 from xgpu.errors import Error
-from xgpu.transforms.base import Pass
+from xgpu.transforms.base import Pass, child_ops
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class _AttachTargetPass(Pass, ABC):
             wanted, target = re.compile(self.module), self.target()
         except (re.error, ValueError, VerifyException) as problem:
             raise Error(f"pass '{self.name}' has an invalid option: {problem}") from None
-        for op in (op for region in root.regions for block in region.blocks for op in block.ops):
+        for op in child_ops(root):
             if isinstance(op, gpu.ModuleOp) and wanted.search(op.sym_name.data):
                 targets = (*(op.targets or ()), target)
                 op.targets = ArrayAttr(each for each, _ in groupby(targets))

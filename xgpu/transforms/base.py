@@ -77,6 +77,11 @@ def ops_within(root: Operation | Region, kind: type[_OpT]) -> Iterator[_OpT]:
     return iter([op for op in root.walk() if isinstance(op, kind)])
 
 
+def child_ops(parent: Operation) -> list[Operation]:
+    """Those directly in the regions of `parent`."""
+    return [op for region in parent.regions for block in region.blocks for op in block.ops]
+
+
 def _write_option(value: object) -> str:
     if isinstance(value, tuple):
         return ",".join(map(_write_option, cast(tuple[object, ...], value)))

@@ -19,9 +19,11 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import NoTerminator, SingleBlockImplicitTerminator
 from xdsl.utils.hints import isa
 
+from xgpu.analysis.missing_passes import pass_that_lowers
 from xgpu.dialects.core import arith
 from xgpu.dialects.core.elementwise import element_of
 from xgpu.errors import Error
+from xgpu.integers import signed
 
 _OpT = TypeVar("_OpT", bound=Operation)
 
@@ -53,7 +55,7 @@ class Emitter(NamedTuple):
     def as_index(self, value: SSAValue | int) -> SSAValue:
         """`value` itself, or a constant of type index for it."""
         if isinstance(value, int):
-            return self(arith.ConstantOp(IntegerAttr((value + 2**63) % 2**64 - 2**63, IndexType())))
+            return self(arith.ConstantOp(IntegerAttr(signed(value, 64), IndexType())))
         return value
 
 
@@ -134,7 +136,7 @@ def require_room_for_blocks(op: Operation) -> None:
     kinds = (NoTerminator, SingleBlockImplicitTerminator)
     is_single = any(parent.has_trait(kind, value_if_unregistered=False) for kind in kinds)
     if is_single or parent.name == "scf.while":
-        first = {"affine": "lower-affine", "scf": "convert-scf-to-cf"}.get(parent.dialect_name())
+        first = pass_that_lowers(parent) if parent.dialect_name() in ("affine", "scf") else None
         raise Error.at(
             op,
             f"cannot lower '{op.name}' in '{parent.name}', which may have only one block",

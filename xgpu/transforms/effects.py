@@ -14,6 +14,7 @@ from xdsl.traits import (
 )
 
 from xgpu.dialects.utils import Convergent
+from xgpu.transforms.base import child_ops
 
 
 class Effects(IntFlag):
@@ -43,7 +44,7 @@ def effects_of(op: Operation) -> Effects:
     effects = Effects.NONE
     for trait in traits:
         if isinstance(trait, RecursiveMemoryEffect):
-            for nested in (o for region in op.regions for b in region.blocks for o in b.ops):
+            for nested in child_ops(op):
                 if (effects := effects | effects_of(nested)) >= Effects.OBSERVABLE:
                     return effects
         elif (instances := trait.get_effects(op)) is None:

@@ -19,7 +19,7 @@ from xdsl.traits import (
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu
-from xgpu.transforms.base import Pass, ops_within
+from xgpu.transforms.base import Pass, child_ops, ops_within
 
 _BOUNDARY = "__parallel_region_boundary_for_test"
 """MLIR's way to have a plain function stand for a whole kernel."""
@@ -72,8 +72,7 @@ def _accesses(op: Operation) -> frozenset[_Access]:
     if isinstance(op, _NO_ACCESS):
         return frozenset()
     if op.has_trait(RecursiveMemoryEffect, value_if_unregistered=False):
-        inner = (each for region in op.regions for block in region.blocks for each in block.ops)
-        return frozenset[_Access]().union(*map(_accesses, inner))
+        return frozenset[_Access]().union(*map(_accesses, child_ops(op)))
     if (effects := get_effects(op)) is None:
         return _ANYTHING
     buffers = [v for v in op.operands if isinstance(v.type, MemRefType | UnrankedMemRefType)]

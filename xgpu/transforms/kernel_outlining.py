@@ -15,11 +15,11 @@ from xdsl.parser import Parser
 from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import ConstantLike
 from xdsl.utils.exceptions import ParseError, VerifyException
-from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu, make_context
 from xgpu.dialects.core import arith, dlti, memref
 from xgpu.dialects.utils import SymbolNamer, reachable_symbols, symbol_name
+from xgpu.dialects.utils.constants import constant_integer
 from xgpu.errors import Error, Note
 from xgpu.transforms.base import Pass, ops_within
 
@@ -139,12 +139,8 @@ def _substitute(region: Region, values: dict[SSAValue, SSAValue]) -> None:
 
 def _constant_size(value: SSAValue) -> int | None:
     """`value`, if it is a constant that a kernel's attributes can hold."""
-    owner = value.owner
-    if isinstance(owner, Operation) and owner.has_trait(ConstantLike, value_if_unregistered=False):
-        constant = owner.get_attr_or_prop("value")
-        if isa(constant, IntegerAttr) and 0 < constant.value.data <= _LARGEST_KNOWN_SIZE:
-            return constant.value.data
-    return None
+    size = constant_integer(value)
+    return size if size is not None and 0 < size <= _LARGEST_KNOWN_SIZE else None
 
 
 def _known_size(values: Sequence[SSAValue]) -> list[int] | None:

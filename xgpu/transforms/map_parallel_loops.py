@@ -10,7 +10,7 @@ from xdsl.ir.affine import AffineMap
 
 from xgpu.dialects import gpu
 from xgpu.dialects.core import scf
-from xgpu.transforms.base import Pass
+from xgpu.transforms.base import Pass, child_ops
 
 MAPPING = "mapping"
 
@@ -32,8 +32,7 @@ def outermost_loops(root: Operation) -> list[scf.ParallelOp]:
         return [root]
     if isinstance(root, gpu.LaunchOp | gpu.ModuleOp):
         return []
-    nested = (op for region in root.regions for block in region.blocks for op in block.ops)
-    return [loop for op in nested if op.regions for loop in outermost_loops(op)]
+    return [loop for op in child_ops(root) if op.regions for loop in outermost_loops(op)]
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.rewriter import Rewriter
 
 from xgpu.dialects.core import arith, cf, scf
-from xgpu.transforms.base import Pass
+from xgpu.transforms.base import Pass, ops_within
 from xgpu.transforms.editing import require_room_for_blocks, split_after
 from xgpu.transforms.loops import forall_to_parallel, parallel_to_for
 
@@ -48,7 +48,7 @@ class ForallToParallelPass(Pass):
     name: ClassVar[str] = "scf-forall-to-parallel"
 
     def run(self, root: Operation) -> None:
-        for op in [op for op in root.walk() if isinstance(op, scf.ForallOp)]:
+        for op in ops_within(root, scf.ForallOp):
             forall_to_parallel(op)
 
 

@@ -9,7 +9,7 @@ from xdsl.rewriter import Rewriter
 from xdsl.traits import SymbolTable
 
 from xgpu.dialects.utils import lookup_symbol, referenced_symbols, symbol_name
-from xgpu.transforms.base import Pass
+from xgpu.transforms.base import Pass, child_ops
 
 
 @dataclass(frozen=True)
@@ -20,30 +20,26 @@ class SymbolDCEPass(Pass):
 
     def run(self, root: Operation) -> None:
         live = set[Operation]()
-        pending = [op for op in _members(root) if _is_wanted(op, hidden=root.parent is None)]
+        pending = [op for op in child_ops(root) if _is_wanted(op, hidden=root.parent is None)]
         while pending:
             if (op := pending.pop()) in live:
                 continue
             live.add(op)
             if _is_table(op):
-                pending += [each for each in _members(op) if _is_wanted(each, _is_private(op))]
+                pending += [each for each in child_ops(op) if _is_wanted(each, _is_private(op))]
                 continue
             for reference in referenced_symbols(op):
                 path = [reference.root_reference, *reference.nested_references]
                 along = (SymbolRefAttr(path[0], path[1 : end + 1]) for end in range(len(path)))
                 pending += filter(None, (lookup_symbol(op, each) for each in along))
         for table in [root, *filter(_is_table, live)]:
-            for op in _members(table):
+            for op in child_ops(table):
                 if op not in live:
                     Rewriter.erase_op(op)
 
 
 def _is_table(op: Operation) -> bool:
     return op.has_trait(SymbolTable, value_if_unregistered=False)
-
-
-def _members(table: Operation) -> list[Operation]:
-    return [op for region in table.regions for block in region.blocks for op in block.ops]
 
 
 def _is_private(op: Operation) -> bool:

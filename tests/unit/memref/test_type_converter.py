@@ -63,7 +63,7 @@ def test_a_device_has_its_own_stack():
     module = xgpu.parse("gpu.module @device [#rocdl.target] {}")
     types = TypeConverter(module)
     device = types.layout_at(module.body.block.first_op)
-    assert (types.stack_space, types.pointer_bitwidth(3)) == (0, 64)
+    assert (types.layout.stack_space, types.pointer_bitwidth(3)) == (0, 64)
     assert (device.stack_space, device.pointer_bitwidth(3)) == (5, 32)
 
 

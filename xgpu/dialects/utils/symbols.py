@@ -1,6 +1,6 @@
 """Symbol look-up in constant time. xDSL's scans the table on every call."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import chain
 from typing import cast
 from weakref import WeakKeyDictionary, WeakValueDictionary
@@ -82,20 +82,25 @@ def _lookup_in(table: Operation, name: str) -> Operation | None:
     return index.get(name)
 
 
+def symbols_named_by(op: Operation) -> Iterator[SymbolRefAttr]:
+    """Every symbol reference in the attributes of `op` itself."""
+    return _references_in((*op.properties.values(), *op.attributes.values()))
+
+
+def _references_in(attributes: Iterable[Attribute]) -> Iterator[SymbolRefAttr]:
+    # Every attribute of a module comes by, and `isinstance` is slow on xDSL's abstract classes.
+    for attribute in attributes:
+        if (kind := type(attribute)) is SymbolRefAttr:
+            yield cast(SymbolRefAttr, attribute)
+        elif kind is ArrayAttr:
+            yield from _references_in(cast(ArrayAttr[Attribute], attribute).data)
+        elif kind is DictionaryAttr:
+            yield from _references_in(cast(DictionaryAttr, attribute).data.values())
+
+
 def referenced_symbols(root: Operation) -> Iterator[SymbolRefAttr]:
     """Every symbol reference in the attributes of `root`, and within it."""
-
-    def within(attribute: Attribute) -> Iterator[SymbolRefAttr]:
-        if isinstance(attribute, SymbolRefAttr):
-            yield attribute
-        elif isinstance(attribute, DictionaryAttr):
-            yield from chain.from_iterable(map(within, attribute.data.values()))
-        elif isinstance(attribute, ArrayAttr):
-            yield from chain.from_iterable(map(within, cast(ArrayAttr[Attribute], attribute)))
-
-    for op in root.walk():
-        for attribute in (*op.properties.values(), *op.attributes.values()):
-            yield from within(attribute)
+    return chain.from_iterable(map(symbols_named_by, root.walk()))
 
 
 def reachable_symbols(root: Operation, origin: Operation | None = None) -> Iterator[Operation]:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from xdsl.ir import Operation
 
-from xgpu.dialects import amdgpu, gpu
+from xgpu.dialects import amdgpu
 from xgpu.targets import AMD, Chipset
 from xgpu.transforms.conversion import ConversionPass, TypeConverter, convert
+from xgpu.transforms.gpu_common.address_spaces import add_gpu_spaces
 
 from . import buffers, conversions, lanes, matrices, synchronization, transfers
 from .rules import RULES
@@ -22,12 +23,6 @@ __all__ = [
     "synchronization",
     "transfers",
 ]
-
-_GPU_SPACES = {
-    gpu.AddressSpace.GLOBAL: AMD.global_space,
-    gpu.AddressSpace.WORKGROUP: AMD.workgroup_space,
-    gpu.AddressSpace.PRIVATE: AMD.private_space,
-}
 
 
 def register_types(types: TypeConverter) -> None:
@@ -51,5 +46,5 @@ class AMDGPUToROCDLPass(ConversionPass):
         rules = RULES.bind(Chipset.parse(self.chipset))
         types = TypeConverter(root)
         register_types(types)
-        types.add_memory_space(gpu.AddressSpaceAttr, lambda space: _GPU_SPACES[space.data])
+        add_gpu_spaces(types, AMD)
         convert(root, [*self.patterns, rules], types)

@@ -11,10 +11,11 @@ from xdsl.ir import Operation
 from xgpu.dialects.core import arith
 from xgpu.dialects.core.elementwise import element_of
 from xgpu.dialects.utils.literals import float_bits, float_from_bits
+from xgpu.integers import unsigned
 
 from . import integers
 from .driver import Editor
-from .numbers import attribute_of, evaluate, numbers_of, splat_number, unsigned, width_of
+from .numbers import attribute_of, evaluate, numbers_of, splat_number, width_of
 from .registry import FOLDS, REWRITES, Folded
 
 _INTEGER: dict[type[Operation], integers.Binary] = {

@@ -4,10 +4,10 @@ from xdsl.dialects.builtin import IndexType
 from xdsl.ir import Operation
 
 from xgpu.dialects.core import index
-from xgpu.integers import signed
+from xgpu.integers import signed, unsigned
 
 from . import integers
-from .numbers import attribute_of, evaluate, unsigned, width_of
+from .numbers import attribute_of, evaluate, width_of
 from .registry import FOLDS, Folded
 
 _BINARY: dict[type[Operation], integers.Binary] = {

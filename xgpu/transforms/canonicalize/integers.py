@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from xdsl.ir import Operation
 
-from xgpu.integers import signed
+from xgpu.integers import ceil_divide, signed, truncating_divide, unsigned
 
-from .numbers import attribute_of, splat_number, unsigned, width_of
+from .numbers import attribute_of, splat_number, width_of
 from .registry import Folded
 
 
@@ -38,16 +38,8 @@ class Binary(NamedTuple):
         return None if result is None else signed(result, bits)
 
 
-def _truncating_div(left: int, right: int) -> int:
-    return left // right if (left < 0) == (right < 0) else -(-left // right)
-
-
 def _remainder(left: int, right: int) -> int:
-    return left - right * _truncating_div(left, right)
-
-
-def _ceil_div(left: int, right: int) -> int:
-    return -(-left // right)
+    return left - right * truncating_divide(left, right)
 
 
 ADD = Binary(operator.add, unit=0)
@@ -63,9 +55,9 @@ MIN_U = Binary(min, is_unsigned=True, unit=-1, zero=0)
 SHL = Binary(int.__lshift__, unit=0, is_shift=True)
 SHR_S = Binary(int.__rshift__, unit=0, is_shift=True)
 SHR_U = SHR_S._replace(is_unsigned=True)
-DIV_S = Binary(_truncating_div, unit=1, is_division=True)
+DIV_S = Binary(truncating_divide, unit=1, is_division=True)
 DIV_U = DIV_S._replace(is_unsigned=True)
-CEIL_DIV_S = Binary(_ceil_div, unit=1, is_division=True)
+CEIL_DIV_S = Binary(ceil_divide, unit=1, is_division=True)
 CEIL_DIV_U = CEIL_DIV_S._replace(is_unsigned=True)
 FLOOR_DIV_S = Binary(int.__floordiv__, unit=1, is_division=True)
 REM_S = Binary(_remainder, is_division=True)

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from xdsl.ir import Operation
 
 from xgpu.dialects.core import math
+from xgpu.integers import unsigned
 
-from .numbers import evaluate, unsigned, width_of
+from .numbers import evaluate, width_of
 from .registry import FOLDS, Folded
 
 

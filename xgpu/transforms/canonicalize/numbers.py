@@ -38,10 +38,6 @@ def width_of(type: Attribute) -> int:
     return 64 if isinstance(element, IndexType) else cast(IntegerType, element).bitwidth
 
 
-def unsigned(number: int, bits: int) -> int:
-    return number % (1 << bits)
-
-
 def numbers_of(value: SSAValue) -> Sequence[Any] | None:
     """The elements of a constant, or just one if they are all the same."""
     if type(op := value.owner) not in _CONSTANTS:

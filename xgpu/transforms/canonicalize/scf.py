@@ -6,9 +6,10 @@ from xdsl.ir import BlockArgument, Operation, SSAValue
 
 from xgpu.dialects.core import arith, scf
 from xgpu.dialects.core.structure import terminator
+from xgpu.integers import unsigned
 
 from .driver import Editor
-from .numbers import splat_number, unsigned, width_of
+from .numbers import splat_number, width_of
 from .registry import FOLDS, REWRITES, Folded
 
 

@@ -33,10 +33,10 @@ class DataLayout:
         if op.name == "gpu.module":
             layout = cls(layout.index_bitwidth)
             if _targets_amd(op):
-                layout.read_llvm(AMD_DATA_LAYOUT)
+                layout._read_llvm(AMD_DATA_LAYOUT)
         if isinstance(text := op.attributes.get("llvm.data_layout"), StringAttr):
             try:
-                layout.read_llvm(text.data)
+                layout._read_llvm(text.data)
             except Error as error:
                 raise Error.at(op, error.message) from None
         for attribute in op.attributes.values():
@@ -45,7 +45,7 @@ class DataLayout:
                     layout._read_entry(entry.key, entry.value)
         return layout
 
-    def read_llvm(self, text: str) -> None:
+    def _read_llvm(self, text: str) -> None:
         """Take what an LLVM data layout string says."""
         self.sizes = llvm.DataLayout(text)
         self.stack_space = self.sizes.stack_space

@@ -55,10 +55,8 @@ class TypeConverter:
         index_bitwidth: int = 0,
         bare_pointers: bool = False,
         stack_space: int | None = None,
-        data_layout: str | None = None,
     ) -> None:
         self._given_stack_space = stack_space
-        self._given_layout = data_layout
         self._layouts: dict[Operation, DataLayout] = {}
         self.layout = self.layout_at(root)
         self.index_bitwidth = index_bitwidth or self.layout.index_bitwidth
@@ -86,15 +84,9 @@ class TypeConverter:
         """The layout within a module, which may differ from that of the root."""
         if (layout := self._layouts.get(scope)) is None:
             layout = self._layouts[scope] = DataLayout.at(scope)
-            if self._given_layout is not None:
-                layout.read_llvm(self._given_layout)
             if self._given_stack_space is not None:
                 layout.stack_space = self._given_stack_space
         return layout
-
-    @property
-    def stack_space(self) -> int:
-        return self.layout.stack_space
 
     def pointer_bitwidth(self, space: int = 0) -> int:
         return self.layout.pointer_bitwidth(space)

@@ -14,9 +14,8 @@ from xdsl.rewriter import Rewriter
 from xgpu.analysis.launch_bounds import BoundsAnalysis, runs_unconditionally
 from xgpu.dialects import gpu
 from xgpu.dialects.core import arith, func, memref
-from xgpu.dialects.core.elementwise import element_of
-from xgpu.dialects.llvm import is_integer
 from xgpu.errors import Error
+from xgpu.transforms.combining import combination
 from xgpu.transforms.conversion import ConversionRewriter, RuleSet
 from xgpu.transforms.conversion.control_flow import guarded
 
@@ -28,26 +27,6 @@ RULES = RuleSet[[BoundsAnalysis, set[Operation], bool]]()
 
 _MOST_SEQUENTIAL_LOADS = 8
 """Up to this many subtotals, loading them all takes fewer steps than a second butterfly."""
-
-_COMBINERS = {
-    "add": (arith.AddiOp, arith.AddfOp),
-    "mul": (arith.MuliOp, arith.MulfOp),
-    "minui": (arith.MinUIOp,),
-    "minsi": (arith.MinSIOp,),
-    "maxui": (arith.MaxUIOp,),
-    "maxsi": (arith.MaxSIOp,),
-    "and": (arith.AndIOp,),
-    "or": (arith.OrIOp,),
-    "xor": (arith.XOrIOp,),
-    "minnumf": (arith.MinnumfOp,),
-    "maxnumf": (arith.MaxnumfOp,),
-    "minimumf": (arith.MinimumfOp,),
-    "maximumf": (arith.MaximumfOp,),
-}
-
-
-def combination(operation: gpu.AllReduceOperation, one: SSAValue, other: SSAValue) -> Operation:
-    return _COMBINERS[operation][0 if is_integer(element_of(one.type)) else -1](one, other)
 
 
 def unconditional_collectives(root: Operation) -> set[Operation]:

@@ -22,6 +22,7 @@ from xgpu.transforms.to_llvm import math
 from xgpu.transforms.to_llvm.func import C_INTERFACE
 
 from . import all_reduce, functions, indices, subgroups
+from .address_spaces import add_gpu_spaces
 from .vendor import VendorLowering
 
 _RARE_DIALECTS = ("complex", "vector")
@@ -104,12 +105,7 @@ class GpuLoweringPass(ConversionPass, ABC):
             bare_pointers=self.use_bare_ptr_memref_call_conv,
             stack_space=vendor.private_space,
         )
-        spaces = {
-            gpu.AddressSpace.GLOBAL: vendor.global_space,
-            gpu.AddressSpace.WORKGROUP: vendor.workgroup_space,
-            gpu.AddressSpace.PRIVATE: vendor.private_space,
-        }
-        types.add_memory_space(gpu.AddressSpaceAttr, lambda space: spaces[space.data])
+        add_gpu_spaces(types, vendor)
         return types
 
 

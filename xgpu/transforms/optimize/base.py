@@ -14,7 +14,7 @@ from xgpu.analysis.intervals import Interval
 from xgpu.analysis.launch_bounds import BoundsAnalysis, is_function
 from xgpu.dialects import gpu
 from xgpu.targets import NVIDIA, find_chip
-from xgpu.transforms.base import Pass
+from xgpu.transforms.base import Pass, child_ops
 from xgpu.transforms.conversion.data_layout import DataLayout
 from xgpu.transforms.editing import Emitter, constant_of
 from xgpu.transforms.effects import Effects, effects_of, is_dead
@@ -24,7 +24,7 @@ def device_modules(root: Operation) -> Iterator[gpu.ModuleOp]:
     if isinstance(root, gpu.ModuleOp):
         yield root
     elif not is_function(root):
-        for op in [op for region in root.regions for block in region.blocks for op in block.ops]:
+        for op in child_ops(root):
             yield from device_modules(op)
 
 

@@ -8,11 +8,12 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import ConstantLike
 
 from xgpu.analysis.integer_ranges import OPERATION_OF, IntegerRanges
-from xgpu.analysis.intervals import TRUE, Interval, ceil_divide, compare, subtract
+from xgpu.analysis.intervals import TRUE, Interval, compare, subtract
 from xgpu.analysis.launch_bounds import BoundsAnalysis
 from xgpu.analysis.linear_forms import LinearForm, LinearForms
 from xgpu.dialects import gpu
 from xgpu.dialects.core import arith, scf
+from xgpu.integers import ceil_divide
 from xgpu.transforms.base import ops_within
 from xgpu.transforms.editing import Emitter, inline_block, replace_op
 

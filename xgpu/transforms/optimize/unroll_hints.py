@@ -8,10 +8,11 @@ from xdsl.ir import Operation, Region
 from xdsl.traits import ConstantLike, IsTerminator
 
 from xgpu.analysis.integer_ranges import OPERATION_OF, IntegerRanges
-from xgpu.analysis.intervals import Interval, ceil_divide, subtract
+from xgpu.analysis.intervals import Interval, subtract
 from xgpu.dialects import llvm
 from xgpu.dialects.core import scf
 from xgpu.dialects.utils import Convergent
+from xgpu.integers import ceil_divide
 
 from .base import RangePass
 

@@ -1,12 +1,11 @@
 """Building vector and arith ops."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import Any, Protocol
 
 from xdsl.dialects.builtin import (
-    AnyFloat,
     BytesAttr,
     DenseIntOrFPElementsAttr,
     FixedBitwidthType,
@@ -14,7 +13,7 @@ from xdsl.dialects.builtin import (
     IntegerAttr,
     VectorType,
 )
-from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.ir import Attribute, SSAValue
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import arith, memref, ub, vector
@@ -23,24 +22,8 @@ from xgpu.dialects.core.vector import shape_of
 from xgpu.dialects.utils import scalar_of
 from xgpu.dialects.utils.constants import constant_integer
 from xgpu.dialects.utils.literals import element_size
+from xgpu.transforms.combining import combination
 from xgpu.transforms.conversion import ConversionRewriter
-
-_COMBINERS: dict[Kind, Callable[[SSAValue, SSAValue], Operation]] = {
-    Kind.ADD: arith.AddiOp,
-    Kind.MUL: arith.MuliOp,
-    Kind.AND: arith.AndIOp,
-    Kind.OR: arith.OrIOp,
-    Kind.XOR: arith.XOrIOp,
-    Kind.MINSI: arith.MinSIOp,
-    Kind.MINUI: arith.MinUIOp,
-    Kind.MAXSI: arith.MaxSIOp,
-    Kind.MAXUI: arith.MaxUIOp,
-    Kind.MINNUMF: arith.MinnumfOp,
-    Kind.MAXNUMF: arith.MaxnumfOp,
-    Kind.MINIMUMF: arith.MinimumfOp,
-    Kind.MAXIMUMF: arith.MaximumfOp,
-}
-_FLOAT_COMBINERS = _COMBINERS | {Kind.ADD: arith.AddfOp, Kind.MUL: arith.MulfOp}
 
 
 class _Part(Protocol):
@@ -158,8 +141,7 @@ class Builder:
         return other if mask is None else self.emit(arith.AndIOp(mask, other))
 
     def combine(self, kind: Kind, left: SSAValue, right: SSAValue) -> SSAValue:
-        table = _FLOAT_COMBINERS if isinstance(scalar_of(left), AnyFloat) else _COMBINERS
-        return self.emit(table[kind](left, right))
+        return self.emit(combination(kind, left, right))
 
     def reduce(
         self, kind: Kind, row: SSAValue, acc: SSAValue | None, mask: SSAValue | None
