@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, cast
 
 from xdsl.dialects.builtin import IndexType, IntegerAttr, IntegerType, Signedness
-from xdsl.ir import Attribute, Operation, Region, SSAValue
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.ir.affine import (
     AffineBinaryOpExpr,
     AffineBinaryOpKind,
@@ -19,6 +19,7 @@ from xdsl.ir.affine import (
 
 from xgpu.dialects import gpu
 from xgpu.dialects.core import affine, arith, index, memref, scf
+from xgpu.syntax.dominance import reverse_postorder
 
 from . import intervals
 from .intervals import FALSE, TRUE, Interval
@@ -75,7 +76,7 @@ class IntegerRanges:
     def __init__(self, function: Operation, index_bitwidth: int, bounds: BoundsAnalysis) -> None:
         self.index_bitwidth = index_bitwidth
         self.ops: list[Operation] = []
-        """All in the function, each before those inside it."""
+        """All in the function, each before those that it holds or dominates."""
         self._bounds = bounds
         self._defined: dict[SSAValue, Interval] = {}
         self._guarded: dict[SSAValue, Interval] = {}
@@ -106,7 +107,7 @@ class IntegerRanges:
         return known
 
     def _walk(self, region: Region) -> None:
-        for block in region.blocks:
+        for block in _definitions_first(region):
             for op in block.ops:
                 self.ops.append(op)
                 if self._guarded:
@@ -278,6 +279,13 @@ class IntegerRanges:
             tuple(map(choose, shape, made.sizes)),
             tuple(map(choose, strides, made.strides)),
         )
+
+
+def _definitions_first(region: Region) -> Iterable[Block]:
+    """A range that is taken before those of the operands would disagree with a later look."""
+    if (entry := region.first_block) is None or entry is region.last_block:
+        return region.blocks
+    return dict.fromkeys([*reverse_postorder(entry), *region.blocks])
 
 
 def _counter(lower: Interval, upper: Interval, step: Interval) -> Interval:

@@ -57,6 +57,22 @@ gpu.module @device {
     gpu.return
   }
 
+  // The product needs all 32 bits, whichever block comes first in the text.
+  // CHECK-LABEL: @use_above_definition
+  // CHECK:       %[[PRODUCT:.*]] = arith.muli {{.*}} : i32
+  // CHECK-NEXT:  arith.extui %[[PRODUCT]]
+  gpu.func @use_above_definition(%x: i16, %out: memref<i64>) kernel {
+    cf.br ^define
+  ^use:
+    %factor = arith.constant 65536 : i64
+    %product = arith.muli %wide, %factor : i64
+    memref.store %product, %out[] : memref<i64>
+    gpu.return
+  ^define:
+    %wide = arith.extui %x : i16 to i64
+    cf.br ^use
+  }
+
   // CHECK-LABEL: @addresses
   // CHECK:       arith.muli {{.*}} : i32
   // CHECK-NEXT:  %[[START:.*]] = arith.index_castui
