@@ -174,6 +174,7 @@ def _drop_operands(launch: gpu.LaunchFuncOp, kept: Sequence[int]) -> None:
         cluster=launch.cluster_size,
         dynamic_shared_bytes=launch.dynamicSharedMemorySize,
         stream=launch.asyncObject,
+        after=launch.asyncDependencies,
     )
     Emitter.before(launch).op(shorter).attributes |= launch.attributes
     replace_op(launch, ())
