@@ -9,7 +9,7 @@ from xdsl.ir import Operation
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.utils import SymbolNamer, rename_references, symbol_name
 from xgpu.errors import Error, Note
-from xgpu.transforms.base import Pass
+from xgpu.transforms.base import Pass, child_ops
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class MergeModulesPass(Pass):
     name: ClassVar[str] = "gpu-merge-modules"
 
     def run(self, root: Operation) -> None:
-        children = [op for region in root.regions for block in region.blocks for op in block.ops]
+        children = child_ops(root)
         modules = [op for op in children if isinstance(op, gpu.ModuleOp)]
         if len(modules) < 2:
             return
@@ -68,7 +68,10 @@ def _move(
         op.detach()
         if (name := symbol_name(op)) is not None:
             if _is_external(op) and (same := symbols.get(name)) is not None:
-                if (type(op), op.properties) == (type(same), same.properties):
+                if _is_external(same) and (type(op), op.properties) == (
+                    type(same),
+                    same.properties,
+                ):
                     continue
                 notes = [Note.at(same, "it is something else here")]
                 raise Error.at(op, f"cannot join modules that disagree on @{name}", notes=notes)

@@ -43,3 +43,15 @@ gpu.module @second {
   // expected-error @+1 {{cannot join modules that disagree on @outside}}
   func.func private @outside(i32)
 }
+
+// -----
+
+// A declaration names a function of a library, and not another module's own.
+gpu.module @defines {
+  // expected-note @+1 {{it is something else here}}
+  func.func private @outside() { return }
+}
+gpu.module @declares {
+  // expected-error @+1 {{cannot join modules that disagree on @outside}}
+  func.func private @outside()
+}
