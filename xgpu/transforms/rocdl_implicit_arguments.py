@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import ClassVar, cast
 
-from xdsl.dialects.builtin import IntegerType, i8, i16, i32
+from xdsl.dialects.builtin import IntegerAttr, IntegerType, i8, i16, i32
 from xdsl.ir import Operation, SSAValue
+from xdsl.utils.hints import isa
 
-from xgpu.dialects import llvm, rocdl
+from xgpu.dialects import gpu, llvm, rocdl
 from xgpu.targets import AMD
+from xgpu.transforms.base import ops_within
 from xgpu.transforms.conversion import (
     ConversionPass,
     ConversionRewriter,
@@ -24,13 +26,26 @@ RULES = RuleSet[[]]()
 class ReadImplicitArgumentsPass(ConversionPass):
     """
     Replaces `rocdl.workgroup.dim.*` and `rocdl.grid.dim.*`, which become calls into ockl, with
-    loads from the kernel's implicit arguments. It needs code object version 5 or later.
+    loads from the kernel's implicit arguments. A module for code object version 4, which has
+    none, stays as it is.
     """
 
     name: ClassVar[str] = "rocdl-read-implicit-arguments"
 
     def run(self, root: Operation) -> None:
-        convert(root, [*self.patterns, RULES])
+        old = filter(_is_for_version_4, ops_within(root, gpu.ModuleOp))
+        kept = {op for module in old for op in module.walk()}
+        convert(root, [*self.patterns, RULES.where(lambda op: op not in kept)])
+
+
+def _is_for_version_4(module: gpu.ModuleOp) -> bool:
+    """A module flag overrides the targets, as it does when code is generated."""
+    lists = (op.flags for op in module.body.block.ops if isinstance(op, llvm.ModuleFlagsOp))
+    for flag in (flag for flags in lists for flag in flags):
+        if flag.key.data == "amdhsa_code_object_version" and isa(flag.value, IntegerAttr):
+            return flag.value.value.data == 400
+    targets = (each for each in module.targets or () if isinstance(each, rocdl.TargetAttr))
+    return any(target.abi.data == "400" for target in targets)
 
 
 @RULES.on(rocdl.BlockDimOp, rocdl.GridDimOp)

@@ -15,3 +15,12 @@ gpu.module @sizes [#nvvm.target, #rocdl.target<flags = {daz}>] {
     llvm.return %1 : i64
   }
 }
+
+// CHECK: gpu.module @version4
+gpu.module @version4 [#rocdl.target<abi = "400">] {
+  llvm.func @read() -> i64 {
+    // CHECK: rocdl.grid.dim.z
+    %0 = rocdl.grid.dim.z : i64
+    llvm.return %0 : i64
+  }
+}
