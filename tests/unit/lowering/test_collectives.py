@@ -164,3 +164,14 @@ def test_rotate_a_vector_and_number_subgroups(chip):
     assert (
         run(kernel(chip, "i16", body), values) == moved + values // width * (128 // width)
     ).all()
+
+
+@pytest.mark.parametrize("block", [32, None])
+def test_subgroup_reduce_adds_small_floats_as_floats(block):
+    body = """
+        %small = arith.truncf %value : f32 to f8E4M3FN
+        %sum = gpu.subgroup_reduce add %small cluster(size = 4) : (f8E4M3FN) -> f8E4M3FN
+        %result = arith.extf %sum : f8E4M3FN to f32"""
+    values = numbers(32, "f32")
+    sums = values.reshape(-1, 4).sum(axis=1).repeat(4)
+    assert (run(kernel("sm_90", "f32", body, block=block), values) == sums).all()

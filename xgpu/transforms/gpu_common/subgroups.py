@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import cast
 
-from xdsl.dialects.builtin import IntegerType, f64, i32, i64
+from xdsl.dialects.builtin import AnyFloat, IntegerType, f64, i32, i64
 from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects import gpu, llvm
+from xgpu.dialects.core.elementwise import element_of
 from xgpu.errors import Error
+from xgpu.transforms.combining import combination
 from xgpu.transforms.conversion import (
     ConversionRewriter,
     Replacement,
@@ -18,7 +20,6 @@ from xgpu.transforms.conversion import (
 )
 from xgpu.transforms.conversion.packing import map_words
 
-from .all_reduce import combination
 from .vendor import VendorLowering
 
 RULES = RuleSet[[VendorLowering, set[Operation]]]()
@@ -85,12 +86,20 @@ def lower_subgroup_reduce(
     offsets = [stride << step for step in range(size.bit_length() - 1)]
     is_uniform = op.uniform is not None or op in unconditional
     threads = lowering.bounds.at(op).threads.exact
+    # A small float is lowered to an integer, whose sum would be another.
+    is_float = isinstance(element_of(op.value.type), AnyFloat)
     value = rewriter.lowered(op.value)
+    computed = op.value.type if is_float else value.type
+
+    def combine(one: SSAValue, other: SSAValue) -> SSAValue:
+        operands = (rewriter.cast(each, computed) for each in (one, other))
+        return rewriter.lowered(emit(combination(op.op.data, *operands)))
+
     if is_uniform and threads is not None and threads % width == 0:
         for offset in offsets:
             by, whole = (integer_constant(rewriter, number, i32) for number in (offset, width))
             shuffle = rewriter.insert(gpu.ShuffleOp(value, by, whole, gpu.ShuffleMode.XOR))
-            value = emit(combination(op.op.data, value, shuffle.shuffleResult))
+            value = combine(value, shuffle.shuffleResult)
         return value
     # Lanes may be missing. Each step joins two groups, all of whose active lanes hold their
     # group's total, so any active lane of the other group will do as a partner.
@@ -102,7 +111,7 @@ def lower_subgroup_reduce(
         partners = lanes.active_among(members, other)
         exists = emit(llvm.ICmpOp(partners, integer_constant(rewriter, 0, lanes.mask_type), "ne"))
         partner = emit(llvm.SelectOp(exists, lanes.first_of(partners), lane))
-        combined = emit(combination(op.op.data, value, lanes.read(value, partner)))
+        combined = combine(value, lanes.read(value, partner))
         value = emit(llvm.SelectOp(exists, combined, value))
         members, joined = members | members << offset, joined | offset
     return value

@@ -8,6 +8,7 @@ from xdsl.dialects import complex
 from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects import llvm
+from xgpu.errors import Error
 from xgpu.transforms.conversion import (
     ConversionRewriter,
     Replacement,
@@ -41,7 +42,10 @@ class _Parts:
         self._op, self._rewriter = op, rewriter
 
     def of(self, number: SSAValue) -> list[SSAValue]:
-        return fields_of(self._rewriter, self._rewriter.lowered(number))
+        parts = fields_of(self._rewriter, self._rewriter.lowered(number))
+        if not llvm.is_float(parts[0].type):
+            raise Error(f"LLVM has no arithmetic on {number.type}", hint="extend its parts to f32")
+        return parts
 
     def apply(self, kind: Callable[..., Operation], *operands: SSAValue) -> SSAValue:
         return self._rewriter.emit(kind(*operands, fastmath=fastmath_of(self._op)))
