@@ -22,6 +22,8 @@ def values(*types):
 
 def selects(op, chip):
     """The cases have gfx12's WMMA operands and an f64 maximum, which some chips lack."""
+    if op.name.startswith("rocdl.mfma.") and op.res.type != op.args[2].type:
+        return False  # the case of a mistyped result, which must stay unused
     if chip.startswith("gfx11") and isinstance(op, rocdl.WmmaOp):
         return False
     if op.name.endswith("atomic.fmax") and chip in ("gfx1100", "gfx1201"):
