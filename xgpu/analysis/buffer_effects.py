@@ -12,7 +12,7 @@ from xgpu.dialects.core import memref
 from xgpu.dialects.core.elementwise import element_of
 from xgpu.dialects.utils import Convergent, symbol_name
 
-from .launch_bounds import is_function
+from .functions import defined_functions
 from .references import CALLS, reachable, references
 
 
@@ -60,10 +60,7 @@ class BufferEffects:
 
 def buffer_effects(module: Operation) -> dict[Operation, BufferEffects]:
     """Of each function in `module` that has a body."""
-    functions = [
-        op for op in module.regions[0].block.ops if is_function(op) and op.regions[0].first_block
-    ]
-    order = functions
+    order = functions = defined_functions(module)
     if len(functions) > 1:
         defined = set(functions)
         order = [op for op in reversed(reachable(references(module), functions)) if op in defined]

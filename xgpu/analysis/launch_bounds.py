@@ -6,7 +6,6 @@ from typing import TypeGuard
 
 from xdsl.dialects.builtin import I32, ArrayAttr, DenseArrayBase, IntegerAttr, StringAttr, i32
 from xdsl.ir import Attribute, Operation
-from xdsl.traits import CallableOpInterface
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
@@ -17,6 +16,7 @@ from xgpu.integers import ceil_divide
 from xgpu.targets import AMD, NVIDIA, Vendor
 
 from .bounds import AXES, INFERENCE, LaunchBounds, Limit, Size
+from .functions import is_function, is_kernel
 
 SHAPES = ("block", "grid", "cluster")
 
@@ -25,21 +25,10 @@ MAX_THREADS = "xgpu.max_threads"
 INFERRED = "xgpu.inferred"
 """Lists the attributes of a function that inference wrote."""
 
-_KERNEL_MARKS = (gpu.KERNEL, "nvvm.kernel", "rocdl.kernel")
-
 
 def range_attributes(shape: str) -> tuple[str, str]:
     """The names under which a function states the least and the most of each size."""
     return f"xgpu.min_{shape}_size", f"xgpu.max_{shape}_size"
-
-
-def is_kernel(op: Operation) -> bool:
-    """Before or after lowering."""
-    return any(mark in op.attributes for mark in _KERNEL_MARKS)
-
-
-def is_function(op: Operation) -> bool:
-    return bool(op.regions) and op.has_trait(CallableOpInterface, value_if_unregistered=False)
 
 
 def stated_bounds(scope: Operation, vendor: Vendor | None = None) -> LaunchBounds:

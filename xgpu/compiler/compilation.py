@@ -9,7 +9,8 @@ from xdsl.ir import Block, Region
 from xdsl.passes import ModulePass
 
 from xgpu.analysis.facts import LaunchFacts
-from xgpu.analysis.launch_bounds import check_site, function_bounds, is_function, is_kernel
+from xgpu.analysis.functions import is_function, is_kernel
+from xgpu.analysis.launch_bounds import check_site, function_bounds
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.compiler.default_pipeline import SHARED_STAGES, SITE_STAGE, default_pipeline
 from xgpu.compiler.device_code import DeviceCode

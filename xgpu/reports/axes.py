@@ -12,7 +12,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.utils.arg_spec import ArgSpec
 
 from xgpu import api
-from xgpu.analysis.launch_bounds import is_kernel
+from xgpu.analysis.functions import is_kernel
 from xgpu.compiler.inputs import Input, own_copy, read_source
 from xgpu.compiler.options import Options
 from xgpu.compiler.pipeline import Pipeline, Stage, is_stock

@@ -4,7 +4,7 @@ import re
 
 from xdsl.dialects.builtin import StringAttr, SymbolRefAttr
 
-from xgpu.analysis.launch_bounds import is_kernel
+from xgpu.analysis.functions import is_kernel
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.utils import SymbolNamer, rename_references
 from xgpu.errors import Error

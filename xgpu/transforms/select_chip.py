@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, ClassVar, cast
 from xdsl.dialects.builtin import ArrayAttr, IntAttr, StringAttr
 from xdsl.ir import Attribute, Operation
 
-from xgpu.analysis.launch_bounds import is_kernel, stated_bounds
+from xgpu.analysis.functions import is_kernel
+from xgpu.analysis.launch_bounds import stated_bounds
 from xgpu.analysis.missing_passes import cannot_lower
 from xgpu.dialects import DIALECTS, gpu, llvm
 from xgpu.dialects.utils import StructAttr, reachable_symbols, symbol_name

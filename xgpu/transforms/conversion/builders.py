@@ -130,10 +130,11 @@ def declare_function(
     name: str,
     inputs: Sequence[Attribute],
     output: Attribute | None = None,
+    point: InsertPoint | None = None,
 ) -> llvm.FuncOp:
-    """The external function `name`, which is declared in the nearest module if it is not yet."""
+    """The external function `name`, which is declared at `point` if the nearest module lacks it."""
     type = llvm.FunctionType(inputs, output)
-    function = rewriter.declare(name, lambda: llvm.FuncOp(name, type))
+    function = rewriter.declare(name, lambda: llvm.FuncOp(name, type), point)
     if not isinstance(function, llvm.FuncOp) or function.function_type != type:
         raise Error(
             f"lowering needs '{name}' to be an llvm.func of type {type}",
@@ -147,7 +148,8 @@ def call_function(
     name: str,
     arguments: Sequence[SSAValue],
     output: Attribute | None = None,
+    point: InsertPoint | None = None,
 ) -> Sequence[SSAValue]:
     """Call an external function, and return its results: none or one."""
-    function = declare_function(rewriter, name, [value.type for value in arguments], output)
+    function = declare_function(rewriter, name, [value.type for value in arguments], output, point)
     return rewriter.insert(llvm.CallOp.to(function, arguments)).results

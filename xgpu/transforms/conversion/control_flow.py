@@ -7,7 +7,7 @@ from typing import cast
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.rewriter import InsertPoint
 
-from xgpu.analysis.launch_bounds import is_function
+from xgpu.analysis.functions import is_function
 from xgpu.dialects import llvm
 from xgpu.dialects.core import cf, scf
 from xgpu.transforms.editing import require_room_for_blocks, split_before

@@ -8,7 +8,8 @@ from importlib import import_module
 from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Operation
 
-from xgpu.analysis.launch_bounds import check_site, is_function, is_kernel, stated_bounds
+from xgpu.analysis.functions import is_function, is_kernel
+from xgpu.analysis.launch_bounds import check_site, stated_bounds
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.dialects import gpu
 from xgpu.dialects.core import func

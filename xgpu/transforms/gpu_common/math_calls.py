@@ -9,7 +9,11 @@ from xdsl.rewriter import InsertPoint
 from xgpu.dialects import llvm
 from xgpu.dialects.core import arith, math
 from xgpu.dialects.core.elementwise import element_of
-from xgpu.transforms.conversion import ConversionRewriter, declare_function, integer_constant
+from xgpu.transforms.conversion import (
+    ConversionRewriter,
+    call_function,
+    integer_constant,
+)
 from xgpu.transforms.to_llvm.unrolling import ScalarRule, per_element
 
 from .placement import function_around
@@ -48,11 +52,7 @@ def call_library(
     output: Attribute | None,
 ) -> Sequence[SSAValue]:
     """As in MLIR, the declaration goes right before the first function that needs it."""
-    inputs = [argument.type for argument in arguments]
-    point = InsertPoint.before(function_around(op))
-    rewriter.declare(name, lambda: llvm.FuncOp(name, llvm.FunctionType(inputs, output)), point)
-    function = declare_function(rewriter, name, inputs, output)
-    return rewriter.insert(llvm.CallOp.to(function, arguments)).results
+    return call_function(rewriter, name, arguments, output, InsertPoint.before(function_around(op)))
 
 
 def lower_to_call(

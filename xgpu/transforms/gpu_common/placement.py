@@ -4,7 +4,7 @@ from xdsl.dialects.builtin import IntegerType
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.rewriter import InsertPoint
 
-from xgpu.analysis.launch_bounds import is_function
+from xgpu.analysis.functions import is_function
 from xgpu.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter, integer_constant, stack_allocate
 from xgpu.transforms.conversion.control_flow import inserting_at

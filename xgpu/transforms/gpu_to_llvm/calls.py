@@ -24,10 +24,8 @@ def call(
     rewriter: ConversionRewriter, name: str, *arguments: SSAValue, returns: Attribute | None = None
 ) -> Sequence[SSAValue]:
     """Call a function of the runtime library, which is declared at the end of the module."""
-    type = llvm.FunctionType([value.type for value in arguments], returns)
     end = InsertPoint.at_end(rewriter.symbol_table().regions[0].block)
-    rewriter.declare(name, lambda: llvm.FuncOp(name, type), end)
-    return call_function(rewriter, name, arguments, returns)
+    return call_function(rewriter, name, arguments, returns, end)
 
 
 def stream_of(op: gpu.AsyncOp, rewriter: ConversionRewriter, settings: Settings) -> SSAValue | None:

@@ -19,8 +19,8 @@ from xdsl.rewriter import InsertPoint
 
 from xgpu.analysis.buffer_effects import VIEWS
 from xgpu.analysis.facts import MAX_ALIGNMENT, ArgumentFacts, BufferFacts, LaunchFacts
+from xgpu.analysis.functions import defined_functions, is_function, is_kernel
 from xgpu.analysis.integer_ranges import IntegerRanges, is_signless
-from xgpu.analysis.launch_bounds import is_function, is_kernel
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import arith, memref
@@ -29,14 +29,7 @@ from xgpu.transforms.base import Pass
 from xgpu.transforms.editing import Emitter, splat_attribute
 from xgpu.transforms.gpu_common.argument_attributes import ALIGN, DISTINCT
 
-from .base import (
-    defined_functions,
-    device_modules,
-    dictionaries_of,
-    entry_of,
-    integer_in,
-    set_dictionaries,
-)
+from .base import device_modules, dictionaries_of, entry_of, integer_in, set_dictionaries
 from .sites import HostRanges
 
 

@@ -9,9 +9,10 @@ from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, IntegerAttr
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 
+from xgpu.analysis.functions import defined_functions, is_function
 from xgpu.analysis.integer_ranges import IntegerRanges
 from xgpu.analysis.intervals import Interval
-from xgpu.analysis.launch_bounds import BoundsAnalysis, is_function
+from xgpu.analysis.launch_bounds import BoundsAnalysis
 from xgpu.dialects import gpu
 from xgpu.targets import NVIDIA, find_chip
 from xgpu.transforms.base import Pass, child_ops
@@ -26,10 +27,6 @@ def device_modules(root: Operation) -> Iterator[gpu.ModuleOp]:
     elif not is_function(root):
         for op in child_ops(root):
             yield from device_modules(op)
-
-
-def defined_functions(module: gpu.ModuleOp) -> list[Operation]:
-    return [op for op in module.body.block.ops if is_function(op) and op.regions[0].first_block]
 
 
 def entry_of(function: Operation) -> Block:

@@ -13,14 +13,13 @@ from xdsl.ir import Attribute, Operation
 from xdsl.utils.hints import isa
 
 from xgpu.analysis.bounds import LaunchBounds, Size
+from xgpu.analysis.functions import is_function, is_kernel
 from xgpu.analysis.intervals import Interval
 from xgpu.analysis.launch_bounds import (
     INFERRED,
     MAX_THREADS,
     SHAPES,
     check_site,
-    is_function,
-    is_kernel,
     range_attributes,
     stated_bounds,
 )

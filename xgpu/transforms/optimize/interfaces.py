@@ -7,7 +7,8 @@ from typing import ClassVar
 from xdsl.dialects.builtin import DenseArrayBase, StringAttr, SymbolRefAttr, UnitAttr, i32
 from xdsl.ir import Operation, SSAValue
 
-from xgpu.analysis.launch_bounds import is_kernel, stated_bounds
+from xgpu.analysis.functions import defined_functions, is_kernel
+from xgpu.analysis.launch_bounds import stated_bounds
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.dialects import gpu, llvm
 from xgpu.transforms.base import Pass
@@ -15,7 +16,6 @@ from xgpu.transforms.editing import Emitter, replace_op
 from xgpu.transforms.gpu_common.argument_attributes import KEPT_FIELDS
 
 from .base import (
-    defined_functions,
     device_modules,
     dictionaries_of,
     entry_of,

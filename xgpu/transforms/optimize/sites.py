@@ -2,8 +2,9 @@
 
 from xdsl.ir import Operation
 
+from xgpu.analysis.functions import is_function
 from xgpu.analysis.integer_ranges import IntegerRanges
-from xgpu.analysis.launch_bounds import BoundsAnalysis, is_function
+from xgpu.analysis.launch_bounds import BoundsAnalysis
 from xgpu.transforms.conversion.data_layout import DataLayout
 
 

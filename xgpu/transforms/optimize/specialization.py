@@ -5,7 +5,8 @@ from xdsl.ir import Block, Operation
 from xdsl.utils.hints import isa
 
 from xgpu.analysis.facts import BufferFacts, LaunchFacts
-from xgpu.analysis.launch_bounds import is_kernel, stated_bounds
+from xgpu.analysis.functions import defined_functions, is_kernel
+from xgpu.analysis.launch_bounds import stated_bounds
 from xgpu.analysis.references import reachable, references
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import memref
@@ -13,7 +14,7 @@ from xgpu.dialects.utils import symbol_name
 from xgpu.targets import NVIDIA
 
 from .arguments import assume_arguments
-from .base import defined_functions, integer_in
+from .base import integer_in
 from .infer_launch_bounds import Extents, bound_callees, state
 from .interfaces import SPECIALIZED
 
