@@ -42,6 +42,14 @@ gpu.module @device {
     gpu.return
   }
 
+  // Threads share this buffer across a barrier, whatever was declared.
+  // CHECK:     @declared_but_shared(%arg0: memref<f32>, %arg1: f32)
+  gpu.func @declared_but_shared(%a: !cell {llvm.noalias}, %x: f32) kernel {
+    memref.store %x, %a[] : !cell
+    gpu.barrier
+    gpu.return
+  }
+
   // CHECK:     @declared(%arg0: memref<f32> {xgpu.align = 16 : i64, xgpu.noalias, xgpu.readonly}, %arg1: memref<f32>)
   // LLVM:      @declared(ptr %0, ptr {{.*}}noalias{{[^,]*}} %1, i64 %2, ptr %3, ptr %4, i64 %5)
   // LLVM:      load float, ptr %1{{.*}} !invariant.load

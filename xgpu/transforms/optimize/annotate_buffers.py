@@ -45,8 +45,9 @@ def _annotate_arguments(function: gpu.FuncOp, effects: BufferEffects) -> None:
             continue
         is_written = argument in effects.written
         # LLVM moves accesses to a noalias buffer across barriers, as if no other thread had it.
-        is_private = not effects.is_opaque and not (is_written and effects.synchronises)
-        if own.pop("llvm.noalias", None) is not None or (DISTINCT in own and is_private):
+        is_shared = is_written and effects.synchronises
+        is_declared = own.pop("llvm.noalias", None) is not None
+        if not is_shared and (is_declared or (DISTINCT in own and not effects.is_opaque)):
             own[NOALIAS] = UnitAttr()
         if not is_written and "llvm.writeonly" not in own:
             own[READONLY] = UnitAttr()
