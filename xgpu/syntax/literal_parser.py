@@ -182,7 +182,7 @@ class LiteralParser(Parser):
     def _parse_builtin_densearray_attr(self) -> DenseArrayBase[Any]:
         with self.in_angle_brackets():
             start, type = self.pos, self.parse_type()
-            if not isinstance(type, IntegerType | AnyFloat):
+            if not isa(type, IntegerType | AnyFloat):
                 self.raise_error("the elements of an array must be integers or floats", start)
             numbers: list[_Number] = []
             if self.parse_optional_punctuation(":"):
