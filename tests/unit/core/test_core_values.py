@@ -11,10 +11,10 @@ import pytest
 from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.compiler.passes import find_pass
 from xgpu.dialects import make_context
+from xgpu.dialects.utils.constants import constant_attribute
 from xgpu.syntax.parser import parse
 from xgpu.syntax.source import Source
 from xgpu.syntax.verifier import verify
-from xgpu.transforms.constants import constant_attribute
 from xgpu.transforms.conversion import TypeConverter, convert
 from xgpu.transforms.to_llvm import arith, cf, func, index
 from xgpu.transforms.to_llvm import math as math_rules
