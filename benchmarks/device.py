@@ -69,7 +69,7 @@ class Device:
         function = self._call("cuModuleGetFunction", self._load(build), build.symbol.encode())
         arguments = (function, *build.grid, *build.block, 0, self._stream)
 
-        def start(_keep_alive: object = values) -> None:
+        def start(_held: object = values) -> None:
             self._call("cuLaunchKernel", *arguments, ctypes.addressof(pointers), 0)
 
         return start
