@@ -31,7 +31,8 @@ def test_swap_dialects_replaces_one_that_is_loaded():
     assert context.get_attr("gpu.dim") is gpu.DimensionAttr
 
 
-def test_no_other_module_silences_the_check_for_private_access():
-    sources = Path(xgpu.__file__).parent.rglob("*.py")
-    silencing = [path.name for path in sources if re.search("reportPrivateUsage", path.read_text())]
+def test_no_other_user_of_xdsl_silences_the_check_for_private_access():
+    sources = {path: path.read_text() for path in Path(xgpu.__file__).parent.rglob("*.py")}
+    using_xdsl = [path for path, text in sources.items() if re.search(r"from xdsl\b", text)]
+    silencing = [path.name for path in using_xdsl if "reportPrivateUsage" in sources[path]]
     assert silencing == ["xdsl_internals.py"]

@@ -67,7 +67,8 @@ def test_names_and_strings_stay_text():
         }}""")
     text = MachineCode(to_llvm_ir(module, line_tables=True), find_chip("sm_90")).optimized_llvm_ir
     spelt = name.replace(r"\5C", "\\\\")
-    for piece in (f'@"g{spelt}"', f'@"f{spelt}"', f'c"{spelt}\\000\\00"', f'filename: "{spelt}"'):
+    path = spelt.replace(r"\0A", "?")  # a line break would end a comment in PTX
+    for piece in (f'@"g{spelt}"', f'@"f{spelt}"', f'c"{spelt}\\000\\00"', f'filename: "{path}"'):
         assert piece in text
 
 

@@ -120,7 +120,7 @@ def test_checks_take_other_names_but_not_other_operands(tmp_path, scale, checker
     write_test(test := tmp_path / "scale.mlir", scale, "gpu-kernel-outlining")
     output = xgpu.to_text(xgpu.Pipeline.of("gpu-kernel-outlining").run(scale))
     assert passes(checker, test, output.replace("%", "%other_"))
-    assert not passes(checker, test, output.replace("%arg0[%3]", "%arg0[%4]"))
+    assert not passes(checker, test, output.replace("%arg0[%thread_id_x]", "%arg0[%thread_id_y]"))
     assert not passes(checker, test, output.replace("gpu.return", "gpu.barrier\ngpu.return"))
 
 
