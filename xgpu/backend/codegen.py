@@ -15,6 +15,7 @@ from xgpu.targets import AMD, NVIDIA, Chip
 from . import checks, toolchain
 from .amd_definitions import control_constants, geometry_functions
 from .messages import Machine, Optimized
+from .nvidia_definitions import exact_functions
 from .resources import KernelResources, from_amd_assembly, from_ptxas_log
 from .toolchain import Tool
 from .worker import Worker, WorkerDied
@@ -194,8 +195,10 @@ class MachineCode:
         """A module with what the code and the libraries take for granted."""
         options, text = self.options, self.llvm_ir
         if self.chip.vendor == NVIDIA:
-            is_set = options.flush_denormals and "nvvm-reflect-ftz" not in text
-            return _module_flag("nvvm-reflect-ftz", 1) if is_set else ""
+            if options.flush_denormals:
+                return "" if "nvvm-reflect-ftz" in text else _module_flag("nvvm-reflect-ftz", 1)
+            has_library = options.libraries or toolchain.LIBDEVICE in self.tools
+            return "" if has_library else exact_functions(text)
         stated = re.search(r'!"amdhsa_code_object_version", i32 (\d+)', text)
         abi = options.abi_version if stated is None else int(stated[1])
         if abi not in (400, 500, 600):

@@ -41,3 +41,32 @@ def test_every_op_compiles(chip, library, element, lanes):
     code = xgpu.compile(text, chip).compilation.code
     assert code.optimized_llvm_ir.count("store volatile") == len(names) == 46
     assert "k" in code.assembly
+
+
+@pytest.mark.parametrize("type", ["f32", "f64"])
+def test_exact_functions_need_no_libdevice(type, monkeypatch, tmp_path):
+    monkeypatch.setenv("XGPU_LIBDEVICE", str(tmp_path / "nothing"))
+    instructions = {
+        "math.fma %x, %y, %y": "fma.rn",
+        "math.absf %x": "abs",
+        "math.ceil %x": "cvt.rpi",
+        "math.floor %x": "cvt.rmi",
+        "math.roundeven %x": "cvt.rni",
+        "math.copysign %x, %y": "copysign",
+        "arith.maxnumf %x, %y": "max",
+        "arith.minnumf %x, %y": "min",
+    }
+
+    def assembly(op):
+        text = f"""gpu.module @m {{
+          gpu.func @k(%x: {type}, %y: {type}, %out: !llvm.ptr) kernel {{
+            %0 = {op} : {type}
+            llvm.store %0, %out : {type}, !llvm.ptr
+            gpu.return
+          }} }}"""
+        return xgpu.compile(text, "sm_90").assembly
+
+    for op, instruction in instructions.items():
+        assert f"\t{instruction}.{type}" in assembly(op)
+    with pytest.raises(xgpu.Error, match="cannot find libdevice"):
+        assembly("math.exp %x")
