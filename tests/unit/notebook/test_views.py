@@ -53,7 +53,7 @@ def test_markup_in_a_module_stays_text():
     with pytest.raises(xgpu.Error) as caught:
         xgpu.parse(ODD.replace("gpu.printf", "gpu.prinf"))
     pipeline = xgpu.pipeline("sm_90").insert_after("outline", Odd())
-    views = xgpu.parse(ODD), xgpu.compile(ODD, "sm_90"), source_view(ODD, "gfx942"), caught.value
+    views = xgpu.parse(ODD), xgpu.compile(ODD, "sm_90"), source_view(ODD, "sm_90"), caught.value
     for value in (*views, pipeline, pipeline.trace(ODD)):
         page = Page(value)
         assert MARKUP in page.text
