@@ -17,7 +17,6 @@ test: $(VENV)/has-test
 test-mlir: $(VENV)/has-test
 	LLVM_BIN=$(LLVM_BIN) $(BIN)/lit -j $(JOBS) -sv --no-progress-bar -Doracle=mlir tests/filecheck
 
-# With a GPU, the launch is compared with CuPy's: `.venv/bin/pip install cupy-cuda13x`.
 bench: $(VENV)/has-bench
 	LLVM_BIN=$(LLVM_BIN) $(BIN)/python -m benchmarks $(BENCH)
 

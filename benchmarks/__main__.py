@@ -2,7 +2,7 @@
 Compares xgpu with MLIR 22 and nvcc, and prints Markdown. By default it does all that it can.
 
   kernels  check each compiler's kernels on a GPU, and time them there
-  launch   time a repeated launch
+  launch   time launches beside CuPy, on an idle driver if there is no GPU
   compile  time compiling
   static   count registers and instructions
   peers    only write the peers' PTX to the file of --carried, for a machine that lacks them
@@ -18,7 +18,7 @@ import xgpu
 from benchmarks.compile_time import print_compile_times
 from benchmarks.kernel_time import print_kernel_times
 from benchmarks.kernels.workloads import WORKLOADS
-from benchmarks.launch_time import print_launch_overhead, print_launch_times
+from benchmarks.launch_time import print_launch_times
 from benchmarks.launches import Case
 from benchmarks.peers import save_peers
 from benchmarks.programs import describe_programs
@@ -53,7 +53,7 @@ def main(arguments: list[str]) -> int:
     if "kernels" in flags.parts and gpu is not None:
         is_right = print_kernel_times(cases, gpu, flags.carried)
     if "launch" in flags.parts:
-        print_launch_overhead() if gpu is None else print_launch_times(gpu)
+        print_launch_times(gpu)
     for chip in nvidia_chips if "compile" in flags.parts else ():
         print_compile_times(cases, chip)
     for chip in chips if "static" in flags.parts else ():

@@ -1,116 +1,140 @@
-"""What a launch that has been seen before costs on the host."""
+"""What a launch costs on the host, beside CuPy's `RawKernel` with the same arguments."""
 
+import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from statistics import median
 from types import SimpleNamespace
-from unittest import mock
+from typing import Any
 
 import numpy as np
 
 import xgpu
+from benchmarks import idle_driver
 from benchmarks.programs import Gap
 from benchmarks.tables import print_table, ratio
 from xgpu.runtime import cuda
 
-_ROUNDS = 15
+_ROUNDS = 41
 _LAUNCHES_IN_A_SAMPLE = 200  # few enough that the driver's queue never fills
 _THREADS = 32
+_TWO = np.float32(2)
 
-_MLIR = """
-gpu.module @kernels {
-  gpu.func @scale(%x: memref<?xf32>, %y: memref<?xf32>, %a: f32) kernel {
-    %i = gpu.thread_id x
-    %v = memref.load %x[%i] : memref<?xf32>
-    %w = arith.mulf %v, %a : f32
-    memref.store %w, %y[%i] : memref<?xf32>
-    gpu.return
-  }
-}
-"""
-_CUDA = """
-extern "C" __global__ void scale(const float *x, float *y, float a) {
-  y[threadIdx.x] = a * x[threadIdx.x];
-}
-"""
+_Arguments = tuple[Any, ...]
+_Maker = Callable[[int], _Arguments]
+_LaunchAll = Callable[[Sequence[_Arguments]], None]
+_Row = tuple[str, float | Gap, float | Gap]
 
 
-def print_launch_times(gpu: cuda.Gpu) -> None:
+def print_launch_times(gpu: cuda.Gpu | None, rounds: int = _ROUNDS) -> None:
     try:
-        own, peer = _beside_cupy(f"sm_{gpu.major}{gpu.minor}")
+        if gpu is not None:
+            rows = _on_a_gpu(f"sm_{gpu.major}{gpu.minor}", rounds)
+        else:
+            with ProcessPoolExecutor(1, get_context("spawn")) as process:
+                rows = process.submit(_on_the_idle_driver, rounds).result()
     except Gap as gap:
-        own = peer = gap
-    header = ["xgpu", "CuPy's RawKernel", "xgpu / CuPy"]
-    print_table("A repeated launch, in µs", header, [[own, peer, ratio(own, peer)]])
+        rows = [("any", gap, gap)]
+    print_table(
+        f"A launch{' on the idle driver' if gpu is None else ''}, in µs",
+        ["arguments", "xgpu", "CuPy's RawKernel", "xgpu / CuPy"],
+        [(name, own, peer, ratio(own, peer)) for name, own, peer in rows],
+    )
 
 
-def _beside_cupy(chip: str) -> tuple[float, float]:
+def _on_a_gpu(chip: str, rounds: int) -> list[_Row]:
     try:
         import cupy
     except ImportError:
         raise Gap("CuPy is not installed") from None
-    x, y = cupy.arange(_THREADS, dtype="float32"), cupy.zeros(_THREADS, "float32")
-    own, peer = xgpu.compile(_MLIR, chip).kernels["scale"], cupy.RawKernel(_CUDA, "scale")
-    factor = np.float32(2)
-    starts = {
-        "own": lambda: own.launch(1, _THREADS, x, y, 2.0),
-        "peer": lambda: peer((1,), (_THREADS,), (x, y, factor)),
-    }
-    for start in starts.values():
-        y.fill(0)
-        start()
-        np.testing.assert_array_equal(y.get(), 2 * x.get())
-    times = _microseconds(starts, cupy.cuda.runtime.deviceSynchronize)
-    return times["own"], times["peer"]
+    values = np.arange(_THREADS, dtype=np.float32)
+    for launch_all in _launchers(cupy, chip, 2):
+        x, y = cupy.asarray(values), cupy.asarray(0 * values)
+        launch_all([(x, y, -_TWO), (x, y, _TWO)])
+        np.testing.assert_array_equal(y.get(), 2 * values)
+    return _measure(cupy, chip, rounds, cupy.cuda.runtime.deviceSynchronize)
 
 
-def print_launch_overhead() -> None:
-    """With no GPU: xgpu's own part, on a driver that does nothing and NumPy's DLPack export."""
-    driver = _IdleDriver()
-    with mock.patch.multiple(cuda, _load_driver=lambda: driver, find_gpu=cuda.Gpu):
-        x, y = (_as_if_on_gpu(np.zeros(_THREADS, np.float32)) for _ in range(2))
-        kernel = xgpu.compile(_MLIR, "sm_90").kernels["scale"]
-        times = _microseconds({"own": lambda: kernel.launch(1, _THREADS, x, y, 2.0)}, lambda: None)
-    rows = [[times["own"], Gap("there is no GPU")]]
-    print_table("A repeated launch, in µs", ["xgpu, on an idle driver", "CuPy's RawKernel"], rows)
+def _on_the_idle_driver(rounds: int) -> list[_Row]:
+    driver = idle_driver.load_idle_driver()
+    import cupy
+
+    rows = _measure(cupy, "sm_90", rounds, lambda: None)
+    timed = 2 * len(rows) * rounds * _LAUNCHES_IN_A_SAMPLE
+    assert idle_driver.count(driver, "launches") == timed
+    return rows
 
 
-def _microseconds(
-    starts: Mapping[str, Callable[[], object]], wait: Callable[[], object]
-) -> dict[str, float]:
-    samples: dict[str, list[float]] = {name: [] for name in starts}
-    for _ in range(_ROUNDS):
-        for name, start in starts.items():
-            start()
-            wait()
-            begin = time.perf_counter()
-            for _ in range(_LAUNCHES_IN_A_SAMPLE):
-                start()
-            samples[name].append(time.perf_counter() - begin)
-    return {name: 1e6 * median(each) / _LAUNCHES_IN_A_SAMPLE for name, each in samples.items()}
+def _measure(cupy: Any, chip: str, rounds: int, wait: Callable[[], object]) -> list[_Row]:
+    x, y, *others = (cupy.empty(_THREADS, np.float32) for _ in range(6))
+    rows = cupy.empty((rounds * _LAUNCHES_IN_A_SAMPLE, _THREADS), np.float32)
+    foreign = (_as_another_library(x), _as_another_library(y), _TWO)
+
+    def compare(name: str, arguments: _Maker, own_arguments: _Maker | None = None) -> _Row:
+        own, peer = _launchers(cupy, chip, len(arguments(0)) - 1)
+        times: dict[_LaunchAll, list[float]] = {own: [], peer: []}
+        for steps in np.arange(len(rows)).reshape(rounds, -1).tolist():
+            for launch_all, make in ((own, own_arguments or arguments), (peer, arguments)):
+                batch = list(map(make, steps))
+                wait()
+                begin = time.perf_counter()
+                launch_all(batch)
+                times[launch_all].append(1e6 * (time.perf_counter() - begin) / len(batch))
+        return name, median(times[own]), median(times[peer])
+
+    return [
+        compare("the same two arrays and float", lambda _: (x, y, _TWO)),
+        compare("the same six arrays and float", lambda _: (x, y, *others, _TWO)),
+        compare("a new float each time", lambda step: (x, y, np.float32(step))),
+        compare("two arrays that swap", lambda step: (x, y, _TWO) if step % 2 else (y, x, _TWO)),
+        compare("a new view of the same memory", lambda _: (x, y.view(), _TWO)),
+        compare("the same two, through DLPack", lambda _: (x, y, _TWO), lambda _: foreign),
+        compare("memory not seen before", lambda step: (x, rows[step], _TWO)),
+    ]
 
 
-class _IdleDriver:
-    CUstream = int
-    CUfunction_attribute = None
-    CUdevice_attribute = SimpleNamespace(
-        CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR=9,
-        CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR=0,
-    )
+def _launchers(cupy: Any, chip: str, arrays: int) -> tuple[_LaunchAll, _LaunchAll]:
+    """xgpu's and CuPy's, for a kernel that scales the first array into each of the others."""
+    kernel = xgpu.compile(_source(arrays, "memref<?xf32>"), chip).kernels["scale"]
+    with tempfile.NamedTemporaryFile("w", suffix=".ptx") as file:
+        print(_ptx_for_pointers(arrays, chip), file=file, flush=True)
+        raw_kernel = cupy.RawModule(path=file.name).get_function("scale")
+    assert isinstance(raw_kernel, cupy.RawKernel)
+    grid, block = (1,), (_THREADS,)
 
-    def cuDeviceGetAttribute(self, attribute: int, _: object) -> tuple[int, int]:
-        return 0, attribute
+    def own(batch: Sequence[_Arguments]) -> None:
+        for arguments in batch:
+            kernel.launch(grid, block, *arguments)
 
-    def _succeed(self, *_: object) -> tuple[int]:
-        return (0,)
+    def peer(batch: Sequence[_Arguments]) -> None:
+        for arguments in batch:
+            raw_kernel(grid, block, arguments)
 
-    cuCtxPushCurrent = cuCtxPopCurrent = cuLaunchKernel = _succeed
-
-    def __getattr__(self, _: str) -> Callable[..., tuple[int, int]]:
-        return lambda *_: (0, 0)
+    return own, peer
 
 
-def _as_if_on_gpu(array: np.ndarray) -> object:
-    return SimpleNamespace(
-        __dlpack_device__=lambda: (2, 0), __dlpack__=lambda stream: array.__dlpack__()
-    )
+def _ptx_for_pointers(arrays: int, chip: str) -> str:
+    lowering = "convert-gpu-to-nvvm"
+    bare = xgpu.pipeline(chip).replace(lowering, f"{lowering}{{use-bare-ptr-memref-call-conv}}")
+    return xgpu.compile(_source(arrays, f"memref<{_THREADS}xf32>"), chip, pipeline=bare).assembly
+
+
+def _source(arrays: int, type: str) -> str:
+    parameters = "".join(f"%array{each}: {type}, " for each in range(arrays))
+    stores = "\n".join(f"memref.store %w, %array{each}[%i] : {type}" for each in range(1, arrays))
+    return f"""
+    gpu.module @kernels {{
+      gpu.func @scale({parameters}%factor: f32) kernel {{
+        %i = gpu.thread_id x
+        %v = memref.load %array0[%i] : {type}
+        %w = arith.mulf %v, %factor : f32
+        {stores}
+        gpu.return
+      }}
+    }}"""
+
+
+def _as_another_library(array: Any) -> object:
+    return SimpleNamespace(__dlpack__=array.__dlpack__, __dlpack_device__=array.__dlpack_device__)

@@ -31,6 +31,8 @@ class Variant(NamedTuple):
     code: DeviceCode
     name: str
     parameters: tuple[Parameter, ...]
+    facts: LaunchFacts | None = None
+    """What it may assume of a launch."""
 
     @staticmethod
     def within(code: DeviceCode, name: str, *, is_as_given: bool = False) -> "Variant":
@@ -83,7 +85,7 @@ class Kernel:
                 if (fields := self._bare_fields) is not None:
                     moved = (Parameter(fields[field], type) for field, type in variant.parameters)
                     variant = variant._replace(parameters=tuple(moved))
-                self._variants[facts] = variant
+                self._variants[facts] = variant._replace(facts=facts)
             return self._variants[facts]
 
 

@@ -18,7 +18,7 @@ from xgpu.integers import signed
 from .dlpack import Array, gpu_array, is_on_gpu
 from .signature import Field, MemRef, Scalar, Type, View, contiguous_strides
 
-_FLOATS = {"f16": struct.Struct("=e"), "f32": struct.Struct("=f"), "f64": struct.Struct("=d")}
+FLOAT_LAYOUTS = {"f16": struct.Struct("=e"), "f32": struct.Struct("=f"), "f64": struct.Struct("=d")}
 
 
 class Arguments(NamedTuple):
@@ -39,7 +39,7 @@ def check_arguments(function: str, types: Sequence[Type], given: Sequence[Any]) 
     for position, (type, value) in enumerate(zip(types, given, strict=True)):
         try:
             if isinstance(type, Scalar) and not (type.is_pointer and hasattr(value, "__dlpack__")):
-                values.append(_scalar(type, value))
+                values.append(scalar_field(type, value))
                 continue
             if hasattr(value, "__dlpack_device__") and is_on_gpu(value):
                 array = gpu_array(value)
@@ -119,12 +119,12 @@ def _tuple_text(numbers: Sequence[int | None]) -> str:
     return str(tuple(numbers)).replace("None", "?")
 
 
-def _scalar(type: Scalar, value: Any) -> Field:
+def scalar_field(type: Scalar, value: Any) -> Field:
     if type.bits:
         return _integer(type, value)
-    if type.text in _FLOATS and isinstance(value, float):
-        with suppress(OverflowError):
-            return _FLOATS[type.text].pack(value)
+    if type.text in FLOAT_LAYOUTS and isinstance(value, Real):
+        with suppress(OverflowError, struct.error):
+            return FLOAT_LAYOUTS[type.text].pack(value)
     if type.text == "bf16" and isinstance(value, Real):
         with suppress(OverflowError):
             return _round_to_bfloat16(float(value))

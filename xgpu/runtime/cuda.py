@@ -69,7 +69,7 @@ class Gpu:
                 "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR",
             )
         )
-        self._context = self.call("cuDevicePrimaryCtxRetain", device)
+        self.context = self.call("cuDevicePrimaryCtxRetain", device)
 
     def call(self, function: str, *arguments: Any) -> Any:
         status, *results = getattr(self.driver, function)(*arguments)
@@ -86,7 +86,7 @@ class Gpu:
         )
 
     def __enter__(self) -> None:
-        (status,) = self.driver.cuCtxPushCurrent(self._context)
+        (status,) = self.driver.cuCtxPushCurrent(self.context)
         if status:
             raise self.failure("cuCtxPushCurrent", status)
 
@@ -113,7 +113,7 @@ def current_gpu() -> Gpu:
 
 
 class CudaDevice(Device):
-    """Use it while its `gpu` is entered."""
+    """Use it while its `gpu` is entered. A prepared launch can be started at any time."""
 
     def __init__(self, gpu: Gpu, supplier: CompilerSupplier) -> None:
         self.gpu, self.heap, self._supplier = gpu, Heap(), supplier
@@ -133,13 +133,20 @@ class CudaDevice(Device):
             name = "cuLaunchKernelEx"
             launch = partial(driver.cuLaunchKernelEx, _configuration(driver, shape), function)
 
+        current_context = driver.cuCtxGetCurrent
+
         def start() -> None:
-            (status,) = launch(parameters.address, 0)
+            # Asking is cheaper than entering, and most threads have the context already.
+            if current_context()[1] == gpu.context:
+                (status,) = launch(parameters.address, 0)
+            else:
+                with gpu:
+                    (status,) = launch(parameters.address, 0)
             if status:
                 raise gpu.failure(name, status)
 
         def start_and_print() -> None:
-            with _c_output_to(self._supplier.write):
+            with gpu, _c_output_to(self._supplier.write):
                 start()
                 self.synchronize()
 

@@ -34,11 +34,17 @@ class Parameters:
         self._data = ctypes.create_string_buffer(len(content) + self._ALIGNMENT)
         start = ctypes.addressof(self._data) + -ctypes.addressof(self._data) % self._ALIGNMENT
         ctypes.memmove(start, content, len(content))
+        self._lengths = list(map(len, values))
         self._table = (ctypes.c_void_p * (len(slots) + 1))(
             *accumulate(map(len, slots), initial=start)
         )
         self.address = ctypes.addressof(self._table)
         """Valid as long as this object is."""
+
+    def value(self, index: int) -> memoryview:
+        """Writing to it changes the parameter, for launches that start afterwards."""
+        start = self._table[index] - ctypes.addressof(self._data)
+        return memoryview(self._data).cast("B")[start : start + self._lengths[index]]
 
 
 class Plan(NamedTuple):
@@ -51,6 +57,8 @@ class Plan(NamedTuple):
     """Which field of the kernel's arguments each one is, and its type."""
     cluster: tuple[int, ...]
     """The size of its clusters, if the kernel itself states it."""
+    assumed: frozenset[int]
+    """The positions of the integer arguments whose values are part of its code."""
 
 
 class External(NamedTuple):

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from xgpu.errors import Error
+from xgpu.integers import signed
 
 from .signature import contiguous_strides
 
@@ -23,6 +24,8 @@ _FIXED_NAMES = {
 
 # DLTensor: data, device type and id, rank, type code, bits and lanes, shape, strides, byte offset.
 _TENSOR = struct.Struct("PiiiBBHPPQ")
+# How a description starts. The sizes follow, and the strides if there are any.
+_HEAD = struct.Struct("PiiBBH")
 
 # This process's memory, indexed by address. Reading through it saves a foreign call each time.
 _MEMORY: Any = (ctypes.c_char * sys.maxsize).from_address(0)
@@ -49,7 +52,14 @@ def is_on_gpu(value: Any) -> bool:
 
 
 def gpu_array(value: Any) -> Array:
-    """Also makes the stream that xgpu launches on wait for the array's producer."""
+    return _array(describe(value))
+
+
+def describe(value: Any) -> bytes:
+    """
+    Equal for arrays that are the same view of the same memory.
+    It also makes the stream that xgpu launches on wait for the array's producer.
+    """
     try:
         capsule = value.__dlpack__(stream=_LEGACY_DEFAULT_STREAM)
     except (BufferError, RuntimeError) as problem:
@@ -57,30 +67,27 @@ def gpu_array(value: Any) -> Array:
     start = _capsule_pointer(capsule, b"dltensor")
     tensor = _TENSOR.unpack(_MEMORY[start : start + _TENSOR.size])
     data, _, gpu, rank, code, bits, lanes, sizes, steps, offset = tensor
-    return _array(
-        data + offset,
-        gpu,
-        code,
-        bits,
-        lanes,
-        _MEMORY[sizes : sizes + 8 * rank],
-        steps and _MEMORY[steps : steps + 8 * rank],
+    return (
+        _HEAD.pack(data + offset, gpu, rank, code, bits, lanes)
+        + _MEMORY[sizes : sizes + 8 * rank]
+        + (_MEMORY[steps : steps + 8 * rank] if steps else b"")
     )
 
 
 @lru_cache(maxsize=1024)
-def _array(
-    address: int, gpu: int, code: int, bits: int, lanes: int, sizes: bytes, steps: bytes
-) -> Array:
+def _array(description: bytes) -> Array:
+    address, gpu, rank, code, bits, lanes = _HEAD.unpack_from(description)
     dtype = _FIXED_NAMES.get(code) or f"{_KINDS.get(code, 'unknown')}{bits}"
     item_size = bits * lanes // 8
-    shape = tuple(memoryview(sizes).cast("q"))
-    strides = memoryview(steps).cast("q") if steps else contiguous_strides(shape)
+    numbers = tuple(memoryview(description[_HEAD.size :]).cast("q"))
+    shape = numbers[:rank]
+    strides = numbers[rank:] or contiguous_strides(shape)
     return Array(
         address,
         dtype if lanes == 1 else f"{dtype}x{lanes}",
         item_size,
         shape,
-        tuple(stride * item_size for stride in strides),
+        # CuPy divides a negative stride by the item size as if it were unsigned.
+        tuple(signed(stride * item_size, 64) for stride in strides),
         gpu,
     )

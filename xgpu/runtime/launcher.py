@@ -3,9 +3,8 @@
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import accumulate
 from math import gcd
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from xgpu.analysis.facts import MAX_ALIGNMENT, ArgumentFacts, BufferFacts, LaunchFacts
 from xgpu.errors import Error, Location
@@ -14,12 +13,20 @@ from xgpu.simulator.image import Buffer
 
 from .device import Device, Parameters, Plan, Shape, Supplier
 from .memory import Memory, read_unranked
-from .signature import Field, MemRef, Scalar, Type, View, split
+from .signature import Field, MemRef, Scalar, Type, View, first_fields, split
 
 _K = TypeVar("_K")
 _V = TypeVar("_V")
 
 _REMEMBERED = 512
+
+
+class Prepared(NamedTuple):
+    """A launch that has been checked."""
+
+    start: Callable[[], None]
+    plan: Plan
+    parameters: Parameters
 
 
 class Launcher:
@@ -29,20 +36,17 @@ class Launcher:
         self._kernel, self._supplier, self._device, self._memory = kernel, supplier, device, memory
         self.types = supplier.kernel_types(kernel)
         self._plans: dict[tuple[Shape, LaunchFacts], Plan] = {}
-        self._prepared: dict[tuple[Shape, tuple[Field, ...]], Callable[[], None]] = {}
+        self._prepared: dict[tuple[Shape, tuple[Field, ...]], Prepared] = {}
 
-    def prepared(
-        self, shape: Shape, fields: tuple[Field, ...], site: Location | None = None
-    ) -> Callable[[], None]:
-        """A function that starts the launch, as often as it is called."""
+    def launch(self, shape: Shape, fields: tuple[Field, ...], site: Location | None = None) -> None:
         # The facts are a function of the key, so a launch seen before is known to be valid.
-        if (start := self._prepared.get((shape, fields))) is None:
-            start = remember(self._prepared, (shape, fields), self._prepare(shape, fields, site))
-        return start
+        if (known := self._prepared.get((shape, fields))) is None:
+            known = remember(self._prepared, (shape, fields), self.prepare(shape, fields, site))
+        known.start()
 
-    def _prepare(
-        self, shape: Shape, fields: tuple[Field, ...], site: Location | None
-    ) -> Callable[[], None]:
+    def prepare(
+        self, shape: Shape, fields: tuple[Field, ...], site: Location | None = None
+    ) -> Prepared:
         if len(fields) != (count := sum(len(type.fields) for type in self.types)):
             raise Error(f"passes {len(fields)} values to '{self._kernel}', which takes {count}")
         arguments = split(self.types, fields)
@@ -50,13 +54,13 @@ class Launcher:
         if (plan := self._plans.get((shape, facts))) is None:
             plan = self._supplier.plan(self._kernel, shape, facts, site)
             remember(self._plans, (shape, facts), plan)
-        parameters = Parameters([_encode(fields[field], type) for field, type in plan.parameters])
+        parameters = Parameters([encode(fields[field], type) for field, type in plan.parameters])
         buffers = partial(self._buffers, plan, arguments)
-        return self._device.prepare(plan, shape, parameters, buffers)
+        return Prepared(self._device.prepare(plan, shape, parameters, buffers), plan, parameters)
 
     def _buffers(self, plan: Plan, arguments: Sequence[Sequence[Any]]) -> Iterable[Buffer]:
         parameters = {field: index for index, (field, _) in enumerate(plan.parameters)}
-        first_fields = list(accumulate(map(len, arguments), initial=0))
+        firsts = first_fields(self.types)
         for position, (type, fields) in enumerate(zip(self.types, arguments, strict=True)):
             if not isinstance(type, MemRef):
                 yield from self._memory.buffers() if _may_point_anywhere(type) else ()
@@ -67,7 +71,7 @@ class Launcher:
                 yield Buffer(descriptor, 8 * len(fields), f"the descriptor of argument #{position}")
             extent = View.of(fields, type.element.size).extent(type.element.size)
             buffer = self._memory.usable_part(extent, f"argument #{position}")
-            aligned = parameters.get(first_fields[position] + 1) if type.is_ranked else None
+            aligned = parameters.get(firsts[position] + 1) if type.is_ranked else None
             yield buffer._replace(parameter=aligned)
 
 
@@ -78,7 +82,7 @@ def remember(cache: dict[_K, _V], key: _K, value: _V) -> _V:
     return value
 
 
-def _encode(field: Field, type: Scalar) -> bytes:
+def encode(field: Field, type: Scalar) -> bytes:
     """A variant may take an index as 32 bits."""
     if isinstance(field, bytes):
         return field

@@ -77,7 +77,7 @@ def launch(
     *fields: Any,
 ) -> None:
     shape = Shape(fields[0:3], fields[3:6], fields[6:9] if has_cluster else None, fields[9])
-    session.launcher(kernel).prepared(shape, fields[10:], site)()
+    session.launcher(kernel).launch(shape, fields[10:], site)
     if waits:
         session.device.synchronize()
 

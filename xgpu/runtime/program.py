@@ -5,7 +5,10 @@ from __future__ import annotations
 import operator
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from threading import get_ident
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias
+
+import numpy as np
 
 from xgpu.display import repr_html
 from xgpu.errors import Error, did_you_mean
@@ -13,7 +16,9 @@ from xgpu.simulator.image import Dimensions
 
 from .arguments import check_arguments, python_value
 from .device import HostFunction, Shape
+from .replay import Replays
 from .runner import Runner
+from .scalar_writers import scalar_writers
 from .signature import Type
 
 if TYPE_CHECKING:
@@ -79,6 +84,7 @@ class Kernel:
 
     def __init__(self, name: str, runner: Runner) -> None:
         self.name, self._runner = name, runner
+        self._replays = Replays()
 
     def __repr__(self) -> str:
         return f"<xgpu.Kernel {self.name}>"
@@ -86,6 +92,11 @@ class Kernel:
     @cached_property
     def _types(self) -> tuple[Type, ...]:
         return self._runner.supplier.python_types(self.name)
+
+    @cached_property
+    def _is_repeatable(self) -> bool:
+        """The descriptor of an unranked memref lasts for one launch only."""
+        return all(getattr(type, "is_ranked", True) for type in self._types)
 
     def launch(
         self,
@@ -101,17 +112,23 @@ class Kernel:
         Run `grid` blocks of `block` threads; each is one to three integers. Arrays change in place.
         If they are all on a GPU already, the kernel is only queued, on the default stream.
         """
-        runner = self._runner
-        try:
-            shape = _shape(grid, block, cluster, dynamic_shared_bytes)
+        settings = (grid, block, cluster, dynamic_shared_bytes, device, check, get_ident())
+        if self._replays.start(settings, args):
+            return
+        shape = _shape(grid, block, cluster, dynamic_shared_bytes)
+        if not all(map(_is_constant, settings[:4])):
+            settings = (*shape, *settings[4:])
+            if self._replays.start(settings, args):
+                return
+        with self._runner.compilation.quoted_in_errors():
             arguments = check_arguments(self.name, self._types, args)
-            if arguments.arrays or check or device == "sim" or not arguments.gpus:
-                runner.call("launch", arguments, (self.name, shape), device, check, ())
-            else:
-                runner.queue(self.name, shape, arguments, device)
-        except Error:
-            with runner.compilation.quoted_in_errors():
-                raise
+            if arguments.arrays or check or not arguments.gpus or not self._is_repeatable:
+                self._runner.call("launch", arguments, (self.name, shape), device, check, ())
+                return
+            launch = self._runner.queue(self.name, shape, arguments, device)
+        scalars = {at: value for at, value in enumerate(args) if at not in arguments.gpus}
+        writers = dict(scalar_writers(launch, self._types, scalars))
+        self._replays.add(settings, args, writers, launch.start)
 
 
 class _UnknownKernelError(Error, KeyError):
@@ -122,6 +139,12 @@ class _Kernels(dict[str, Kernel]):
     def __missing__(self, name: str) -> NoReturn:
         hint = did_you_mean(str(name), self) or f"it has: {', '.join(self) or 'none'}"
         raise _UnknownKernelError(f"the program has no kernel '{name}'", hint=hint)
+
+
+def _is_constant(size: Any) -> bool:
+    """A list or an array may hold other sizes the next time."""
+    parts: Any = size if isinstance(size, tuple) else (size,)  # pyright: ignore[reportUnknownVariableType]
+    return size is None or all(isinstance(part, int | np.integer) for part in parts)
 
 
 def _dimensions(size: Any) -> Dimensions:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import weakref
-from collections.abc import Callable, Collection, Generator, Hashable
+from collections.abc import Collection, Generator
 from contextlib import contextmanager, suppress
 from itertools import count
 from typing import TYPE_CHECKING, Any, Literal
@@ -17,7 +17,7 @@ from xgpu.targets import NVIDIA
 from . import cuda
 from .arguments import Arguments
 from .device import Device, Shape
-from .launcher import remember
+from .launcher import Prepared
 from .session import Result, Session, Values
 from .simulator_process import forget, simulate
 from .staging import Staging, relocated
@@ -35,7 +35,6 @@ class Runner:
         self.supplier = CompilerSupplier(compilation)
         self._number = next(_PROGRAM_NUMBERS)
         self._sessions: dict[int, Session] = {}
-        self._queued: dict[Hashable, tuple[cuda.Gpu, Callable[[], None]]] = {}
         self._lock = threading.Lock()
         weakref.finalize(self, forget, self._number)
 
@@ -67,19 +66,14 @@ class Runner:
             with _staged(arguments, session.device, shared=shared) as values:
                 return getattr(session, method)(values, *details)
 
-    def queue(self, kernel: str, shape: Shape, arguments: Arguments, device: str) -> None:
-        """Launch on arrays that are on a GPU. Doing so again takes one look-up."""
-        key = (kernel, shape, arguments.values, device)
-        if (known := self._queued.get(key)) is not None:
-            gpu, start = known
-            with gpu:
-                return start()
-        self.call("launch", arguments, (kernel, shape), device, False, ())
-        # The descriptor of an unranked memref lasts for one launch only.
-        if all(getattr(type, "is_ranked", True) for type in self.supplier.kernel_types(kernel)):
-            with self._lock, (gpu := cuda.find_gpu(*set(arguments.gpus.values()))):
-                start = self._session(gpu).prepared(arguments.values, kernel, shape)
-                remember(self._queued, key, (gpu, start))
+    def queue(self, kernel: str, shape: Shape, arguments: Arguments, device: str) -> Prepared:
+        """Launch on arrays that are on a GPU, in a way that can be repeated."""
+        gpu = self._choose(device, False, arguments)
+        assert gpu is not None
+        with self._lock, gpu:
+            launch = self._session(gpu).prepare(arguments.values, kernel, shape)
+            launch.start()
+        return launch
 
     def _session(self, gpu: cuda.Gpu) -> Session:
         if gpu.number not in self._sessions:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .device import Device, Shape, Supplier
-from .launcher import Launcher
+from .launcher import Launcher, Prepared
 from .memory import Memory, read_unranked
 from .signature import Field, MemRef, Type, View, split
 
@@ -39,15 +39,20 @@ class Session:
 
     def launch(self, values: Values, kernel: str, shape: Shape) -> list[Result]:
         """Start a kernel, which may still be running afterwards."""
+        launcher = self.launcher(kernel)
         try:
-            self.prepared(values, kernel, shape)()
+            launcher.launch(shape, self._flatten(launcher.types, values))
         finally:
             self.memory.release()
         return []
 
-    def prepared(self, values: Values, kernel: str, shape: Shape) -> Callable[[], None]:
+    def prepare(self, values: Values, kernel: str, shape: Shape) -> Prepared:
+        """A launch that is the caller's own. Its memrefs must be ranked."""
         launcher = self.launcher(kernel)
-        return launcher.prepared(shape, self._flatten(launcher.types, values))
+        try:
+            return launcher.prepare(shape, self._flatten(launcher.types, values))
+        finally:
+            self.memory.release()
 
     def run(self, values: Values, name: str) -> list[Result]:
         """Call a host function, and wait for all that it started."""

@@ -2,13 +2,14 @@
 
 import struct
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
 Field: TypeAlias = int | bytes
 """One value of LLVM's calling convention: a signed integer, an address, or raw bytes."""
 
-_INTEGER_FORMATS = {1: "b", 8: "b", 16: "h", 32: "i", 64: "q"}
+INTEGER_FORMATS = {1: "b", 8: "b", 16: "h", 32: "i", 64: "q"}
 
 
 class Scalar(NamedTuple):
@@ -92,7 +93,7 @@ class Record:
         self.size = 0
         format = "="
         for field in self.fields:
-            code = _INTEGER_FORMATS.get(field.bits, f"{field.size}s")
+            code = INTEGER_FORMATS.get(field.bits, f"{field.size}s")
             format += f"{code}{-field.size % 8}x"
             self.offsets.append(self.size)
             self.size += field.size + -field.size % 8
@@ -101,11 +102,16 @@ class Record:
 
 
 def is_carried_as_integer(bits: int) -> bool:
-    return bits in _INTEGER_FORMATS
+    return bits in INTEGER_FORMATS
 
 
 def contiguous_strides(shape: tuple[int, ...]) -> tuple[int, ...]:
     return tuple(prod(shape[axis + 1 :]) for axis in range(len(shape)))
+
+
+def first_fields(types: Iterable[Type]) -> list[int]:
+    """Where each of `types` starts among the fields of all."""
+    return list(accumulate((len(type.fields) for type in types), initial=0))
 
 
 def split(types: Iterable[Type], fields: Sequence[Field]) -> list[Sequence[Field]]:

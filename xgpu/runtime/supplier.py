@@ -118,7 +118,9 @@ class CompilerSupplier:
         parameters = tuple(
             (p.field, describe_scalar(p.type, self._types)) for p in variant.parameters
         )
-        return Plan(id(variant.code), variant.name, parameters, _stated_cluster(variant))
+        known = () if variant.facts is None else variant.facts.arguments
+        assumed = frozenset(at for at, each in enumerate(known) if isinstance(each, int))
+        return Plan(id(variant.code), variant.name, parameters, _stated_cluster(variant), assumed)
 
     def code(self, key: int) -> DeviceCode:
         return self._codes[key]

@@ -4,11 +4,12 @@ import ctypes
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from runtime.test_cuda import MockDriver, OnGpu, bindings
+from runtime.drivers import OnGpu, SimulatingDriver, bindings
 
 import xgpu
 from benchmarks import instructions, kernel_time, launch_time, peers, programs, static
@@ -20,13 +21,9 @@ from benchmarks.launches import Build, Case, Site
 from benchmarks.own import facts_of, optimisation_passes
 from benchmarks.programs import Gap
 from benchmarks.tables import mean, print_table
-from xgpu.compiler.device_code import DeviceCode
 from xgpu.compiler.kernels import Kernel
 from xgpu.dialects import gpu
 from xgpu.runtime import cuda
-from xgpu.simulator.build import build_image
-from xgpu.simulator.launch import Simulator
-from xgpu.targets import find_chip
 
 SAXPY, PERMUTE = Case("saxpy", "small"), Case("permute", "small")
 
@@ -40,35 +37,22 @@ def needs(*names):
     return lambda test: test
 
 
-class SimulatingDriver(MockDriver):
+class TimingDriver(SimulatingDriver):
     """Each launch takes 1 ms. The first of each function runs, and the rest only count."""
 
     def __init__(self):
         super().__init__()
-        self.codes, self.lowered, self.loaded, self.functions = [], {}, [], []
-        self.clock, self.events, self.skips = 0, [], lambda ptx: False
+        self.clock, self.events, self.has_run, self.skips = 0, [], set(), lambda ptx: False
 
     def _DeviceGetName(self, size, _):
         return b"Mock GPU".ljust(size, b"\0")
 
-    def _ModuleLoadData(self, image):
-        self.loaded.append(image.removesuffix(b"\0").decode())
-        return bindings.CUmodule(len(self.loaded))
-
-    def _ModuleGetFunction(self, module, name):
-        self.functions.append((self.loaded[int(module) - 1], name.decode()))
-        return bindings.CUfunction(len(self.functions))
-
     def _LaunchKernel(self, function, *arguments):
         self.clock += 1
-        ptx, name = self.functions[int(function) - 1]
-        self.functions[int(function) - 1] = None, None
-        if ptx is not None and not self.skips(ptx):
-            module = self.lowered.get(ptx) or next(
-                c.module for c in self.codes if c.assembly == ptx
-            )
-            simulator = Simulator(build_image(module, find_chip("sm_90")))
-            simulator.launch(name, arguments[:3], arguments[3:6], arguments[-2])
+        number = int(function) - 1
+        if number not in self.has_run and not self.skips(self.functions[number][0]):
+            self.has_run.add(number)
+            super()._LaunchKernel(function, *arguments)
 
     def _MemcpyDtoDAsync(self, destination, source, size, _):
         self.clock += 0.5
@@ -87,20 +71,10 @@ class SimulatingDriver(MockDriver):
 
 @pytest.fixture
 def driver(monkeypatch):
-    mock, construct = SimulatingDriver(), DeviceCode.__init__
-
-    def record(code, *arguments, **options):
-        construct(code, *arguments, **options)
-        mock.codes.append(code)
-
-    monkeypatch.setattr(DeviceCode, "__init__", record)
-    monkeypatch.setattr(cuda, "_load_driver", lambda: mock)
-    monkeypatch.setattr(cuda, "find_gpu", cuda.Gpu)
+    mock = TimingDriver()
     monkeypatch.setattr(kernel_time, "optimisation_passes", lambda _: ["gpu-narrow-integers"])
-    monkeypatch.setenv("XGPU_PTXAS", "nothing")  # so the driver is given PTX
     assemble.cache_clear()
-    yield mock
-    assert (mock.depth, mock.memory) == (0, {})
+    yield from mock.installed(monkeypatch)
     assert len(mock.named("cuEventDestroy")) == len(mock.events)
 
 
@@ -142,31 +116,37 @@ def test_a_peer_that_the_driver_refuses_is_a_gap(driver, no_peers, capsys, monke
     assert "UNSUPPORTED_PTX_VERSION" in capsys.readouterr().out
 
 
-def test_the_launch_beside_a_stand_in_for_cupy(driver, capsys, monkeypatch):
+def test_launches_on_a_gpu_are_checked_before_they_are_timed(driver, capsys, monkeypatch):
     class Array(OnGpu):
-        def fill(self, value):
-            self.array.fill(value)
-
         def get(self):
             return self.array
 
-    def raw_kernel(grid, block, arguments):
-        x, y, factor = arguments
-        y.array[:] = factor * x.array
+    class RawKernel:
+        def __call__(self, grid, block, arguments):
+            x, y, factor = arguments
+            y.array[:] = factor * x.array + error
 
     cupy = SimpleNamespace(
-        arange=lambda *size, dtype: Array(np.arange(*size, dtype=dtype)),
-        zeros=lambda *given: Array(np.zeros(*given)),
-        RawKernel=lambda *_: raw_kernel,
+        ndarray=None,
+        asarray=lambda values: Array(values.copy()),
+        RawKernel=RawKernel,
+        RawModule=lambda path: SimpleNamespace(get_function=lambda _: RawKernel()),
         cuda=SimpleNamespace(runtime=SimpleNamespace(deviceSynchronize=lambda: None)),
     )
-    monkeypatch.setattr(launch_time, "_LAUNCHES_IN_A_SAMPLE", 1)
-    for module, is_missing in ((cupy, False), (None, True)):
-        monkeypatch.setitem(sys.modules, "cupy", module)
-        assert main(["launch"]) == 0
-        output = capsys.readouterr().out
-        assert output.startswith("Mock GPU. ")
-        assert ("CuPy is not installed" in output) == is_missing
+    monkeypatch.setattr(TimingDriver, "_LaunchKernel", SimulatingDriver._LaunchKernel)
+    monkeypatch.setattr(launch_time, "_measure", lambda *_: [("some", 3.0, 2.0)])
+    monkeypatch.setitem(sys.modules, "cupy", cupy)
+    error = 0
+    assert main(["launch"]) == 0
+    output = capsys.readouterr().out
+    assert output.startswith("Mock GPU. ")
+    assert rows(output, "some") == [["3.00", "2.00", "1.50"]]
+    error = 1
+    with pytest.raises(AssertionError, match="not equal"):
+        main(["launch"])
+    monkeypatch.setitem(sys.modules, "cupy", None)
+    assert main(["launch"]) == 0
+    assert "CuPy is not installed" in capsys.readouterr().out
 
 
 def test_a_wrong_result_fails_the_run_and_has_no_time(driver, no_peers, capsys):
@@ -269,11 +249,11 @@ def test_a_mean_needs_every_value(capsys):
     assert capsys.readouterr().out == f"### T\n\n{table}\nMissing (`-`): why.\n\n"
 
 
-def test_the_idle_driver_is_given_launches(monkeypatch, capsys):
-    launches = []
-    count = lambda *arguments: launches.append(arguments) or (0,)  # noqa: E731
-    monkeypatch.setattr(launch_time._IdleDriver, "cuLaunchKernel", count)
-    monkeypatch.setattr(launch_time, "_ROUNDS", 1)
-    launch_time.print_launch_overhead()
-    assert len(launches) == 1 + launch_time._LAUNCHES_IN_A_SAMPLE
-    assert "there is no GPU" in capsys.readouterr().out
+@needs("gcc")
+@pytest.mark.skipif(find_spec("cupy") is None, reason="CuPy is not installed")
+def test_both_libraries_launch_on_the_idle_driver(capsys):
+    launch_time.print_launch_times(None, rounds=1)
+    output = capsys.readouterr().out
+    assert "on the idle driver" in output
+    assert "Missing" not in output
+    assert len(rows(output, "the same .*?")) == 3

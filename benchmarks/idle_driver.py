@@ -1,0 +1,33 @@
+"""Lets CuPy and cuda-bindings run with no GPU, on a driver whose calls return at once."""
+
+import ctypes
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.programs import Gap, find_program, run_program
+
+
+def load_idle_driver() -> ctypes.CDLL:
+    """For the rest of the process, which must not have used CUDA. Device memory is the host's."""
+    assert "cupy" not in sys.modules
+    try:
+        from cupy_backends.cuda.api import runtime
+    except ImportError:
+        raise Gap("CuPy is not installed") from None
+    with tempfile.TemporaryDirectory() as directory:
+        built, source = Path(directory, "driver.so"), Path(__file__).with_suffix(".c")
+        flags = ["-O2", "-shared", "-fPIC", "-Wl,-soname,libcuda.so.1"]
+        run_program([find_program("gcc"), *flags, source, "-o", built, "-ldl"])
+        driver = ctypes.CDLL(str(built))
+    # CuPy's copy of the CUDA runtime works only with NVIDIA's driver. Its other modules find the
+    # runtime's functions in this table when they are imported.
+    for name, capsule in runtime.__pyx_capi__.items():
+        if (stand_in := getattr(driver, f"runtime_{name}", None)) is not None:
+            ctypes.pythonapi.PyCapsule_SetPointer(ctypes.py_object(capsule), stand_in)
+    return driver
+
+
+def count(driver: ctypes.CDLL, name: str) -> int:
+    """Of `launches` or `stream_waits`."""
+    return ctypes.c_long.in_dll(driver, name).value

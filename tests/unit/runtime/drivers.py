@@ -1,0 +1,179 @@
+"""Mocks of CUDA's driver, with the bindings' types."""
+
+import ctypes
+import re
+import struct
+
+import pytest
+
+import xgpu
+from xgpu.compiler.device_code import DeviceCode
+from xgpu.runtime import cuda
+from xgpu.simulator.build import build_image
+from xgpu.simulator.launch import Simulator
+from xgpu.targets import find_chip
+
+bindings = pytest.importorskip("cuda.bindings.driver", reason="cuda-bindings is not installed")
+OK = bindings.CUresult.CUDA_SUCCESS
+
+
+class MockDriver:
+    """Device memory is host memory, and the only kernel that does anything is `poke`."""
+
+    def __init__(self):
+        self.calls, self.memory, self.registered, self.depth = [], {}, set(), 0
+        self.capability, self.failing = [9, 0], {}
+
+    def __getattr__(self, name):
+        real = getattr(bindings, name)
+        if not name.startswith("cu"):
+            return real
+
+        def call(*arguments):
+            # The bindings convert every argument before they look for the driver.
+            if not HAS_DRIVER:
+                with pytest.raises(RuntimeError, match=r"(?i)driver|libcuda|not found"):
+                    real(*arguments)
+            assert self.depth or re.match("cu(Device|Ctx(Push|Get)|GetError)", name)
+            self.calls.append((name, *arguments))
+            if name in self.failing:
+                return (self.failing[name],)
+            result = getattr(type(self), f"_{name[2:]}", lambda *_: None)(self, *arguments)
+            return (OK,) if result is None else (OK, result)
+
+        return call
+
+    def installed(self, monkeypatch):
+        """For a fixture to yield from."""
+        monkeypatch.setattr(cuda, "_load_driver", lambda: self)
+        monkeypatch.setattr(cuda, "find_gpu", cuda.Gpu)
+        yield self
+        assert (self.depth, self.memory, self.registered) == (0, {}, set())
+
+    def named(self, name):
+        return [call[1:] for call in self.calls if call[0] == name]
+
+    def _DeviceGet(self, number=0):
+        return bindings.CUdevice(number)
+
+    _CtxGetDevice = _DeviceGet
+
+    def _DeviceGetAttribute(self, attribute, _):
+        return self.capability[attribute.name.endswith("MINOR")]
+
+    def _DevicePrimaryCtxRetain(self, _):
+        return bindings.CUcontext(1)
+
+    def _CtxGetCurrent(self):
+        return bindings.CUcontext(self.depth > 0)
+
+    def _CtxPushCurrent(self, _):
+        self.depth += 1
+
+    def _CtxPopCurrent(self):
+        self.depth -= 1
+
+    def _GetErrorString(self, _):
+        return b"it went wrong"
+
+    def _ModuleLoadData(self, image):
+        assert image.startswith(b"\x7fELF") or image.endswith(b"\0")
+        return bindings.CUmodule(1)
+
+    def _ModuleGetFunction(self, _, name):
+        return bindings.CUfunction(1 + name.startswith(b"poke"))
+
+    def _MemAlloc(self, size, *_):
+        block = ctypes.create_string_buffer(size + 256)
+        address = ctypes.addressof(block) + -ctypes.addressof(block) % 256
+        self.memory[address] = block
+        return bindings.CUdeviceptr(address)
+
+    _MemAllocManaged = _MemAlloc
+
+    def _MemFree(self, address):
+        del self.memory[address]
+
+    def _MemHostRegister(self, address, *_):
+        self.registered.add(address)
+
+    def _MemHostUnregister(self, address):
+        self.registered.remove(address)
+
+    def _MemHostGetDevicePointer(self, address, _):
+        return bindings.CUdeviceptr(address)
+
+    def _Memcpy(self, destination, source, size):
+        ctypes.memmove(destination, source, size)
+
+    def _MemsetD2D32(self, destination, pitch, value, width, height):
+        for row in range(height):
+            ctypes.memmove(destination + row * pitch, struct.pack("I", value) * width, 4 * width)
+
+    def _LaunchKernel(self, function, *arguments):
+        if int(function) == 2:
+            _, data, _, _, _, at, value = (ctypes.c_void_p * 7).from_address(arguments[-2])
+            data, at = (ctypes.c_int64.from_address(each).value for each in (data, at))
+            ctypes.memmove(data + 4 * at, value, 4)
+
+
+class SimulatingDriver(MockDriver):
+    """Runs kernels on the simulator. `lowered` has, by their PTX, those that are not xgpu's."""
+
+    def __init__(self):
+        super().__init__()
+        self.codes, self.lowered, self.loaded, self.functions, self.simulators = [], {}, [], [], {}
+
+    def installed(self, monkeypatch):
+        construct = DeviceCode.__init__
+
+        def record(code, *arguments, **options):
+            construct(code, *arguments, **options)
+            self.codes.append(code)
+
+        monkeypatch.setattr(DeviceCode, "__init__", record)
+        monkeypatch.setenv("XGPU_PTXAS", "nothing")  # so the driver is given PTX
+        yield from super().installed(monkeypatch)
+
+    def _ModuleLoadData(self, image):
+        self.loaded.append(image.removesuffix(b"\0").decode())
+        return bindings.CUmodule(len(self.loaded))
+
+    def _ModuleGetFunction(self, module, name):
+        self.functions.append((self.loaded[int(module) - 1], name.decode()))
+        return bindings.CUfunction(len(self.functions))
+
+    def _LaunchKernel(self, function, *arguments):
+        ptx, name = self.functions[int(function) - 1]
+        if ptx not in self.simulators:
+            module = self.lowered.get(ptx) or next(
+                c.module for c in self.codes if c.assembly == ptx
+            )
+            self.simulators[ptx] = Simulator(build_image(module, find_chip("sm_90")))
+        self.simulators[ptx].launch(name, arguments[:3], arguments[3:6], arguments[-2])
+
+
+class OnGpu:
+    """A NumPy array that says that it is on a GPU."""
+
+    def __init__(self, array):
+        self.array = array
+
+    def __dlpack_device__(self):
+        return 2, 0
+
+    def __dlpack__(self, *, stream):
+        assert stream == 1
+        return self.array.__dlpack__()
+
+
+def _why_no_gpu():
+    try:
+        cuda.current_gpu()
+    except xgpu.Error as error:
+        return error.message
+    return None
+
+
+NO_GPU = _why_no_gpu()
+HAS_DRIVER = NO_GPU != "no NVIDIA driver is installed"
