@@ -2,7 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, UnregisteredOp
+from xdsl.dialects import arith
+from xdsl.dialects.builtin import (
+    ArrayAttr,
+    DictionaryAttr,
+    IntegerType,
+    ModuleOp,
+    Signedness,
+    UnregisteredOp,
+)
 from xdsl.ir import Attribute, Block, Operation, OpResult, Region, SSAValue
 from xdsl.parser import ForwardDeclaredValue
 from xdsl.traits import (
@@ -14,12 +22,16 @@ from xdsl.traits import (
 )
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
+from xdsl.utils.type import get_element_type_or_self
 
 from xgpu.dialects import DIALECTS
 from xgpu.dialects.utils import AttributeVerifier, GraphRegions, symbol_name
 from xgpu.errors import Error, Note
 from xgpu.syntax import limits
 from xgpu.syntax.dominance import dominator_tree
+
+# xDSL's constraint for these admits `si32` and `ui32`.
+_SIGNLESS_OPS = (arith.SignlessIntegerBinaryOperation, arith.MulExtendedBase, arith.AddUIExtendedOp)
 
 
 def verify(root: Operation) -> None:
@@ -29,6 +41,7 @@ def verify(root: Operation) -> None:
         try:
             op.verify_()
             _verify_control_flow(op)
+            _verify_signless(op)
             _verify_dialect_attributes(op)
         except VerifyException as problem:
             whole = Error.at(op, f"'{op.name}' op {_one_line(problem)}")
@@ -93,6 +106,13 @@ def _verify_control_flow(op: Operation) -> None:
                 raise VerifyException("has an empty block, which needs at least a terminator")
             if not last.has_trait(IsTerminator):
                 raise Error.at(last, f"'{last.name}' op ends its block, but is no terminator")
+
+
+def _verify_signless(op: Operation) -> None:
+    if isinstance(op, _SIGNLESS_OPS):
+        element = get_element_type_or_self(op.operands[0].type)
+        if isa(element, IntegerType) and element.signedness.data is not Signedness.SIGNLESS:
+            raise VerifyException(f"takes signless integers, not {element}")
 
 
 def _verifier_of(attribute_name: str) -> AttributeVerifier | None:

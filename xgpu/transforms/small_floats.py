@@ -171,6 +171,21 @@ def expand_scaling(
     return narrowed
 
 
+@RULES.on(math.IsNormalOp)
+def expand_isnormal(op: math.IsNormalOp, rewriter: ConversionRewriter) -> Replacement:
+    """A subnormal becomes a normal f32, so the op cannot just be widened."""
+    (value,) = op.operands
+    if (small := _small(value.type)) is None:
+        return None
+    bits = _Bits(rewriter, value.type, False)
+    wide = rewriter.emit(arith.BitcastOp(_convert(rewriter, value, f32), bits.integer))
+    magnitude = bits(arith.AndIOp, wide, (1 << 31) - 1)
+    # Only a format with a zero has subnormals.
+    least = bits.of(2.0 ** (small.has_zero - small.exponent_bias))
+    is_finite = bits.test(magnitude, "ult", bits.of(inf))
+    return arith.AndIOp(bits.test(magnitude, "uge", least), is_finite)
+
+
 @RULES.on(
     arith.FloatingPointLikeBinaryOperation,
     *(arith.RemfOp, arith.NegfOp, arith.CmpfOp),

@@ -50,3 +50,29 @@ def test_every_number_and_every_tie(name, wide):
     np.testing.assert_array_equal(back, wanted)
     np.testing.assert_array_equal([small.decode_bits(c) for c in codes.tobytes()], wanted)
     assert (np.signbit(back) == np.signbit(wanted))[wanted == 0].all()
+
+
+@pytest.mark.parametrize(
+    ("name", "normal_codes"),
+    [
+        ("f8E5M2", [*range(0x04, 0x7C), *range(0x84, 0xFC)]),
+        ("f8E4M3FN", [*range(0x08, 0x7F), *range(0x88, 0xFF)]),
+        ("f8E4M3FNUZ", [*range(0x08, 0x80), *range(0x88, 0x100)]),
+        ("f8E8M0FNU", [*range(0xFF)]),
+    ],
+)
+def test_isnormal_of_every_code(name, normal_codes):
+    text = f"""
+    gpu.module @device {{
+      gpu.func @k(%normal: memref<256xi1>) kernel {{
+        %i = gpu.thread_id x
+        %code = arith.index_cast %i : index to i8
+        %small = arith.bitcast %code : i8 to {name}
+        %is = math.isnormal %small : {name}
+        memref.store %is, %normal[%i] : memref<256xi1>
+        gpu.return
+      }}
+    }}"""
+    normal = np.zeros(256, bool)
+    xgpu.compile(text, "sm_90").kernels["k"].launch(1, 256, normal, device="sim")
+    assert np.flatnonzero(normal).tolist() == normal_codes

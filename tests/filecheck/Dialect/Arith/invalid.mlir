@@ -117,3 +117,35 @@ func.func @f(%a: index) {
   %0 = index.casts %a : index to index
   return
 }
+
+// -----
+
+func.func @f(%a: si32) {
+  // expected-error @below {{signless}}
+  %0 = arith.addi %a, %a : si32
+  return
+}
+
+// -----
+
+func.func @f(%a: vector<2xui8>) {
+  // expected-error @below {{signless}}
+  %0 = arith.divui %a, %a : vector<2xui8>
+  return
+}
+
+// -----
+
+func.func @f(%a: si32) {
+  // expected-error @below {{signless}}
+  %0:2 = arith.mulsi_extended %a, %a : si32
+  return
+}
+
+// -----
+
+func.func @f(%a: ui32) {
+  // expected-error @below {{signless}}
+  %0:2 = arith.addui_extended %a, %a : ui32, i1
+  return
+}
