@@ -5,8 +5,10 @@
 from collections.abc import Callable, Mapping
 
 from xdsl.context import Context
+from xdsl.dialect_interfaces.op_asm import OpAsmDialectInterface
+from xdsl.dialects.builtin import Builtin
 from xdsl.ir import Dialect
-from xdsl.parser import BaseParser
+from xdsl.parser import AttrParser, BaseParser
 from xdsl.utils.mlir_lexer import MLIRToken
 
 
@@ -18,6 +20,13 @@ def peek(parser: BaseParser) -> MLIRToken:
 def rewind(parser: BaseParser, position: int) -> None:
     """Go on parsing from an earlier `parser.pos`."""
     parser._resume_from(position)
+
+
+def parse_resource_handle(parser: AttrParser) -> str:
+    """The name in `dense_resource<name>`, as the table of blobs has it."""
+    table = Builtin.get_interface(OpAsmDialectInterface)
+    assert table is not None
+    return parser._parse_dialect_resource_handle(Builtin.name, table)
 
 
 def swap_dialects(context: Context, factories: Mapping[str, Callable[[], Dialect]]) -> None:

@@ -4,7 +4,9 @@ import re
 from pathlib import Path
 
 from xdsl.context import Context
+from xdsl.dialect_interfaces.op_asm import OpAsmDialectInterface
 from xdsl.dialects import gpu as stock_gpu
+from xdsl.dialects.builtin import Builtin
 from xdsl.parser import Parser
 
 import xgpu
@@ -19,6 +21,11 @@ def test_peek_and_rewind():
     assert xdsl_internals.peek(parser).text == "two"
     xdsl_internals.rewind(parser, start)
     assert parser.parse_identifier() == "one"
+
+
+def test_parse_resource_handle_declares_the_blob():
+    name = xdsl_internals.parse_resource_handle(Parser(Context(), "declared_here"))
+    assert Builtin.get_interface(OpAsmDialectInterface).lookup(name) == ""
 
 
 def test_swap_dialects_replaces_one_that_is_loaded():

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple, cast
 
 from xdsl.context import Context
+from xdsl.dialect_interfaces.op_asm import OpAsmDialectInterface
 from xdsl.dialects.builtin import (
     AffineMapAttr,
     ArrayAttr,
@@ -39,6 +40,7 @@ from xgpu.dialects.utils import affine_syntax
 from xgpu.syntax import limits
 from xgpu.syntax.lexer import LazyToken, Lexer
 from xgpu.syntax.literal_parser import LiteralParser
+from xgpu.syntax.resources import ResourceNames
 
 _BUILTIN_TYPE = re.compile(
     r"(?:memref|vector)<(?:[^<>/\"]|<[^<>/\"]*(?<!-)>)*(?<!-)>|\w+\b(?!\s*<)"
@@ -70,6 +72,7 @@ class AttributeParser(LiteralParser):
         self._distinct: dict[int, DistinctAttr] = {}
         self._aliases: dict[str, _Extent] = {}
         self._being_read_ahead = set[str]()
+        self._resources = ResourceNames(text)
 
     @property
     def pos(self) -> int:
@@ -95,6 +98,11 @@ class AttributeParser(LiteralParser):
                 yield
         finally:
             self._depth, self._depth_of_brackets = outer
+
+    def _parse_dialect_resource_handle(
+        self, dialect_name: str, interface: OpAsmDialectInterface
+    ) -> str:
+        return self._resources.declare(self.parse_identifier(), interface)
 
     def parse_attribute(self) -> Attribute:
         return self.parse_optional_location() or super().parse_attribute()

@@ -8,7 +8,7 @@ from io import StringIO
 from itertools import count
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import ModuleOp, UnregisteredOp
+from xdsl.dialects.builtin import Builtin, ModuleOp, UnregisteredOp
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from xgpu.syntax.attribute_printer import AttributePrinter
@@ -32,11 +32,10 @@ def to_text(
     locations: bool = False,
     aliases: bool = True,
 ) -> str:
-    """`op` as `mlir-opt` would print it. Resources are printed if there is a `context`."""
+    """`op` as `mlir-opt` would print it. Only builtin resources do not need a `context`."""
     printer = _MLIRPrinter(generic=generic, locations=locations, aliases=aliases)
     printer.print_op(op)
-    if context is not None:
-        printer.print_metadata(context.loaded_dialects)
+    printer.print_metadata([Builtin] if context is None else context.loaded_dialects)
     return printer.text()
 
 

@@ -175,7 +175,7 @@ def test_the_modules_of_the_lit_tests():
         case, module = remaining.pop(random.randrange(len(remaining))), None
         with suppress(xgpu.Error):
             module = read(case.text)
-        if module is None or "dense_resource" in case.text:
+        if module is None:
             continue
         expected = to_text(module, generic=True, locations=True)
         for generic in (False, True):

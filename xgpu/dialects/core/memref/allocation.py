@@ -53,6 +53,7 @@ from xgpu.dialects.utils import (
     verify_visibility,
 )
 from xgpu.dialects.utils.literals import dense_literal
+from xgpu.xdsl_internals import parse_resource_handle
 
 from .base import print_attr_dict, ranked_type, verify_alignment
 from .layout import Ranked, as_ranked, has_identity_layout, memory_space, static_shape, symbol_count
@@ -236,7 +237,7 @@ def _parse_initial_value(parser: Parser, type: Ranked) -> Attribute:
         return parser.parse_dense_int_or_fp_elements_attr(tensor)
     if parser.parse_optional_keyword("dense_resource"):
         with parser.in_angle_brackets():
-            return DenseResourceAttr.from_params(parser.parse_identifier(), tensor)
+            return DenseResourceAttr.from_params(parse_resource_handle(parser), tensor)
     return parser.parse_attribute()
 
 

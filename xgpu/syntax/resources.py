@@ -1,0 +1,36 @@
+"""Names for the blobs of one text, in the table that xDSL keeps for the whole process."""
+
+import re
+from functools import cached_property
+from itertools import chain, count
+
+from xdsl.dialect_interfaces.op_asm import OpAsmDialectInterface
+
+_COMMENT, _STRING = r"//[^\n]*+", r'"(?:[^"\\\n]++|\\.)*+"'
+_GAP = rf"(?:\s|{_COMMENT})*+"
+_ENTRY = re.compile(rf"{_COMMENT}|{_STRING}|([\w$.]++)(?:{_GAP}:{_GAP}({_STRING}))?")
+
+
+class ResourceNames:
+    """A blob keeps its name, unless another text has given that name to other bytes."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._names: dict[str, str] = {}
+
+    @cached_property
+    def _blobs(self) -> dict[str, str]:
+        """They are read ahead, since they come after their uses."""
+        return {each[1]: each[2][1:-1] for each in _ENTRY.finditer(self._text) if each[2]}
+
+    def declare(self, key: str, table: OpAsmDialectInterface) -> str:
+        if key not in self._names:
+            blob = self._blobs.get(key, "")
+            names = chain([key], (f"{key}_{number}" for number in count()))
+            name = next(each for each in names if table.lookup(each) in (None, blob))
+            if table.lookup(name) is None:
+                name = table.declare_resource(name)
+                if blob.startswith("0x"):  # The parser refuses any other when it gets there.
+                    table.parse_resource(name, blob)
+            self._names[key] = name
+        return self._names[key]
