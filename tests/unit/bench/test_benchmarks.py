@@ -4,12 +4,11 @@ import ctypes
 import re
 import subprocess
 import sys
-from importlib.util import find_spec
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from runtime.drivers import OnGpu, SimulatingDriver, bindings
+from runtime.drivers import OnGpu, SimulatingDriver, bindings, needs_idle_driver
 
 import xgpu
 from benchmarks import instructions, kernel_time, launch_time, peers, programs, static
@@ -249,8 +248,7 @@ def test_a_mean_needs_every_value(capsys):
     assert capsys.readouterr().out == f"### T\n\n{table}\nMissing (`-`): why.\n\n"
 
 
-@needs("gcc")
-@pytest.mark.skipif(find_spec("cupy") is None, reason="CuPy is not installed")
+@needs_idle_driver
 def test_both_libraries_launch_on_the_idle_driver(capsys):
     launch_time.print_launch_times(None, rounds=1)
     output = capsys.readouterr().out

@@ -7,6 +7,8 @@ import struct
 import pytest
 
 import xgpu
+from benchmarks.idle_driver import cupy_runtime
+from benchmarks.programs import Gap, find_program
 from xgpu.compiler.device_code import DeviceCode
 from xgpu.runtime import cuda
 from xgpu.simulator.build import build_image
@@ -177,3 +179,11 @@ def _why_no_gpu():
 
 NO_GPU = _why_no_gpu()
 HAS_DRIVER = NO_GPU != "no NVIDIA driver is installed"
+
+
+def needs_idle_driver(test):
+    try:
+        cupy_runtime(), find_program("gcc")
+    except Gap as gap:
+        return pytest.mark.skip(reason=str(gap))(test)
+    return test

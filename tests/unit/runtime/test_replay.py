@@ -5,13 +5,11 @@ import subprocess
 import sys
 import threading
 import weakref
-from importlib.util import find_spec
 from pathlib import Path
-from shutil import which
 
 import numpy as np
 import pytest
-from runtime.drivers import OnGpu, SimulatingDriver
+from runtime.drivers import OnGpu, SimulatingDriver, needs_idle_driver
 
 import xgpu
 from xgpu.runtime import launcher, program
@@ -204,7 +202,7 @@ def test_an_unranked_memref_gets_a_descriptor_for_each_launch(driver, on_gpu):
     assert (to, len(driver.named("cuMemAllocManaged"))) == (2, 2)
 
 
-@pytest.mark.skipif(not (find_spec("cupy") and which("gcc")), reason="needs CuPy and gcc")
+@needs_idle_driver
 def test_all_of_this_with_cupy(request):
     """In a process of its own, since the idle driver cannot be unloaded."""
     tests = Path(__file__).with_name("replay_with_cupy.py")
