@@ -34,17 +34,16 @@ class Parameters:
         self._data = ctypes.create_string_buffer(len(content) + self._ALIGNMENT)
         start = ctypes.addressof(self._data) + -ctypes.addressof(self._data) % self._ALIGNMENT
         ctypes.memmove(start, content, len(content))
-        self._lengths = list(map(len, values))
         self._table = (ctypes.c_void_p * (len(slots) + 1))(
             *accumulate(map(len, slots), initial=start)
         )
         self.address = ctypes.addressof(self._table)
         """Valid as long as this object is."""
 
-    def value(self, index: int) -> memoryview:
+    def value(self, index: int, size: int) -> memoryview:
         """Writing to it changes the parameter, for launches that start afterwards."""
         start = self._table[index] - ctypes.addressof(self._data)
-        return memoryview(self._data).cast("B")[start : start + self._lengths[index]]
+        return memoryview(self._data).cast("B")[start : start + size]
 
 
 class Plan(NamedTuple):
@@ -59,6 +58,10 @@ class Plan(NamedTuple):
     """The size of its clusters, if the kernel itself states it."""
     assumed: frozenset[int]
     """The positions of the integer arguments whose values are part of its code."""
+
+    def parameter_for(self, field: int) -> int | None:
+        """Its index, unless the variant does without that field."""
+        return next((at for at, (each, _) in enumerate(self.parameters) if each == field), None)
 
 
 class External(NamedTuple):

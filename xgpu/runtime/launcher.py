@@ -47,7 +47,7 @@ class Launcher:
     def prepare(
         self, shape: Shape, fields: tuple[Field, ...], site: Location | None = None
     ) -> Prepared:
-        if len(fields) != (count := sum(len(type.fields) for type in self.types)):
+        if len(fields) != (count := first_fields(self.types)[-1]):
             raise Error(f"passes {len(fields)} values to '{self._kernel}', which takes {count}")
         arguments = split(self.types, fields)
         facts = LaunchFacts(shape.grid, shape.block, observe(self.types, arguments))
@@ -59,7 +59,6 @@ class Launcher:
         return Prepared(self._device.prepare(plan, shape, parameters, buffers), plan, parameters)
 
     def _buffers(self, plan: Plan, arguments: Sequence[Sequence[Any]]) -> Iterable[Buffer]:
-        parameters = {field: index for index, (field, _) in enumerate(plan.parameters)}
         firsts = first_fields(self.types)
         for position, (type, fields) in enumerate(zip(self.types, arguments, strict=True)):
             if not isinstance(type, MemRef):
@@ -71,7 +70,7 @@ class Launcher:
                 yield Buffer(descriptor, 8 * len(fields), f"the descriptor of argument #{position}")
             extent = View.of(fields, type.element.size).extent(type.element.size)
             buffer = self._memory.usable_part(extent, f"argument #{position}")
-            aligned = parameters.get(firsts[position] + 1) if type.is_ranked else None
+            aligned = plan.parameter_for(firsts[position] + 1) if type.is_ranked else None
             yield buffer._replace(parameter=aligned)
 
 

@@ -19,17 +19,17 @@ def scalar_writers(
 ) -> Iterator[tuple[int, Writer]]:
     """`scalars` has, by position, those that `launch` was prepared with."""
     plan, firsts = launch.plan, first_fields(types)
-    indices = {field: index for index, (field, _) in enumerate(plan.parameters)}
     for position, value in scalars.items():
         declared = types[position]
         assert isinstance(declared, Scalar)
         if position in plan.assumed:
             yield position, partial(_require, int(value))
-        elif (index := indices.get(firsts[position])) is None:
+        elif (index := plan.parameter_for(firsts[position])) is None:
             # The kernel does not use it, but it must still be valid.
             yield position, _writer(declared, declared, memoryview(bytearray(declared.size)), value)
         else:
-            passed, place = plan.parameters[index][1], launch.parameters.value(index)
+            _, passed = plan.parameters[index]
+            place = launch.parameters.value(index, passed.size)
             yield position, _writer(declared, passed, place, value)
 
 

@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
@@ -110,14 +110,10 @@ def contiguous_strides(shape: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def first_fields(types: Iterable[Type]) -> list[int]:
-    """Where each of `types` starts among the fields of all."""
+    """Where each of `types` starts among the fields of all, and where the last one ends."""
     return list(accumulate((len(type.fields) for type in types), initial=0))
 
 
 def split(types: Iterable[Type], fields: Sequence[Field]) -> list[Sequence[Field]]:
     """The fields of each of `types`."""
-    groups: list[Sequence[Field]] = []
-    start = 0
-    for type in types:
-        groups.append(fields[start : (start := start + len(type.fields))])
-    return groups
+    return [fields[start:end] for start, end in pairwise(first_fields(types))]

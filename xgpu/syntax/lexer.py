@@ -7,7 +7,7 @@ from xdsl.utils.lexer import Input, Span, Token
 from xdsl.utils.mlir_lexer import MLIRLexer, MLIRToken, MLIRTokenKind
 
 _SUFFIX = r"(?:[0-9]+|[a-zA-Z$._-][\w$.-]*)"
-_STRING = r'"(?:[^"\\\n\v\f]++|\\["nt\\]|\\[0-9A-Fa-f]{2})*+"'
+STRING = r'"(?:[^"\\\n\v\f]++|\\["nt\\]|\\[0-9A-Fa-f]{2})*+"'
 _ESCAPE = re.compile(rb'\\(["nt\\]|..)')
 _ESCAPED = {b'"': b'"', b"n": b"\n", b"t": b"\t", b"\\": b"\\"}
 _PUNCTUATION = {kind.value: kind for kind in MLIRTokenKind if isinstance(kind.value, str)}
@@ -17,8 +17,8 @@ _PATTERNS = {
     "PUNCTUATION": "|".join(map(re.escape, sorted(_PUNCTUATION, key=len, reverse=True))),
     "FLOAT_LIT": r"[0-9]+\.[0-9]*(?:[eE][+-]?[0-9]+)?",
     "INTEGER_LIT": r"0x[0-9a-fA-F]+|[0-9]+",
-    "STRING_LIT": _STRING,
-    "AT_IDENT": rf"@(?:[a-zA-Z_][\w$.]*|{_STRING})",
+    "STRING_LIT": STRING,
+    "AT_IDENT": rf"@(?:[a-zA-Z_][\w$.]*|{STRING})",
     "HASH_IDENT": f"#{_SUFFIX}",
     "EXCLAMATION_IDENT": f"!{_SUFFIX}",
     "CARET_IDENT": rf"\^{_SUFFIX}",

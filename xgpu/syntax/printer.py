@@ -32,7 +32,7 @@ def to_text(
     locations: bool = False,
     aliases: bool = True,
 ) -> str:
-    """`op` as `mlir-opt` would print it. Only builtin resources do not need a `context`."""
+    """`op` as `mlir-opt` would print it. A `context` adds its dialects' resources."""
     printer = _MLIRPrinter(generic=generic, locations=locations, aliases=aliases)
     printer.print_op(op)
     printer.print_metadata([Builtin] if context is None else context.loaded_dialects)

@@ -6,9 +6,11 @@ from itertools import chain, count
 
 from xdsl.dialect_interfaces.op_asm import OpAsmDialectInterface
 
-_COMMENT, _STRING = r"//[^\n]*+", r'"(?:[^"\\\n]++|\\.)*+"'
+from xgpu.syntax.lexer import STRING
+
+_COMMENT = r"//[^\n]*+"
 _GAP = rf"(?:\s|{_COMMENT})*+"
-_ENTRY = re.compile(rf"{_COMMENT}|{_STRING}|([\w$.]++)(?:{_GAP}:{_GAP}({_STRING}))?")
+_ENTRY = re.compile(rf"{_COMMENT}|{STRING}|([\w$.]++)(?:{_GAP}:{_GAP}({STRING}))?")
 
 
 class ResourceNames:

@@ -3,14 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from xdsl.dialects import arith
-from xdsl.dialects.builtin import (
-    ArrayAttr,
-    DictionaryAttr,
-    IntegerType,
-    ModuleOp,
-    Signedness,
-    UnregisteredOp,
-)
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, UnregisteredOp
 from xdsl.ir import Attribute, Block, Operation, OpResult, Region, SSAValue
 from xdsl.parser import ForwardDeclaredValue
 from xdsl.traits import (
@@ -22,9 +15,9 @@ from xdsl.traits import (
 )
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
-from xdsl.utils.type import get_element_type_or_self
 
 from xgpu.dialects import DIALECTS
+from xgpu.dialects.core.elementwise import INTEGERS_OR_INDICES, element_of
 from xgpu.dialects.utils import AttributeVerifier, GraphRegions, symbol_name
 from xgpu.errors import Error, Note
 from xgpu.syntax import limits
@@ -109,10 +102,8 @@ def _verify_control_flow(op: Operation) -> None:
 
 
 def _verify_signless(op: Operation) -> None:
-    if isinstance(op, _SIGNLESS_OPS):
-        element = get_element_type_or_self(op.operands[0].type)
-        if isa(element, IntegerType) and element.signedness.data is not Signedness.SIGNLESS:
-            raise VerifyException(f"takes signless integers, not {element}")
+    if isinstance(op, _SIGNLESS_OPS) and not INTEGERS_OR_INDICES.verifies(op.operand_types[0]):
+        raise VerifyException(f"takes signless integers, not {element_of(op.operand_types[0])}")
 
 
 def _verifier_of(attribute_name: str) -> AttributeVerifier | None:
