@@ -1,6 +1,7 @@
 """No stage is quadratic. Calls are counted, not seconds, so that the result is exact."""
 
 import cProfile
+import gc
 import runpy
 from collections import Counter
 from pathlib import Path
@@ -12,8 +13,13 @@ BENCHMARK = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks" / "scali
 
 def calls(shape, ops):
     text = BENCHMARK["SHAPES"][shape](ops)
-    with cProfile.Profile() as profile:
-        list(BENCHMARK["stages"](text, "sm_90"))
+    # A collection would run the finalizers of whatever other tests have left.
+    gc.disable()
+    try:
+        with cProfile.Profile() as profile:
+            list(BENCHMARK["stages"](text, "sm_90"))
+    finally:
+        gc.enable()
     return Counter({entry.code: entry.callcount for entry in profile.getstats()})
 
 
