@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 LLVM_BIN ?= /usr/lib/llvm-22/bin
 JOBS ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() or 1, 8))')
 
-.PHONY: demo test test-mlir lint bench reference
+.PHONY: demo test test-mlir lint bench bundle reference
 
 demo: $(VENV)/has-base
 	$(BIN)/python examples/demo.py
@@ -19,6 +19,10 @@ test-mlir: $(VENV)/has-test
 
 bench: $(VENV)/has-bench
 	LLVM_BIN=$(LLVM_BIN) $(BIN)/python -m benchmarks $(BENCH)
+
+# For a GPU machine with no network.
+bundle: $(VENV)/has-bench $(VENV)/has-test
+	LLVM_BIN=$(LLVM_BIN) $(BIN)/python -m benchmarks.bundle build/bundle $(BUNDLE)
 
 lint: $(VENV)/has-lint
 	$(BIN)/ruff check .

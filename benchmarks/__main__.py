@@ -32,7 +32,7 @@ _PARTS = ("kernels", "launch", "compile", "static")
 
 def main(arguments: list[str]) -> int:
     flags = _parse(arguments)
-    cases = [Case(name) for name in flags.only]
+    cases = [Case(name, flags.size) for name in flags.only]
     try:
         gpu = cuda.current_gpu()
     except xgpu.Error as error:
@@ -40,7 +40,7 @@ def main(arguments: list[str]) -> int:
     else:
         name = gpu.call("cuDeviceGetName", 256, gpu.call("cuDeviceGet", gpu.number))
         device = name.partition(b"\0")[0].decode()
-    chips = flags.chip or ["sm_90" if gpu is None else f"sm_{gpu.major}{gpu.minor}", "gfx942"]
+    chips = flags.chip or ["sm_90" if gpu is None else gpu.chip, "gfx942"]
     nvidia_chips = [chip for chip in chips if find_chip(chip).vendor == NVIDIA]
     if "peers" in flags.parts:
         gaps = {str(gap) for c in nvidia_chips for gap in save_peers(cases, c, flags.carried)}
@@ -51,7 +51,7 @@ def main(arguments: list[str]) -> int:
     print(f"Python {platform.python_version()}, {describe_programs()}.\n", flush=True)
     is_right = True
     if "kernels" in flags.parts and gpu is not None:
-        is_right = print_kernel_times(cases, gpu, flags.carried)
+        is_right = print_kernel_times(cases, gpu.chip, flags.carried, flags.seconds)
     if "launch" in flags.parts:
         print_launch_times(gpu)
     for chip in nvidia_chips if "compile" in flags.parts else ():
@@ -72,6 +72,8 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     add(
         "--carried", type=Path, default=Path("build/peers.json"), metavar="FILE", help="%(default)s"
     )
+    add("--size", choices=("full", "small"), default="full", help="of the workloads: %(default)s")
+    add("--seconds", type=float, default=3600, help="that `kernels` may take: %(default)s")
     flags = parser.parse_args(arguments)
     for part in set(flags.parts) - {*_PARTS, "peers"}:
         parser.error(f"there is no part '{part}'")

@@ -27,7 +27,7 @@ class Device:
     """All that it allocates or loads is released when its `with` ends."""
 
     def __init__(self, gpu: Gpu) -> None:
-        self.chip = f"sm_{gpu.major}{gpu.minor}"
+        self.chip = gpu.chip
         self._gpu, self._call, self._driver = gpu, gpu.call, gpu.driver
         self._stream = gpu.driver.CUstream(0)
         self._cleanup = ExitStack()

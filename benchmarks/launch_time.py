@@ -31,7 +31,7 @@ _Row = tuple[str, float | Gap, float | Gap]
 def print_launch_times(gpu: cuda.Gpu | None, rounds: int = _ROUNDS) -> None:
     try:
         if gpu is not None:
-            rows = _on_a_gpu(f"sm_{gpu.major}{gpu.minor}", rounds)
+            rows = _on_a_gpu(gpu.chip, rounds)
         else:
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
                 rows = process.submit(_on_the_idle_driver, rounds).result()

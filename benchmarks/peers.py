@@ -62,7 +62,9 @@ def _key(peer: str, case: Case, chip: str) -> str:
 
 def mlir_command(case: Case, chip: str) -> tuple[list[str], dict[str, str]]:
     """MLIR's own pipeline for NVIDIA, as far as PTX, and the environment that it needs."""
-    options = f"cubin-chip={chip} cubin-features={_ptx(chip)} cubin-format=isa opt-level=3"
+    options = (
+        f"cubin-chip={chip} cubin-features=+ptx{_ptx_version(chip)} cubin-format=isa opt-level=3"
+    )
     command = [_mlir_opt(), str(case.path), f"--gpu-lower-to-nvvm-pipeline={options}"]
     return command, {"CUDA_ROOT": _toolkit(toolchain.LIBDEVICE)}
 
@@ -77,7 +79,7 @@ def _mlir_build(case: Case, chip: str, *, best: bool) -> Build:
         lower = f"convert-gpu-to-rocdl{{chipset={chip}}}"
         output = _run_passes(case, attach, lower, toolchain.OCML)
     elif best:
-        attach = f"nvvm-attach-target{{chip={chip} features={_ptx(chip)} O=3}}"
+        attach = f"nvvm-attach-target{{chip={chip} features=+ptx{_ptx_version(chip)} O=3}}"
         lower = (
             f"convert-gpu-to-nvvm{{index-bitwidth=32 use-bare-ptr-memref-call-conv={is_bare:d}}}"
         )
@@ -103,8 +105,8 @@ def _run_passes(case: Case, attach: str, lower: str, library: toolchain.Tool) ->
     return run_program([_mlir_opt(), case.path, pipeline])
 
 
-def _ptx(chip: str) -> str:
-    return f"+ptx{max(80, find_chip(chip).ptx_version)}"
+def _ptx_version(chip: str) -> int:
+    return max(80, find_chip(chip).ptx_version)
 
 
 def _embedded_assembly(module: str) -> str:
@@ -144,4 +146,6 @@ def _nvcc_ptx(chip: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "peers.ptx")
         run_program([find_program("nvcc"), f"-arch={chip}", "-O3", "-ptx", TWINS, "-o", output])
-        return output.read_text()
+        ptx = output.read_text()
+    # nvcc states its own release, which an older driver refuses, though the twins need none of it.
+    return re.sub(r"(?m)^\.version .*", f".version {_ptx_version(chip) / 10}", ptx)

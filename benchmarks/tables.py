@@ -11,7 +11,7 @@ MISSING = "-"
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A `Gap` in a cell is explained below the table."""
     rows = list(rows)
-    lines = [header, *([_text(cell) for cell in row] for row in rows)]
+    lines = [header, *([cell_text(cell) for cell in row] for row in rows)]
     lines = [[*line, *[""] * (len(header) - len(line))] for line in lines]
     widths = [max(len(line[column]) for line in lines) for column in range(len(header))]
     lines.insert(1, ["-" * width for width in widths])
@@ -32,7 +32,7 @@ def mean(values: Iterable[float | Gap]) -> float | Gap:
     return next((each for each in values if isinstance(each, Gap)), None) or geometric_mean(values)
 
 
-def _text(cell: object) -> str:
+def cell_text(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:.0f}" if cell >= 99.95 else f"{cell:#.3g}"
     return MISSING if isinstance(cell, Gap) else str(cell)

@@ -69,6 +69,7 @@ class Gpu:
                 "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR",
             )
         )
+        self.chip = f"sm_{self.major}{self.minor}"
         self.context = self.call("cuDevicePrimaryCtxRetain", device)
 
     def call(self, function: str, *arguments: Any) -> Any:

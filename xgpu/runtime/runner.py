@@ -105,9 +105,8 @@ class Runner:
             raise Error(f"code for {chip.name} cannot run on CUDA", hint="use the device 'sim'")
         gpu = cuda.find_gpu(numbers.pop()) if numbers else cuda.current_gpu()
         if not gpu.runs(chip):
-            own = f"sm_{gpu.major}{gpu.minor}"
             raise Error(
-                f"code for {chip.name} cannot run on this GPU", hint=f"compile it for {own}"
+                f"code for {chip.name} cannot run on this GPU", hint=f"compile it for {gpu.chip}"
             )
         return gpu
 

@@ -46,6 +46,6 @@ def _cuda_device() -> str:
 
     try:
         gpu = current_gpu()
-        return f"sm_{gpu.major}{gpu.minor}"
+        return gpu.chip
     except Error as error:
         return f"none, so programs run on the simulator: {error.message}"

@@ -68,8 +68,7 @@ def _default_target(options: argparse.Namespace) -> str:
 
     if options.device != "sim" and not options.check:
         with suppress(Error):
-            gpu = current_gpu()
-            if (name := f"sm_{gpu.major}{gpu.minor}") in CHIPS:
+            if (name := current_gpu().chip) in CHIPS:
                 return name
     return _DEFAULT_TARGET
 

@@ -1,6 +1,5 @@
 """The benchmark's parts. Its GPU path runs on a mock driver, whose kernels are simulated."""
 
-import ctypes
 import re
 import subprocess
 import sys
@@ -8,10 +7,10 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from runtime.drivers import OnGpu, SimulatingDriver, bindings, needs_idle_driver
+from runtime.drivers import OnGpu, SimulatingDriver, needs_idle_driver
 
 import xgpu
-from benchmarks import instructions, kernel_time, launch_time, peers, programs, static
+from benchmarks import instructions, kernel_time, launch_time, peers, programs, static, trial
 from benchmarks.__main__ import main
 from benchmarks.assembling import assemble
 from benchmarks.instructions import Listing
@@ -22,7 +21,6 @@ from benchmarks.programs import Gap
 from benchmarks.tables import mean, print_table
 from xgpu.compiler.kernels import Kernel
 from xgpu.dialects import gpu
-from xgpu.runtime import cuda
 
 SAXPY, PERMUTE = Case("saxpy", "small"), Case("permute", "small")
 
@@ -36,45 +34,25 @@ def needs(*names):
     return lambda test: test
 
 
-class TimingDriver(SimulatingDriver):
-    """Each launch takes 1 ms. The first of each function runs, and the rest only count."""
+class InThisProcess:
+    """Stands for a workload's `Worker`, so that a test can change what happens there."""
 
-    def __init__(self):
-        super().__init__()
-        self.clock, self.events, self.has_run, self.skips = 0, [], set(), lambda ptx: False
+    def __init__(self, _):
+        trial._trial.cache_clear()
 
-    def _DeviceGetName(self, size, _):
-        return b"Mock GPU".ljust(size, b"\0")
+    def call(self, function, *arguments, timeout):
+        return getattr(trial, function.partition(":")[2])(*arguments)
 
-    def _LaunchKernel(self, function, *arguments):
-        self.clock += 1
-        number = int(function) - 1
-        if number not in self.has_run and not self.skips(self.functions[number][0]):
-            self.has_run.add(number)
-            super()._LaunchKernel(function, *arguments)
-
-    def _MemcpyDtoDAsync(self, destination, source, size, _):
-        self.clock += 0.5
-        ctypes.memmove(destination, source, size)
-
-    def _EventCreate(self, _):
-        self.events.append(None)
-        return bindings.CUevent(len(self.events))
-
-    def _EventRecord(self, event, _):
-        self.events[int(event) - 1] = self.clock
-
-    def _EventElapsedTime(self, begin, end):
-        return float(self.events[int(end) - 1] - self.events[int(begin) - 1])
+    def close(self):
+        pass
 
 
 @pytest.fixture
 def driver(monkeypatch):
-    mock = TimingDriver()
+    monkeypatch.setattr(kernel_time, "Worker", InThisProcess)
     monkeypatch.setattr(kernel_time, "optimisation_passes", lambda _: ["gpu-narrow-integers"])
     assemble.cache_clear()
-    yield from mock.installed(monkeypatch)
-    assert len(mock.named("cuEventDestroy")) == len(mock.events)
+    yield from SimulatingDriver().installed(monkeypatch)
 
 
 @pytest.fixture
@@ -92,7 +70,7 @@ def rows(output, first):
 
 
 def test_kernels_are_checked_and_timed_without_peers(driver, no_peers, capsys):
-    assert kernel_time.print_kernel_times([SAXPY], cuda.current_gpu())
+    assert kernel_time.print_kernel_times([SAXPY], "sm_90")
     output = capsys.readouterr().out
     times, speeds, bandwidths = rows(output, "saxpy")
     assert times == ["-", "-", "-", "1.00", "1.00", "1.00"]
@@ -103,16 +81,11 @@ def test_kernels_are_checked_and_timed_without_peers(driver, no_peers, capsys):
 
 
 def test_a_peer_that_the_driver_refuses_is_a_gap(driver, no_peers, capsys, monkeypatch):
-    def refuse_or_load(image):
-        is_new = image.startswith(b".version 99")
-        return (bindings.CUresult.CUDA_ERROR_UNSUPPORTED_PTX_VERSION,) if is_new else load(image)
-
-    load, driver.cuModuleLoadData = driver.cuModuleLoadData, refuse_or_load
     build = Build(".version 99.0 .entry k()", "k", (1, 1, 1), (1, 1, 1), ())
     monkeypatch.setattr(peers, "_nvcc_build", lambda *_: build)
     monkeypatch.setattr(kernel_time, "optimisation_passes", lambda _: [])
-    assert kernel_time.print_kernel_times([SAXPY], cuda.current_gpu())
-    assert "UNSUPPORTED_PTX_VERSION" in capsys.readouterr().out
+    assert kernel_time.print_kernel_times([SAXPY], "sm_90")
+    assert "INVALID_PTX" in capsys.readouterr().out
 
 
 def test_launches_on_a_gpu_are_checked_before_they_are_timed(driver, capsys, monkeypatch):
@@ -132,7 +105,6 @@ def test_launches_on_a_gpu_are_checked_before_they_are_timed(driver, capsys, mon
         RawModule=lambda path: SimpleNamespace(get_function=lambda _: RawKernel()),
         cuda=SimpleNamespace(runtime=SimpleNamespace(deviceSynchronize=lambda: None)),
     )
-    monkeypatch.setattr(TimingDriver, "_LaunchKernel", SimulatingDriver._LaunchKernel)
     monkeypatch.setattr(launch_time, "_measure", lambda *_: [("some", 3.0, 2.0)])
     monkeypatch.setitem(sys.modules, "cupy", cupy)
     error = 0
@@ -150,10 +122,31 @@ def test_launches_on_a_gpu_are_checked_before_they_are_timed(driver, capsys, mon
 
 def test_a_wrong_result_fails_the_run_and_has_no_time(driver, no_peers, capsys):
     driver.skips = lambda ptx: ".v4." not in ptx
-    assert not kernel_time.print_kernel_times([SAXPY], cuda.current_gpu())
+    assert not kernel_time.print_kernel_times([SAXPY], "sm_90")
     output = capsys.readouterr().out
     assert rows(output, "saxpy")[0][3:5] == ["-", "1.00"]
-    assert "WRONG RESULT of saxpy from xgpu, ahead of time" in output
+    assert "WRONG RESULT of saxpy from xgpu, ahead of time" in output.splitlines()[0]
+    driver.skips = lambda ptx: ".v4." in ptx
+    assert not kernel_time.print_kernel_times([SAXPY], "sm_90")
+    assert rows(capsys.readouterr().out, "saxpy")[0][3:6] == ["1.00", "-", "-"]
+
+
+def test_the_other_workloads_are_timed_after_a_fault(driver, no_peers, capsys):
+    def skip_or_fault(ptx):
+        if "saxpy" in ptx:
+            raise xgpu.Error("an illegal address")
+
+    driver.skips = skip_or_fault
+    assert not kernel_time.print_kernel_times([SAXPY, PERMUTE], "sm_90")
+    output = capsys.readouterr().out
+    assert set(rows(output, "saxpy")[0]) == {"-"}
+    assert rows(output, "permute")[0][3:] == ["1.00"] * 3
+    assert re.search("^- saxpy, .* FAULT in saxpy: .*an illegal address$", output, re.MULTILINE)
+
+
+def test_a_workload_is_given_up_when_the_time_is_over(capsys):
+    assert not kernel_time.print_kernel_times([SAXPY], "sm_90", seconds=0)
+    assert "the process of saxpy did not finish within 0 s" in capsys.readouterr().out
 
 
 @needs("mlir-opt", "nvcc")
@@ -171,7 +164,7 @@ def test_mlirs_kernels_get_the_arguments_that_they_take(case, driver, capsys, mo
         return output
 
     monkeypatch.setattr(peers, "run_program", run_and_keep_lowered)
-    assert kernel_time.print_kernel_times([case], cuda.current_gpu())
+    assert kernel_time.print_kernel_times([case], "sm_90")
     assert rows(capsys.readouterr().out, case.name)[0][:3] == ["1.00", "1.00", "-"]
 
 

@@ -41,6 +41,8 @@ class MockDriver:
             if name in self.failing:
                 return (self.failing[name],)
             result = getattr(type(self), f"_{name[2:]}", lambda *_: None)(self, *arguments)
+            if isinstance(result, bindings.CUresult):
+                return (result,)
             return (OK,) if result is None else (OK, result)
 
         return call
@@ -120,11 +122,15 @@ class MockDriver:
 
 
 class SimulatingDriver(MockDriver):
-    """Runs kernels on the simulator. `lowered` has, by their PTX, those that are not xgpu's."""
+    """
+    Runs kernels on the simulator. `lowered` has, by their PTX, those that are not xgpu's.
+    While there are events, a launch only takes 1 ms, and a copy half of that.
+    """
 
     def __init__(self):
         super().__init__()
         self.codes, self.lowered, self.loaded, self.functions, self.simulators = [], {}, [], [], {}
+        self.clock, self.events, self.skips = 0, {}, lambda ptx: False
 
     def installed(self, monkeypatch):
         construct = DeviceCode.__init__
@@ -136,23 +142,58 @@ class SimulatingDriver(MockDriver):
         monkeypatch.setattr(DeviceCode, "__init__", record)
         monkeypatch.setenv("XGPU_PTXAS", "nothing")  # so the driver is given PTX
         yield from super().installed(monkeypatch)
+        assert not self.events
+
+    def _DeviceGetName(self, size, _):
+        return b"Mock GPU".ljust(size, b"\0")
 
     def _ModuleLoadData(self, image):
-        self.loaded.append(image.removesuffix(b"\0").decode())
+        ptx = image.removesuffix(b"\0").decode()
+        own = (code.module for code in reversed(self.codes) if code.assembly == ptx)
+        if (module := self.lowered.get(ptx) or next(own, None)) is None:
+            return bindings.CUresult.CUDA_ERROR_INVALID_PTX
+        self.lowered[ptx] = module
+        self.loaded.append(ptx)
         return bindings.CUmodule(len(self.loaded))
 
     def _ModuleGetFunction(self, module, name):
         self.functions.append((self.loaded[int(module) - 1], name.decode()))
         return bindings.CUfunction(len(self.functions))
 
-    def _LaunchKernel(self, function, *arguments):
+    def _LaunchKernel(self, function, *arguments, cluster=None):
+        self.clock += 1
         ptx, name = self.functions[int(function) - 1]
+        if self.events or self.skips(ptx):
+            return
         if ptx not in self.simulators:
-            module = self.lowered.get(ptx) or next(
-                c.module for c in self.codes if c.assembly == ptx
-            )
+            module = self.lowered[ptx]
             self.simulators[ptx] = Simulator(build_image(module, find_chip("sm_90")))
-        self.simulators[ptx].launch(name, arguments[:3], arguments[3:6], arguments[-2])
+        shape = arguments[:3], arguments[3:6]
+        options = {"cluster": cluster, "dynamic_bytes": arguments[6]}
+        self.simulators[ptx].launch(name, *shape, arguments[-2], **options)
+
+    def _LaunchKernelEx(self, given, function, *parameters):
+        sizes = [getattr(given, f"{part}Dim{axis}") for part in ("grid", "block") for axis in "XYZ"]
+        cluster = tuple(getattr(given.attrs[0].value.clusterDim, axis) for axis in "xyz")
+        rest = given.sharedMemBytes, given.hStream, *parameters
+        SimulatingDriver._LaunchKernel(self, function, *sizes, *rest, cluster=cluster)
+
+    def _MemcpyDtoDAsync(self, destination, source, size, _):
+        self.clock += 0.5
+        ctypes.memmove(destination, source, size)
+
+    def _EventCreate(self, _):
+        self.events[number := len(self.calls)] = None
+        return bindings.CUevent(number)
+
+    def _EventDestroy(self, event):
+        del self.events[int(event)]
+
+    def _EventRecord(self, event, _):
+        self.events[int(event)] = self.clock
+
+    def _EventElapsedTime(self, begin, end):
+        return float(self.events[int(end)] - self.events[int(begin)])
 
 
 class OnGpu:

@@ -125,7 +125,7 @@ def test_what_the_driver_prints_reaches_python(fresh, driver, capsys, monkeypatc
 @pytest.fixture
 def native(source):
     gpu = cuda.current_gpu()
-    return xgpu.compile(source, f"sm_{gpu.major}{gpu.minor}")
+    return xgpu.compile(source, gpu.chip)
 
 
 @needs_gpu

@@ -1,0 +1,36 @@
+from contextlib import closing
+
+import pytest
+
+import xgpu
+from xgpu.backend.worker import Worker
+from xgpu.runtime import cuda
+
+
+@pytest.fixture(scope="session")
+def chip():
+    """That of this machine's GPU. A test that asks for it is marked `gpu`."""
+    try:
+        return cuda.current_gpu().chip
+    except xgpu.Error as error:
+        pytest.skip(f"needs a GPU: {error.message}")
+
+
+def pytest_itemcollected(item):
+    if "chip" in item.fixturenames:
+        item.add_marker("gpu")
+
+
+@pytest.fixture(scope="session")
+def apart(chip):
+    """Calls a function in another process, where a fault or a hang leaves later tests their GPU."""
+
+    def call(function, *arguments):
+        try:
+            return worker.call(f"{function.__module__}:{function.__name__}", *arguments, timeout=60)
+        except BaseException:
+            worker.close()
+            raise
+
+    with closing(Worker("the GPU's process")) as worker:
+        yield call
