@@ -15,6 +15,7 @@ from xgpu.errors import CompileWarning, Error, did_you_mean, reason
 TRACEBACK_VARIABLE = "XGPU_TRACEBACK"
 
 _HELP_WIDTH = 80
+_MAX_LINKS = 40
 
 
 class ArgumentParser(argparse.ArgumentParser):
@@ -93,7 +94,9 @@ def write_output(content: str | bytes, destination: str | None) -> None:
         return
     try:
         _replace(Path(destination), data)
-    except (OSError, ValueError) as problem:
+    except BrokenPipeError:
+        raise
+    except (OSError, ValueError, OverflowError) as problem:
         raise Error(f"cannot write '{destination}': {reason(problem)}") from None
 
 
@@ -109,7 +112,24 @@ def _print(data: bytes) -> None:
         raise Error(f"cannot write the output: {reason(problem)}") from None
 
 
+def _descriptor_named_by(path: Path) -> int | None:
+    """As /dev/stdout names 1. Whoever opened the file behind it may still write there."""
+    for _ in range(_MAX_LINKS):
+        folder = os.path.realpath(path.parent)
+        if re.fullmatch(rf"/dev/fd|/proc/{os.getpid()}(/task/\d+)?/fd", folder):
+            return int(path.name) if path.name.isdecimal() else None
+        if not path.is_symlink():
+            break
+        path = Path(folder, path.readlink())
+    return None
+
+
 def _replace(path: Path, data: bytes) -> None:
+    if (descriptor := _descriptor_named_by(path)) is not None:
+        sys.stdout.flush()
+        with open(descriptor, "wb", closefd=False) as file:
+            file.write(data)
+        return
     if path.exists() and not path.is_file():
         path.write_bytes(data)  # a device or a pipe
         return

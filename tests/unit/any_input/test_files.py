@@ -210,3 +210,19 @@ def test_a_full_disk_behind_standard_output():
         1,
         b"error: cannot write the output: No space left on device\n",
     )
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1", "link"])
+@pytest.mark.parametrize("mode", ["w", "a"])
+def test_the_file_behind_standard_output_is_not_replaced(name, mode, tmp_path):
+    (tmp_path / "link").symlink_to("/dev/stdout")
+    (source := tmp_path / "in.mlir").write_text(PROGRAM)
+    arguments = ["compile", source, "--target", "sm_90", "-o", tmp_path / name]
+    with (log := tmp_path / "log").open(mode) as file:
+        print("before", file=file, flush=True)
+        subprocess.run(
+            [Path(sys.executable).with_name("xgpu"), *arguments], stdout=file, check=True
+        )
+        file.write("after")
+    first, *output, last = log.read_text().splitlines()
+    assert (first, ".target sm_90" in output, last) == ("before", True, "after")
