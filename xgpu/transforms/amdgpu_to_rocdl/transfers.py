@@ -5,7 +5,7 @@ from functools import reduce
 from typing import cast
 
 from xdsl.dialects.builtin import VectorType, i16, i32, i64
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects import amdgpu, llvm, rocdl
 from xgpu.dialects.core.memref import ranked_type
@@ -30,6 +30,14 @@ BASE_TYPE = VectorType(i32, [4])
 DESCRIPTOR_TYPE = llvm.StructType([VectorType(i32, [length]) for length in (4, 8, 4, 4)])
 
 
+def _require_whole_bytes(op: Operation, source: SSAValue) -> None:
+    if 0 < bit_width(ranked_type(source).element_type) < 8:
+        raise Error(
+            f"cannot lower '{op.name}': the elements of {source.type} are not packed",
+            hint="load from a memref of i8",
+        )
+
+
 @RULES.on(amdgpu.GatherToLDSOp)
 def lower_gather(
     op: amdgpu.GatherToLDSOp, rewriter: ConversionRewriter, chipset: Chipset
@@ -37,6 +45,7 @@ def lower_gather(
     require(op, rocdl.LoadToLDSOp, chipset)
     if (size := bit_width(op.transferType) // 8) > 4 and chipset != GFX950:
         raise Error(f"cannot lower '{op.name}': {size} bytes a lane need gfx950, not {chipset}")
+    _require_whole_bytes(op, op.src)
     source = address_of(rewriter, op.src, op.srcIndices)
     return rocdl.LoadToLDSOp(source, address_of(rewriter, op.dst, op.dstIndices), size=size)
 
@@ -47,11 +56,7 @@ def lower_transpose_load(
 ) -> Replacement:
     type, bits = rewriter.types.convert(op.result.type), bit_width(scalar_of(op.result))
     load = intrinsic(op, rocdl.TransposingLoadOp, f"ds.read.tr{bits}.b{bit_width(type)}", chipset)
-    if 0 < bit_width(ranked_type(op.src).element_type) < 8:
-        raise Error(
-            f"cannot lower '{op.name}': the elements of {op.src.type} are not packed",
-            hint="load from a memref of i8",
-        )
+    _require_whole_bytes(op, op.src)
     address = address_of(rewriter, op.src, op.srcIndices)
     loaded = rewriter.emit(load(address, type if bits == 16 else registers_for(type)))
     return bitcast(rewriter, loaded, type)

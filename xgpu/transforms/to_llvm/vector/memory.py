@@ -5,6 +5,7 @@ from typing import TypeAlias, get_args
 
 from xdsl.dialects.builtin import IntegerType
 from xdsl.ir import Attribute, SSAValue
+from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import memref, vector
@@ -28,6 +29,26 @@ def _natural_alignment(rewriter: ConversionRewriter, type: Attribute) -> int:
         type = type.element_type
     size = rewriter.types.layout.sizes.size(type)
     return min(size, 8) if isinstance(type, IntegerType) else 1 << (size - 1).bit_length()
+
+
+def _padded_bits(element: Attribute, rewriter: ConversionRewriter) -> int | None:
+    """What an element takes in a memref, if LLVM packs those of a vector more tightly."""
+    if not isa(lowered := rewriter.types.convert(element), IntegerType):
+        return None
+    bits = 8 * rewriter.types.layout.sizes.size(lowered)
+    return None if bits == lowered.bitwidth else bits
+
+
+def _in_memory(op: _Load | _Store, type: Attribute, rewriter: ConversionRewriter) -> Attribute:
+    """The vector whose elements lie where scalar accesses find those of `type`."""
+    bits = _padded_bits(memref.ranked_type(op.base).element_type, rewriter)
+    return type if bits is None else llvm.with_scalar_type(type, IntegerType(bits))
+
+
+def _widened(op: _Load | _Store, original: SSAValue, rewriter: ConversionRewriter) -> SSAValue:
+    value = rewriter.lowered(original)
+    type = _in_memory(op, value.type, rewriter)
+    return value if type == value.type else rewriter.emit(llvm.ZExtOp(value, type))
 
 
 def _address_and_alignment(
@@ -58,16 +79,20 @@ def _address_and_alignment(
 def lower_load(op: _Load, rewriter: ConversionRewriter, options: Options = DEFAULTS) -> Replacement:
     if has_rows(op.base, op.result) and not isinstance(op, vector.ExpandLoadOp):
         return None
-    type = rewriter.types.convert(op.result.type)
+    emit, wanted = rewriter.emit, rewriter.types.convert(op.result.type)
+    type = _in_memory(op, wanted, rewriter)
     address, alignment = _address_and_alignment(op, op.result, rewriter, options)
     if isinstance(op, vector.LoadOp):
-        return llvm.LoadOp(address, type, alignment=alignment, nontemporal=bool(op.nontemporal))
-    mask, rest = rewriter.lowered(op.mask), rewriter.lowered(op.pass_thru)
-    if isinstance(op, vector.ExpandLoadOp):
-        stated = alignment_of(op.alignment) or 1
-        return llvm.MaskedExpandLoadOp(address, mask, rest, alignment=stated)
-    load = llvm.MaskedGatherOp if isinstance(op, vector.GatherOp) else llvm.MaskedLoadOp
-    return load(address, mask, rest, type, alignment=alignment)
+        load = llvm.LoadOp(address, type, alignment=alignment, nontemporal=bool(op.nontemporal))
+    else:
+        mask, rest = rewriter.lowered(op.mask), _widened(op, op.pass_thru, rewriter)
+        if isinstance(op, vector.ExpandLoadOp):
+            stated = alignment_of(op.alignment) or 1
+            load = llvm.MaskedExpandLoadOp(address, mask, rest, alignment=stated)
+        else:
+            kind = llvm.MaskedGatherOp if isinstance(op, vector.GatherOp) else llvm.MaskedLoadOp
+            load = kind(address, mask, rest, type, alignment=alignment)
+    return load if type == wanted else llvm.TruncOp(emit(load), wanted)
 
 
 @TUNABLE.on(*get_args(_Store))
@@ -77,7 +102,7 @@ def lower_store(
 ) -> Replacement:
     if has_rows(op.base, op.value_to_store) and not isinstance(op, vector.CompressStoreOp):
         return None
-    value = rewriter.lowered(op.value_to_store)
+    value = _widened(op, op.value_to_store, rewriter)
     address, alignment = _address_and_alignment(op, op.value_to_store, rewriter, options)
     if isinstance(op, vector.StoreOp):
         return llvm.StoreOp(value, address, alignment=alignment, nontemporal=bool(op.nontemporal))
@@ -91,6 +116,9 @@ def lower_store(
 
 @RULES.on(vector.TypeCastOp)
 def lower_type_cast(op: vector.TypeCastOp, rewriter: ConversionRewriter) -> Replacement:
+    element = memref.ranked_type(op.memref).element_type
+    if _padded_bits(element, rewriter) is not None:
+        raise Error(f"a memref pads each {element} to whole bytes, and a vector does not")
     for type in (memref.ranked_type(op.memref), memref.ranked_type(op.result)):
         sizes = [size for size, _ in vector.dimensions(type.element_type)]
         length = math.prod(sizes[-1:])
