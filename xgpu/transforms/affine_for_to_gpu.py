@@ -6,10 +6,11 @@ from typing import ClassVar
 from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import Rewriter
 
+from xgpu.analysis.dependences import find_dependence
 from xgpu.dialects import gpu
 from xgpu.dialects.core import affine, arith, func
 from xgpu.dialects.core.structure import terminator
-from xgpu.errors import Error
+from xgpu.errors import Error, Note
 from xgpu.transforms.affine_expansion import expand_max, expand_min
 from xgpu.transforms.base import Pass, ops_within
 from xgpu.transforms.editing import Emitter, inline_block
@@ -19,7 +20,7 @@ from xgpu.transforms.editing import Emitter, inline_block
 class ConvertAffineForToGpuPass(Pass):
     """
     Maps the outer loops of each `affine.for` nest in a function's body to blocks, and the next to
-    threads. As in MLIR, nothing checks that their iterations are independent.
+    threads. It refuses a nest whose affine subscripts show that iterations depend on each other.
     """
 
     name: ClassVar[str] = "convert-affine-for-to-gpu"
@@ -53,6 +54,17 @@ def _nest(outer: affine.ForOp, depth: int) -> list[affine.ForOp]:
             raise Error.at(loop, "cannot map a loop that carries values to the GPU")
         if not counters.isdisjoint(loop.operands):
             raise Error.at(loop, "cannot map a loop whose bounds depend on an outer mapped loop")
+    if (found := find_dependence(nest)) is not None:
+        raise Error.at(
+            found.loop,
+            "cannot map this loop to the GPU: its iterations depend on each other",
+            hint="reorder the loops, or lower gpu-block-dims or gpu-thread-dims, so that it is "
+            "not among those that are mapped",
+            notes=[
+                Note.at(found.earlier, "one iteration accesses an element here"),
+                Note.at(found.later, "a later one accesses the same element here"),
+            ],
+        )
     return nest
 
 
