@@ -15,7 +15,7 @@ from xgpu.targets import AMD, NVIDIA, Chip
 from . import checks, toolchain
 from .amd_definitions import control_constants, geometry_functions
 from .messages import Machine, Optimized
-from .nvidia_definitions import exact_functions
+from .nvidia_definitions import instruction_functions
 from .resources import KernelResources, from_amd_assembly, from_ptxas_log
 from .toolchain import Tool
 from .worker import Worker, WorkerDied
@@ -85,6 +85,13 @@ def _with_octal_quotes(directive: re.Match[str]) -> str:
     return f'{directive[1]}{path}"'
 
 
+def _with_version(ptx: str, least: float) -> str:
+    def raised(directive: re.Match[str]) -> str:
+        return f".version {max(least, float(directive[1]))}"
+
+    return re.sub(r"^\.version (\d+\.\d)", raised, ptx, count=1, flags=re.M)
+
+
 class MachineCode:
     """The forms of one module for one chip. Each is made when it is first asked for."""
 
@@ -114,7 +121,7 @@ class MachineCode:
             assembly = self._ask("emit", self._machine, self.bitcode, False)
             checks.check_amd_kernels(self.optimized_llvm_ir, assembly, self.chip)
         else:
-            assembly = _with_plain_paths(self._emit_ptx())
+            assembly = self._suiting_inline_assembly(_with_plain_paths(self._emit_ptx()))
             checks.check_shared_memory(assembly, self.chip)
         return assembly
 
@@ -122,7 +129,7 @@ class MachineCode:
     def object(self) -> bytes:
         """An ELF file that can still be linked with others."""
         if self.chip.vendor == NVIDIA:
-            return self._assemble_ptx("--compile-only")[0]
+            return self._assemble_ptx(self.assembly, "--compile-only")[0]
         assembly, machine = self.assembly, self._machine
         if not re.search(r";;#ASMSTART|; Start of file scope inline assembly", assembly):
             return self._ask("emit", machine, self.bitcode, True)
@@ -195,10 +202,13 @@ class MachineCode:
         """A module with what the code and the libraries take for granted."""
         options, text = self.options, self.llvm_ir
         if self.chip.vendor == NVIDIA:
-            if options.flush_denormals:
-                return "" if "nvvm-reflect-ftz" in text else _module_flag("nvvm-reflect-ftz", 1)
-            has_library = options.libraries or toolchain.LIBDEVICE in self.tools
-            return "" if has_library else exact_functions(text)
+            has_library = bool(options.libraries) or toolchain.LIBDEVICE in self.tools
+            flush = options.flush_denormals
+            is_unsaid = flush and "nvvm-reflect-ftz" not in text
+            functions = instruction_functions(
+                text, has_library=has_library, correct_sqrt=options.correct_sqrt, flush=flush
+            )
+            return functions + _module_flag("nvvm-reflect-ftz", 1) * is_unsaid
         stated = re.search(r'!"amdhsa_code_object_version", i32 (\d+)', text)
         abi = options.abi_version if stated is None else int(stated[1])
         if abi not in (400, 500, 600):
@@ -264,12 +274,27 @@ class MachineCode:
                 newer = newer[middle + 1 :]
         return best
 
+    def _suiting_inline_assembly(self, ptx: str) -> str:
+        """LLVM does not look into it, so ask ptxas for its version, or else state the newest."""
+        if not re.search(r"// begin inline asm|// Start of file scope inline assembly", ptx):
+            return ptx
+        if toolchain.PTXAS.find(self.options.toolkit) is None:
+            return _with_version(ptx, _PTX_VERSIONS[-1] / 10)
+        try:
+            self._assemble_ptx(ptx, "--compile-only")
+        except Error as error:
+            if needed := re.findall(r"requires PTX ISA \.version (\d+\.\d)", error.message):
+                newer = _with_version(ptx, max(map(float, needed)))
+                # An error lists only the first few.
+                return ptx if newer == ptx else self._suiting_inline_assembly(newer)
+        return ptx
+
     @lazy
     def _cubin(self) -> tuple[bytes, str]:
-        return self._assemble_ptx()
+        return self._assemble_ptx(self.assembly)
 
-    def _assemble_ptx(self, *flags: str) -> tuple[bytes, str]:
-        ptx, options = self.assembly, self.options
+    def _assemble_ptx(self, ptx: str, *flags: str) -> tuple[bytes, str]:
+        options = self.options
         arguments = [
             f"--gpu-name={self.chip.name}",
             f"--opt-level={options.opt_level}",
@@ -281,13 +306,6 @@ class MachineCode:
             # ptxas refuses to optimise PTX that is marked for debugging.
             ptx = ptx.replace(is_debug[0], is_debug[0].removesuffix(", debug")) if is_debug else ptx
         arguments += [*flags, *options.assembler_options, "kernels.ptx", "--output-file=output"]
-        try:
-            return self._run(toolchain.PTXAS, arguments, {"kernels.ptx": ptx.encode()})
-        except Error as error:
-            # LLVM does not look into inline assembly.
-            if not (needed := re.findall(r"requires PTX ISA \.version (\d\.\d)", error.message)):
-                raise
-        ptx = re.sub(r"^\.version .*", f".version {max(needed)}", ptx, count=1, flags=re.M)
         return self._run(toolchain.PTXAS, arguments, {"kernels.ptx": ptx.encode()})
 
     def _ask(self, function: str, machine: Machine, *arguments: Any) -> Any:

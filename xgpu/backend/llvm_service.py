@@ -19,8 +19,12 @@ from .toolchain import stamp
 
 llvm.initialize_all_targets()
 llvm.initialize_all_asmprinters()
+# As for nvcc. Left unset, it makes libdevice's square root an approximation.
+llvm.set_option("xgpu", "-nvvm-reflect-add=__CUDA_PREC_SQRT=1")
 
 _TARGET_LINES = re.compile(r'^[ \t]*target +(?:triple|datalayout) *= *"[^"\n]*"', re.MULTILINE)
+_LARGE_LOAD = 128
+_MAY_BE_LARGE_LOAD = re.compile(r" = load (?:volatile )?(?:<(?![1-7] x )|[\[{%]|i\d{4})")
 
 
 def version() -> str:
@@ -61,7 +65,41 @@ def optimize(
                 symbol.linkage = "internal"
         _run(module, target, machine.opt_level, None)
         _run(module, target, machine.opt_level, "global_dead_code_eliminate_pass")
-        return Optimized(str(module), module.as_bitcode(), list(_unresolved(module)))
+        text, unresolved = str(module), list(_unresolved(module))
+        if machine.triple.startswith("nvptx") and (
+            frozen := _freeze_large_loads(text, module, target)
+        ):
+            with llvm.parse_assembly(frozen, llvm.create_context()) as changed:
+                return Optimized(frozen, changed.as_bitcode(), unresolved)
+        return Optimized(text, module.as_bitcode(), unresolved)
+
+
+def _freeze_large_loads(text: str, module: Any, target: Any) -> str | None:
+    """
+    NVPTX turns a large load that is only stored into a loop of bytes at the store, whatever was
+    written in between. A `freeze` hides the pair. `None` if there is no such load.
+    """
+    if not _MAY_BE_LARGE_LOAD.search(text):
+        return None
+    blocks = (block for function in module.functions for block in function.blocks)
+    types = {
+        str(i.type).partition(" = ")[0]: i.type
+        for b in blocks
+        for i in b.instructions
+        if i.opcode == "load"
+    }
+    large = [
+        name for name, type in types.items() if target.target_data.get_abi_size(type) >= _LARGE_LOAD
+    ]
+
+    def freeze(load: re.Match[str]) -> str:
+        name, loaded = load["name"], f"%xgpu.loaded.{load.start()}"
+        rest = re.sub(r", !noundef !\d+", "", load["rest"])
+        return f"  {loaded}{rest}\n  {name} = freeze {load['type']} {loaded}"
+
+    listed = "|".join(map(re.escape, large))
+    pattern = rf"^  (?P<name>%.+?)(?P<rest> = load (?:volatile )?(?P<type>{listed}), ptr .*)"
+    return re.sub(pattern, freeze, text, flags=re.MULTILINE) if large else None
 
 
 def emit(machine: Machine, bitcode: bytes, as_object: bool) -> str | bytes:

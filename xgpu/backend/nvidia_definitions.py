@@ -1,4 +1,4 @@
-"""Those of libdevice's functions that are one exact instruction, for machines without it."""
+"""Definitions that stand in for those of libdevice's functions that are one instruction."""
 
 _INTRINSICS = {
     "ceil": ("ceil", 1),
@@ -9,20 +9,28 @@ _INTRINSICS = {
     "fmax": ("maxnum", 2),
     "fmin": ("minnum", 2),
     "rint": ("roundeven", 1),
+    "sqrt": ("sqrt", 1),
 }
 _PRECISIONS = (("f", "float", "f32"), ("", "double", "f64"))
 
 
-def exact_functions(llvm_ir: str) -> str:
-    """The definitions of those that `llvm_ir` has need of."""
+def instruction_functions(
+    llvm_ir: str, *, has_library: bool, correct_sqrt: bool, flush: bool
+) -> str:
+    """Those that `llvm_ir` has need of. With a library, that is at most a quicker square root."""
     definitions: list[str] = []
     for stem, (intrinsic, count) in _INTRINSICS.items():
         for suffix, type, overload in _PRECISIONS:
+            callee = f"llvm.{intrinsic}.{overload}"
+            if (stem, type, correct_sqrt) == ("sqrt", "float", False):
+                callee = f"llvm.nvvm.sqrt.approx{'.ftz' * flush}.f"
+            elif has_library or flush:
+                continue
             if (name := f"@__nv_{stem}{suffix}(") in llvm_ir:
                 operands = ", ".join(f"{type} %x{index}" for index in range(count))
                 definitions.append(
                     f"define linkonce_odr {type} {name}{operands}) alwaysinline nounwind {{\n"
-                    f"  %result = call {type} @llvm.{intrinsic}.{overload}({operands})\n"
+                    f"  %result = call {type} @{callee}({operands})\n"
                     f"  ret {type} %result\n}}\n"
                 )
     return "".join(definitions)

@@ -82,5 +82,5 @@ def _options_of(target: "nvvm.TargetAttr | rocdl.TargetAttr") -> CodegenOptions:
         flush_denormals="ftz" in flags or "daz" in flags,
         finite_only=is_fast or "finite_only" in flags,
         unsafe_math=is_fast or "unsafe_math" in flags,
-        correct_sqrt=not is_fast and "unsafe_sqrt" not in flags,
+        correct_sqrt="fast" not in flags and "unsafe_sqrt" not in flags,
     )
