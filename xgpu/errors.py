@@ -132,12 +132,12 @@ def blaming(op: Operation) -> Generator[None]:
         raise
 
 
-def did_you_mean(wrong: str, known: Iterable[str]) -> str | None:
+def did_you_mean(wrong: str, known: Iterable[str], likeness: float = 0.5) -> str | None:
     """A hint that names the nearest of `known`, if any is near."""
     from difflib import get_close_matches
 
     names = {name.lower(): name for name in known}
-    nearest = get_close_matches(str(wrong).lower(), list(names), n=1, cutoff=0.5)
+    nearest = get_close_matches(str(wrong).lower(), list(names), n=1, cutoff=likeness)
     return f"did you mean '{names[nearest[0]]}'?" if nearest else None
 
 

@@ -51,9 +51,11 @@ def _propagate(options: Options) -> Iterator[ModulePass]:
 def _optimize(chip: Chip, options: Options, index_bitwidth: int) -> Iterator[ModulePass]:
     yield _pass("expand-strided-metadata")
     yield _pass("lower-affine")
+    yield _pass("convert-complex-to-standard")
     yield _pass("gpu-expand-all-reduce", subgroup_size=chip.subgroup_size)
     if options.fastmath:
         yield _pass("gpu-set-fastmath")
+    yield _pass("arith-round-bf16-once", has_fma=chip.vendor == NVIDIA and chip.sm >= 80)
     if options.optimize:
         yield _pass("gpu-annotate-buffers")
         for name in ("gpu-fold-launch-bounds", "gpu-hint-unrolling", "gpu-narrow-integers"):

@@ -9,12 +9,14 @@ from xgpu.errors import Error, did_you_mean
 
 _MODULES = {
     "arith-expand": "transforms.expand_arith",
+    "arith-round-bf16-once": "transforms.round_once",
     "canonicalize": "transforms.canonicalize",
     "convert-affine-for-to-gpu": "transforms.affine_for_to_gpu",
     "convert-amdgpu-to-rocdl": "transforms.amdgpu_to_rocdl",
     "convert-arith-to-llvm": "transforms.to_llvm.arith",
     "convert-cf-to-llvm": "transforms.to_llvm.cf",
     "convert-complex-to-llvm": "transforms.to_llvm.complex",
+    "convert-complex-to-standard": "transforms.complex_to_standard",
     "convert-func-to-llvm": "transforms.to_llvm.func",
     "convert-gpu-to-nvvm": "transforms.gpu_to_nvvm",
     "convert-gpu-to-rocdl": "transforms.gpu_to_rocdl",
@@ -69,6 +71,9 @@ PASS_NAMES = tuple(_MODULES)
 
 _FIRST_IN_MLIR = "if it is one of MLIR's, run it with mlir-opt and give the result to xgpu"
 
+_LIKENESS_OF_A_TYPO = 0.85
+"""Names of passes have so much in common that one less alike is most likely another pass."""
+
 # MLIR's passes that GPU pipelines often have. The nearest name would mislead.
 _NOT_OFFERED = (
     ("^loop-invariant-code-motion$", "xDSL's 'licm' does this"),
@@ -77,6 +82,7 @@ _NOT_OFFERED = (
     ("^(memref-expand|llvm-legalize-for-export)$", "leave it out: later passes do its work"),
     ("^(fold-memref-alias-ops|gpu-decompose-memrefs)$", "use expand-strided-metadata"),
     ("^ensure-debug-info-scope", "use xgpu-translate --line-tables"),
+    ("-to-(amx|emitc|libm)$|-(async|openmp)-to-|^convert-vector-to-gpu$", _FIRST_IN_MLIR),
     ("nvgpu|spirv|xevm|xegpu|linalg|tensor|tosa|sparsi|buffer(iz|-)|^inline$", _FIRST_IN_MLIR),
 )
 
@@ -91,6 +97,6 @@ def find_pass(name: str) -> type[ModulePass]:
     others = Universe.get_multiverse().all_passes
     if name not in others:
         hint = next((hint for pattern, hint in _NOT_OFFERED if re.search(pattern, name)), None)
-        hint = hint or did_you_mean(name, [*_MODULES, *others])
+        hint = hint or did_you_mean(name, [*_MODULES, *others], likeness=_LIKENESS_OF_A_TYPO)
         raise Error(f"there is no pass '{name}'", hint=hint or _FIRST_IN_MLIR)
     return others[name]()

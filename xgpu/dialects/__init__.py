@@ -9,7 +9,20 @@ from xdsl.dialects import get_all_dialects
 from xdsl.ir import Dialect
 
 _OWN = ("amdgpu", "gpu", "llvm", "nvvm", "rocdl")
-_CORE = ("affine", "arith", "cf", "dlti", "func", "index", "math", "memref", "scf", "ub", "vector")
+_CORE = (
+    "affine",
+    "arith",
+    "cf",
+    "complex",
+    "dlti",
+    "func",
+    "index",
+    "math",
+    "memref",
+    "scf",
+    "ub",
+    "vector",
+)
 
 
 def _load(module: str) -> Dialect:

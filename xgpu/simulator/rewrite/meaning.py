@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from xdsl.dialects.builtin import IntegerAttr, i32
+from xdsl.dialects.builtin import IntegerAttr, bf16, i32
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from xgpu.dialects import llvm, rocdl
@@ -16,7 +16,7 @@ from xgpu.simulator.rules.base import RULES, Rule
 
 _NO_EFFECT = re.compile(r"llvm\.(intr\.(dbg\.\w+|experimental\.noalias\.scope\.decl)|blocktag)")
 _NOT_ON_THE_HOST = re.compile(
-    r"llvm\.(intr\.(coro|eh|vp|matrix|experimental|va[sec]|vscale|threadlocal).*"
+    r"llvm\.(intr\.(coro|eh|vp(?!\.reduce)|matrix|experimental|va[sec]|vscale|threadlocal).*"
     r"|invoke|landingpad|resume|va_arg|indirectbr|blockaddress|dso_local_equivalent|inline_asm"
     r"|mlir\.(none|alias|ifunc|global_[cd]tors))"
 )
@@ -75,6 +75,8 @@ def _called(op: Operation) -> tuple[str, Sequence[SSAValue | Attribute]] | None:
     match op:
         case llvm.AssumeOp():
             return op.intrinsic_name(), op.operands
+        case llvm.FMAOp() if llvm.scalar_type(op.results[0].type) == bf16:
+            return "llvm.fma.bf16", op.operands
         case IntrinsicOp():
             return op.intrinsic_call()[:2]
         case llvm.CallIntrinsicOp():

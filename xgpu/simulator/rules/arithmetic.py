@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 from xgpu.simulator import emit
 from xgpu.simulator.emit import (
+    BF16,
     F16,
     F32,
     F64,
@@ -101,6 +102,21 @@ def _divide(call: Call) -> Value:
 @rule(_library("fma"))
 def _fused(call: Call) -> Value:
     return intrinsic("fma", call.real(0), call.real(1), call.real(2))
+
+
+@rule("llvm.fma.bf16")
+def _fused_bf16(call: Call) -> Value:
+    """The host would round twice, unless a sum that is inexact in f64 is made odd."""
+    results: list[Value] = []
+    for operands in zip(*(call.argument(index).scalars() for index in range(3)), strict=True):
+        a, b, c = (expect(each, Float).to(F32).to(F64) for each in operands)
+        total = (product := a * b) + c
+        share = total - product
+        lack = (product - (total - share)) + (c - share)
+        bits = total.as_bits()
+        odd = bits - ((bits ^ lack.as_bits()) >> 63) | 1
+        results.append(select(lack.compare("one", 0), odd, bits).bitcast(F64).to(BF16))
+    return composite(call.result, results)
 
 
 @rule(_library("ldexp|scalbn"))

@@ -52,6 +52,9 @@ def _function(op: Operation, stem: str) -> tuple[str, Attribute]:
 
 @RULES.on(*_FUNCTIONS)
 def lower_function(op: Operation, rewriter: ConversionRewriter) -> Replacement:
+    # Widened, it would be rounded twice. LLVM's intrinsic is one instruction.
+    if isinstance(op, math.FmaOp) and float_type(op) not in (f32, f64):
+        return None
     return float_type(op) and lower_to_call(op, rewriter, *_function(op, _FUNCTIONS[type(op)]))
 
 
