@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-long launches, stream_waits;
+long launches;
 static _Thread_local void *context, *pushed_over;
 
 #define SUCCEEDS(name) int name(void) { return 0; }
@@ -11,6 +11,7 @@ static _Thread_local void *context, *pushed_over;
 
 SUCCEEDS(cuInit)
 SUCCEEDS(cuCtxSynchronize)
+SUCCEEDS(cuStreamSynchronize)
 SUCCEEDS(cuModuleUnload)
 GIVES(cuDeviceGet, int, 0)
 GIVES(cuCtxGetDevice, int, 0)
@@ -51,8 +52,4 @@ void *runtime__ensure_context(void) { context = (void *)1; return NONE; }
 void *runtime_malloc(size_t size) { context = (void *)1; return aligned_alloc(512, size); }
 void *runtime_free(void *address) { free(address); return NONE; }
 long runtime_streamCreateWithPriority(void) { return 3; }
-long runtime_eventCreateWithFlags(void) { return 1; }
-void *runtime_streamWaitEvent(void) { ++stream_waits; return NONE; }
-void *runtime_eventRecord(void) { return NONE; }
-void *runtime_eventDestroy(void) { return NONE; }
 void *runtime_streamDestroy(void) { return NONE; }

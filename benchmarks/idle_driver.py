@@ -35,6 +35,5 @@ def load_idle_driver() -> ctypes.CDLL:
     return driver
 
 
-def count(driver: ctypes.CDLL, name: str) -> int:
-    """Of `launches` or `stream_waits`."""
-    return ctypes.c_long.in_dll(driver, name).value
+def launches(driver: ctypes.CDLL) -> int:
+    return ctypes.c_long.in_dll(driver, "launches").value

@@ -4,9 +4,10 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
+from importlib.util import find_spec
 from multiprocessing import get_context
 from statistics import median
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -54,7 +55,7 @@ def _on_a_gpu(chip: str, rounds: int) -> list[_Row]:
         x, y = cupy.asarray(values), cupy.asarray(0 * values)
         launch_all([(x, y, -_TWO), (x, y, _TWO)])
         np.testing.assert_array_equal(y.get(), 2 * values)
-    return _measure(cupy, chip, rounds, cupy.cuda.runtime.deviceSynchronize)
+    return _measure(cupy, chip, rounds, cupy.cuda.runtime.deviceSynchronize, _torch())
 
 
 def _on_the_idle_driver(rounds: int) -> list[_Row]:
@@ -63,14 +64,21 @@ def _on_the_idle_driver(rounds: int) -> list[_Row]:
 
     rows = _measure(cupy, "sm_90", rounds, lambda: None)
     timed = 2 * len(rows) * rounds * _LAUNCHES_IN_A_SAMPLE
-    assert idle_driver.count(driver, "launches") == timed
+    assert idle_driver.launches(driver) == timed
     return rows
 
 
-def _measure(cupy: Any, chip: str, rounds: int, wait: Callable[[], object]) -> list[_Row]:
+def _torch() -> Any:
+    """PyTorch, if it is installed and has the GPU."""
+    torch = find_spec("torch") and import_module("torch")
+    return torch if torch and torch.cuda.is_available() else None
+
+
+def _measure(
+    cupy: Any, chip: str, rounds: int, wait: Callable[[], object], torch: Any = None
+) -> list[_Row]:
     x, y, *others = (cupy.empty(_THREADS, np.float32) for _ in range(6))
     rows = cupy.empty((rounds * _LAUNCHES_IN_A_SAMPLE, _THREADS), np.float32)
-    foreign = (_as_another_library(x), _as_another_library(y), _TWO)
 
     def compare(name: str, arguments: _Maker, own_arguments: _Maker | None = None) -> _Row:
         own, peer = _launchers(cupy, chip, len(arguments(0)) - 1)
@@ -84,15 +92,20 @@ def _measure(cupy: Any, chip: str, rounds: int, wait: Callable[[], object]) -> l
                 times[launch_all].append(1e6 * (time.perf_counter() - begin) / len(batch))
         return name, median(times[own]), median(times[peer])
 
-    return [
+    found = [
         compare("the same two arrays and float", lambda _: (x, y, _TWO)),
         compare("the same six arrays and float", lambda _: (x, y, *others, _TWO)),
         compare("a new float each time", lambda step: (x, y, np.float32(step))),
         compare("two arrays that swap", lambda step: (x, y, _TWO) if step % 2 else (y, x, _TWO)),
         compare("a new view of the same memory", lambda _: (x, y.view(), _TWO)),
-        compare("the same two, through DLPack", lambda _: (x, y, _TWO), lambda _: foreign),
         compare("memory not seen before", lambda step: (x, rows[step], _TWO)),
     ]
+    if torch is not None:
+        tensors = (torch.from_dlpack(x), torch.from_dlpack(y), _TWO)
+        found.append(
+            compare("the same two, as PyTorch's", lambda _: (x, y, _TWO), lambda _: tensors)
+        )
+    return found
 
 
 def _launchers(cupy: Any, chip: str, arrays: int) -> tuple[_LaunchAll, _LaunchAll]:
@@ -134,7 +147,3 @@ def _source(arrays: int, type: str) -> str:
         gpu.return
       }}
     }}"""
-
-
-def _as_another_library(array: Any) -> object:
-    return SimpleNamespace(__dlpack__=array.__dlpack__, __dlpack_device__=array.__dlpack_device__)

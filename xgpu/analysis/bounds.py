@@ -63,9 +63,6 @@ class Size(NamedTuple):
             f"{what} is at least {low.value} by {low.origin}, "
             f"but at most {high.value} by {high.origin}",
             blamed.location or other.location,
-            hint="turn inference off (--no-infer) for a kernel that is also launched from elsewhere"
-            if INFERENCE in (low.origin, high.origin)
-            else None,
             notes=[Note(f"{other.origin} is here", other.location)]
             if other.location and blamed.location and other.location != blamed.location
             else [],

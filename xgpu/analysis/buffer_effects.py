@@ -27,7 +27,7 @@ VIEWS = _names(
 ) | _names("vector", "type_cast")
 """The first result of each is in the same allocation as its first operand."""
 
-_READS = (
+READS = (
     _names("memref", "dim load prefetch rank")
     | _names("vector", "expandload gather load maskedload transfer_read")
     | _names("affine", "load prefetch vector_load")
@@ -95,14 +95,14 @@ def _effects_of(
             effects.synchronises |= own.synchronises
             effects.is_opaque |= own.is_opaque
             continue
-        if name not in _READS:
+        if name not in READS:
             effects.written.update(buffers[1:] if name == "memref.copy" else buffers)
         is_structural = bool(op.regions) and op.dialect_name() in ("scf", "affine")
         if is_structural or name in _OWN_MEMORY or name in _FORWARDING or name in _HARMLESS:
             continue
         if name in _UNSEEN or any(is_pointer_like(result.type) for result in op.results):
             effects.is_opaque = True
-        if name in _READS or name in _WRITES:
+        if name in READS or name in _WRITES:
             continue
         if op.has_trait(Convergent, value_if_unregistered=False):
             effects.synchronises = True

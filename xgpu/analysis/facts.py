@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
-from math import gcd
+from math import gcd, prod
 from typing import NamedTuple, TypeAlias
 
 Sizes: TypeAlias = tuple[int | None, ...]
 
 MAX_ALIGNMENT = 16
 """No access is wider, so a larger alignment would only make more variants."""
+
+_THREADS_IN_A_STEP, _FREE_THREADS = 128, 256
+
+
+def register_tier(threads: int) -> int:
+    """
+    The largest block whose threads may have as many registers. A block's warps are dealt to four
+    register files, and up to 256 threads can each have all the registers that code can name.
+    """
+    return max(threads + -threads % _THREADS_IN_A_STEP, _FREE_THREADS)
 
 
 class BufferFacts(NamedTuple):
@@ -40,13 +50,23 @@ class LaunchFacts(NamedTuple):
     grid: Sizes
     block: Sizes
     arguments: tuple[ArgumentFacts, ...]
+    thread_limit: int | None = None
+    """The most threads in a block, where `block` does not tell."""
+
+    @property
+    def most_threads(self) -> int | None:
+        sizes = [size for size in self.block if size is not None]
+        return prod(sizes) if len(sizes) == 3 else self.thread_limit
 
     def join(self, other: LaunchFacts) -> LaunchFacts:
         """What holds for both launches."""
+        block = tuple(map(_common, self.block, other.block))
+        ours, theirs = self.most_threads, other.most_threads
         return LaunchFacts(
             tuple(map(_common, self.grid, other.grid)),
-            tuple(map(_common, self.block, other.block)),
+            block,
             tuple(map(_join_argument, self.arguments, other.arguments)),
+            max(ours, theirs) if ours and theirs and None in block else None,
         )
 
     def hold_for(self, launch: LaunchFacts) -> bool:

@@ -3,13 +3,16 @@
 from xdsl.ir import Operation
 from xdsl.traits import CallableOpInterface
 
-from xgpu.dialects import gpu
+from xgpu.dialects import gpu, llvm
 
 _KERNEL_MARKS = (gpu.KERNEL, "nvvm.kernel", "rocdl.kernel")
+_KERNEL_CONVENTIONS = (llvm.CConv.PTX_KERNEL, llvm.CConv.AMDGPU_KERNEL)
 
 
 def is_kernel(op: Operation) -> bool:
     """Before or after lowering."""
+    if isinstance(op, llvm.FuncOp) and op.cconv.data in _KERNEL_CONVENTIONS:
+        return True
     return any(mark in op.attributes for mark in _KERNEL_MARKS)
 
 

@@ -1,6 +1,6 @@
 """Reads launch bounds from the IR. Every question about bounds is answered here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import prod
 from typing import TypeGuard
 
@@ -24,6 +24,9 @@ MAX_THREADS = "xgpu.max_threads"
 
 INFERRED = "xgpu.inferred"
 """Lists the attributes of a function that inference wrote."""
+
+EXPORTED = "xgpu.exported"
+"""Marks a kernel that unseen code launches too, held only to what the driver enforces."""
 
 
 def range_attributes(shape: str) -> tuple[str, str]:
@@ -51,6 +54,14 @@ def check_site(bounds: LaunchBounds, launch: gpu.AnyLaunchOp) -> LaunchBounds:
     shapes = (launch.grid_size, launch.block_size, launch.cluster_size)
     grid, block, cluster = (list(map(constant_integer, sizes)) for sizes in shapes)
     return bounds.check_launch(grid, block, cluster or None, Location.of(launch))
+
+
+def without_inference(function: Operation) -> Operation:
+    """A copy with no body, and with no attribute that inference wrote."""
+    copy, inferred = function.clone_without_regions(), function.attributes.get(INFERRED)
+    for name in inferred if isa(inferred, ArrayAttr[StringAttr]) else ():
+        (copy.attributes if "." in name.data else copy.properties).pop(name.data, None)
+    return copy
 
 
 def function_bounds(function: Operation, vendor: Vendor | None = None) -> LaunchBounds:
@@ -157,14 +168,28 @@ def runs_unconditionally(op: Operation) -> bool:
     return is_whole and op.parent is not None and op.parent.prev_block is None
 
 
+def check_upper_bounds(kernel: Operation, launch: LaunchBounds) -> None:
+    """An error if a launch breaks the `upper_bound` of an op that all its threads reach."""
+    analysis = BoundsAnalysis(known={kernel: launch})
+    for op in kernel.regions[0].blocks[0].ops:
+        if isinstance(op, gpu.BoundedOp) and op.bound is not None:
+            analysis.extent(op)
+
+
 class BoundsAnalysis:
     """Remembers each function's bounds, so make a new one after changing their attributes."""
 
-    def __init__(self, vendor: Vendor | None = None, subgroup_size: int | None = None) -> None:
+    def __init__(
+        self,
+        vendor: Vendor | None = None,
+        subgroup_size: int | None = None,
+        *,
+        known: Mapping[Operation, LaunchBounds] = {},
+    ) -> None:
         self.vendor = vendor
         self.subgroup_size = NVIDIA.max_subgroup_size if vendor == NVIDIA else subgroup_size
         """None where it may be 32 or 64."""
-        self._bounds: dict[Operation, LaunchBounds] = {}
+        self._bounds = dict(known)
 
     def of(self, scope: Operation) -> LaunchBounds:
         """In a function or a `gpu.launch`."""

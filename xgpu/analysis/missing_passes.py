@@ -10,12 +10,14 @@ _PASSES = {
     "affine": "lower-affine",
     "amdgpu": "convert-amdgpu-to-rocdl",
     "builtin.unrealized_conversion_cast": "reconcile-unrealized-casts",
+    "complex": "convert-complex-to-standard",
     "gpu": _GPU_LOWERING,
     "gpu.launch": "gpu-kernel-outlining",
     "gpu.module": "gpu-module-to-binary",
     "gpu.terminator": "gpu-kernel-outlining",
     "memref": "finalize-memref-to-llvm",
     "scf": "convert-scf-to-cf",
+    **{f"complex.{op}": "convert-complex-to-llvm" for op in ("constant", "create", "im", "re")},
     **{
         f"memref.{op}": "expand-strided-metadata"
         for op in ("collapse_shape", "expand_shape", "subview")
@@ -26,7 +28,7 @@ _PASSES = {
     },
     **{
         each: f"convert-{each}-to-llvm"
-        for each in ("arith", "cf", "complex", "func", "index", "math", "ub", "vector")
+        for each in ("arith", "cf", "func", "index", "math", "ub", "vector")
     },
 }
 
@@ -38,7 +40,14 @@ def pass_that_lowers(op: Operation) -> str | None:
 def missing_pass_hint(op: Operation) -> str:
     if (name := pass_that_lowers(op)) is None:
         return f"xgpu has no pass that lowers the {op.dialect_name()} dialect"
-    return f"it is lowered by {name}"
+    if name == "gpu-to-llvm" and _is_on_device(op):
+        return "only host code can do this"
+    return f"such ops are for {name}, which has not run or has no rule for this one"
+
+
+def _is_on_device(op: Operation) -> bool:
+    around = op.parent_op()
+    return around is not None and (around.name == "gpu.module" or _is_on_device(around))
 
 
 def cannot_lower(op: Operation) -> Error:

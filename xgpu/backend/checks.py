@@ -25,12 +25,16 @@ def check_target(text: str, chip: Chip, layout: str) -> None:
     triple = _target_line(text, "triple")
     if triple and triple.partition("-")[0] != chip.vendor.triple.partition("-")[0]:
         raise Error(f"the module is for {triple}, so it cannot be compiled for {chip.name}")
+    used = set(
+        map(int, re.findall(r"\bptr addrspace\((\d{1,8})\)", re.sub(r'"[^"\n]*"', "", text)))
+    )
+    for space in sorted(used.difference(chip.address_spaces)):
+        raise Error(f"{chip.name} has no address space {space}")
     if not (own := _target_line(text, "datalayout")):
         return
     hint = "leave out 'llvm.data_layout', and lower the module again"
     if "E" in own.split("-"):
         raise Error(f"the module was lowered as big-endian, which {chip.name} is not", hint=hint)
-    used = map(int, set(re.findall(r"addrspace\((\d{1,8})\)", text)))
     for space in sorted({*_COMMON_SPACES, *used}):
         if (assumed := _pointer_bits(own, space)) != (actual := _pointer_bits(layout, space)):
             raise Error(

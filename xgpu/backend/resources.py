@@ -1,12 +1,16 @@
 """What kernels use of a chip, read from the output of the vendors' back ends."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 _PTX_FUNCTION = re.compile(
     r"^(?:\.\w+ )?\.(entry|func)\s+(?:\([^)]*\)\s*)?([\w$%]+)[^;{]*\{$(.*?)^\}", re.M | re.S
 )
+_PTX_COMMENT = re.compile(r"//.*")
+_PTX_NAME = re.compile(r"(?<![.\w$%])[\w$%]+(?=\s*[,;+\])])")
+"""An operand, as a kernel may be called like an instruction or a part of one."""
 _YAML_NUMBERS = re.compile(r"^  [- ] \.(\w+):( +\d+|(?:\n +- \d+)+)$", re.M)
 _PTX_SHARED = re.compile(r"\.shared \.align (\d+) \.[a-z]+(\d+) ([\w$%]+)(?:\[(\d+)\])?;")
 
@@ -93,15 +97,52 @@ def static_workgroup_bytes(ptx: str) -> Iterator[tuple[str, int]]:
     }
     if not sizes:
         return
-    functions = {name: (kind, body) for kind, name, body in _PTX_FUNCTION.findall(ptx)}
-    known = sizes.keys() | functions.keys()
-    uses = {
-        name: known & set(re.findall(r"[\w$%]+", body)) for name, (_, body) in functions.items()
+    functions = _ptx_functions(ptx, sizes)
+    for kernel in (name for name, function in functions.items() if function.kind == "entry"):
+        yield kernel, sum(sizes.get(name, 0) for name in _reached(kernel, functions))
+
+
+class Needs(NamedTuple):
+    """What the driver must do for a kernel besides starting it."""
+
+    prints: bool
+    grows_stack: bool
+    """It recurses or allocates as it goes, so the driver cannot size its stack."""
+
+
+def kernel_needs(ptx: str, kernel: str) -> Needs:
+    functions = _ptx_functions(ptx, ["vprintf"])
+    reached = _reached(kernel, functions)
+    if any(".callprototype" in functions[name].body for name in reached & functions.keys()):
+        return Needs("vprintf" in ptx, grows_stack=True)
+    own = {name: functions[name] for name in reached & functions.keys()}
+    try:
+        TopologicalSorter({name: function.uses for name, function in own.items()}).prepare()
+    except CycleError:
+        return Needs("vprintf" in reached, grows_stack=True)
+    return Needs("vprintf" in reached, any("\talloca." in each.body for each in own.values()))
+
+
+class _PtxFunction(NamedTuple):
+    kind: str
+    body: str
+    uses: set[str]
+
+
+def _ptx_functions(ptx: str, symbols: Iterable[str]) -> dict[str, _PtxFunction]:
+    """With the functions, and those of `symbols`, that each refers to."""
+    found = _PTX_FUNCTION.findall(ptx)
+    known = {*symbols, *(name for _, name, _ in found)}
+    return {
+        name: _PtxFunction(kind, body, known & set(_PTX_NAME.findall(_PTX_COMMENT.sub("", body))))
+        for kind, name, body in found
     }
-    for kernel in (name for name, (kind, _) in functions.items() if kind == "entry"):
-        reached, pending = {kernel}, [kernel]
-        while pending:
-            fresh = uses.get(pending.pop(), set()) - reached
-            reached |= fresh
-            pending += fresh
-        yield kernel, sum(sizes.get(name, 0) for name in reached)
+
+
+def _reached(kernel: str, functions: dict[str, _PtxFunction]) -> set[str]:
+    reached, pending = {kernel}, [kernel]
+    while pending:
+        if (function := functions.get(pending.pop())) is not None:
+            pending += function.uses - reached
+            reached |= function.uses
+    return reached

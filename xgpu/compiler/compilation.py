@@ -1,17 +1,22 @@
 """One module on its way to one chip."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
-from xdsl.dialects.builtin import ModuleOp
-from xdsl.ir import Block, Region
+from xdsl.dialects.builtin import ModuleOp, StringAttr, UnitAttr
+from xdsl.ir import Block, Operation, Region
 from xdsl.passes import ModulePass
 
+from xgpu.analysis.bounds import LaunchBounds
+from xgpu.analysis.chip_limits import check_chip_limits
 from xgpu.analysis.facts import LaunchFacts
 from xgpu.analysis.functions import is_function, is_kernel
-from xgpu.analysis.launch_bounds import check_site, function_bounds
+from xgpu.analysis.launch_bounds import EXPORTED, check_site
 from xgpu.analysis.launch_sites import launch_sites
+from xgpu.analysis.variables import written_globals
 from xgpu.compiler.default_pipeline import SHARED_STAGES, SITE_STAGE, default_pipeline
 from xgpu.compiler.device_code import DeviceCode
 from xgpu.compiler.inputs import own_copy
@@ -23,7 +28,10 @@ from xgpu.dialects import gpu
 from xgpu.errors import Error
 from xgpu.syntax.source import Source
 from xgpu.targets import Chip
+from xgpu.transforms.base import Pass
+from xgpu.transforms.conversion.data_layout import DataLayout
 from xgpu.transforms.optimize.specialization import Specializer
+from xgpu.transforms.parallel_loops_to_gpu import refuse_mapped_loops
 from xgpu.transforms.select_chip import attached_chip
 
 
@@ -45,8 +53,13 @@ class Compilation:
         self.pipeline = pipeline or default_pipeline(chip, self.options)
         with self.quoted_in_errors():
             _wrap_bare_kernels(module)
+            shared = [stage for stage in self.pipeline.stages if stage.name in SHARED_STAGES]
+            is_mixed = any(tuple(_for_any_arguments(own)) != own for _, own in shared)
+            self._given = module.clone() if is_mixed or _public_kernels(module) else None
+            """The input, if not all code can start from `outlined`."""
             self.outlined = self._run(module, *SHARED_STAGES)
             """Host code, and at most one `gpu.module`. It must not change."""
+            refuse_mapped_loops(self.outlined)
             self.kernels = self._find_kernels()
 
     @contextmanager
@@ -56,9 +69,18 @@ class Compilation:
 
     @cached_property
     def lowered(self) -> ModuleOp:
-        """With host code as the pipeline left it. It may rely on what that passes to kernels."""
+        """
+        With host code as the pipeline left it. Kernels may rely on what that passes, apart from
+        the public ones of the input, which anyone may launch.
+        """
         with self.quoted_in_errors():
-            return self._run(self.outlined.clone(), SITE_STAGE, *self._later_stages())
+            if self._given is None:
+                rest = (stage for stage in self.pipeline.stages if stage.name not in SHARED_STAGES)
+                return Pipeline(tuple(rest)).apply(self.outlined.clone())
+            module = self._given.clone()
+            for kernel in _public_kernels(module):
+                kernel.attributes[EXPORTED] = UnitAttr()
+            return self.pipeline.apply(module)
 
     @cached_property
     def code(self) -> DeviceCode:
@@ -66,13 +88,29 @@ class Compilation:
         with self.quoted_in_errors():
             return self._generate(self.lowered)
 
+    @property
+    def device_module(self) -> gpu.ModuleOp:
+        """That of `outlined`."""
+        return _device_module(self.outlined)
+
+    @cached_property
+    def has_state(self) -> bool:
+        """Whether a run can leave something in a global for the next."""
+        return bool(written_globals(self.outlined))
+
+    @cached_property
+    def index_bits(self) -> int:
+        """In device code."""
+        stated = (getattr(each, "index_bitwidth", 0) for each in _flattened(self.pipeline))
+        return next(filter(None, stated), 0) or DataLayout.at(self.device_module).index_bitwidth
+
     @cached_property
     def _general_code(self) -> DeviceCode:
-        return self._compile_alone(_device_module(self.outlined).clone())
+        return self._compile_alone(self.device_module.clone())
 
     @cached_property
     def _specializer(self) -> Specializer:
-        return Specializer(_device_module(self.outlined))
+        return Specializer(self.device_module)
 
     def _compile_alone(self, device: gpu.ModuleOp) -> DeviceCode:
         """Without host code, so that nothing can be assumed from it."""
@@ -94,35 +132,59 @@ class Compilation:
         return [stage.name for stage in self.pipeline.stages if stage.name not in earlier]
 
     def _run(self, module: ModuleOp, *stages: str) -> ModuleOp:
-        part = Pipeline(tuple(each for each in self.pipeline.stages if each.name in stages))
-        return part.apply(module)
+        """In a way that serves every launch, wherever the pipeline has which pass."""
+        passes = (each for name, own in self.pipeline.stages if name in stages for each in own)
+        return Pipeline.of(*_for_any_arguments(passes)).apply(module)
 
     def _generate(self, lowered: ModuleOp) -> DeviceCode:
         use_cache = all(map(is_stock, self.pipeline))
+        fast: dict[str, Any] = {"correct_sqrt": False} if self.options.fastmath else {}
         return DeviceCode(
-            _device_module(lowered), line_tables=self.options.line_tables, use_cache=use_cache
+            _device_module(lowered),
+            line_tables=self.options.line_tables,
+            use_cache=use_cache,
+            **fast,
         )
 
     def _find_kernels(self) -> dict[str, Kernel]:
         modules = [op for op in self.outlined.ops if isinstance(op, gpu.ModuleOp)]
         sites = launch_sites(self.outlined)
         kernels: list[Kernel] = []
-        is_bare = any(map(_passes_bare_pointers, self.pipeline))
+        is_bare = any(
+            getattr(each, "use_bare_ptr_memref_call_conv", False)
+            for each in _flattened(self.pipeline)
+        )
         for function in (op for module in modules for op in module.body.block.ops):
             if is_kernel(function) and is_function(function):
-                bounds = function_bounds(function, self.chip.vendor)
+                hardware = LaunchBounds.of_hardware(self.chip.vendor)
                 for site in sites.get(function, ()):
-                    check_site(bounds, site)
-                kernels.append(
-                    Kernel(function, bounds, self._compile_variant, has_bare_pointers=is_bare)
+                    check_chip_limits(check_site(hardware, site), self.chip)
+                kernel = Kernel(
+                    function, self.chip, self._compile_variant, has_bare_pointers=is_bare
                 )
+                for site in sites.get(function, ()):
+                    check_site(kernel.bounds, site)
+                kernels.append(kernel)
         return {kernel.name: kernel for kernel in kernels}
 
 
-def _passes_bare_pointers(each: ModulePass) -> bool:
-    if isinstance(each, Nested):
-        return any(map(_passes_bare_pointers, each.passes))
-    return getattr(each, "use_bare_ptr_memref_call_conv", False)
+def _flattened(passes: Iterable[ModulePass]) -> Iterator[ModulePass]:
+    for each in passes:
+        yield from _flattened(each.passes) if isinstance(each, Nested) else (each,)
+
+
+def _for_any_arguments(passes: Iterable[ModulePass]) -> Iterator[ModulePass]:
+    for each in passes:
+        if isinstance(each, Nested):
+            yield replace(each, passes=tuple(_for_any_arguments(each.passes)))
+        elif not (isinstance(each, Pass) and each.assumes_arguments):
+            yield each
+
+
+def _public_kernels(module: ModuleOp) -> list[Operation]:
+    """Of those that the module launches."""
+    public = (None, StringAttr("public"))
+    return [op for op in launch_sites(module) if op.get_attr_or_prop("sym_visibility") in public]
 
 
 def _wrap_bare_kernels(module: ModuleOp) -> None:

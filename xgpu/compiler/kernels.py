@@ -9,13 +9,16 @@ from xdsl.ir import Attribute, Operation
 from xdsl.traits import CallableOpInterface
 from xdsl.utils.hints import isa
 
-from xgpu.analysis.bounds import LaunchBounds
-from xgpu.analysis.facts import LaunchFacts
+from xgpu.analysis.bounds import INFERENCE, LaunchBounds
+from xgpu.analysis.chip_limits import check_chip_limits
+from xgpu.analysis.facts import LaunchFacts, register_tier
+from xgpu.analysis.launch_bounds import check_upper_bounds, function_bounds, without_inference
 from xgpu.compiler.device_code import DeviceCode
 from xgpu.dialects import llvm
 from xgpu.dialects.core import memref
 from xgpu.dialects.utils import lookup_symbol, symbol_name
-from xgpu.errors import Error
+from xgpu.errors import Error, Location
+from xgpu.targets import Chip
 from xgpu.transforms.gpu_common.argument_attributes import KEPT_FIELDS
 
 MAX_VARIANTS = 8
@@ -49,36 +52,63 @@ class Kernel:
     def __init__(
         self,
         function: Operation,
-        bounds: LaunchBounds,
+        chip: Chip,
         compile: Callable[[str, LaunchFacts | None], DeviceCode],
         *,
         has_bare_pointers: bool = False,
     ) -> None:
         signature = function.get_trait(CallableOpInterface)
         assert signature is not None
+        self.function = function
         self.name = symbol_name(function) or ""
         self.argument_types = tuple(signature.get_argument_types(function))
         """Before lowering."""
-        self.bounds = bounds
+        self.bounds, self._chip = function_bounds(function, chip.vendor), chip
         self._compile = compile
         self._is_as_given = KEPT_FIELDS in function.attributes
         self._bare_fields = list(_bare_fields(self.argument_types)) if has_bare_pointers else None
         self._variants: dict[LaunchFacts | None, Variant] = {}
         self._lock = threading.Lock()
 
+    def check_launch(
+        self,
+        grid: Sequence[int],
+        block: Sequence[int],
+        cluster: Sequence[int] | None,
+        site: Location | None,
+    ) -> None:
+        """An error if the launch breaks a bound that any variant may assume."""
+
+        def check(bounds: LaunchBounds) -> None:
+            # The driver gives a kernel the clusters that it declares, but none that are inferred.
+            is_inferred = any(INFERENCE in (a.origin, b.origin) for a, b in bounds.cluster)
+            is_implied = bounds.exact("cluster") and not is_inferred
+            clusters = cluster or (None if is_implied else (1, 1, 1))
+            launch = bounds.check_launch(grid, block, clusters, site)
+            check_chip_limits(launch, self._chip)
+            check_upper_bounds(self.function, launch)
+
+        try:
+            check(self.bounds)
+        except Error as error:
+            if INFERENCE in error.message:
+                # If this fails too, it is the real cause, and the hint would be false.
+                check(function_bounds(without_inference(self.function), self._chip.vendor))
+                error.hint = (
+                    "turn inference off (--no-infer) for a kernel that is also launched from "
+                    "elsewhere"
+                )
+            raise
+
     def variant(self, facts: LaunchFacts | None) -> Variant:
         """
         Code that is right for a launch with `facts`. The first launch gets code for exactly
         itself. One that no variant fits gets code for what it shares with the latest variant, so
-        that what keeps changing is soon left general. Past `MAX_VARIANTS`, all is general.
+        that what keeps changing is soon left general. Past `MAX_VARIANTS`, all is general but
+        the bound on threads, which never leaves a launch fewer registers than it could have.
         """
         with self._lock:
-            assumed = [each for each in self._variants if each is not None]
-            if facts is not None:
-                if (fitting := next((a for a in assumed if a.hold_for(facts)), None)) is not None:
-                    facts = fitting
-                elif assumed:
-                    facts = facts.join(assumed[-1]) if len(assumed) < MAX_VARIANTS else None
+            facts = None if facts is None else self._assumable(facts)
             if facts not in self._variants:
                 code = self._compile(self.name, facts)
                 variant = Variant.within(code, self.name, is_as_given=self._is_as_given)
@@ -87,6 +117,24 @@ class Kernel:
                     variant = variant._replace(parameters=tuple(moved))
                 self._variants[facts] = variant._replace(facts=facts)
             return self._variants[facts]
+
+    def _assumable(self, launch: LaunchFacts) -> LaunchFacts:
+        tier = _tier(launch)
+        assumed = [each for each in self._variants if each is not None]
+        alike = [each for each in assumed if _tier(each) == tier]
+        if (fitting := next((each for each in alike if each.hold_for(launch)), None)) is not None:
+            return fitting
+        if len(assumed) >= MAX_VARIANTS:
+            anything = (None,) * 3
+            return LaunchFacts(anything, anything, (None,) * len(launch.arguments), tier)
+        if not assumed:
+            return launch
+        joined = launch.join((alike or assumed)[-1])
+        return joined if alike else joined._replace(thread_limit=launch.most_threads)
+
+
+def _tier(facts: LaunchFacts) -> int | None:
+    return facts.most_threads and register_tier(facts.most_threads)
 
 
 def _bare_fields(types: Sequence[Attribute]) -> Iterator[int]:

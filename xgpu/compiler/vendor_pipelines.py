@@ -17,6 +17,7 @@ from xgpu.transforms.attach_target import NVVMAttachTargetPass, ROCDLAttachTarge
 from xgpu.transforms.base import Pass
 from xgpu.transforms.gpu_to_llvm import GpuToLLVMPass
 from xgpu.transforms.gpu_to_rocdl.system_calls import Runtime
+from xgpu.transforms.parallel_loops_to_gpu import refuse_mapped_loops
 from xgpu.transforms.to_llvm.math import EXPANSIONS
 
 
@@ -33,7 +34,7 @@ class _VendorPipeline(Pass, ABC):
     index_bitwidth: int = 64
     """The host passes 64 bits, so a kernel that takes an `index` or a descriptor needs as many."""
     host_bare_ptr_calling_convention: bool = False
-    """Pass memrefs to host functions as one pointer each. They need static layouts."""
+    """No effect on host functions, as in MLIR. Give one `llvm.bareptr` to pass it pointers."""
     kernel_bare_ptr_calling_convention: bool = False
     """Pass memrefs to kernels as one pointer each. They need static layouts."""
 
@@ -45,6 +46,7 @@ class _VendorPipeline(Pass, ABC):
         if (chip := find_chip(target)).vendor != self.vendor:
             hint = f"use gpu-lower-to-{chip.vendor.dialect}-pipeline"
             raise Error(f"{chip.name} is not one of {self.vendor.name}'s chips", hint=hint)
+        refuse_mapped_loops(root)
         is_bare = self.kernel_bare_ptr_calling_convention
         pipeline = default_pipeline(
             chip,
@@ -53,7 +55,7 @@ class _VendorPipeline(Pass, ABC):
             use_bare_ptr_memref_call_conv=is_bare,
             **lowering,
         )
-        host = GpuToLLVMPass(self.host_bare_ptr_calling_convention, is_bare, patterns=[EXPANSIONS])
+        host = GpuToLLVMPass(use_bare_pointers_for_kernels=is_bare, patterns=[EXPANSIONS])
         to_binary = make_pass("gpu-module-to-binary", f"format={format}")
         pipeline = pipeline.insert_after("outline", attach)
         pipeline.insert_after("finish", host, "reconcile-unrealized-casts", to_binary).apply(root)

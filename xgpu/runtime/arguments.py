@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 from xgpu.errors import Error
 from xgpu.integers import signed
 
-from .dlpack import Array, gpu_array, is_on_gpu
-from .signature import Field, MemRef, Scalar, Type, View, contiguous_strides
+from .gpu_arrays import gpu_array, is_on_gpu
+from .signature import Array, Field, MemRef, Scalar, Type, View, contiguous_strides
+from .streams import Streams, streams_for
 
 FLOAT_LAYOUTS = {"f16": struct.Struct("=e"), "f32": struct.Struct("=f"), "f64": struct.Struct("=d")}
 
@@ -27,22 +28,26 @@ class Arguments(NamedTuple):
     """Those in the host's memory, by position."""
     gpus: dict[int, int]
     """For those on a GPU, its number."""
+    streams: Streams
 
 
-def check_arguments(function: str, types: Sequence[Type], given: Sequence[Any]) -> Arguments:
+def check_arguments(
+    function: str, types: Sequence[Type], given: Sequence[Any], stream: int | None = None
+) -> Arguments:
     if len(given) != len(types):
         listed = ", ".join(type.text for type in types)
         raise Error(f"'{function}' takes {len(types)} arguments ({listed}), not {len(given)}")
     values: list[Field | View] = []
     arrays: dict[int, NDArray[Any]] = {}
     gpus: dict[int, int] = {}
+    streams = streams_for(given, stream)
     for position, (type, value) in enumerate(zip(types, given, strict=True)):
         try:
-            if isinstance(type, Scalar) and not (type.is_pointer and hasattr(value, "__dlpack__")):
+            if isinstance(type, Scalar) and not (type.is_pointer and _is_array(value)):
                 values.append(scalar_field(type, value))
                 continue
-            if hasattr(value, "__dlpack_device__") and is_on_gpu(value):
-                array = gpu_array(value)
+            if is_on_gpu(value):
+                array = gpu_array(value, streams.launch)
                 gpus[position] = array.gpu or 0
             else:
                 arrays[position] = _as_numpy(value)
@@ -51,7 +56,11 @@ def check_arguments(function: str, types: Sequence[Type], given: Sequence[Any]) 
         except Error as error:
             message = f"argument #{position} of '{function}' ({type.text}) {error.message}"
             raise Error(message, hint=error.hint) from None
-    return Arguments(tuple(values), arrays, gpus)
+    return Arguments(tuple(values), arrays, gpus, streams)
+
+
+def _is_array(value: Any) -> bool:
+    return hasattr(value, "__dlpack__") or is_on_gpu(value)
 
 
 def _as_numpy(value: Any) -> NDArray[Any]:
@@ -68,8 +77,7 @@ def _as_numpy(value: Any) -> NDArray[Any]:
 def _host_array(array: NDArray[Any]) -> Array:
     if array.dtype.hasobject:
         raise Error("cannot be an array of Python objects")
-    dtype = array.dtype.name if array.dtype.isnative else f"byte-swapped {array.dtype.name}"
-    return Array(array.ctypes.data, dtype, array.itemsize, array.shape, array.strides)
+    return Array.of(array.ctypes.data, array.dtype, array.shape, array.strides)
 
 
 def _bytes_view(array: Array) -> View:

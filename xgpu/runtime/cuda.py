@@ -1,30 +1,19 @@
-"""An NVIDIA GPU as a device, through `cuda-bindings`. It uses the legacy default stream."""
+"""NVIDIA's driver and its GPUs, through `cuda-bindings`."""
 
 from __future__ import annotations
 
-import ctypes
-import os
 import re
-import sys
-import tempfile
-import weakref
-from collections.abc import Callable, Generator
-from contextlib import contextmanager, suppress
-from functools import cache, partial
+from collections.abc import Callable, Sequence
+from functools import cache
 from importlib import import_module
-from math import prod
 from typing import TYPE_CHECKING, Any
 
 from xgpu.errors import Error
 from xgpu.targets import NVIDIA, Chip
 
-from .device import Buffers, Device, Parameters, Plan, Shape
-from .heap import Heap
-
 if TYPE_CHECKING:
-    from .supplier import CompilerSupplier
+    from .streams import Streams
 
-_PORTABLE_CLUSTER_BLOCKS = 8
 _LOSES_THE_CONTEXT = re.compile(
     "ILLEGAL_(ADDRESS|INSTRUCTION)|MISALIGNED|ASSERT|LAUNCH_(FAILED|TIMEOUT)"
     "|INVALID_(PC|ADDRESS_SPACE)|HARDWARE_STACK"
@@ -80,11 +69,12 @@ class Gpu:
 
     def failure(self, function: str, status: Any) -> Error:
         _, text = self.driver.cuGetErrorString(status)
-        hint = "CUDA is unusable until Python restarts; look for the fault with check=True"
-        return Error(
-            f"{function} failed with {status.name}: {(text or b'').decode()}",
-            hint=hint if _LOSES_THE_CONTEXT.search(status.name) else None,
-        )
+        hint = None
+        if _LOSES_THE_CONTEXT.search(status.name):
+            hint = "CUDA is unusable until Python restarts; look for the fault with check=True"
+        elif "LAUNCH_OUT_OF_RESOURCES" in status.name:
+            hint = "the kernel has too many registers for this block; state its known_block_size"
+        return Error(f"{function} failed with {status.name}: {(text or b'').decode()}", hint=hint)
 
     def __enter__(self) -> None:
         (status,) = self.driver.cuCtxPushCurrent(self.context)
@@ -93,6 +83,31 @@ class Gpu:
 
     def __exit__(self, *_: object) -> None:
         self.driver.cuCtxPopCurrent()
+
+    def order(self, earlier: Sequence[int], later: Sequence[int]) -> None:
+        """Make the streams in `later` wait for the work that is now on those in `earlier`."""
+        driver = self.driver
+        for stream in earlier if later else ():
+            event = self.call("cuEventCreate", driver.CUevent_flags.CU_EVENT_DISABLE_TIMING.value)
+            try:
+                self.call("cuEventRecord", event, driver.CUstream(stream))
+                for waiting in later:
+                    self.call("cuStreamWaitEvent", driver.CUstream(waiting), event, 0)
+            finally:
+                driver.cuEventDestroy(event)
+
+    def ordered(self, start: Callable[[], None], streams: Streams) -> Callable[[], None]:
+        """`start`, with the waits that `streams` asks for around it."""
+
+        def start_in_order() -> None:
+            with self:
+                self.order(streams.earlier, [streams.launch])
+                start()
+                self.order([streams.launch], streams.later)
+                if streams.is_awaited:
+                    self.call("cuStreamSynchronize", self.driver.CUstream(streams.launch))
+
+        return start_in_order if streams.earlier or streams.is_awaited else start
 
     def runs(self, chip: Chip) -> bool:
         """Whether code for `chip` runs here, if need be after the driver has compiled its PTX."""
@@ -113,174 +128,13 @@ def current_gpu() -> Gpu:
     return find_gpu(0 if status else int(device))
 
 
-class CudaDevice(Device):
-    """Use it while its `gpu` is entered. A prepared launch can be started at any time."""
-
-    def __init__(self, gpu: Gpu, supplier: CompilerSupplier) -> None:
-        self.gpu, self.heap, self._supplier = gpu, Heap(), supplier
-        self._modules: dict[int, Any] = {}
-        self._shared_bytes: dict[tuple[int, str], int] = {}
-        weakref.finalize(self, _unload, gpu, self._modules).atexit = False
-
-    def prepare(
-        self, plan: Plan, shape: Shape, parameters: Parameters, buffers: Buffers
-    ) -> Callable[[], None]:
-        gpu, driver = self.gpu, self.gpu.driver
-        function = self._function(plan, shape)
-        if shape.cluster is None:
-            name, sizes = "cuLaunchKernel", (*shape.grid, *shape.block, shape.dynamic_shared_bytes)
-            launch = partial(driver.cuLaunchKernel, function, *sizes, driver.CUstream(0))
-        else:
-            name = "cuLaunchKernelEx"
-            launch = partial(driver.cuLaunchKernelEx, _configuration(driver, shape), function)
-
-        current_context = driver.cuCtxGetCurrent
-
-        def start() -> None:
-            # Asking is cheaper than entering, and most threads have the context already.
-            if current_context()[1] == gpu.context:
-                (status,) = launch(parameters.address, 0)
-            else:
-                with gpu:
-                    (status,) = launch(parameters.address, 0)
-            if status:
-                raise gpu.failure(name, status)
-
-        def start_and_print() -> None:
-            with gpu, _c_output_to(self._supplier.write):
-                start()
-                self.synchronize()
-
-        return start_and_print if self._supplier.prints(plan) else start
-
-    def _function(self, plan: Plan, shape: Shape) -> Any:
-        if plan.code not in self._modules:
-            self._modules[plan.code] = self._load(plan.code)
-        function = self.gpu.call(
-            "cuModuleGetFunction", self._modules[plan.code], plan.name.encode()
-        )
-        attributes = self.gpu.driver.CUfunction_attribute
-        # The limit only grows, as launches that were prepared earlier may be started again.
-        if shape.dynamic_shared_bytes > self._shared_bytes.get((plan.code, plan.name), 0):
-            limit = attributes.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
-            try:
-                self.gpu.call("cuFuncSetAttribute", function, limit, shape.dynamic_shared_bytes)
-            except Error as error:
-                error.hint = error.hint or (
-                    f"the kernel's static workgroup memory and {shape.dynamic_shared_bytes} "
-                    "dynamic bytes may be more than this GPU has"
-                )
-                raise
-            self._shared_bytes[plan.code, plan.name] = shape.dynamic_shared_bytes
-        if prod(shape.cluster or plan.cluster) > _PORTABLE_CLUSTER_BLOCKS:
-            allowed = attributes.CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED
-            self.gpu.call("cuFuncSetAttribute", function, allowed, 1)
-        return function
-
-    def _load(self, key: int) -> Any:
-        code = self._supplier.code(key)
-        ptx = code.assembly.encode() + b"\0"
-        if code.chip.sm // 10 != self.gpu.major:
-            return self.gpu.call("cuModuleLoadData", ptx)
+def gpu_holding(address: int | None) -> int:
+    """Its number. An empty array may have no address."""
+    with (gpu := current_gpu()):
+        if not address:
+            return gpu.number
+        ordinal = gpu.driver.CUpointer_attribute.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL
         try:
-            return self.gpu.call("cuModuleLoadData", code.binary)
-        except Error as first:
-            # Without ptxas, or if the cubin does not suit this driver, the driver compiles.
-            try:
-                return self.gpu.call("cuModuleLoadData", ptx)
-            except Error as error:
-                error.hint = error.hint or f"a cubin was tried first: {first.message}"
-                raise error from None
-
-    def allocate(self, size: int, *, shared: bool) -> int:
-        if not shared:
-            return int(self.gpu.call("cuMemAlloc", size))
-        flags = self.gpu.driver.CUmemAttach_flags.CU_MEM_ATTACH_GLOBAL.value
-        return int(self.gpu.call("cuMemAllocManaged", size, flags))
-
-    # Releasing fails only once the context is lost, and then must not hide the first error.
-    def free(self, address: int) -> None:
-        self.gpu.driver.cuCtxSynchronize()
-        self.gpu.driver.cuMemFree(address)
-
-    def unregister(self, address: int) -> None:
-        self.gpu.driver.cuCtxSynchronize()
-        self.gpu.driver.cuMemHostUnregister(address)
-
-    def register(self, address: int, size: int) -> None:
-        driver = self.gpu.driver
-        (status,) = driver.cuMemHostRegister(address, size, driver.CU_MEMHOSTREGISTER_DEVICEMAP)
-        if status == driver.CUresult.CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED:
-            return
-        if status:
-            raise self.gpu.failure("cuMemHostRegister", status)
-        if int(self.gpu.call("cuMemHostGetDevicePointer", address, 0)) != address:
-            self.unregister(address)
-            raise Error(
-                "this system cannot map host memory at its own address",
-                hint="use gpu.alloc host_shared",
-            )
-
-    def copy(self, destination: int, source: int, size: int) -> None:
-        if size:
-            self.gpu.call("cuMemcpy", destination, source, size)
-            self.synchronize()
-
-    def fill(self, destination: int, pattern: bytes, count: int) -> None:
-        if not count:
-            return
-        if len(pattern) == 8:
-            for half in (0, 4):
-                value = int.from_bytes(pattern[half : half + 4], "little")
-                self.gpu.call("cuMemsetD2D32", destination + half, 8, value, 1, count)
-        else:
-            value = int.from_bytes(pattern, "little")
-            self.gpu.call(f"cuMemsetD{8 * len(pattern)}", destination, value, count)
-        self.synchronize()
-
-    def synchronize(self) -> None:
-        self.gpu.call("cuStreamSynchronize", self.gpu.driver.CUstream(0))
-
-    @property
-    def number(self) -> int:
-        return self.gpu.number
-
-
-def _configuration(driver: Any, shape: Shape) -> Any:
-    cluster = driver.CUlaunchAttribute()
-    cluster.id = driver.CUlaunchAttributeID.CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION
-    sizes = cluster.value.clusterDim
-    sizes.x, sizes.y, sizes.z = shape.cluster or (1, 1, 1)
-    configuration = driver.CUlaunchConfig()
-    configuration.gridDimX, configuration.gridDimY, configuration.gridDimZ = shape.grid
-    configuration.blockDimX, configuration.blockDimY, configuration.blockDimZ = shape.block
-    configuration.sharedMemBytes = shape.dynamic_shared_bytes
-    configuration.hStream = driver.CUstream(0)
-    configuration.attrs, configuration.numAttrs = [cluster], 1
-    return configuration
-
-
-def _unload(gpu: Gpu, modules: dict[int, Any]) -> None:
-    with suppress(Error), gpu:
-        gpu.driver.cuCtxSynchronize()
-        for module in modules.values():
-            gpu.driver.cuModuleUnload(module)
-
-
-@contextmanager
-def _c_output_to(write: Callable[[bytes], None]) -> Generator[None]:
-    """The driver prints with C's `stdout`, which a notebook does not show."""
-    flush = partial(ctypes.CDLL(None).fflush, None)
-    sys.stdout.flush()
-    flush()
-    with tempfile.TemporaryFile() as captured:
-        original = os.dup(1)
-        os.dup2(captured.fileno(), 1)
-        try:
-            yield
-        finally:
-            flush()
-            os.dup2(original, 1)
-            os.close(original)
-            captured.seek(0)
-            write(captured.read())
+            return int(gpu.call("cuPointerGetAttribute", ordinal, address))
+        except Error as error:
+            raise Error(f"is not memory that CUDA knows: {error.message}") from None

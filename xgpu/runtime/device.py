@@ -1,10 +1,12 @@
 """What the runtime needs from a device, and from the compiler."""
 
+from __future__ import annotations
+
 import ctypes
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 from xgpu.analysis.facts import LaunchFacts
 from xgpu.errors import Location
@@ -12,6 +14,9 @@ from xgpu.simulator.image import Buffer, Dimensions, Image
 
 from .heap import Heap
 from .signature import Scalar, Type
+
+if TYPE_CHECKING:
+    from .promises import Promise
 
 
 class Shape(NamedTuple):
@@ -46,6 +51,12 @@ class Parameters:
         return memoryview(self._data).cast("B")[start : start + size]
 
 
+class Rows(NamedTuple):
+    address: int
+    pitch: int
+    """The bytes from the start of one row to that of the next."""
+
+
 class Plan(NamedTuple):
     """The variant of a kernel that serves a launch."""
 
@@ -57,7 +68,7 @@ class Plan(NamedTuple):
     cluster: tuple[int, ...]
     """The size of its clusters, if the kernel itself states it."""
     assumed: frozenset[int]
-    """The positions of the integer arguments whose values are part of its code."""
+    """The positions of the integer arguments whose values are part of its code, or promised."""
 
     def parameter_for(self, field: int) -> int | None:
         """Its index, unless the variant does without that field."""
@@ -97,6 +108,7 @@ class Supplier(Protocol):
 
     def host_code(self) -> HostCode: ...
     def kernel_types(self, kernel: str) -> tuple[Type, ...]: ...
+    def promises(self, kernel: str) -> tuple[Promise, ...]: ...
     def plan(
         self, kernel: str, shape: Shape, facts: LaunchFacts, site: Location | None
     ) -> Plan: ...
@@ -113,6 +125,10 @@ class Device(ABC):
 
     heap: Heap
     """Where host code allocates."""
+    stream: int = 0
+    """Where work goes, on a device that has streams. A prepared launch keeps its own."""
+    checks: bool = False
+    """Whether the current run looks for faults."""
 
     @abstractmethod
     def prepare(
@@ -130,6 +146,10 @@ class Device(ABC):
     @abstractmethod
     def copy(self, destination: int, source: int, size: int) -> None:
         """Copy within or between the host and the device, and wait for it."""
+
+    @abstractmethod
+    def copy_rows(self, destination: Rows, source: Rows, width: int, height: int) -> None:
+        """Like `copy`, for `height` rows of `width` bytes."""
 
     @abstractmethod
     def fill(self, destination: int, pattern: bytes, count: int) -> None: ...

@@ -4,15 +4,15 @@ import ctypes
 import struct
 import sys
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from xgpu.errors import Error
 from xgpu.integers import signed
 
-from .signature import contiguous_strides
+from .signature import Array, contiguous_strides
 
 _CUDA, _CUDA_MANAGED = 2, 13
-_LEGACY_DEFAULT_STREAM = 1
+_LEGACY_DEFAULT_STREAM, _NO_STREAM = 1, -1
 _KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex"}
 _FIXED_NAMES = {
     6: "bool",
@@ -35,33 +35,22 @@ _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c
 )
 
 
-class Array(NamedTuple):
-    """What the runtime needs to know of an array, on the host or on a GPU."""
-
-    address: int
-    dtype: str
-    item_size: int
-    shape: tuple[int, ...]
-    strides: tuple[int, ...]
-    """In bytes."""
-    gpu: int | None = None
-
-
 def is_on_gpu(value: Any) -> bool:
     return value.__dlpack_device__()[0] in (_CUDA, _CUDA_MANAGED)
 
 
-def gpu_array(value: Any) -> Array:
-    return _array(describe(value))
+def gpu_array(value: Any, stream: int | None) -> Array:
+    return _array(describe(value, stream))
 
 
-def describe(value: Any) -> bytes:
+def describe(value: Any, stream: int | None) -> bytes:
     """
     Equal for arrays that are the same view of the same memory.
-    It also makes the stream that xgpu launches on wait for the array's producer.
+    It also makes `stream` wait for the array's producer.
     """
+    waiting = _NO_STREAM if stream is None else stream or _LEGACY_DEFAULT_STREAM
     try:
-        capsule = value.__dlpack__(stream=_LEGACY_DEFAULT_STREAM)
+        capsule = value.__dlpack__(stream=waiting)
     except (BufferError, RuntimeError) as problem:
         raise Error(f"cannot be exported through DLPack: {problem}") from None
     start = _capsule_pointer(capsule, b"dltensor")

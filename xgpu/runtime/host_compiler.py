@@ -1,10 +1,11 @@
 """Compiles a module's host functions to LLVM IR whose external calls come back to the runtime."""
 
 from collections.abc import Iterator, Sequence
+from math import prod
 from typing import Any
 
 from xdsl.builder import Builder
-from xdsl.dialects.builtin import FunctionType, ModuleOp, f32, f64, i8, i32, i64
+from xdsl.dialects.builtin import FunctionType, IndexType, ModuleOp, f32, f64, i8, i32, i64
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 
@@ -16,6 +17,7 @@ from xgpu.dialects.utils import lookup_symbol, referenced_symbols, symbol_name
 from xgpu.errors import Error, Location, blaming
 from xgpu.syntax.verifier import verify
 from xgpu.transforms.base import ops_within
+from xgpu.transforms.complex_to_standard import ConvertComplexToStandardPass
 from xgpu.transforms.conversion import (
     ConversionRewriter,
     Replacement,
@@ -23,6 +25,7 @@ from xgpu.transforms.conversion import (
     TypeConverter,
     convert,
     integer_constant,
+    size_in_bytes,
     unpack_argument,
 )
 from xgpu.transforms.expand_strided_metadata import ExpandStridedMetadataPass
@@ -31,6 +34,7 @@ from xgpu.transforms.gpu_common.math_calls import float_type, lower_to_call
 from xgpu.transforms.gpu_to_llvm import Settings, host_rules
 from xgpu.transforms.lower_affine import LowerAffinePass
 from xgpu.transforms.reconcile_casts import reconcile_casts
+from xgpu.transforms.round_once import RoundOncePass
 from xgpu.transforms.scf_to_cf import ConvertSCFToCFPass
 from xgpu.transforms.to_llvm.math import EXPANSIONS
 from xgpu.transforms.to_llvm.vector import simplify_vectors
@@ -53,6 +57,9 @@ _VIEWS = {
     "expand_shape",
     "memory_space_cast",
 }
+
+_LARGE_COUNT = 2**32
+"""Of fewer elements, the size in bytes cannot wrap."""
 
 _RULES = RuleSet[["_Externals"]]()
 
@@ -143,8 +150,14 @@ def _lower(module: ModuleOp, types: TypeConverter, externals: "_Externals") -> N
         # The runtime is called without C wrappers.
         op.attributes.pop("llvm.emit_c_interface", None)
     simplify_vectors(module)
-    for lowering in (ExpandStridedMetadataPass(), LowerAffinePass(), ConvertSCFToCFPass()):
-        lowering.run(module)
+    for kind in (
+        ExpandStridedMetadataPass,
+        LowerAffinePass,
+        ConvertComplexToStandardPass,
+        RoundOncePass,
+        ConvertSCFToCFPass,
+    ):
+        kind().run(module)
     convert(
         module,
         [_RULES.bind(externals), EXPANSIONS, *host_rules(Settings(for_own_runtime=True))],
@@ -284,7 +297,7 @@ def lower_launch(
     arguments += still_passed(op, fields)
     constants = (op.kernel_name, Location.of(op), op.asyncToken is None, bool(op.cluster_size))
     rewriter.insert(externals.call(op, library.LAUNCH, arguments, None, *constants))
-    return () if op.asyncToken is None else llvm.ZeroOp(_POINTER)
+    return _token(op)
 
 
 @_RULES.on(cf.AssertOp)
@@ -294,9 +307,71 @@ def lower_assert(
     return externals.call(op, library.ASSERT, [rewriter.lowered(op.arg)], None, op.msg.data)
 
 
+@_RULES.on(gpu.AllocOp, memref.AllocOp, memref.AllocaOp, memref.ReallocOp)
+def check_size(op: Operation, rewriter: ConversionRewriter, externals: _Externals) -> Replacement:
+    """It declines, so that the usual rule follows."""
+    type = memref.ranked_type(op.results[0])
+    shape = memref.static_shape(type)
+    if prod(size or _LARGE_COUNT for size in shape) >= _LARGE_COUNT:
+        indices = [each for each in op.operands if isinstance(each.type, IndexType)]
+        sizes = rewriter.lowered_all(indices[: shape.count(None)])
+        arguments = [size_in_bytes(rewriter, type.element_type), *sizes]
+        rewriter.insert(externals.call(op, library.CHECK_SIZE, arguments, None, tuple(shape)))
+    return None
+
+
+@_RULES.on(gpu.MemcpyOp)
+def lower_memcpy(
+    op: gpu.MemcpyOp, rewriter: ConversionRewriter, externals: _Externals
+) -> Replacement:
+    _copy(op, op.dst, op.src, rewriter, externals)
+    return _token(op)
+
+
+@_RULES.on(memref.CopyOp)
+def lower_copy(
+    op: memref.CopyOp, rewriter: ConversionRewriter, externals: _Externals
+) -> Replacement:
+    """Static shapes are known to agree, and such a copy is quicker as native code."""
+    types = [memref.as_ranked(each.type) for each in op.operands]
+    if None in types or not any(None in memref.static_shape(each) for each in types if each):
+        return None
+    source, destination = op.operands
+    _copy(op, destination, source, rewriter, externals)
+    return ()
+
+
+def _copy(
+    op: Operation,
+    destination: SSAValue,
+    source: SSAValue,
+    rewriter: ConversionRewriter,
+    externals: _Externals,
+) -> None:
+    size = size_in_bytes(rewriter, memref.ranked_type(source).element_type)
+    fields = [*unpack_argument(rewriter, destination), *unpack_argument(rewriter, source)]
+    rewriter.insert(externals.call(op, library.COPY, [size, *fields], None, op.name))
+
+
+@_RULES.on(gpu.MemsetOp)
+def lower_memset(
+    op: gpu.MemsetOp, rewriter: ConversionRewriter, externals: _Externals
+) -> Replacement:
+    value, size = rewriter.lowered(op.value), size_in_bytes(rewriter, op.value.type)
+    bits = describe_scalar(value.type, rewriter.types).bits
+    arguments = [size, value, *unpack_argument(rewriter, op.dst)]
+    rewriter.insert(externals.call(op, library.FILL, arguments, None, bits))
+    return _token(op)
+
+
+def _token(op: gpu.AsyncOp) -> Replacement:
+    return () if op.asyncToken is None else llvm.ZeroOp(_POINTER)
+
+
 @_RULES.on(math.AcoshOp, math.AsinhOp, math.AtanhOp, math.CbrtOp, math.ErfOp, math.ErfcOp)
+@_RULES.on(math.ExpM1Op, math.Log1pOp)
 def lower_to_c_library(op: Operation, rewriter: ConversionRewriter, _: _Externals) -> Replacement:
-    """LLVM has no intrinsic for these."""
+    """LLVM has no intrinsic for these, and formulas for the last two are inexact near zero."""
     if (type := float_type(op)) is None:
         return None
     name = op.name.removeprefix("math.")

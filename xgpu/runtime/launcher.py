@@ -13,7 +13,7 @@ from xgpu.simulator.image import Buffer
 
 from .device import Device, Parameters, Plan, Shape, Supplier
 from .memory import Memory, read_unranked
-from .signature import Field, MemRef, Scalar, Type, View, first_fields, split
+from .signature import Field, MemRef, Scalar, Type, View, first_fields, overlap, split
 
 _K = TypeVar("_K")
 _V = TypeVar("_V")
@@ -35,13 +35,14 @@ class Launcher:
     def __init__(self, kernel: str, supplier: Supplier, device: Device, memory: Memory) -> None:
         self._kernel, self._supplier, self._device, self._memory = kernel, supplier, device, memory
         self.types = supplier.kernel_types(kernel)
+        self._promises = supplier.promises(kernel)
         self._plans: dict[tuple[Shape, LaunchFacts], Plan] = {}
-        self._prepared: dict[tuple[Shape, tuple[Field, ...]], Prepared] = {}
+        self._prepared: dict[tuple[Shape, tuple[Field, ...], int], Prepared] = {}
 
     def launch(self, shape: Shape, fields: tuple[Field, ...], site: Location | None = None) -> None:
         # The facts are a function of the key, so a launch seen before is known to be valid.
-        if (known := self._prepared.get((shape, fields))) is None:
-            known = remember(self._prepared, (shape, fields), self.prepare(shape, fields, site))
+        if (known := self._prepared.get(key := (shape, fields, self._device.stream))) is None:
+            known = remember(self._prepared, key, self.prepare(shape, fields, site))
         known.start()
 
     def prepare(
@@ -50,6 +51,8 @@ class Launcher:
         if len(fields) != (count := first_fields(self.types)[-1]):
             raise Error(f"passes {len(fields)} values to '{self._kernel}', which takes {count}")
         arguments = split(self.types, fields)
+        for promise in self._promises:
+            promise.check(self.types, arguments)
         facts = LaunchFacts(shape.grid, shape.block, observe(self.types, arguments))
         if (plan := self._plans.get((shape, facts))) is None:
             plan = self._supplier.plan(self._kernel, shape, facts, site)
@@ -114,13 +117,9 @@ def observe(
             return None
         view, extent = views[position]
         others = (each for other, (_, each) in views.items() if other != position)
-        is_distinct = all_known and not any(_overlap(extent, other) for other in others)
+        is_distinct = all_known and not any(overlap(extent, other) for other in others)
         return BufferFacts(
             is_distinct, gcd(fields[1], MAX_ALIGNMENT), fields[2], view.shape, view.strides
         )
 
     return tuple(map(facts, range(len(types))))
-
-
-def _overlap(one: range, other: range) -> bool:
-    return max(one.start, other.start) < min(one.stop, other.stop)

@@ -6,12 +6,13 @@ import ctypes
 import re
 import struct
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from math import prod
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from xgpu.errors import Error, Location
 
-from . import printing
+from . import printing, transfers
 from .device import External, Shape
 from .memory import elements, read_unranked
 from .signature import Field, View
@@ -23,6 +24,7 @@ _FunctionT = TypeVar("_FunctionT", bound=Callable[..., Field | None])
 
 LAUNCH = "xgpu.launch"
 ASSERT = "xgpu.assert"
+CHECK_SIZE, COPY, FILL = "xgpu.check_size", "xgpu.copy", "xgpu.fill"
 
 _MATH = (
     "a?(sin|cos|tan)h?|atan2|cbrt|ceil|copysign|erfc?|exp(2|m1)?|fabs|fdim|floor|fma|fmax|fmin|fmod"
@@ -88,6 +90,52 @@ def check_assertion(_: Session, message: str, holds: int) -> None:
         raise Error(f"assertion failed: {message}")
 
 
+@_provides(CHECK_SIZE, ".*")
+def check_size(_: Session, shape: tuple[int | None, ...], element_size: int, *dynamic: int) -> None:
+    """Host code computes the size of an allocation in 64 bits, where it could wrap."""
+    given = iter(dynamic)
+    sizes = [next(given) if size is None else size for size in shape]
+    if min(sizes) < 0 or prod(sizes) * element_size >= 2**63:
+        listed = " x ".join(map(str, sizes))
+        raise Error(f"cannot allocate {listed} elements of {element_size} bytes")
+
+
+@_provides(COPY, ".*")
+def copy_memref(session: Session, op: str, element_size: int, *fields: int) -> None:
+    half = len(fields) // 2
+    source = _checked_view(session, fields[half:], element_size, f"the source of {op}")
+    destination = _checked_view(session, fields[:half], element_size, f"the destination of {op}")
+    _require_one_shape(op, destination, source)
+    transfers.copy(session.device, destination, source, element_size)
+
+
+@_provides(FILL, ".*")
+def fill_memref(session: Session, bits: int, element_size: int, value: Field, *fields: int) -> None:
+    """`bits` is the width of an integer `value`."""
+    is_number = isinstance(value, int)
+    pattern = (value % 2**bits).to_bytes(element_size, "little") if is_number else value
+    destination = _checked_view(session, fields, element_size, "the destination of gpu.memset")
+    transfers.fill(session.device, destination, pattern)
+
+
+def _checked_view(
+    session: Session, descriptor: Sequence[int], element_size: int, name: str
+) -> View:
+    view = View.of(descriptor, element_size)
+    if min(view.shape, default=0) < 0:
+        raise Error(f"{name} has a negative size: {view.shape}")
+    session.memory.check_range(view.extent(element_size), name, base=descriptor[1])
+    return view
+
+
+def _require_one_shape(op: str, destination: View, source: View) -> None:
+    if destination.shape != source.shape:
+        raise Error(
+            f"{op} is out of bounds: its source has shape {source.shape}, "
+            f"and its destination {destination.shape}"
+        )
+
+
 @_provides("abort")
 def abort(_: Session) -> None:
     raise Error("host code called abort")
@@ -141,18 +189,19 @@ def free_on_device(session: Session, address: int, stream: int) -> None:
 
 @_provides("mgpuMemcpy", "ptr ptr i64 ptr")
 def copy(session: Session, destination: int, source: int, size: int, stream: int) -> None:
-    session.memory.check_range(destination, size, "the destination of gpu.memcpy")
-    session.memory.check_range(source, size, "the source of gpu.memcpy")
-    session.device.copy(destination, source, size)
+    copy_memref(session, "gpu.memcpy", 1, *_row(destination, size), *_row(source, size))
 
 
-@_provides("mgpuMemset(?P<bits>8|16|32|64)", "ptr i(8|16|32|64) i64 ptr")
+@_provides("mgpuMemset(?P<bits>16|32)", "ptr i(16|32) i64 ptr")
 def fill(
     session: Session, destination: int, value: int, count: int, stream: int, *, bits: str
 ) -> None:
-    pattern = struct.pack("<q", value)[: int(bits) // 8]
-    session.memory.check_range(destination, len(pattern) * count, "the destination of gpu.memset")
-    session.device.fill(destination, pattern, count)
+    fill_memref(session, int(bits), int(bits) // 8, value, *_row(destination, count))
+
+
+def _row(address: int, count: int) -> tuple[int, ...]:
+    """The descriptor of so many elements side by side."""
+    return address, address, 0, count, 1
 
 
 @_provides("mgpuMemHost(?P<verb>Register|Unregister)MemRef", "i64 ptr i64")
@@ -161,7 +210,7 @@ def register(session: Session, rank: int, descriptor: int, element_size: int, *,
     if verb == "Register":
         session.memory.register(extent)
     else:
-        session.memory.unregister(extent.start)
+        session.memory.unregister(extent)
 
 
 @_provides(r"mgpuMemGetDeviceMemRef\d+d\w+", "ptr ptr( i64)+ -> struct")
@@ -174,7 +223,8 @@ def copy_strided(_: Session, size: int, source: int, destination: int) -> None:
     def view(address: int) -> View:
         return View.of(read_unranked(*struct.unpack("=qq", ctypes.string_at(address, 16))), size)
 
-    elements(view(destination), size)[...] = elements(view(source), size)
+    _require_one_shape("memref.copy", to := view(destination), given := view(source))
+    elements(to, size)[...] = elements(given, size)
 
 
 @_provides("rtclock", "-> f64")

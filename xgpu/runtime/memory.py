@@ -12,6 +12,7 @@ from xgpu.errors import Error
 from xgpu.simulator.image import Buffer
 
 from .device import Device
+from .registrations import Registrations
 from .signature import View
 
 _Owner = Literal["memref.alloc", "gpu.alloc"]
@@ -23,13 +24,14 @@ class _Block(NamedTuple):
 
 
 class Memory:
-    def __init__(self, device: Device, *, check: bool) -> None:
-        """With `check`, no address is used twice, so that a late use can be recognised."""
-        self._device, self._heap, self._check = device, device.heap, check
+    """While the device checks, no address is used twice, so that a late use can be recognised."""
+
+    def __init__(self, device: Device) -> None:
+        self._device, self._heap = device, device.heap
         self._live: dict[int, _Block] = {}
         self._freed: dict[int, _Block] = {}
         self._borrowed: list[tuple[View, int]] = []
-        self._registered = set[int]()
+        self._registrations = Registrations(device)
 
     def borrow(self, view: View, element_size: int) -> None:
         """Note the memory of an argument, which the device can use already."""
@@ -58,7 +60,7 @@ class Memory:
         if block.owner != owner:
             raise Error(f"frees memory from {block.owner} as if it were from {owner}")
         self._freed[address] = self._live.pop(address)
-        if not self._check:
+        if not self._device.checks:
             self._release_freed()
 
     def register(self, extent: range) -> None:
@@ -66,14 +68,11 @@ class Memory:
         is_usable = (block is not None and block.owner == "gpu.alloc") or any(
             extent.start in borrowed for borrowed in self._borrowed_extents()
         )
-        if extent and not is_usable and extent.start not in self._registered:
-            self._device.register(extent.start, len(extent))
-            self._registered.add(extent.start)
+        if extent and not is_usable:
+            self._registrations.add(extent)
 
-    def unregister(self, address: int) -> None:
-        if address in self._registered:
-            self._registered.remove(address)
-            self._device.unregister(address)
+    def unregister(self, extent: range) -> None:
+        self._registrations.remove(extent)
 
     def buffers(self) -> Iterator[Buffer]:
         for address, block in self._live.items():
@@ -81,22 +80,34 @@ class Memory:
         for extent in self._borrowed_extents():
             yield Buffer(extent.start, len(extent), "an array of the caller")
 
-    def usable_part(self, extent: range, name: str) -> Buffer:
-        """What is allocated of the `extent` that a memref claims."""
+    def usable_part(self, extent: range, name: str, base: int | None = None) -> Buffer:
+        """
+        What is allocated of the `extent` that a memref claims. Its `base`, the aligned pointer,
+        tells the allocation even if the extent starts outside it.
+        """
         if _holder(self._freed, extent.start)[1] is not None:
             raise Error(f"{name} is memory that has been freed")
-        start, block = _holder(self._live, extent.start)
-        end = extent.stop if block is None else min(extent.stop, start + block.size)
-        return Buffer(extent.start, end - extent.start, name)
+        end = self._end_of_allocation(extent.start)
+        if end is None:
+            has_strayed = base is not None and self._end_of_allocation(base) is not None
+            end = extent.start if has_strayed else extent.stop
+        return Buffer(extent.start, min(extent.stop, end) - extent.start, name)
 
-    def check_range(self, address: int, size: int, name: str) -> None:
-        if (usable := self.usable_part(range(address, address + size), name)).size < size:
+    def _end_of_allocation(self, address: int) -> int | None:
+        start, block = _holder(self._live, address)
+        if block is not None:
+            return start + block.size
+        holders = (each for each in self._borrowed_extents() if each.start <= address <= each.stop)
+        return max((each.stop for each in holders), default=None)
+
+    def check_range(self, extent: range, name: str, base: int | None = None) -> None:
+        size = extent.stop - extent.start
+        if (usable := self.usable_part(extent, name, base)).size < size:
             raise Error(f"{name} is out of bounds: it needs {size} bytes, and has {usable.size}")
 
     def release(self) -> None:
         self._borrowed.clear()
-        for address in list(self._registered):
-            self.unregister(address)
+        self._registrations.remove_within(range(2**64))
         self._freed |= self._live
         self._live.clear()
         self._release_freed()
@@ -107,8 +118,7 @@ class Memory:
             if block.owner == "gpu.alloc":
                 self._device.free(address)
             else:
-                for inside in [a for a in self._registered if address <= a < address + block.size]:
-                    self.unregister(inside)
+                self._registrations.remove_within(range(address, address + block.size))
                 self._heap.free(address)
 
 

@@ -8,18 +8,17 @@ from functools import cached_property
 from threading import get_ident
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias
 
-import numpy as np
-
 from xgpu.display import repr_html
 from xgpu.errors import Error, did_you_mean
 from xgpu.simulator.image import Dimensions
 
 from .arguments import check_arguments, python_value
 from .device import HostFunction, Shape
-from .replay import Replays
+from .replay import Replays, is_constant_size
 from .runner import Runner
 from .scalar_writers import scalar_writers
 from .signature import Type
+from .streams import stream_handle
 
 if TYPE_CHECKING:
     from xgpu.compiler.compilation import Compilation
@@ -53,14 +52,23 @@ class Program:
         """The device code as PTX or AMD assembly."""
         return self.compilation.code.assembly
 
-    def run(self, name: str, *args: Any, device: DeviceName = "auto", check: bool = False) -> Any:
+    def run(
+        self,
+        name: str,
+        *args: Any,
+        stream: Any = None,
+        device: DeviceName = "auto",
+        check: bool = False,
+    ) -> Any:
         """
         Call the host function `name`; arrays change in place. Returns `None`, its result, or a
         tuple of its results. `check` looks for faults in kernels, on the simulator.
         """
         with self.compilation.quoted_in_errors():
             function = host_function(self, name)
-            arguments = check_arguments(name, function.inputs, args)
+            if stream is not None:
+                stream, device = stream_handle(stream), _device_with_streams(device)
+            arguments = check_arguments(name, function.inputs, args, stream)
             results = self._runner.call(
                 "run", arguments, (name,), device, check, function.used_on_host
             )
@@ -105,30 +113,34 @@ class Kernel:
         *args: Any,
         cluster: Size | None = None,
         dynamic_shared_bytes: int = 0,
+        stream: Any = None,
         device: DeviceName = "auto",
         check: bool = False,
     ) -> None:
         """
         Run `grid` blocks of `block` threads; each is one to three integers. Arrays change in place.
-        If they are all on a GPU already, the kernel is only queued, on the default stream.
+        If they are all on a GPU already, the kernel is only queued: on `stream`, or else on the
+        current stream of their library.
         """
-        settings = (grid, block, cluster, dynamic_shared_bytes, device, check, get_ident())
+        if stream is not None:
+            stream, device = stream_handle(stream), _device_with_streams(device)
+        settings = (grid, block, cluster, dynamic_shared_bytes, stream, device, check, get_ident())
         if self._replays.start(settings, args):
             return
         shape = _shape(grid, block, cluster, dynamic_shared_bytes)
-        if not all(map(_is_constant, settings[:4])):
+        if not all(map(is_constant_size, settings[:4])):
             settings = (*shape, *settings[4:])
             if self._replays.start(settings, args):
                 return
         with self._runner.compilation.quoted_in_errors():
-            arguments = check_arguments(self.name, self._types, args)
+            arguments = check_arguments(self.name, self._types, args, stream)
             if arguments.arrays or check or not arguments.gpus or not self._is_repeatable:
                 self._runner.call("launch", arguments, (self.name, shape), device, check, ())
                 return
             launch = self._runner.queue(self.name, shape, arguments, device)
         scalars = {at: value for at, value in enumerate(args) if at not in arguments.gpus}
         writers = dict(scalar_writers(launch, self._types, scalars))
-        self._replays.add(settings, args, writers, launch.start)
+        self._replays.add(settings, arguments.streams, args, writers, launch.start)
 
 
 class _UnknownKernelError(Error, KeyError):
@@ -141,10 +153,10 @@ class _Kernels(dict[str, Kernel]):
         raise _UnknownKernelError(f"the program has no kernel '{name}'", hint=hint)
 
 
-def _is_constant(size: Any) -> bool:
-    """A list or an array may hold other sizes the next time."""
-    parts: Any = size if isinstance(size, tuple) else (size,)  # pyright: ignore[reportUnknownVariableType]
-    return size is None or all(isinstance(part, int | np.integer) for part in parts)
+def _device_with_streams(device: DeviceName) -> DeviceName:
+    if device == "sim":
+        raise Error("the simulator has no streams", hint="leave 'stream' out")
+    return "cuda" if device == "auto" else device
 
 
 def _dimensions(size: Any) -> Dimensions:

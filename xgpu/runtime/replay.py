@@ -5,40 +5,53 @@ Each call and look-up on the way shows in what `make bench BENCH=launch` measure
 
 from __future__ import annotations
 
-import sys
 import threading
 import weakref
 from collections.abc import Callable, Hashable, Sequence
-from operator import attrgetter
-from typing import Any
+from typing import Any, TypeAlias
 
-from .dlpack import describe, is_on_gpu
+import numpy as np
+
+from .gpu_arrays import describe, is_on_gpu, library_of
 from .launcher import remember
 from .scalar_writers import Writer
+from .streams import Streams, streams_for
 
-# These are several times as quick to read as a DLPack export.
-_describe_cupy = attrgetter("data.ptr", "data.device_id", "dtype", "shape", "strides")
+Settings: TypeAlias = tuple[Any, ...]
+"""
+All of a launch but its arguments: the four sizes of a `Shape` as they were given, the chosen
+stream, and more. They must tell threads apart, since a replay writes to its parameters.
+"""
+
+_INTEGERS = (int, np.integer)
 
 
 class Replays:
-    """
-    The launches of one kernel that have been checked. A launch's `settings` are all of it but its
-    arguments. They must tell threads apart, since a replay writes to its parameters.
-    """
+    """The launches of one kernel that have been checked."""
 
     def __init__(self) -> None:
         self._by_key: dict[Hashable, _Replay] = {}
         self._latest: _Replay | None = None
         self._lock = threading.Lock()
 
-    def start(self, settings: Hashable, arguments: Sequence[Any]) -> bool:
+    def start(self, settings: Settings, arguments: Sequence[Any]) -> bool:
         """False, with nothing started, if the launch has to be checked."""
         if (latest := self._latest) is None:
             return False
         try:
             replay = latest.successor
             if replay.settings != settings or not replay.is_for(arguments):
-                replay = latest.successor = self._by_key[settings, _key(arguments)]
+                streams = streams_for(arguments, settings[4])
+                replay = latest.successor = self._by_key[_key(settings, streams, arguments)]
+            # 4.0 is equal to 4, and is no size.
+            known = replay.settings
+            if not (
+                (settings[0] is known[0] or is_constant_size(settings[0]))
+                and (settings[1] is known[1] or is_constant_size(settings[1]))
+                and (settings[2] is known[2] or is_constant_size(settings[2]))
+                and (settings[3] is known[3] or is_constant_size(settings[3]))
+            ):
+                return False
             for position, write in replay.writers:
                 write(arguments[position])
         except Exception:  # The check will say what is wrong, if anything is.
@@ -49,7 +62,8 @@ class Replays:
 
     def add(
         self,
-        settings: Hashable,
+        settings: Settings,
+        streams: Streams,
         arguments: Sequence[Any],
         writers: dict[int, Writer],
         start: Callable[[], None],
@@ -57,10 +71,20 @@ class Replays:
         """The arguments that have no writer are arrays."""
         replay = _Replay(settings, arguments, writers, start)
         with self._lock:
-            remember(self._by_key, (settings, _key(arguments)), replay)
+            remember(self._by_key, _key(settings, streams, arguments), replay)
             if self._latest is not None:
                 self._latest.successor = replay
             self._latest = replay
+
+
+def is_constant_size(size: Any) -> bool:
+    """Whether it is integers that cannot change, unlike those of a list or an array."""
+    if size.__class__ is not tuple:
+        return size is None or isinstance(size, _INTEGERS)
+    for part in size:  # noqa: SIM110, as a generator takes twice as long
+        if not isinstance(part, _INTEGERS):
+            return False
+    return True
 
 
 class _Replay:
@@ -68,7 +92,7 @@ class _Replay:
 
     def __init__(
         self,
-        settings: Hashable,
+        settings: Settings,
         arguments: Sequence[Any],
         writers: dict[int, Writer],
         start: Callable[[], None],
@@ -76,40 +100,43 @@ class _Replay:
         self.settings, self.writers, self.start = settings, list(writers.items()), start
         self.successor = self
         """What came next the last time, and so is tried first."""
+        self._count: int | None = None
+        """Of the arguments, unless only the key can tell."""
+        arrays = {at: value for at, value in enumerate(arguments) if at not in writers}
+        self._kind, *others = {value.__class__ for value in arrays.values()}
+        if others or (library := library_of(self._kind)) is None:
+            return
         self._count = len(arguments)
         self._kinds: list[tuple[int, type]] = [(at, arguments[at].__class__) for at in writers]
-        self._cupy: Any = sys.modules.get("cupy")
-        arrays = {at: value for at, value in enumerate(arguments) if at not in writers}
-        if not self._cupy or any(type(each) is not self._cupy.ndarray for each in arrays.values()):
-            self.settings = None  # Only its key can tell.
-            return
-        self._arrays = [(at, array.shape, _describe_cupy(array)) for at, array in arrays.items()]
+        self._current_stream, self._handle, self._describe, is_fixed = library
+        self._arrays = [
+            (at, array.shape if is_fixed else None, self._describe(array))
+            for at, array in arrays.items()
+        ]
         self._given = {at: weakref.ref(array) for at, array in arrays.items()}
-        self._stream = self._cupy.cuda.get_current_stream
+        self._gpu = self._arrays[0][2][0]
+        self._stream = self._handle(self._current_stream(self._gpu))
 
     def is_for(self, arguments: Sequence[Any]) -> bool:
-        """A quicker way than `_key`, for CuPy's arrays on the default stream."""
+        """A quicker way than `_key`, for the arrays of one `Library`."""
         if len(arguments) != self._count:
             return False
         given = self._given
         for position, shape, description in self._arrays:
             array = arguments[position]
-            # Only its shape can have changed, if it is the object that was given last time.
+            # Where an array is fixed, the object that was given last time needs no description.
             if array is not given[position]() or array.shape != shape:
-                if type(array) is not self._cupy.ndarray or _describe_cupy(array) != description:
+                if type(array) is not self._kind or self._describe(array) != description:
                     return False
                 given[position] = weakref.ref(array)
         for position, kind in self._kinds:
             if type(arguments[position]) is not kind:
                 return False
-        return not self._stream().ptr
+        return self._handle(self._current_stream(self._gpu)) == self._stream
 
 
-def _key(arguments: Sequence[Any]) -> Hashable:
-    """All but the values of scalars. It also makes the default stream wait for the arrays."""
-    return tuple(
-        describe(value)
-        if hasattr(value, "__dlpack_device__") and is_on_gpu(value)
-        else value.__class__
-        for value in arguments
-    )
+def _key(settings: Settings, streams: Streams, arguments: Sequence[Any]) -> Hashable:
+    """All but the values of scalars."""
+    stream = streams.launch
+    parts = [describe(each, stream) if is_on_gpu(each) else each.__class__ for each in arguments]
+    return settings, streams, *parts

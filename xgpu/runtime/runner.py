@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import threading
-import weakref
 from collections.abc import Collection, Generator
 from contextlib import contextmanager, suppress
-from itertools import count
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -16,27 +14,27 @@ from xgpu.targets import NVIDIA
 
 from . import cuda
 from .arguments import Arguments
+from .cuda_device import CudaDevice
 from .device import Device, Shape
 from .launcher import Prepared
 from .session import Result, Session, Values
-from .simulator_process import forget, simulate
+from .simulator_process import SimulatedProgram
 from .staging import Staging, relocated
 from .supplier import CompilerSupplier
 
 if TYPE_CHECKING:
     from xgpu.compiler.compilation import Compilation
 
-_PROGRAM_NUMBERS = count()
-
 
 class Runner:
     def __init__(self, compilation: Compilation) -> None:
         self.compilation = compilation
         self.supplier = CompilerSupplier(compilation)
-        self._number = next(_PROGRAM_NUMBERS)
+        self._simulated = SimulatedProgram(self.supplier, has_state=compilation.has_state)
         self._sessions: dict[int, Session] = {}
+        self._places = set[str]()
+        """Where the program has run, each with a copy of its globals."""
         self._lock = threading.Lock()
-        weakref.finalize(self, forget, self._number)
 
     def call(
         self,
@@ -47,38 +45,54 @@ class Runner:
         check: bool,
         used_on_host: Collection[int],
     ) -> list[Result]:
-        if (gpu := self._choose(device, check, arguments)) is None:
-            return simulate(self._number, self.supplier, method, arguments, details, check=check)
+        if (gpu := self._place(device, check, arguments)) is None:
+            return self._simulated.call(method, arguments, details, check=check)
         for position in arguments.gpus.keys() & used_on_host:
             raise Error(
                 f"argument #{position} of '{details[0]}' is on the GPU, "
                 "but host code may use its elements",
                 hint="pass a NumPy array, or launch the kernel itself",
             )
-        with self._lock, gpu:
-            session = self._session(gpu)
-            if not arguments.arrays:
-                results = getattr(session, method)(arguments.values, *details)
-                if not arguments.gpus:
-                    session.device.synchronize()
-                return results
+        with self._session(gpu, arguments) as session:
+            gpu.order(arguments.streams.earlier, [arguments.streams.launch])
             shared = not arguments.arrays.keys().isdisjoint(used_on_host)
             with _staged(arguments, session.device, shared=shared) as values:
-                return getattr(session, method)(values, *details)
+                results = getattr(session, method)(values, *details)
+                session.device.synchronize()
+        return results
 
     def queue(self, kernel: str, shape: Shape, arguments: Arguments, device: str) -> Prepared:
         """Launch on arrays that are on a GPU, in a way that can be repeated."""
-        gpu = self._choose(device, False, arguments)
+        gpu = self._place(device, False, arguments)
         assert gpu is not None
-        with self._lock, gpu:
-            launch = self._session(gpu).prepare(arguments.values, kernel, shape)
+        with self._session(gpu, arguments) as session:
+            launch = session.prepare(arguments.values, kernel, shape)
+            launch = launch._replace(start=gpu.ordered(launch.start, arguments.streams))
             launch.start()
         return launch
 
-    def _session(self, gpu: cuda.Gpu) -> Session:
-        if gpu.number not in self._sessions:
-            self._sessions[gpu.number] = Session(self.supplier, cuda.CudaDevice(gpu, self.supplier))
-        return self._sessions[gpu.number]
+    @contextmanager
+    def _session(self, gpu: cuda.Gpu, arguments: Arguments) -> Generator[Session]:
+        with self._lock, gpu:
+            if (session := self._sessions.get(gpu.number)) is None:
+                session = Session(self.supplier, CudaDevice(gpu, self.supplier))
+                self._sessions[gpu.number] = session
+            session.device.stream = arguments.streams.launch
+            yield session
+
+    def _place(self, device: str, check: bool, arguments: Arguments) -> cuda.Gpu | None:
+        """`_choose`, unless the choice would part the program from its globals unasked."""
+        gpu = self._choose(device, check, arguments)
+        place = "the simulator" if gpu is None else "CUDA"
+        has_moved = self._places and place not in self._places
+        if has_moved and device == "auto" and self.compilation.has_state:
+            (other,) = self._places
+            raise Error(
+                f"this would run on {place}, but the program's globals are on {other}",
+                hint="give every run the same device; only 'sim' can check",
+            )
+        self._places.add(place)
+        return gpu
 
     def _choose(self, device: str, check: bool, arguments: Arguments) -> cuda.Gpu | None:
         """A GPU, or `None` for the simulator."""
@@ -114,15 +128,16 @@ class Runner:
 @contextmanager
 def _staged(arguments: Arguments, device: Device, *, shared: bool) -> Generator[Values]:
     """The arguments, with copies on `device` of the host's arrays, which change at the end."""
+    if not arguments.arrays:
+        yield arguments.values
+        return
     staging = Staging(arguments)
     on_host = np.empty(staging.size, np.uint8)
-    staging.fill(on_host)
-    arena = device.allocate(staging.size, shared=shared)
-    try:
-        device.copy(arena, on_host.ctypes.data, staging.size)
-        yield relocated(arguments.values, staging.offsets, arena)
-        device.synchronize()
-        device.copy(on_host.ctypes.data, arena, staging.size)
-    finally:
-        device.free(arena)
-    staging.copy_back(on_host)
+    with staging.copied_to(on_host):
+        arena = device.allocate(staging.size, shared=shared)
+        try:
+            device.copy(arena, on_host.ctypes.data, staging.size)
+            yield relocated(arguments.values, staging.offsets, arena)
+            device.copy(on_host.ctypes.data, arena, staging.size)
+        finally:
+            device.free(arena)

@@ -20,9 +20,9 @@ Result: TypeAlias = Field | tuple[View, bytes]
 
 
 class Session:
-    def __init__(self, supplier: Supplier, device: Device, *, check: bool = False) -> None:
+    def __init__(self, supplier: Supplier, device: Device) -> None:
         self.supplier, self.device = supplier, device
-        self.memory = Memory(device, check=check)
+        self.memory = Memory(device)
         self._launchers: dict[str, Launcher] = {}
 
     def launcher(self, kernel: str) -> Launcher:
@@ -93,7 +93,7 @@ class Session:
             return fields[0]
         view = View.of(fields if type.is_ranked else read_unranked(*fields), type.element.size)
         extent = view.extent(type.element.size)
-        self.memory.check_range(extent.start, len(extent), f"a result of type {type.text}")
+        self.memory.check_range(extent, f"a result of type {type.text}")
         data = ctypes.create_string_buffer(len(extent))
         self.device.copy(ctypes.addressof(data), extent.start, len(extent))
         return view._replace(address=view.address - extent.start), data.raw

@@ -76,12 +76,39 @@ class View(NamedTuple):
         low, high = sum(min(r, 0) for r in reaches), sum(max(r, 0) for r in reaches) + 1
         return range(self.address + low * element_size, self.address + high * element_size)
 
+    @property
+    def is_contiguous(self) -> bool:
+        dense = zip(self.shape, self.strides, contiguous_strides(self.shape), strict=True)
+        return all(size <= 1 or stride == wanted for size, stride, wanted in dense)
+
     @staticmethod
     def of(descriptor: Sequence[Any], element_size: int) -> "View":
         """From the fields of a ranked descriptor."""
         _, aligned, offset, *rest = descriptor
         rank = len(rest) // 2
         return View(aligned + offset * element_size, tuple(rest[:rank]), tuple(rest[rank:]))
+
+
+class Array(NamedTuple):
+    """What the runtime needs to know of a caller's array, on the host or on a GPU."""
+
+    address: int
+    dtype: str
+    item_size: int
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]
+    """In bytes."""
+    gpu: int | None = None
+
+    @staticmethod
+    def of(address: int, dtype: Any, shape: tuple[int, ...], strides: tuple[int, ...]) -> "Array":
+        """With a dtype of NumPy's."""
+        name = dtype.name if dtype.isnative else f"byte-swapped {dtype.name}"
+        return Array(address, name, dtype.itemsize, shape, strides)
+
+
+def overlap(one: range, other: range) -> bool:
+    return max(one.start, other.start) < min(one.stop, other.stop)
 
 
 class Record:

@@ -3,7 +3,6 @@
 import ctypes
 import mmap
 from collections.abc import Callable
-from itertools import product
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from xgpu.backend import worker
 from xgpu.errors import Error
 
-from .device import Buffers, Device, Parameters, Plan, Shape, Supplier
+from .device import Buffers, Device, Parameters, Plan, Rows, Shape, Supplier
 from .heap import GuardedHeap, address_of, guard_page
 from .memory import elements
 from .session import Result, Session, Values
@@ -38,28 +37,32 @@ class Request(NamedTuple):
 
 
 class SimulatedDevice(Device):
-    def __init__(self, supplier: Supplier, *, check: bool) -> None:
-        self._supplier, self._check = supplier, check
+    def __init__(self, supplier: Supplier) -> None:
+        self._supplier = supplier
         self.heap = GuardedHeap()
-        self._simulators: dict[int, Any] = {}
+        self._simulators: dict[tuple[int, bool], Any] = {}
 
     def prepare(
         self, plan: Plan, shape: Shape, parameters: Parameters, buffers: Buffers
     ) -> Callable[[], None]:
-        from xgpu.simulator.launch import Simulator
-
-        if plan.code not in self._simulators:
-            self._simulators[plan.code] = Simulator(self._supplier.image(plan.code, self._check))
-        return lambda: self._simulators[plan.code].launch(
+        return lambda: self._simulator(plan.code).launch(
             plan.name,
             shape.grid,
             shape.block,
             parameters.address,
             cluster=shape.cluster,
             dynamic_bytes=shape.dynamic_shared_bytes,
-            buffers=list(buffers()) if self._check else (),
+            buffers=list(buffers()) if self.checks else (),
             write=self._supplier.write,
         )
+
+    def _simulator(self, code: int) -> Any:
+        from xgpu.simulator.launch import Simulator
+
+        if (key := (code, self.checks)) not in self._simulators:
+            twin = self._simulators.get((code, not self.checks))
+            self._simulators[key] = Simulator(self._supplier.image(*key), sharing=twin)
+        return self._simulators[key]
 
     def allocate(self, size: int, *, shared: bool) -> int:
         return self.heap.allocate(size, _DEVICE_ALIGNMENT)
@@ -69,6 +72,10 @@ class SimulatedDevice(Device):
 
     def copy(self, destination: int, source: int, size: int) -> None:
         ctypes.memmove(destination, source, size)
+
+    def copy_rows(self, destination: Rows, source: Rows, width: int, height: int) -> None:
+        to, given = (View(at, (height, width), (pitch, 1)) for at, pitch in (destination, source))
+        elements(to, 1)[...] = elements(given, 1)
 
     def fill(self, destination: int, pattern: bytes, count: int) -> None:
         size = len(pattern)
@@ -104,18 +111,18 @@ class _Parent:
 
 
 _SUPPLIER = cast(Supplier, _Parent())
-_SESSIONS: dict[tuple[int, bool], Session] = {}
+_SESSIONS: dict[int, Session] = {}
 
 
 def perform(request: Request) -> list[Result]:
-    for key in product(request.forgotten, (False, True)):
-        _SESSIONS.pop(key, None)
-    if (key := (request.program, request.check)) not in _SESSIONS:
-        device = SimulatedDevice(_SUPPLIER, check=request.check)
-        _SESSIONS[key] = Session(_SUPPLIER, device, check=request.check)
+    for program in request.forgotten:
+        _SESSIONS.pop(program, None)
+    if (session := _SESSIONS.get(request.program)) is None:
+        session = _SESSIONS[request.program] = Session(_SUPPLIER, SimulatedDevice(_SUPPLIER))
+    session.device.checks = request.check
     with open(request.arena, "r+b") as file, mmap.mmap(file.fileno(), 0) as arena:
         address = address_of(arena)
         for gap in request.gaps:
             guard_page(address + gap)
         values = relocated(request.values, request.offsets, address)
-        return getattr(_SESSIONS[key], request.method)(values, *request.details)
+        return getattr(session, request.method)(values, *request.details)

@@ -4,9 +4,11 @@ import mmap
 import os
 import signal
 import tempfile
+import weakref
 from collections.abc import Generator
 from contextlib import contextmanager
 from functools import partial
+from itertools import count
 from typing import Any
 
 from xgpu.backend.worker import Worker, WorkerDied
@@ -18,50 +20,64 @@ from .session import Result
 from .simulated import Request
 from .staging import Staging
 
-_WORKER = Worker("the simulator", environment={"OPENBLAS_NUM_THREADS": "1"})
+_PERFORM = "xgpu.runtime.simulated:perform"
+
+
+def _new_worker() -> Worker:
+    return Worker("the simulator", environment={"OPENBLAS_NUM_THREADS": "1"})
+
+
+_SHARED_WORKER = _new_worker()
+_PROGRAM_NUMBERS = count()
 _forgotten: list[int] = []
 
 
-def forget(program: int) -> None:
-    """Let the child drop what it holds for a program, on the next call."""
-    if _WORKER.pid is not None:
+class SimulatedProgram:
+    """One that `has_state` gets a process of its own, which no other program's crash can end."""
+
+    def __init__(self, supplier: Supplier, *, has_state: bool) -> None:
+        self._supplier, self._has_state = supplier, has_state
+        self._number = next(_PROGRAM_NUMBERS)
+        self._worker = _new_worker() if has_state else _SHARED_WORKER
+        if not has_state:
+            weakref.finalize(self, _forget, self._number)
+
+    def call(
+        self, method: str, arguments: Arguments, details: tuple[Any, ...], *, check: bool
+    ) -> list[Result]:
+        """Call a method of the program's `Session`. If it fails, the arrays stay as they were."""
+        staging = Staging(arguments)
+        with _shared_memory(staging.size) as (arena, path), staging.copied_to(arena):
+            request = Request(
+                self._number,
+                check,
+                method,
+                arguments.values,
+                details,
+                path,
+                staging.offsets,
+                staging.gaps,
+                [] if self._has_state else _take_forgotten(),
+            )
+            answer = partial(_answer, self._supplier)
+            try:
+                return self._worker.call(_PERFORM, request, on_message=answer)
+            except WorkerDied as death:
+                lost = ", and its program's globals start afresh" if self._has_state else ""
+                message = f"'{details[0]}' crashed{lost}: {death.message}"
+                raise Error(message, hint=_advice(death, check=check)) from None
+
+
+def _forget(program: int) -> None:
+    """Let the shared child drop what it holds for a program, on the next call."""
+    if _SHARED_WORKER.pid is not None:
         _forgotten.append(program)
 
 
-def simulate(
-    program: int,
-    supplier: Supplier,
-    method: str,
-    arguments: Arguments,
-    details: tuple[Any, ...],
-    *,
-    check: bool,
-) -> list[Result]:
-    """Call a method of the program's `Session`. If it fails, the arrays stay as they were."""
-    staging = Staging(arguments)
-    forgotten = [_forgotten.pop() for _ in range(len(_forgotten))]
-    with _shared_memory(staging.size) as (arena, path):
-        staging.fill(arena)
-        request = Request(
-            program,
-            check,
-            method,
-            arguments.values,
-            details,
-            path,
-            staging.offsets,
-            staging.gaps,
-            forgotten,
-        )
-        try:
-            results = _WORKER.call(
-                "xgpu.runtime.simulated:perform", request, on_message=partial(_answer, supplier)
-            )
-        except WorkerDied as death:
-            hint = _advice(death, check=check)
-            raise Error(f"'{details[0]}' crashed: {death.message}", hint=hint) from None
-        staging.copy_back(arena)
-    return results
+def _take_forgotten() -> list[int]:
+    taken = _forgotten[:]
+    del _forgotten[: len(taken)]
+    return taken
 
 
 def _advice(death: WorkerDied, *, check: bool) -> str:

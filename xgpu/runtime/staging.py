@@ -1,7 +1,10 @@
 """Carries NumPy arrays to the memory that a device works on, and back."""
 
 import mmap
-from collections.abc import Sequence
+import os
+import threading
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -10,7 +13,7 @@ from numpy.typing import NDArray
 from xgpu.errors import Error
 
 from .arguments import Arguments
-from .signature import Field, View
+from .signature import Field, View, overlap
 
 _KEPT_ALIGNMENT = 256
 
@@ -27,47 +30,85 @@ class Staging:
         """Where the first element of each array is, by the argument's position."""
         self.gaps: list[int] = [0]
         self.size = mmap.PAGESIZE
-        self._partly_read_only: list[int] = []
+        self._extents: list[range] = []
         for extent, positions in _overlapping(self._arrays):
             start = self.size + extent.start % _KEPT_ALIGNMENT
             for position in positions:
                 self.offsets[position] = start + self._arrays[position].ctypes.data - extent.start
-            if not all(self._arrays[position].flags.writeable for position in positions):
-                self._partly_read_only += positions
+            self._extents.append(extent)
             end = start + len(extent)
             self.gaps.append(end + -end % mmap.PAGESIZE)
             self.size = self.gaps[-1] + mmap.PAGESIZE
 
-    def fill(self, arena: Any) -> None:
-        for position, array in self._arrays.items():
-            np.copyto(self._copy_in(arena, position), array)
+    @contextmanager
+    def copied_to(self, arena: Any) -> Generator[None]:
+        """
+        Calls that share memory take turns. Only the elements that changed in `arena` come back,
+        so what others write meanwhile is kept; after an exception, none do.
+        """
+        with _claims.holding(self._extents):
+            original = np.empty(self.size, np.uint8)
+            for position, array in self._arrays.items():
+                np.copyto(self._within(original, position), _as_bits(array))
+                np.copyto(self._within(arena, position), self._within(original, position))
+            yield
+            self._copy_back(arena, original)
 
-    def copy_back(self, arena: Any) -> None:
-        if self._partly_read_only:
-            self._refuse_lost_changes(arena)
-        for position, array in self._arrays.items():
-            if array.flags.writeable:
-                np.copyto(array, self._copy_in(arena, position))
+    def _copy_back(self, arena: Any, original: NDArray[Any]) -> None:
+        def changes(position: int) -> NDArray[Any]:
+            return self._within(arena, position) != self._within(original, position)
 
-    def _refuse_lost_changes(self, arena: Any) -> None:
-        """A read-only array may change only where a writeable one overlaps it."""
-        writeable = {p for p in self._partly_read_only if self._arrays[p].flags.writeable}
-        read_only = [p for p in self._partly_read_only if p not in writeable]
-        allowed = np.empty(self.size, np.uint8)
-        for position in read_only:
-            np.copyto(self._copy_in(allowed, position), self._arrays[position])
-        for position in writeable:
-            np.copyto(self._copy_in(allowed, position), self._copy_in(arena, position))
-        for position in read_only:
-            actual, expected = (self._copy_in(each, position) for each in (arena, allowed))
-            if actual.tobytes() != expected.tobytes():
+        writeable = {at: changes(at) for at, each in self._arrays.items() if each.flags.writeable}
+        if read_only := sorted(self._arrays.keys() - writeable):
+            # Such an array may change only where a writeable one overlaps it.
+            for position in writeable:
+                np.copyto(self._within(original, position), self._within(arena, position))
+            for position in (each for each in read_only if changes(each).any()):
                 raise Error(
                     f"argument #{position} is a read-only array, but the program changed it"
                 )
+        for position, changed in writeable.items():
+            if changed.any():
+                to, where = _as_bits(self._arrays[position]), True if changed.all() else changed
+                np.copyto(to, self._within(arena, position), where=where)
 
-    def _copy_in(self, arena: Any, position: int) -> NDArray[Any]:
-        array = self._arrays[position]
+    def _within(self, arena: Any, position: int) -> NDArray[Any]:
+        array = _as_bits(self._arrays[position])
         return np.ndarray(array.shape, array.dtype, arena, self.offsets[position], array.strides)
+
+
+def _as_bits(array: NDArray[Any]) -> NDArray[Any]:
+    return array.view(f"{'u' if array.itemsize in (1, 2, 4, 8) else 'V'}{array.itemsize}")
+
+
+class _Claims:
+    """The memory that calls in progress have copies of."""
+
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        self._held: list[range] = []
+        self._released = threading.Condition()
+
+    @contextmanager
+    def holding(self, extents: Sequence[range]) -> Generator[None]:
+        with self._released:
+            self._released.wait_for(
+                lambda: not any(overlap(one, other) for one in extents for other in self._held)
+            )
+            self._held += extents
+        try:
+            yield
+        finally:
+            with self._released:
+                for extent in extents:
+                    self._held.remove(extent)
+                self._released.notify_all()
+
+
+_claims = _Claims()
+os.register_at_fork(after_in_child=_claims.reset)
 
 
 def relocated(

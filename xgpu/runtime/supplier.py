@@ -12,9 +12,14 @@ from xgpu.errors import Error, Location, did_you_mean
 from xgpu.simulator.image import Image
 
 from .device import HostCode, HostFunction, Plan, Shape
+from .promises import Promise
 from .signature import INDEX, POINTER, MemRef, Type
 
 if TYPE_CHECKING:
+    from xdsl.ir import Operation
+
+    from xgpu.analysis.buffer_effects import BufferEffects
+    from xgpu.backend.resources import Needs
     from xgpu.compiler.compilation import Compilation, DeviceCode
     from xgpu.compiler.kernels import Variant
     from xgpu.dialects import llvm
@@ -29,7 +34,8 @@ class CompilerSupplier:
         self._codes: dict[int, DeviceCode] = {}
         self._images: dict[tuple[int, bool], Image] = {}
         self._kernel_types: dict[str, tuple[Type, ...]] = {}
-        self._prints: dict[tuple[int, str], bool] = {}
+        self._promises: dict[str, tuple[Promise, ...]] = {}
+        self._needs: dict[tuple[int, str], Needs] = {}
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
 
     @cached_property
@@ -85,28 +91,42 @@ class CompilerSupplier:
         return types
 
     def _describe_kernel(self, name: str) -> tuple[Type, ...]:
-        from xgpu.dialects import gpu
-        from xgpu.transforms.conversion import TypeConverter
-
         from .mlir_types import describe
 
         if (kernel := self._compilation.kernels.get(name)) is None:
             raise Error(f"cannot launch '{name}': it is compiled already, in a gpu.binary")
         types = tuple(describe(type, self._types) for type in kernel.argument_types)
-        module = next(op for op in self._compilation.outlined.ops if isinstance(op, gpu.ModuleOp))
         holds_indices = any(isinstance(type, MemRef) and type.element == INDEX for type in types)
-        if holds_indices and (bits := TypeConverter(module).index_bitwidth) != INDEX.bits:
+        if holds_indices and (bits := self._compilation.index_bits) != INDEX.bits:
             raise Error(
                 f"cannot pass a memref of index to '{name}', for which an index has {bits} bits",
                 hint="on the host it has 64; use a memref of i32 or i64",
             )
         return types
 
+    @cached_property
+    def _effects(self) -> dict[Operation, BufferEffects]:
+        from xgpu.analysis.buffer_effects import buffer_effects
+
+        return buffer_effects(self._compilation.device_module)
+
+    def promises(self, kernel: str) -> tuple[Promise, ...]:
+        from .declared import declared_promises
+
+        if kernel not in self._promises:
+            compiled = self._compilation.kernels[kernel]
+            count, written = len(compiled.argument_types), self._effects[compiled.function].written
+            found = declared_promises(
+                compiled.function, count, written, self._compilation.index_bits
+            )
+            self._promises[kernel] = tuple(found)
+        return self._promises[kernel]
+
     def plan(self, kernel: str, shape: Shape, facts: LaunchFacts, site: Location | None) -> Plan:
         from .mlir_types import describe_scalar
 
         compiled, chip = self._compilation.kernels[kernel], self._compilation.chip
-        compiled.bounds.check_launch(shape.grid, shape.block, shape.cluster, site)
+        compiled.check_launch(shape.grid, shape.block, shape.cluster, site)
         if not 0 <= shape.dynamic_shared_bytes <= chip.max_workgroup_bytes:
             raise Error(
                 f"a launch on {chip.name} can have 0 to {chip.max_workgroup_bytes} bytes "
@@ -120,21 +140,19 @@ class CompilerSupplier:
         )
         known = () if variant.facts is None else variant.facts.arguments
         assumed = frozenset(at for at, each in enumerate(known) if isinstance(each, int))
+        assumed |= {each.position for each in self.promises(kernel)}
         return Plan(id(variant.code), variant.name, parameters, _stated_cluster(variant), assumed)
 
     def code(self, key: int) -> DeviceCode:
         return self._codes[key]
 
-    def prints(self, plan: Plan) -> bool:
-        """Whether a kernel for NVIDIA can print."""
-        from xgpu.dialects.utils import lookup_symbol, reachable_symbols, symbol_name
+    def needs(self, plan: Plan) -> Needs:
+        """Of a kernel for NVIDIA."""
+        from xgpu.backend.resources import kernel_needs
 
-        if (key := plan[:2]) not in self._prints:
-            kernel = lookup_symbol(self._codes[plan.code].module, plan.name)
-            self._prints[key] = kernel is not None and "vprintf" in map(
-                symbol_name, reachable_symbols(kernel)
-            )
-        return self._prints[key]
+        if (key := plan[:2]) not in self._needs:
+            self._needs[key] = kernel_needs(self._codes[plan.code].assembly, plan.name)
+        return self._needs[key]
 
     def image(self, code: int, check: bool) -> Image:
         from xgpu.simulator.build import build_image

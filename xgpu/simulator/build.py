@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, Region
 
+from xgpu.analysis.functions import defined_functions, is_kernel
 from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.dialects import llvm
 from xgpu.errors import Error, Location, blaming
@@ -13,10 +14,10 @@ from xgpu.targets import Chip
 from . import emit
 from .core.coroutines import define_suspension
 from .core.scheduler import WORKGROUP_ALIGNMENT
-from .image import GLOBAL_ADDRESSES, Image, Kernel, Variable
-from .rewrite.copier import Copier, Output, host_name
+from .image import DYNAMIC_STACK_BYTES, GLOBAL_ADDRESSES, Image, Kernel, Variable, host_name
+from .rewrite.copier import Copier, Output
 from .rewrite.function import FunctionCopier
-from .rewrite.kernels import define_entry, is_kernel, with_launch_bounds
+from .rewrite.kernels import define_entry, with_launch_bounds
 from .rewrite.meaning import can_simulate, meaning_of
 from .rewrite.plan import Plan, plan_functions
 from .rewrite.types import HostTypes
@@ -26,8 +27,6 @@ from .rules.pointers import Memory
 
 __all__ = ["build_image", "can_simulate"]
 
-DYNAMIC_STACK_BYTES = 1 << 17
-"""What a thread gets on top of its fixed allocations, if it recurses or allocates as it goes."""
 _MAX_STACK_BYTES = 1 << 24
 _GLOBAL_ALIGNMENT = 64
 
@@ -41,7 +40,9 @@ def build_image(module: Operation, chip: Chip, *, check: bool = False) -> Image:
     for op in ops:
         if op.dialect_name() != "llvm" or not can_simulate(type(op)):
             meaning_of(op)
-    kernels = [op for op in ops if isinstance(op, llvm.FuncOp) and is_kernel(op)]
+    kernels = [
+        op for op in defined_functions(module) if isinstance(op, llvm.FuncOp) and is_kernel(op)
+    ]
     plans = plan_functions(kernels)
     used = {target for plan in plans.values() for target in plan.references}
     variables = [op for op in ops if isinstance(op, llvm.GlobalOp) and op in used]

@@ -7,6 +7,9 @@ from xgpu.targets import Chip
 
 Dimensions = tuple[int, int, int]
 
+DYNAMIC_STACK_BYTES = 1 << 17
+"""What a thread gets on top of its fixed allocations, if it recurses or allocates as it goes."""
+
 
 class Buffer(NamedTuple):
     """Memory that a kernel may use."""
@@ -72,3 +75,8 @@ class Image(NamedTuple):
 
 
 GLOBAL_ADDRESSES = "xgpu.global_addresses"
+
+
+def host_name(symbol: str) -> str:
+    """The kernel's own `exp` or `free` must not take the place of the C library's."""
+    return f"device.{symbol}"

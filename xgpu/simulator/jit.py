@@ -1,6 +1,6 @@
 """Compiles the simulator's LLVM IR for this machine."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import import_module
 from itertools import count
@@ -25,12 +25,16 @@ _LIBRARY_NUMBERS = count()
 class Library:
     """Loaded code, which lasts as long as this object."""
 
-    def __init__(self, name: str, module: Any, exports: Iterable[str]) -> None:
+    def __init__(
+        self, name: str, module: Any, exports: Iterable[str], imports: Mapping[str, int] = {}
+    ) -> None:
         builder = _llvm.JITLibraryBuilder().add_object_img(_machine().emit_object(module))
         if name != _CORE:
             core()
             builder.add_jit_library(_CORE)
         builder.add_current_process()
+        for symbol, address in imports.items():
+            builder.import_symbol(symbol, address)
         for export in exports:
             builder.export_symbol(export)
         self._tracker = builder.link(_engine(), name)
@@ -97,15 +101,20 @@ def core() -> Library:
     return Library(_CORE, module, (RUN, LAUNCH))
 
 
-def load(kernel_ir: str, support_ir: str, exports: list[str]) -> Library:
+def load(
+    kernel_ir: str, support_ir: str, exports: list[str], shared: Mapping[str, int] = {}
+) -> Library:
+    """`shared` has the addresses of variables that take the place of the module's own."""
     context = _llvm.create_context()
     try:
         module = _parse(kernel_ir, context)
         module.link_in(_parse(support_ir, context))
         for value in (*module.functions, *module.global_variables):
-            if not value.is_declaration and value.name not in exports:
+            if value.name in shared:
+                value.linkage = "available_externally"
+            elif not value.is_declaration and value.name not in exports:
                 value.linkage = "internal"
         _optimise(module)
-        return Library(f"xgpu.image.{next(_LIBRARY_NUMBERS)}", module, exports)
+        return Library(f"xgpu.image.{next(_LIBRARY_NUMBERS)}", module, exports, shared)
     except RuntimeError as error:
         raise Error(f"LLVM cannot compile this module for the simulator: {error}") from None

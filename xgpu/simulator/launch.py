@@ -13,7 +13,7 @@ from . import jit
 from .core.scheduler import RUN, WORKGROUP_ALIGNMENT
 from .core.state import LAUNCH, MAILBOX_BYTES, Launch, Region, Thread
 from .findings import Report
-from .image import GLOBAL_ADDRESSES, Buffer, Dimensions, Image, Kernel
+from .image import GLOBAL_ADDRESSES, Buffer, Dimensions, Image, Kernel, host_name
 from .printf import Console
 
 MAX_RESIDENT_THREADS = 1 << 19
@@ -29,13 +29,19 @@ _RUNNING = threading.Lock()
 class Simulator:
     """A loaded image. Its global variables keep their values from launch to launch."""
 
-    def __init__(self, image: Image) -> None:
-        self.image = image
+    def __init__(self, image: Image, sharing: "Simulator | None" = None) -> None:
+        """It uses the globals of `sharing`, which has another image of the same module."""
+        self.image, self._owner = image, sharing
+        shared = {} if sharing is None else sharing._addresses
         self._kernels = image.kernels
         exports = [GLOBAL_ADDRESSES, *(kernel.entry for kernel in image.entries)]
-        self._library = jit.load(image.kernel_ir, image.support_ir, exports)
+        self._library = jit.load(image.kernel_ir, image.support_ir, exports, shared)
         addresses = (ctypes.c_uint64 * len(image.globals))()
         ctypes.CFUNCTYPE(None, ctypes.c_void_p)(self._library.address(GLOBAL_ADDRESSES))(addresses)
+        self._addresses: dict[str, int] = {
+            host_name(each.name): address
+            for address, each in zip(addresses, image.globals, strict=True)
+        }
         self._globals = [
             Buffer(address, each.size, f"@{each.name}")
             for address, each in zip(addresses, image.globals, strict=True)
@@ -144,12 +150,12 @@ class Simulator:
     ) -> None:
         chip = self.image.chip
         workgroup_bytes = _static_bytes(kernel) + dynamic_bytes
-        max_grid = kernel.max_grid or chip.vendor.max_grid
+        max_grid = kernel.max_grid or chip.max_grid
         max_cluster = _MAX_CLUSTER_BLOCKS if chip.has_clusters else 1
         if min(block + cluster) < 1 or min(*grid, dynamic_bytes) < 0:
             problem = "sizes must be positive"
-        elif _exceeds(block, chip.vendor.max_block) or _exceeds(grid, chip.vendor.max_grid):
-            problem = f"{chip} allows at most {chip.vendor.max_grid} and {chip.vendor.max_block}"
+        elif _exceeds(block, chip.vendor.max_block) or _exceeds(grid, chip.max_grid):
+            problem = f"{chip} allows at most {chip.max_grid} and {chip.vendor.max_block}"
         elif not kernel.min_threads <= prod(block) <= kernel.max_threads:
             problem = (
                 f"its launch bounds allow {kernel.min_threads} to {kernel.max_threads} threads"

@@ -42,6 +42,21 @@ class Chip(NamedTuple):
     def has_clusters(self) -> bool:
         return self.vendor == NVIDIA and self.sm >= 90
 
+    @property
+    def max_grid(self) -> tuple[int, int, int]:
+        """gfx12 gives a block its y and z ids in the two halves of one register."""
+        x, y, z = self.vendor.max_grid
+        return (x, 2**16, 2**16) if self.vendor == AMD and self.chipset.major >= 12 else (x, y, z)
+
+    @property
+    def address_spaces(self) -> tuple[int, ...]:
+        """As LLVM numbers them."""
+        if self.vendor == AMD:
+            has_gds = self.chipset.major < 12 and not (9, 0, 10) <= self.chipset < (10, 0, 0)
+            return (0, 1, *[2] * has_gds, *range(3, 10))
+        has_tensor_memory = bool(self.sm_suffix) and 100 <= self.sm < 120
+        return (0, 1, 3, 4, 5, *[6] * has_tensor_memory, *[7] * self.has_clusters, 101)
+
     def __str__(self) -> str:
         return ":".join([self.name, *(feature[1:] + feature[0] for feature in self.features)])
 

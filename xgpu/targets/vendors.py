@@ -14,6 +14,8 @@ class Vendor(NamedTuple):
     max_subgroup_size: int
     default_max_threads: int
     """The largest block of a kernel that states no bound."""
+    max_grid_threads: int = 2**63
+    """Along one axis."""
     max_threads: int = 1024
     global_space: int = 1
     workgroup_space: int = 3
@@ -37,10 +39,12 @@ AMD = Vendor(
     triple="amdgcn-amd-amdhsa",
     private_space=5,
     max_block=(1024, 1024, 1024),
-    # HIP's limit. It keeps ids positive as 32-bit integers, which the lowering relies on.
+    # HIP's limit for x. It keeps ids positive as 32-bit integers, which the lowering relies on.
     max_grid=(2**31 - 1, 2**31 - 1, 2**31 - 1),
     max_subgroup_size=64,
     default_max_threads=256,
+    # HSA's dispatch packet counts threads, in 32 bits.
+    max_grid_threads=2**32 - 1,
 )
 
 AMD_DATA_LAYOUT = (

@@ -7,7 +7,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
 from types import NoneType, UnionType
-from typing import Any, Literal, Self, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+from typing import (
+    Any,
+    ClassVar,
+    Literal,
+    Self,
+    TypeVar,
+    Union,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -30,6 +41,9 @@ class Pass(ModulePass, ABC):
     Fields are MLIR's options, with `_` for `-`. Each is a `bool`, `int`, `str`, `Literal` or
     string enum, a tuple of those, or optional. The docstring goes into the reference.
     """
+
+    assumes_arguments: ClassVar[bool] = False
+    """Its result is right only for some arguments of a kernel, so xgpu's launches go without it."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         with as_diagnostics():

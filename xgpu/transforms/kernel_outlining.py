@@ -16,10 +16,12 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import ConstantLike
 from xdsl.utils.exceptions import ParseError, VerifyException
 
+from xgpu.analysis.variables import written_globals
 from xgpu.dialects import gpu, make_context
 from xgpu.dialects.core import arith, dlti, memref
-from xgpu.dialects.utils import SymbolNamer, reachable_symbols, symbol_name
+from xgpu.dialects.utils import SymbolNamer, lookup_symbol, reachable_symbols, symbol_name
 from xgpu.dialects.utils.constants import constant_integer
+from xgpu.dialects.utils.symbols import symbols_named_by
 from xgpu.errors import Error, Note
 from xgpu.transforms.base import Pass, ops_within
 
@@ -50,6 +52,7 @@ class KernelOutliningPass(Pass):
         layout = self._layout()
         if not isinstance(root, ModuleOp):
             raise Error.at(root, f"'{self.name}' runs on a builtin.module, not on '{root.name}'")
+        _refuse_split_globals(root)
         namer = SymbolNamer(root)
         for function in list(root.ops):
             if (name := symbol_name(function)) is None:
@@ -77,6 +80,46 @@ class KernelOutliningPass(Pass):
         if not isinstance(layout, dlti.DataLayoutSpecAttr):
             raise Error(f"'data-layout-str' must be a #dlti.dl_spec, not '{self.data_layout_str}'")
         return layout
+
+
+def _refuse_split_globals(root: ModuleOp) -> None:
+    """Each kernel gets a copy of the globals that it uses, so only it may use one that changes."""
+    launches = ops_within(root, gpu.LaunchOp)
+    reached = {launch: list(reachable_symbols(launch, root)) for launch in launches}
+    if not any(reached.values()) or not (written := written_globals(root)):
+        return
+    users: dict[Operation, Operation] = dict(_used_by_the_host(root, reached))
+    for launch, symbols in reached.items():
+        for variable in (each for each in symbols if each in written):
+            if (other := users.setdefault(variable, launch)) is not launch:
+                who = "another launch" if isinstance(other, gpu.LaunchOp) else "host code"
+                raise Error.at(
+                    launch,
+                    f"this launch uses the global @{symbol_name(variable)}, and so does {who}, "
+                    "but a kernel gets a copy of its own",
+                    hint="get the global outside the launch, so that it is passed as an argument, "
+                    "or put it in a gpu.module with the kernels that share it",
+                    notes=[
+                        Note.at(other, f"{who} uses it here"),
+                        Note.at(written[variable], "it may be changed here"),
+                    ],
+                )
+
+
+def _used_by_the_host(
+    root: ModuleOp, reached: dict[gpu.LaunchOp, list[Operation]]
+) -> Iterator[tuple[Operation, Operation]]:
+    """Each symbol with a user. A function that launches call counts only if host code does too."""
+    on_device = {symbol for symbols in reached.values() for symbol in symbols}
+    in_launches = {op for launch in reached for op in launch.walk()}
+    pending = [op for op in root.ops if op not in on_device and not isinstance(op, gpu.ModuleOp)]
+    while pending:
+        for op in (each for each in pending.pop().walk() if each not in in_launches):
+            for name in symbols_named_by(op):
+                if (symbol := lookup_symbol(root, name)) is not None and symbol in on_device:
+                    on_device.remove(symbol)
+                    pending.append(symbol)
+                    yield symbol, op
 
 
 def _name(reference: SymbolRefAttr | None) -> str | None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, ClassVar, cast
 from xdsl.dialects.builtin import ArrayAttr, IntAttr, StringAttr
 from xdsl.ir import Attribute, Operation
 
+from xgpu.analysis.chip_limits import check_chip_limits
 from xgpu.analysis.functions import is_kernel
 from xgpu.analysis.launch_bounds import stated_bounds
 from xgpu.analysis.missing_passes import cannot_lower
@@ -25,10 +26,10 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class SelectChipPass(Pass):
     """
-    Checks that each `gpu.module` is fully lowered, and that a chip has its ops, its clusters and
-    room for its workgroup memory. That chip becomes the module's only target, which keeps the
-    flags and libraries of an earlier target of the same vendor. Symbols that its assembler cannot
-    spell are renamed, except kernels, which are refused.
+    Checks that each `gpu.module` is fully lowered, and that a chip has its ops, its address spaces,
+    and room for its launches and its workgroup memory. That chip becomes the module's only target,
+    which keeps the flags and libraries of an earlier target of the same vendor. Symbols that its
+    assembler cannot spell are renamed, except kernels, which are refused.
     """
 
     name: ClassVar[str] = "gpu-select-chip"
@@ -43,7 +44,7 @@ class SelectChipPass(Pass):
             buffers = _workgroup_buffers(module, chip)
             may_overflow = sum(buffers.values()) > _workgroup_limit(chip)
             for kernel in filter(is_kernel, module.body.block.ops):
-                _check_clusters(kernel, chip)
+                check_chip_limits(stated_bounds(kernel, chip.vendor), chip)
                 if may_overflow:
                     _check_workgroup_memory(kernel, buffers, chip)
             fit_names(module, chip)
@@ -72,6 +73,7 @@ def _check_ops(module: gpu.ModuleOp, chip: Chip) -> int:
         if dialect == "llvm":
             if any(map(llvm.is_scalable, op.result_types)):
                 raise Error.at(op, f"{chip.name} has no scalable vectors")
+            _check_address_spaces(op, chip)
             continue
         if dialect == chip.vendor.dialect == "nvvm":
             requirement = cast("nvvm.NVVMOp", op).requires()
@@ -97,14 +99,15 @@ def _check_ops(module: gpu.ModuleOp, chip: Chip) -> int:
     return ptx_version
 
 
-def _check_clusters(kernel: Operation, chip: Chip) -> None:
-    cluster = max(
-        (size.least for size in stated_bounds(kernel, chip.vendor).cluster),
-        key=lambda limit: limit.value,
-    )
-    if cluster.value > 1 and not chip.has_clusters:
-        message = f"{cluster.origin} asks for clusters, which {chip.name} does not have"
-        raise Error.at(kernel, message, hint="they need sm_90 or later")
+def _check_address_spaces(op: Operation, chip: Chip) -> None:
+    """LLVM would treat an unknown one as generic."""
+    types = (*op.result_types, *(op.function_type.inputs if isinstance(op, llvm.FuncOp) else ()))
+    pointers = (each for each in map(llvm.scalar_type, types) if isinstance(each, llvm.PointerType))
+    spaces = [each.address_space for each in pointers]
+    for space in (*spaces, *([op.address_space] if isinstance(op, llvm.GlobalOp) else ())):
+        if space not in chip.address_spaces:
+            hint = f"it has {', '.join(map(str, chip.address_spaces))}"
+            raise Error.at(op, f"{chip.name} has no address space {space}", hint=hint)
 
 
 def _workgroup_buffers(module: gpu.ModuleOp, chip: Chip) -> dict[Operation, int]:

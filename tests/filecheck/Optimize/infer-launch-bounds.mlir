@@ -8,7 +8,8 @@ module attributes {gpu.container_module} {
     // CHECK:      @two_sites() kernel
     // CHECK-SAME: known_grid_size = array<i32: 1, 1, 1>
     // CHECK-SAME: xgpu.max_block_size = array<i32: 512, 4, 1>, xgpu.max_threads = 512 : i32, xgpu.min_block_size = array<i32: 64, 1, 1>
-    // AMD-DAG:    "amdgpu-flat-work-group-size"="64,512"
+    // Emitted code may be launched by anyone, and no driver refuses fewer threads.
+    // AMD-DAG:    "amdgpu-flat-work-group-size"="1,512"
     gpu.func @two_sites() kernel {
       func.call @shared() : () -> ()
       gpu.return

@@ -99,7 +99,7 @@ def test_launches_on_a_gpu_are_checked_before_they_are_timed(driver, capsys, mon
             y.array[:] = factor * x.array + error
 
     cupy = SimpleNamespace(
-        ndarray=None,
+        ndarray=np.matrix,
         asarray=lambda values: Array(values.copy()),
         RawKernel=RawKernel,
         RawModule=lambda path: SimpleNamespace(get_function=lambda _: RawKernel()),
@@ -247,4 +247,4 @@ def test_both_libraries_launch_on_the_idle_driver(capsys):
     output = capsys.readouterr().out
     assert "on the idle driver" in output
     assert "Missing" not in output
-    assert len(rows(output, "the same .*?")) == 3
+    assert len(rows(output, "the same .*?")) == 2

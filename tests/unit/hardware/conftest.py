@@ -16,6 +16,22 @@ def chip():
         pytest.skip(f"needs a GPU: {error.message}")
 
 
+@pytest.fixture(params=["sim", "mock", pytest.param("gpu", marks=pytest.mark.gpu)])
+def place(request, monkeypatch):
+    """A chip and a device: the simulator, CUDA on the mock driver, and CUDA on the GPU."""
+    if request.param == "mock":
+        from runtime.drivers import SimulatingDriver
+
+        for _ in SimulatingDriver().installed(monkeypatch):
+            yield "sm_90", "cuda"
+    else:
+        yield (
+            ("sm_90", "sim")
+            if request.param == "sim"
+            else (request.getfixturevalue("chip"), "cuda")
+        )
+
+
 def pytest_itemcollected(item):
     if "chip" in item.fixturenames:
         item.add_marker("gpu")

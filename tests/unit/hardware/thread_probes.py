@@ -180,6 +180,19 @@ def address_spaces(p):
         p.show(space, p.call(f"isspacep.{space}", "i1", pointer))
 
 
+@probe()
+def large_swaps(p):
+    """LLVM would move the first load of each past the store that overwrites what it reads."""
+    for type in ("vector<16xi64>", "!llvm.array<16 x i64>"):
+        one, other = (p.at(p.buffer(p.random(16)), p.index, type) for _ in range(2))
+        first, second = p.load(one, type), p.load(other, type)
+        p.store(one, second)
+        p.store(other, first)
+        p.op("gpu.barrier")
+        for label, row in (("one", one), ("other", other)):
+            p.show(f"{label} {type}", p.load(p.at(row, 15, "i64"), "i64"))
+
+
 @probe(sm=80)
 def asynchronous_copies(p):
     source = p.cast("llvm.addrspacecast", p.buffer(p.random(2)), "!llvm.ptr<1>")

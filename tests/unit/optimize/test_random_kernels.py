@@ -22,14 +22,16 @@ def buffers(kernel, overlap, seed):
     return (memory[0, :, :COLUMNS], second, memory[2, :, -COLUMNS:]), memory
 
 
-def check(kernel, program, seed, *, overlap=None, swap=False, scalars=None, check=True):
+def check(
+    kernel, program, seed, *, overlap=None, swap=False, scalars=None, device="sim", check=True
+):
     grid, block = kernel.grid, kernel.block
     if swap:
         grid, block = (block[0], grid[1], 1), (grid[0], block[1], 1)
     scalars = scalars or kernel.scalars.values()
     (views, expected), (arguments, actual) = (buffers(kernel, overlap, seed) for _ in range(2))
     kernel.evaluate(grid, block, *views, *scalars)
-    program.kernels["kernel"].launch(grid, block, *arguments, *scalars, device="sim", check=check)
+    program.kernels["kernel"].launch(grid, block, *arguments, *scalars, device=device, check=check)
     np.testing.assert_array_equal(actual, expected)
 
 

@@ -127,6 +127,7 @@ def test_without_optimize_all_launches_share_the_code():
 
 def test_a_launch_assumes_nothing_that_the_host_passes():
     text = SOURCE.read_text().replace(">, %column : index)", ">, %c0 : index)")
+    text = re.sub(r"(@mark\(.*\) kernel)", r'\1 attributes {sym_visibility = "private"}', text)
     program, rows = xgpu.compile(text, "sm_90", buffer_alignment=16), np.zeros((3, 5), np.int8)
     assert re.search(r"@mark\(ptr noalias align 16 %\w+, i64 %\w+\)", program.llvm_ir)
     program.kernels["mark"].launch(1, 3, rows, 4, device="sim", check=True)

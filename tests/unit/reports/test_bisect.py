@@ -141,7 +141,7 @@ def test_arrays_overlap_in_every_run():
     x, _ = arrays()
     pipeline = "gpu-kernel-outlining,gpu-assume-buffers{distinct},gpu-annotate-buffers"
     bisection = xgpu.bisect(SCALE, "sm_90", x, x, pipeline=pipeline, check=True)
-    assert "noalias" in bisection.reason
+    assert "argument #0 shares memory with argument #1" in bisection.reason
     assert x.tolist() == [0, 1, 2, 3]
 
 

@@ -52,7 +52,8 @@ def test_block_sizes_reach_the_code_and_a_failure_is_a_row(blocks):
 def test_block_replaces_what_a_kernel_and_its_launches_state():
     source = """module attributes {gpu.container_module} {
       gpu.module @m {
-        gpu.func @k() kernel attributes {gpu.known_block_size = array<i32: 1, 1, 1>} { gpu.return }
+        gpu.func @k() kernel attributes {
+          gpu.known_block_size = array<i32: 1, 1, 1>, sym_visibility = "private"} { gpu.return }
       }
       func.func @main() {
         %one = arith.constant 1 : i32

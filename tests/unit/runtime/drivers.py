@@ -3,6 +3,7 @@
 import ctypes
 import re
 import struct
+from functools import partialmethod
 
 import pytest
 
@@ -23,8 +24,9 @@ class MockDriver:
     """Device memory is host memory, and the only kernel that does anything is `poke`."""
 
     def __init__(self):
-        self.calls, self.memory, self.registered, self.depth = [], {}, set(), 0
+        self.calls, self.memory, self.registered, self.depth = [], {}, {}, 0
         self.capability, self.failing = [9, 0], {}
+        self.stack_limit, self.largest_stack = 1024, 2**19
 
     def __getattr__(self, name):
         real = getattr(bindings, name)
@@ -52,7 +54,7 @@ class MockDriver:
         monkeypatch.setattr(cuda, "_load_driver", lambda: self)
         monkeypatch.setattr(cuda, "find_gpu", cuda.Gpu)
         yield self
-        assert (self.depth, self.memory, self.registered) == (0, {}, set())
+        assert (self.depth, self.memory, self.registered) == (0, {}, {})
 
     def named(self, name):
         return [call[1:] for call in self.calls if call[0] == name]
@@ -98,21 +100,62 @@ class MockDriver:
     def _MemFree(self, address):
         del self.memory[address]
 
-    def _MemHostRegister(self, address, *_):
-        self.registered.add(address)
+    def _MemHostRegister(self, address, size, _):
+        if any(start < address + size and address < end for start, end in self.registered.items()):
+            return bindings.CUresult.CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED
+        self.registered[address] = address + size
+        return None
 
     def _MemHostUnregister(self, address):
-        self.registered.remove(address)
+        del self.registered[address]
 
     def _MemHostGetDevicePointer(self, address, _):
         return bindings.CUdeviceptr(address)
 
-    def _Memcpy(self, destination, source, size):
-        ctypes.memmove(destination, source, size)
+    def _PointerGetAttribute(self, *_):
+        return 0
 
-    def _MemsetD2D32(self, destination, pitch, value, width, height):
+    def _Memcpy(self, destination, source, size, *_):
+        ends = [end for each in self.registered.items() for end in each]
+        if any(start < end < start + size for start in (destination, source) for end in ends):
+            return bindings.CUresult.CUDA_ERROR_INVALID_VALUE
+        ctypes.memmove(destination, source, size)
+        return None
+
+    _MemcpyAsync = _Memcpy
+
+    def _Memcpy2DAsync(self, rows, _):
+        assert min(rows.dstPitch, rows.srcPitch) >= rows.WidthInBytes
+        for row in range(rows.Height):
+            to, source = int(rows.dstDevice), int(rows.srcDevice)
+            ctypes.memmove(
+                to + row * rows.dstPitch, source + row * rows.srcPitch, rows.WidthInBytes
+            )
+
+    def _MemsetD8Async(self, destination, value, count, _, code="B"):
+        ctypes.memmove(destination, data := struct.pack(code, value) * count, len(data))
+
+    _MemsetD16Async = partialmethod(_MemsetD8Async, code="H")
+    _MemsetD32Async = partialmethod(_MemsetD8Async, code="I")
+
+    def _MemsetD2D32Async(self, destination, pitch, value, width, height, stream):
         for row in range(height):
-            ctypes.memmove(destination + row * pitch, struct.pack("I", value) * width, 4 * width)
+            self._MemsetD32Async(destination + row * pitch, value, width, stream)
+
+    def _FuncGetAttribute(self, *_):
+        return 0
+
+    def _CtxGetLimit(self, _):
+        return self.stack_limit
+
+    def _CtxSetLimit(self, _, size):
+        if size > self.largest_stack:
+            return bindings.CUresult.CUDA_ERROR_OUT_OF_MEMORY
+        self.stack_limit = size
+        return None
+
+    def _EventCreate(self, _):
+        return bindings.CUevent(len(self.calls))
 
     def _LaunchKernel(self, function, *arguments):
         if int(function) == 2:
@@ -124,7 +167,7 @@ class MockDriver:
 class SimulatingDriver(MockDriver):
     """
     Runs kernels on the simulator. `lowered` has, by their PTX, those that are not xgpu's.
-    While there are events, a launch only takes 1 ms, and a copy half of that.
+    While there are events that time, a launch only takes 1 ms, and a copy half of that.
     """
 
     def __init__(self):
@@ -157,20 +200,19 @@ class SimulatingDriver(MockDriver):
         return bindings.CUmodule(len(self.loaded))
 
     def _ModuleGetFunction(self, module, name):
-        self.functions.append((self.loaded[int(module) - 1], name.decode()))
+        self.functions.append((int(module) - 1, name.decode()))
         return bindings.CUfunction(len(self.functions))
 
     def _LaunchKernel(self, function, *arguments, cluster=None):
         self.clock += 1
-        ptx, name = self.functions[int(function) - 1]
-        if self.events or self.skips(ptx):
+        module, name = self.functions[int(function) - 1]
+        if self.events or self.skips(ptx := self.loaded[module]):
             return
-        if ptx not in self.simulators:
-            module = self.lowered[ptx]
-            self.simulators[ptx] = Simulator(build_image(module, find_chip("sm_90")))
+        if module not in self.simulators:
+            self.simulators[module] = Simulator(build_image(self.lowered[ptx], find_chip("sm_90")))
         shape = arguments[:3], arguments[3:6]
         options = {"cluster": cluster, "dynamic_bytes": arguments[6]}
-        self.simulators[ptx].launch(name, *shape, arguments[-2], **options)
+        self.simulators[module].launch(name, *shape, arguments[-2], **options)
 
     def _LaunchKernelEx(self, given, function, *parameters):
         sizes = [getattr(given, f"{part}Dim{axis}") for part in ("grid", "block") for axis in "XYZ"]
@@ -182,15 +224,16 @@ class SimulatingDriver(MockDriver):
         self.clock += 0.5
         ctypes.memmove(destination, source, size)
 
-    def _EventCreate(self, _):
-        self.events[number := len(self.calls)] = None
-        return bindings.CUevent(number)
+    def _EventCreate(self, flags):
+        event = super()._EventCreate(flags)
+        self.events |= {} if flags else {int(event): None}
+        return event
 
     def _EventDestroy(self, event):
-        del self.events[int(event)]
+        self.events.pop(int(event), None)
 
     def _EventRecord(self, event, _):
-        self.events[int(event)] = self.clock
+        self.events |= {int(event): self.clock} if int(event) in self.events else {}
 
     def _EventElapsedTime(self, begin, end):
         return float(self.events[int(end)] - self.events[int(begin)])
@@ -200,26 +243,33 @@ class OnGpu:
     """A NumPy array that says that it is on a GPU."""
 
     def __init__(self, array):
-        self.array = array
+        self.array, self.waiting = array, []
 
     def __dlpack_device__(self):
         return 2, 0
 
     def __dlpack__(self, *, stream):
-        assert stream == 1
+        self.waiting.append(stream)
         return self.array.__dlpack__()
 
 
-def _why_no_gpu():
+class WithInterface:
+    """The same, as Numba's arrays say it."""
+
+    def __init__(self, array, **changes):
+        self.array = array
+        self.__cuda_array_interface__ = array.__array_interface__ | {"stream": None} | changes
+
+
+def _has_driver():
     try:
         cuda.current_gpu()
     except xgpu.Error as error:
-        return error.message
-    return None
+        return error.message != "no NVIDIA driver is installed"
+    return True
 
 
-NO_GPU = _why_no_gpu()
-HAS_DRIVER = NO_GPU != "no NVIDIA driver is installed"
+HAS_DRIVER = _has_driver()
 
 
 def needs_idle_driver(test):

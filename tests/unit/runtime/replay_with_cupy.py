@@ -9,7 +9,7 @@ import xgpu
 from benchmarks import idle_driver
 from xgpu.runtime import dlpack, replay
 
-IDLE = idle_driver.load_idle_driver()
+idle_driver.load_idle_driver()
 cupy, shared = import_module("cupy"), import_module("runtime.test_replay")
 driver, checks = shared.driver, shared.checks
 globals().update(
@@ -52,22 +52,22 @@ def test_only_the_shape_of_an_array_can_change(driver, on_gpu):
         kernel.launch(1, 2, x, x, 0, 0)
 
 
-def test_a_launch_waits_for_the_current_stream(checks, on_gpu):
+def test_a_launch_goes_to_the_current_stream(driver, checks, on_gpu):
     kernel, given = shared.compile_store("f32"), on_gpu(np.zeros((), np.float32))
-
-    def waits():
-        before = idle_driver.count(IDLE, "stream_waits")
-        kernel.launch(1, 1, given, 1.0)
-        return idle_driver.count(IDLE, "stream_waits") - before
-
-    assert [waits(), waits()] == [0, 0]
-    with cupy.cuda.Stream(non_blocking=True):
-        assert [waits(), waits()] == [1, 1]
-    assert (waits(), len(checks)) == (0, 1)
+    side = cupy.cuda.Stream(non_blocking=True)
+    for stream in [cupy.cuda.Stream.null] * 2 + [side] * 2 + [cupy.cuda.Stream.null, side]:
+        with stream:
+            kernel.launch(1, 1, given, 1.0)
+        assert int(driver.named("cuLaunchKernel")[-1][-3]) == stream.ptr
+    assert len(checks) == 2
+    assert not driver.named("cuStreamWaitEvent") + driver.named("cuStreamSynchronize")
+    kernel.launch(1, 1, given, 1.0, stream=side)
+    assert [int(stream) for _, stream in driver.named("cuEventRecord")] == [0]
+    assert int(driver.named("cuStreamWaitEvent")[0][0]) == side.ptr
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "float32", "complex128"])
 def test_a_reversed_view_has_negative_strides(dtype):
     view = cupy.empty((4, 8), dtype)[::-1, ::-2]
-    array = dlpack.gpu_array(view)
+    array = dlpack.gpu_array(view, None)
     assert (array.address, array.strides) == (view.data.ptr, view.strides)

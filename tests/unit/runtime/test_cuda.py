@@ -1,4 +1,4 @@
-"""The CUDA device, on a mock driver with the bindings' types, and on a GPU if there is one."""
+"""The CUDA device, on a mock driver with the bindings' types."""
 
 import ctypes
 import re
@@ -6,12 +6,11 @@ import sys
 
 import numpy as np
 import pytest
-from runtime.drivers import NO_GPU, MockDriver, OnGpu, bindings
+from hardware.test_kernels import RECURSION, SUMS, launch, sum_on_the_stack
+from runtime.drivers import MockDriver, OnGpu, bindings
 
 import xgpu
-from xgpu.runtime import cuda, dlpack
-
-needs_gpu = pytest.mark.skipif(NO_GPU is not None, reason=f"needs a GPU: {NO_GPU}")
+from xgpu.runtime import dlpack
 
 
 @pytest.fixture
@@ -42,10 +41,10 @@ def test_what_the_host_reads_is_in_managed_memory(fresh, driver):
 
 def test_gpu_arrays_are_used_in_place_and_a_repeated_launch_is_one_call(fresh, driver):
     to = np.zeros(6, np.int32)
-    fresh.kernels["poke"].launch(1, 1, OnGpu(to[2:]), 1, 3)
+    fresh.kernels["poke"].launch(1, 1, OnGpu(to[2:]), 1, 3, stream=0)
     assert to.tolist() == [0, 0, 0, 3, 0, 0]
     driver.calls.clear()
-    fresh.kernels["poke"].launch(1, 1, OnGpu(to[2:]), 1, 3)
+    fresh.kernels["poke"].launch(1, 1, OnGpu(to[2:]), 1, 3, stream=0)
     work = [name for name, *_ in driver.calls if not re.match("cu(Ctx|Device)", name)]
     assert work == ["cuLaunchKernel"]
 
@@ -82,7 +81,7 @@ def test_failures_to_load_and_to_configure_are_explained(fresh, driver):
 @pytest.mark.parametrize("array", [np.zeros(()), np.zeros((0, 3)), np.zeros((4, 6))[::-2, 1::2]])
 def test_dlpack_is_read_without_keeping_the_array(array):
     references = sys.getrefcount(array)
-    read = dlpack.gpu_array(OnGpu(array))
+    read = dlpack.gpu_array(OnGpu(array), 0)
     assert read[:4] == (array.ctypes.data, "float64", 8, array.shape)
     assert read.strides == array.strides or not array.size
     assert sys.getrefcount(array) == references
@@ -122,28 +121,11 @@ def test_what_the_driver_prints_reaches_python(fresh, driver, capsys, monkeypatc
     assert capsys.readouterr().out == "spun\n"
 
 
-@pytest.fixture
-def native(source):
-    gpu = cuda.current_gpu()
-    return xgpu.compile(source, gpu.chip)
-
-
-@needs_gpu
-def test_on_a_gpu(native):
-    a = np.arange(48, dtype=np.float32).reshape(6, 8)
-    expected = 3 * a[::-1, ::2]
-    native.run("triple_all", a[::-1, ::2], a[:, 1::2], device="cuda")
-    np.testing.assert_array_equal(a[:, 1::2], expected)
-    assert native.run("poke_and_read", np.zeros(4, np.int32), 1, device="cuda") == 7
-    assert native.run("on_device", -(2**40), 1, device="cuda").tolist() == [-(2**40)] * 3
-
-
-@needs_gpu
-def test_cupy_arrays_on_a_gpu(native):
-    cupy = pytest.importorskip("cupy", reason="CuPy is not installed")
-    a, b = cupy.ones((6, 8), "float32"), cupy.zeros((8, 6), "float32")
-    native.kernels["triple"].launch(6, 8, a, b.T)
-    assert (b == 3).all()
-    a *= 2
-    native.kernels["triple"].launch(6, 8, a, b.T)
-    assert (b == 6).all()
+@pytest.mark.parametrize(("largest", "granted"), [(2**19, 2**17), (40_000, 2**15)])
+@pytest.mark.parametrize("kind", SUMS)
+def test_the_stack_is_raised_for_one_launch(driver, monkeypatch, kind, largest, granted):
+    seen, driver.largest_stack = [], largest
+    monkeypatch.setattr(MockDriver, "_LaunchKernel", lambda self, *_: seen.append(self.stack_limit))
+    assert sum_on_the_stack("sm_90", kind, 5)[1] == 1024
+    launch("sm_90", "memref.store %n, %out[%t] : memref<?xi32>", 5, functions=RECURSION)
+    assert seen == [granted, 1024]

@@ -115,6 +115,28 @@ def test_what_is_refused_at_first_is_refused_after_other_launches(driver, on_gpu
         assert not driver.named("cuLaunchKernel")
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"grid": 2.0},
+        {"grid": (2, 1.0)},
+        {"block": (np.float32(4),)},
+        {"cluster": 1.0},
+        {"dynamic_shared_bytes": 0.0},
+    ],
+)
+def test_a_float_is_no_size_after_the_integer_that_it_equals(driver, on_gpu, change):
+    kernel, x = compile_kernel(), on_gpu(np.zeros(4, np.int32))
+
+    def launch(grid=2, block=4, **options):
+        kernel.launch(grid, block, x, x, 1, 0, **options)
+
+    for _ in range(2):
+        launch(**{k: tuple(map(int, v)) if np.ndim(v) else int(v) for k, v in change.items()})
+    with pytest.raises(xgpu.Error, match="takes integers"):
+        launch(**change)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_random_launches_give_what_numpy_does(checks, on_gpu, seed):
     choose, kernel = random.Random(seed).choice, compile_kernel()
@@ -168,11 +190,11 @@ def test_another_thread_does_not_change_a_launch_that_is_starting(driver, on_gpu
 
 def test_the_context_is_entered_only_if_the_thread_lacks_it(driver, on_gpu):
     kernel, given = compile_store("f32"), on_gpu(np.zeros((), np.float32))
-    kernel.launch(1, 1, given, 1.0)
+    kernel.launch(1, 1, given, 1.0, stream=0)
     entering = ["cuCtxPushCurrent", "cuLaunchKernel", "cuCtxPopCurrent"]
     for driver.depth, calls in ((1, ["cuLaunchKernel"]), (0, entering)):
         driver.calls.clear()
-        kernel.launch(1, 1, given, 1.0)
+        kernel.launch(1, 1, given, 1.0, stream=0)
         assert [name for name, *_ in driver.calls] == ["cuCtxGetCurrent", *calls]
 
 

@@ -268,3 +268,23 @@ def test_overruns_of_allocations_do_not_reach_the_heap():
     assert program.run("fill", 1000, 4).tolist() == [0] * 4
     with pytest.raises(xgpu.Error, match=r"a result of type memref<\?xi32> is out of bounds"):
         program.run("fill", 4, 2**50)
+
+
+def test_what_python_writes_during_a_run_is_kept():
+    text = """
+    func.func @f(%x: memref<3xf32>) {
+      %zero = arith.constant 0 : index
+      %minus = arith.constant -0.0 : f32
+      vector.print str "now"
+      memref.store %minus, %x[%zero] : memref<3xf32>
+      return
+    }"""
+    x = np.array([0, np.nan, 0], np.float32)
+
+    class Meddling(io.StringIO):
+        def write(self, _):
+            x[1:] = 5
+
+    with redirect_stdout(Meddling()):
+        xgpu.compile(text, "sm_90").run("f", x, device="sim")
+    assert x.tobytes() == np.array([-0.0, 5, 5], np.float32).tobytes()

@@ -12,6 +12,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import llvm
 from xgpu.errors import Error
 from xgpu.simulator import emit
+from xgpu.simulator.image import host_name
 from xgpu.simulator.rules.base import Call, Origin, Pointer, Target, expect
 from xgpu.simulator.rules.pointers import Memory, memory_of, to_host
 
@@ -28,11 +29,6 @@ _LEFT_BEHIND = frozenset(
     )
 )
 """Promises, which are checked and not relied on, and what means nothing to the host."""
-
-
-def host_name(symbol: str) -> str:
-    """The kernel's own `exp` or `free` must not take the place of the C library's."""
-    return f"device.{symbol}"
 
 
 @dataclass

@@ -11,6 +11,7 @@ from xgpu.dialects import llvm
 from xgpu.errors import blaming
 from xgpu.simulator.core.state import this_thread
 from xgpu.simulator.emit import I64, Value, opaque
+from xgpu.simulator.image import host_name
 from xgpu.simulator.rules import assumptions
 from xgpu.simulator.rules.arithmetic import safe_divisor
 from xgpu.simulator.rules.base import Call, Effect
@@ -20,7 +21,7 @@ from xgpu.simulator.rules.synchronisation import memory_fence
 from xgpu.simulator.rules.waiting import Meeting, poll
 
 from . import accesses, origins
-from .copier import Copier, Output, constant_of, host_name
+from .copier import Copier, Output, constant_of
 from .flow import pointer_origins
 from .meaning import has_no_effect
 from .plan import Plan

@@ -11,20 +11,11 @@ from xgpu.errors import Error
 from xgpu.simulator import emit
 from xgpu.simulator.core.coroutines import COROUTINE, run_as_coroutine
 from xgpu.simulator.core.state import the_launch
-from xgpu.simulator.image import Dimensions, Kernel
+from xgpu.simulator.image import Dimensions, Kernel, host_name
 from xgpu.targets import AMD, Chip
 
-from .copier import host_name
 from .function import passed_in_memory
 from .types import HostTypes
-
-_MARKS = ("gpu.kernel", "nvvm.kernel", "rocdl.kernel")
-_CONVENTIONS = (llvm.CConv.PTX_KERNEL, llvm.CConv.AMDGPU_KERNEL)
-
-
-def is_kernel(function: llvm.FuncOp) -> bool:
-    is_marked = any(mark in function.attributes for mark in _MARKS)
-    return (is_marked or function.cconv.data in _CONVENTIONS) and not function.is_declaration
 
 
 def _sizes(function: llvm.FuncOp, name: str) -> Dimensions | None:

@@ -11,7 +11,7 @@ from xdsl.ir import Operation
 from xgpu.analysis.functions import is_function, is_kernel
 from xgpu.analysis.launch_bounds import check_site, stated_bounds
 from xgpu.analysis.launch_sites import launch_sites
-from xgpu.dialects import gpu
+from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import func
 from xgpu.errors import Error
 from xgpu.targets import AMD, NVIDIA
@@ -26,6 +26,7 @@ from . import all_reduce, functions, indices, subgroups
 from .address_spaces import add_gpu_spaces
 from .vendor import VendorLowering
 
+_OTHER_KERNELS = {NVIDIA: llvm.CConv.AMDGPU_KERNEL, AMD: llvm.CConv.PTX_KERNEL}
 _RARE_DIALECTS = ("complex", "vector")
 _CORE_DIALECTS = ("arith", "cf", "func", "index", "math", "memref", "ub", *_RARE_DIALECTS)
 
@@ -127,3 +128,6 @@ def _mark_kernel(
     other = f"{(AMD if lowering.vendor == NVIDIA else NVIDIA).dialect}."
     kept = {name: v for name, v in function.attributes.items() if not name.startswith(other)}
     function.attributes = kept | dict(attributes)
+    # The vendor's mark gives it the right convention, also if it had the other vendor's.
+    if isinstance(function, llvm.FuncOp) and function.cconv.data == _OTHER_KERNELS[lowering.vendor]:
+        function.cconv = llvm.CConvAttr(llvm.CConv.C)

@@ -89,8 +89,7 @@ def lower_memcpy(op: gpu.MemcpyOp, rewriter: ConversionRewriter, settings: Setti
 @RULES.on(gpu.MemsetOp)
 def lower_memset(op: gpu.MemsetOp, rewriter: ConversionRewriter, settings: Settings) -> Replacement:
     type = rewriter.types.convert(op.value.type)
-    widths = (8, 16, 32, 64) if settings.for_own_runtime else (16, 32)
-    if not isinstance(type, IntegerType | AnyFloat) or type.bitwidth not in widths:
+    if not isinstance(type, IntegerType | AnyFloat) or type.bitwidth not in (16, 32):
         return None
     if not _is_contiguous(op.dst) or (stream := stream_of(op, rewriter, settings)) is None:
         return None

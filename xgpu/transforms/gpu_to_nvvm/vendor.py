@@ -6,7 +6,8 @@ from math import prod
 from xdsl.dialects.builtin import DenseArrayBase, UnitAttr, i1, i32
 from xdsl.ir import Attribute, Operation, SSAValue
 
-from xgpu.analysis.bounds import LaunchBounds
+from xgpu.analysis.bounds import INFERENCE, LaunchBounds
+from xgpu.analysis.launch_bounds import EXPORTED
 from xgpu.dialects import gpu, llvm, nvvm
 from xgpu.targets import NVIDIA
 from xgpu.transforms.conversion import ConversionRewriter, integer_constant
@@ -42,7 +43,11 @@ class NVVMLowering(VendorLowering):
     ) -> Mapping[str, Attribute]:
         attributes: dict[str, Attribute] = {nvvm.KERNEL: UnitAttr()}
         threads = bounds.threads.most
-        if threads.is_stated and not threads.origin.startswith("'nvvm."):
+        is_inferred = any(size.least.origin == INFERENCE for size in bounds.block)
+        if EXPORTED in kernel.attributes and is_inferred and (block := bounds.exact("block")):
+            # Only this makes the driver refuse a smaller block.
+            attributes[nvvm.REQNTID] = DenseArrayBase.from_list(i32, block)
+        elif threads.is_stated and not threads.origin.startswith("'nvvm."):
             sizes = [size.most.value for size in bounds.block]
             sizes = sizes if prod(sizes) == threads.value else [threads.value, 1, 1]
             attributes[nvvm.MAXNTID] = DenseArrayBase.from_list(i32, sizes)

@@ -21,6 +21,7 @@ from xgpu.analysis.buffer_effects import VIEWS
 from xgpu.analysis.facts import MAX_ALIGNMENT, ArgumentFacts, BufferFacts, LaunchFacts
 from xgpu.analysis.functions import defined_functions, is_function, is_kernel
 from xgpu.analysis.integer_ranges import IntegerRanges, is_signless
+from xgpu.analysis.launch_bounds import EXPORTED
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import arith, memref
@@ -42,12 +43,14 @@ class PropagateArgumentsPass(Pass):
     """
 
     name: ClassVar[str] = "gpu-propagate-arguments"
+    assumes_arguments: ClassVar[bool] = True
 
     def run(self, root: Operation) -> None:
         sites, host = launch_sites(root), _Host()
         for module in device_modules(root):
             for kernel in defined_functions(module):
-                if isinstance(kernel, gpu.FuncOp) and kernel in sites:
+                is_own = kernel in sites and EXPORTED not in kernel.attributes
+                if is_own and isinstance(kernel, gpu.FuncOp):
                     facts = reduce(LaunchFacts.join, map(host.facts, sites[kernel]))
                     assume_arguments(kernel, facts.arguments)
 
@@ -57,6 +60,7 @@ class AssumeBuffersPass(Pass):
     """Records the user's promise about every ranked memref that a kernel is ever given."""
 
     name: ClassVar[str] = "gpu-assume-buffers"
+    assumes_arguments: ClassVar[bool] = True
 
     distinct: bool = False
     """No other argument reaches any of its bytes."""

@@ -16,6 +16,7 @@ from xgpu.analysis.bounds import LaunchBounds, Size
 from xgpu.analysis.functions import is_function, is_kernel
 from xgpu.analysis.intervals import Interval
 from xgpu.analysis.launch_bounds import (
+    EXPORTED,
     INFERRED,
     MAX_THREADS,
     SHAPES,
@@ -47,7 +48,10 @@ class InferLaunchBoundsPass(Pass):
                 if kernel in sites and is_function(kernel):
                     stated = stated_bounds(kernel)
                     launches = (_at_site(stated, site, host) for site in sites[kernel])
-                    state(kernel, reduce(Extents.join, launches), bound_threads=True)
+                    extents = reduce(Extents.join, launches)
+                    if EXPORTED in kernel.attributes:
+                        extents = _enforced(extents, Extents.of(stated))
+                    state(kernel, extents, bound_threads=True)
             bound_callees(module)
 
 
@@ -67,6 +71,12 @@ class Extents(NamedTuple):
         pairs = zip(self.shapes, other.shapes, strict=True)
         shapes = tuple(tuple(map(Interval.join, *pair)) for pair in pairs)
         return Extents(shapes, max(self.threads, other.threads))
+
+
+def _enforced(found: Extents, stated: Extents) -> Extents:
+    """What a driver holds any launch to: an exact block, or else the number of its threads."""
+    block = found.shapes[0] if all(size.exact for size in found.shapes[0]) else stated.shapes[0]
+    return Extents((block, *stated.shapes[1:]), found.threads)
 
 
 def _interval(size: Size) -> Interval:

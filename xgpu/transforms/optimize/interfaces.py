@@ -8,7 +8,7 @@ from xdsl.dialects.builtin import DenseArrayBase, StringAttr, SymbolRefAttr, Uni
 from xdsl.ir import Operation, SSAValue
 
 from xgpu.analysis.functions import defined_functions, is_kernel
-from xgpu.analysis.launch_bounds import stated_bounds
+from xgpu.analysis.launch_bounds import EXPORTED, stated_bounds
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.dialects import gpu, llvm
 from xgpu.transforms.base import Pass
@@ -120,7 +120,7 @@ class DropUnusedParametersPass(Pass):
                     _drop_parameters(kernel, ())
                     continue
                 sites = launch_sites(root) if sites is None else sites
-                if kernel in sites:
+                if kernel in sites and EXPORTED not in kernel.attributes:
                     _drop_parameters(kernel, sites[kernel])
 
 

@@ -1,20 +1,18 @@
 """Cuts one kernel out of its module, for one kind of launch."""
 
-from xdsl.dialects.builtin import IntegerAttr, StringAttr, UnitAttr
+from xdsl.dialects.builtin import StringAttr, UnitAttr
 from xdsl.ir import Block, Operation
-from xdsl.utils.hints import isa
 
 from xgpu.analysis.facts import BufferFacts, LaunchFacts
 from xgpu.analysis.functions import defined_functions, is_kernel
 from xgpu.analysis.launch_bounds import stated_bounds
 from xgpu.analysis.references import reachable, references
-from xgpu.dialects import gpu, llvm
+from xgpu.analysis.variables import written_globals
+from xgpu.dialects import gpu
 from xgpu.dialects.core import memref
 from xgpu.dialects.utils import symbol_name
-from xgpu.targets import NVIDIA
 
 from .arguments import assume_arguments
-from .base import integer_in
 from .infer_launch_bounds import Extents, bound_callees, state
 from .interfaces import SPECIALIZED
 
@@ -26,7 +24,7 @@ class Specializer:
         self._order = {op: position for position, op in enumerate(self._graph)}
         self._named = {symbol_name(op): op for op in self._graph}
         self._unnamed = [op for op in self._graph if symbol_name(op) is None]
-        self.has_state = any(map(_outlives_a_launch, self._graph))
+        self.has_state = bool(written_globals(module))
         """Launches may talk through a global, so they must all use one copy of the module."""
 
     def specialize(self, name: str, facts: LaunchFacts) -> gpu.ModuleOp:
@@ -40,7 +38,9 @@ class Specializer:
             if not is_kernel(function):
                 _make_private(function)
         kernel.attributes[SPECIALIZED] = UnitAttr()
-        state(kernel, Extents.of(stated_bounds(kernel).check_launch(facts.grid, facts.block)))
+        launch = Extents.of(stated_bounds(kernel).check_launch(facts.grid, facts.block))
+        threads = min(launch.threads, facts.most_threads or launch.threads)
+        state(kernel, launch._replace(threads=threads), bound_threads=bool(facts.most_threads))
         bound_callees(module)
         arguments = facts.arguments
         # Buffers are distinct as far as their sizes reach, and such a cast may reach further.
@@ -56,14 +56,3 @@ class Specializer:
 def _make_private(function: Operation) -> None:
     place = function.attributes if isinstance(function, gpu.FuncOp) else function.properties
     place["sym_visibility"] = StringAttr("private")
-
-
-def _outlives_a_launch(op: Operation) -> bool:
-    if not isinstance(op, memref.GlobalOp | llvm.GlobalOp) or "constant" in op.properties:
-        return False
-    if isinstance(op, llvm.GlobalOp):
-        return integer_in(op.properties, "addr_space") != NVIDIA.workgroup_space
-    space = memref.memory_space(op.type)
-    if isinstance(space, gpu.AddressSpaceAttr):
-        return space.data != gpu.AddressSpace.WORKGROUP
-    return not isa(space, IntegerAttr) or space.value.data != NVIDIA.workgroup_space

@@ -5,12 +5,13 @@ from typing import ClassVar
 
 from xdsl.ir import Operation
 
-from xgpu.errors import warn
-from xgpu.transforms.base import Pass
+from xgpu.dialects.core import scf
+from xgpu.errors import Error, warn
+from xgpu.transforms.base import Pass, ops_within
 from xgpu.transforms.map_parallel_loops import MAPPING, outermost_loops
 
 from .launch import build_launch
-from .nest import UnmappableError, analyse
+from .nest import UnmappableError, analyse, uses_processors
 
 
 @dataclass(frozen=True)
@@ -38,3 +39,18 @@ class ParallelLoopsToGpuPass(Pass):
                 warn(reason.op, f"this nest of loops stays on the host: {reason}")
             else:
                 build_launch(nest)
+
+
+def refuse_mapped_loops(root: Operation) -> None:
+    """A compile would otherwise run them on the host, and give no device code for them."""
+    for outermost in outermost_loops(root):
+        for loop in filter(uses_processors, ops_within(outermost, scf.ParallelOp)):
+            problem = "this nest of loops is mapped to the GPU, but would run on the host"
+            hint = "to run it there, remove its 'mapping'"
+            if loop is not outermost:
+                raise Error.at(loop, f"{problem}: the loop around it is not mapped", hint=hint)
+            try:
+                analyse(loop, store_once=False)
+            except UnmappableError as reason:
+                raise Error.at(reason.op, f"{problem}: {reason}", hint=hint) from None
+            raise Error.at(loop, f"{problem}: {ParallelLoopsToGpuPass.name} has not run on it")

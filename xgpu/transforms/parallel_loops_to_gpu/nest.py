@@ -66,11 +66,11 @@ def mappings_of(op: Operation) -> Sequence[_Mapping]:
     return mappings.data
 
 
-def _uses_processors(op: Operation) -> bool:
+def uses_processors(op: Operation) -> bool:
     if not (mappings := mappings_of(op)):
         return False
     is_parallel = any(each.processor.data != gpu.Processor.SEQUENTIAL for each in mappings)
-    return is_parallel or any(map(_uses_processors, op.regions[0].ops))
+    return is_parallel or any(map(uses_processors, op.regions[0].ops))
 
 
 def analyse(root: scf.ParallelOp, *, store_once: bool) -> list[Level]:
@@ -90,7 +90,7 @@ def analyse(root: scf.ParallelOp, *, store_once: bool) -> list[Level]:
         if len(set(taken)) != len(taken):
             raise Error.at(loop, f"two dimensions are mapped to {max(taken, key=taken.count)}")
         loops = [
-            op for op in loop.body.ops if isinstance(op, scf.ParallelOp) and _uses_processors(op)
+            op for op in loop.body.ops if isinstance(op, scf.ParallelOp) and uses_processors(op)
         ]
     for depth in range(1, len(nest)):
         _check_neighbours(nest, depth, store_once)

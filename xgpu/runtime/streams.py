@@ -1,0 +1,52 @@
+"""Chooses the CUDA stream of a launch, and what else the launch is ordered with."""
+
+import operator
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from xgpu.errors import Error
+
+from .gpu_arrays import is_on_gpu, stream_of
+
+DEFAULT_STREAM = 0
+_LEGACY_STREAM = 1
+"""Another name for it."""
+
+
+class Streams(NamedTuple):
+    """Each is CUDA's handle."""
+
+    launch: int = DEFAULT_STREAM
+    earlier: tuple[int, ...] = ()
+    """The launch waits for the work that is on these."""
+    later: tuple[int, ...] = ()
+    """These wait for the launch."""
+    is_awaited: bool = False
+    """Only waiting for the launch keeps it ahead of the caller's next use of the arrays."""
+
+
+def streams_for(arguments: Iterable[Any], chosen: int | None) -> Streams:
+    """A caller who has `chosen` a stream orders later work, so that streams can overlap."""
+    found = [stream_of(each) for each in arguments if is_on_gpu(each)]
+    known = dict.fromkeys(_canonical(each) for each in found if each is not None)
+    if chosen is not None:
+        return Streams(chosen, tuple(each for each in known if each != chosen))
+    first, *others = known or [DEFAULT_STREAM]
+    return Streams(first, tuple(others), tuple(others), not found or None in found)
+
+
+def stream_handle(stream: Any) -> int:
+    """Of a stream of CuPy, PyTorch, cuda.core or cuda-bindings, or of the handle itself."""
+    if hasattr(stream, "__cuda_stream__"):
+        handle = stream.__cuda_stream__()[1]
+    elif type(stream).__name__ in ("CUstream", "cudaStream_t"):
+        handle = int(stream)
+    else:
+        handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
+    if isinstance(handle, bool) or not hasattr(handle, "__index__") or not 0 <= handle < 2**64:
+        raise Error(f"'stream' takes a CUDA stream or its handle, not {stream!r:.60}")
+    return _canonical(operator.index(handle))
+
+
+def _canonical(handle: int) -> int:
+    return DEFAULT_STREAM if handle == _LEGACY_STREAM else handle
