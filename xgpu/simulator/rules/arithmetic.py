@@ -93,10 +93,20 @@ def _integer_power(call: Call) -> Value:
     return _evaluate(call, "pow")
 
 
+def _flushed(call: Call, value: Float) -> Float:
+    """An instruction with `.ftz` takes and gives zero for a subnormal f32."""
+    return without_subnormals(value) if ".ftz" in call[0] and value.type == F32 else value
+
+
+def without_subnormals(value: Float) -> Float:
+    bits = value.as_bits()
+    return select(bits & 0x7F80_0000 == 0, bits & 1 << 31, bits).bitcast(F32)
+
+
 @rule(_library("fdivide"))
 @rule("llvm.nvvm.div.(?:approx|full|rn)(?:.ftz)?(?:.[fd])?")
 def _divide(call: Call) -> Value:
-    return call.real(0) / call.real(1)
+    return _flushed(call, _flushed(call, call.real(0)) / _flushed(call, call.real(1)))
 
 
 @rule(_library("fma"))
@@ -157,7 +167,9 @@ _INSTRUCTIONS = {"ex2": "exp2", "lg2": "log2", "rsq": "rsqrt", "log": "log2"}
 )
 @rule("llvm.amdgcn.(rcp|rsq|sqrt|exp2|log|tanh)")
 def _instruction(call: Call) -> Value:
-    return _evaluate(call, _INSTRUCTIONS.get(call[1], call[1]))
+    name, x = _INSTRUCTIONS.get(call[1], call[1]), _flushed(call, call.real(0))
+    wide = x.to(F64)
+    return _flushed(call, (_UNARY[name](wide) if name in _UNARY else _libm(name, wide)).to(x.type))
 
 
 @rule("llvm.amdgcn.(sin|cos)")
