@@ -103,6 +103,8 @@ class MachineCode:
         """The libraries and programs that have had a part so far."""
         self.warnings: list[CompileWarning] = []
         """Those that LLVM has given so far."""
+        self.lacked_ptxas = False
+        """Whether the assembly would differ with it."""
         if self.options.opt_level not in range(4):
             raise Error(f"the optimisation level must be 0 to 3, not {self.options.opt_level}")
 
@@ -279,6 +281,7 @@ class MachineCode:
         if not re.search(r"// begin inline asm|// Start of file scope inline assembly", ptx):
             return ptx
         if toolchain.PTXAS.find(self.options.toolkit) is None:
+            self.lacked_ptxas = True
             return _with_version(ptx, _PTX_VERSIONS[-1] / 10)
         try:
             self._assemble_ptx(ptx, "--compile-only")

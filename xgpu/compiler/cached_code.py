@@ -19,7 +19,7 @@ class CachedCode(MachineCode):
     @property
     def is_repeatable(self) -> bool:
         """Whether a cache can stand in for what has been made so far, and lose nothing."""
-        return self._uses_cache and not self.warnings
+        return self._uses_cache and not self.warnings and not self.lacked_ptxas
 
     @lazy
     def assembly(self) -> str:

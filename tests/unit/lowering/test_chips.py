@@ -36,7 +36,7 @@ def test_code_generation_alone_refuses_it_too():
         xgpu.Pipeline.of(passes).run(storing_in(9))
 
 
-@pytest.mark.parametrize("has_ptxas", [True, False])
+@pytest.mark.parametrize("has_ptxas", [False, True])
 def test_the_ptx_version_suits_inline_assembly(has_ptxas, monkeypatch):
     if not has_ptxas:
         monkeypatch.setenv("XGPU_PTXAS", "nothing")
