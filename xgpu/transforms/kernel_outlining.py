@@ -97,8 +97,8 @@ def _refuse_split_globals(root: ModuleOp) -> None:
                     launch,
                     f"this launch uses the global @{symbol_name(variable)}, and so does {who}, "
                     "but a kernel gets a copy of its own",
-                    hint="get the global outside the launch, so that it is passed as an argument, "
-                    "or put it in a gpu.module with the kernels that share it",
+                    hint="get and gpu.host_register the global outside the launch, so that it is "
+                    "an argument, or put it in a gpu.module with the kernels that share it",
                     notes=[
                         Note.at(other, f"{who} uses it here"),
                         Note.at(written[variable], "it may be changed here"),

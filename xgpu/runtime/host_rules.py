@@ -1,0 +1,129 @@
+"""Lowers the host ops that xgpu's runtime carries out, or checks, itself."""
+
+from math import prod
+
+from xdsl.dialects.builtin import IndexType, f32, f64, i32
+from xdsl.ir import Operation, SSAValue
+
+from xgpu.dialects import gpu, llvm
+from xgpu.dialects.core import cf, math, memref
+from xgpu.errors import Location
+from xgpu.transforms.conversion import (
+    ConversionRewriter,
+    Replacement,
+    RuleSet,
+    integer_constant,
+    size_in_bytes,
+    unpack_argument,
+)
+from xgpu.transforms.gpu_common.argument_attributes import still_passed
+from xgpu.transforms.gpu_common.math_calls import float_type, lower_to_call
+from xgpu.transforms.gpu_to_llvm.calls import POINTER
+
+from . import library
+from .host_externals import Externals
+from .mlir_types import describe_scalar
+
+_LARGE_COUNT = 2**32
+"""Of fewer elements, the size in bytes cannot wrap."""
+
+RULES = RuleSet[[Externals]]()
+
+
+@RULES.on(gpu.LaunchFuncOp)
+def lower_launch(
+    op: gpu.LaunchFuncOp, rewriter: ConversionRewriter, externals: Externals
+) -> Replacement:
+    shared_bytes = op.dynamicSharedMemorySize
+    arguments = rewriter.lowered_all(
+        (*op.grid_size, *op.block_size, *(op.cluster_size or op.grid_size))
+    )
+    arguments.append(
+        rewriter.lowered(shared_bytes) if shared_bytes else integer_constant(rewriter, 0, i32)
+    )
+    bare = op.kernel_name in externals.bare_kernels
+    fields = [
+        each for value in op.kernelOperands for each in unpack_argument(rewriter, value, bare)
+    ]
+    arguments += still_passed(op, fields)
+    constants = (op.kernel_name, Location.of(op), op.asyncToken is None, bool(op.cluster_size))
+    rewriter.insert(externals.call(op, library.LAUNCH, arguments, None, *constants))
+    return _token(op)
+
+
+@RULES.on(cf.AssertOp)
+def lower_assert(
+    op: cf.AssertOp, rewriter: ConversionRewriter, externals: Externals
+) -> Replacement:
+    return externals.call(op, library.ASSERT, [rewriter.lowered(op.arg)], None, op.msg.data)
+
+
+@RULES.on(gpu.AllocOp, memref.AllocOp, memref.AllocaOp, memref.ReallocOp)
+def check_size(op: Operation, rewriter: ConversionRewriter, externals: Externals) -> Replacement:
+    """It declines, so that the usual rule follows."""
+    type = memref.ranked_type(op.results[0])
+    shape = memref.static_shape(type)
+    if prod(size or _LARGE_COUNT for size in shape) >= _LARGE_COUNT:
+        indices = [each for each in op.operands if isinstance(each.type, IndexType)]
+        sizes = rewriter.lowered_all(indices[: shape.count(None)])
+        arguments = [size_in_bytes(rewriter, type.element_type), *sizes]
+        rewriter.insert(externals.call(op, library.CHECK_SIZE, arguments, None, tuple(shape)))
+    return None
+
+
+@RULES.on(gpu.MemcpyOp)
+def lower_memcpy(
+    op: gpu.MemcpyOp, rewriter: ConversionRewriter, externals: Externals
+) -> Replacement:
+    _copy(op, op.dst, op.src, rewriter, externals)
+    return _token(op)
+
+
+@RULES.on(memref.CopyOp)
+def lower_copy(
+    op: memref.CopyOp, rewriter: ConversionRewriter, externals: Externals
+) -> Replacement:
+    """Static shapes are known to agree, and such a copy is quicker as native code."""
+    types = [memref.as_ranked(each.type) for each in op.operands]
+    if None in types or not any(None in memref.static_shape(each) for each in types if each):
+        return None
+    source, destination = op.operands
+    _copy(op, destination, source, rewriter, externals)
+    return ()
+
+
+def _copy(
+    op: Operation,
+    destination: SSAValue,
+    source: SSAValue,
+    rewriter: ConversionRewriter,
+    externals: Externals,
+) -> None:
+    size = size_in_bytes(rewriter, memref.ranked_type(source).element_type)
+    fields = [*unpack_argument(rewriter, destination), *unpack_argument(rewriter, source)]
+    rewriter.insert(externals.call(op, library.COPY, [size, *fields], None, op.name))
+
+
+@RULES.on(gpu.MemsetOp)
+def lower_memset(
+    op: gpu.MemsetOp, rewriter: ConversionRewriter, externals: Externals
+) -> Replacement:
+    value, size = rewriter.lowered(op.value), size_in_bytes(rewriter, op.value.type)
+    bits = describe_scalar(value.type, rewriter.types).bits
+    arguments = [size, value, *unpack_argument(rewriter, op.dst)]
+    rewriter.insert(externals.call(op, library.FILL, arguments, None, bits))
+    return _token(op)
+
+
+def _token(op: gpu.AsyncOp) -> Replacement:
+    return () if op.asyncToken is None else llvm.ZeroOp(POINTER)
+
+
+@RULES.on(math.AcoshOp, math.AsinhOp, math.AtanhOp, math.CbrtOp, math.ErfOp, math.ErfcOp)
+@RULES.on(math.ExpM1Op, math.Log1pOp)
+def lower_to_c_library(op: Operation, rewriter: ConversionRewriter, _: Externals) -> Replacement:
+    """LLVM has no intrinsic for these, and formulas for the last two are inexact near zero."""
+    if (type := float_type(op)) is None:
+        return None
+    name = op.name.removeprefix("math.")
+    return lower_to_call(op, rewriter, *((name, f64) if type == f64 else (f"{name}f", f32)))
