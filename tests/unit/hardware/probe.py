@@ -75,7 +75,8 @@ def encode(numbers, type):
     """The bits of floats, cut short for bf16."""
     if element_of(type) == "bf16":
         return (encode(numbers, "f32") >> 16).astype(np.uint16)
-    return np.asarray(numbers).astype(f"f{bits_of(type) // 8}").view(unsigned(type))
+    with np.errstate(invalid="ignore"):
+        return np.asarray(numbers).astype(f"f{bits_of(type) // 8}").view(unsigned(type))
 
 
 def decode(bits, type):
