@@ -53,8 +53,8 @@ class Compilation:
         self.pipeline = pipeline or default_pipeline(chip, self.options)
         with self.quoted_in_errors():
             _wrap_bare_kernels(module)
-            shared = [stage for stage in self.pipeline.stages if stage.name in SHARED_STAGES]
-            is_mixed = any(tuple(_for_any_arguments(own)) != own for _, own in shared)
+            shared = list(self._part(is_shared=True))
+            is_mixed = list(_for_any_arguments(shared)) != shared
             self._given = module.clone() if is_mixed or _public_kernels(module) else None
             """The input, if not all code can start from `outlined`."""
             self.outlined = self._run(module, *SHARED_STAGES)
@@ -68,19 +68,22 @@ class Compilation:
             yield
 
     @cached_property
-    def lowered(self) -> ModuleOp:
-        """
-        With host code as the pipeline left it. Kernels may rely on what that passes, apart from
-        the public ones of the input, which anyone may launch.
-        """
+    def outlined_to_emit(self) -> ModuleOp:
+        """Like `outlined`, but anyone may launch the public kernels of the input."""
+        if self._given is None:
+            return self.outlined
+        module = self._given.clone()
+        for kernel in _public_kernels(module):
+            kernel.attributes[EXPORTED] = UnitAttr()
         with self.quoted_in_errors():
-            if self._given is None:
-                rest = (stage for stage in self.pipeline.stages if stage.name not in SHARED_STAGES)
-                return Pipeline(tuple(rest)).apply(self.outlined.clone())
-            module = self._given.clone()
-            for kernel in _public_kernels(module):
-                kernel.attributes[EXPORTED] = UnitAttr()
-            return self.pipeline.apply(module)
+            return self._part(is_shared=True).apply(module)
+
+    @cached_property
+    def lowered(self) -> ModuleOp:
+        """With host code as the pipeline left it. It may rely on what that passes to kernels."""
+        module = self.outlined_to_emit.clone()
+        with self.quoted_in_errors():
+            return self._part(is_shared=False).apply(module)
 
     @cached_property
     def code(self) -> DeviceCode:
@@ -126,6 +129,10 @@ class Compilation:
             if facts is None or not is_wanted or self._specializer.has_state:
                 return self._general_code
             return self._compile_alone(self._specializer.specialize(kernel, facts))
+
+    def _part(self, *, is_shared: bool) -> Pipeline:
+        stages = self.pipeline.stages
+        return Pipeline(tuple(each for each in stages if (each.name in SHARED_STAGES) == is_shared))
 
     def _later_stages(self) -> list[str]:
         earlier = (*SHARED_STAGES, SITE_STAGE)

@@ -55,7 +55,7 @@ def _optimize(chip: Chip, options: Options, index_bitwidth: int) -> Iterator[Mod
     yield _pass("gpu-expand-all-reduce", subgroup_size=chip.subgroup_size)
     if options.fastmath:
         yield _pass("gpu-set-fastmath")
-    yield _pass("arith-round-bf16-once", has_fma=chip.vendor == NVIDIA and chip.sm >= 80)
+    yield _pass("arith-round-exactly", has_fma=chip.vendor == NVIDIA and chip.sm >= 80)
     if options.optimize:
         yield _pass("gpu-annotate-buffers")
         for name in ("gpu-fold-launch-bounds", "gpu-hint-unrolling", "gpu-narrow-integers"):

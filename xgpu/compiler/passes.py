@@ -9,7 +9,7 @@ from xgpu.errors import Error, did_you_mean
 
 _MODULES = {
     "arith-expand": "transforms.expand_arith",
-    "arith-round-bf16-once": "transforms.round_once",
+    "arith-round-exactly": "transforms.round_exactly",
     "canonicalize": "transforms.canonicalize",
     "convert-affine-for-to-gpu": "transforms.affine_for_to_gpu",
     "convert-amdgpu-to-rocdl": "transforms.amdgpu_to_rocdl",

@@ -8,6 +8,7 @@ from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Operation
 
 from xgpu.analysis.bounds import Size
+from xgpu.analysis.launch_bounds import function_bounds
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.backend import toolchain
 from xgpu.backend.resources import KernelResources, amd_kernel_metadata, static_workgroup_bytes
@@ -53,8 +54,9 @@ def report_kernels(compilation: Compilation) -> list[KernelReport]:
 class _Assembled:
     def __init__(self, compilation: Compilation) -> None:
         self.compilation, self.chip, self.code = compilation, compilation.chip, compilation.code
-        self.sites = launch_sites(compilation.outlined)
-        self.outlined = next(op for op in compilation.outlined.ops if isinstance(op, gpu.ModuleOp))
+        module = compilation.outlined_to_emit
+        self.sites = launch_sites(module)
+        self.outlined = next(op for op in module.ops if isinstance(op, gpu.ModuleOp))
         assembly = self.code.assembly
         self.is_nvidia = self.chip.vendor == NVIDIA
         self.headers: dict[str, str] = dict(_PTX_HEADER.findall(assembly))
@@ -70,7 +72,7 @@ class _Assembled:
         launches = self.sites.get(kernel, ())
         dynamic_bytes = _dynamic_bytes(launches)
         used = None if self.lacks_ptxas else self.code.resources[name]
-        threads = self.compilation.kernels[name].bounds.threads
+        threads = function_bounds(kernel, self.chip.vendor).threads
         resident = used and self._occupancy(name, used, threads, dynamic_bytes or 0)
         return KernelReport(
             kernel=name,

@@ -25,7 +25,7 @@ from xgpu.transforms.gpu_to_llvm import Settings, host_rules
 from xgpu.transforms.gpu_to_llvm.calls import POINTER
 from xgpu.transforms.lower_affine import LowerAffinePass
 from xgpu.transforms.reconcile_casts import reconcile_casts
-from xgpu.transforms.round_once import RoundOncePass
+from xgpu.transforms.round_exactly import RoundExactlyPass
 from xgpu.transforms.scf_to_cf import ConvertSCFToCFPass
 from xgpu.transforms.to_llvm.math import EXPANSIONS
 from xgpu.transforms.to_llvm.vector import simplify_vectors
@@ -136,7 +136,7 @@ def _lower(module: ModuleOp, types: TypeConverter, externals: Externals) -> None
         ExpandStridedMetadataPass,
         LowerAffinePass,
         ConvertComplexToStandardPass,
-        RoundOncePass,
+        RoundExactlyPass,
         ConvertSCFToCFPass,
     ):
         kind().run(module)

@@ -17,15 +17,26 @@ from xgpu.backend import toolchain
 COUNT = 1024
 
 
-def rounded(exact, type):
-    """To nearest, with ties to even."""
+MODES = {
+    "to_nearest_even": round,
+    "to_nearest_away": lambda x: int(x + (Fraction(1, 2) if x > 0 else Fraction(-1, 2))),
+    "downward": math.floor,
+    "upward": math.ceil,
+    "toward_zero": int,
+}
+
+
+def rounded(exact, type, mode="to_nearest_even"):
     exponent_bits, fraction_bits = FLOATS[type]
     bias, size = 2 ** (exponent_bits - 1) - 1, abs(exact)
     power = size.numerator.bit_length() - size.denominator.bit_length()
     power -= size < Fraction(2) ** power
     step = Fraction(2) ** (max(power, 1 - bias) - fraction_bits)
-    nearest = round(size / step) * step
-    return (math.inf if nearest >= 2 ** (bias + 1) else float(nearest)) * (-1 if exact < 0 else 1)
+    nearest = MODES[mode](exact / step) * step
+    if abs(nearest) < 2 ** (bias + 1):
+        return float(nearest)
+    sign, largest = -1 if exact < 0 else 1, 2.0**bias * (2 - 2.0**-fraction_bits)
+    return sign * (math.inf if MODES[mode](Fraction(3 * sign, 4)) else largest)
 
 
 def root(x):
@@ -41,13 +52,14 @@ OPS = {
     "arith.mulf %x, %y": operator.mul,
     "arith.divf %x, %y": operator.truediv,
     "arith.remf %x, %y": lambda x, y: x - y * int(x / y),
+    "llvm.frem %x, %y": lambda x, y: x - y * int(x / y),
     "math.fma %x, %y, %z": lambda x, y, z: x * y + z,
     "math.sqrt %x": root,
     "math.ceil %x": math.ceil,
     "math.floor %x": math.floor,
     "math.trunc %x": int,
     "math.roundeven %x": round,
-    "math.round %x": lambda x: int(x + (Fraction(1, 2) if x > 0 else Fraction(-1, 2))),
+    "math.round %x": MODES["to_nearest_away"],
 }
 
 
@@ -98,6 +110,8 @@ def check(type, chip, device):
     )
     assert not list(mistakes(type, given, results))
     check_conversions(type, chip, device)
+    if type != "f64":
+        check_rounding_modes(type, chip, device)
 
 
 def near_ties(type, bits):
@@ -114,17 +128,26 @@ def check_conversions(type, chip, device):
     for bits, (op, kind) in product((32, 64), (("sitofp", "int"), ("uitofp", "uint"))):
         sources.append((op, f"i{bits}", np.array(near_ties(type, bits)).astype(f"{kind}{bits}")))
     for op, source, given in sources:
-        text = f"""gpu.module @m {{ gpu.func @k(%in: memref<?x{source}>, %out: memref<?x{type}>)
-          kernel {{ %i = gpu.block_id x %x = memref.load %in[%i] : memref<?x{source}>
-          %r = arith.{op} %x : {source} to {type}
-          memref.store %r, %out[%i] : memref<?x{type}> gpu.return }} }}"""
-        results, kernel = (
-            np.zeros(len(given), unsigned(type)),
-            xgpu.compile(text, chip).kernels["k"],
-        )
-        kernel.launch(len(given), 1, given, as_passed(results, type), device=device)
         expected = [rounded(Fraction(each), type) for each in given.tolist()]
-        assert decode(results, type).tolist() == expected, f"{op} of {source}"
+        assert converted(f"{op} %x", given, source, type, chip, device) == expected, (op, source)
+
+
+def check_rounding_modes(type, chip, device):
+    ties = np.array(near_ties(type, 40), float)
+    given = np.concatenate([ties * 2.0**power for power in (-160, -45, -20, 100)] + [[0, 1, 1e300]])
+    for mode in MODES:
+        expected = [rounded(Fraction(each), type, mode) for each in given.tolist()]
+        assert converted(f"truncf %x {mode}", given, "f64", type, chip, device) == expected, mode
+
+
+def converted(op, given, source, type, chip, device):
+    text = f"""gpu.module @m {{ gpu.func @k(%in: memref<?x{source}>, %out: memref<?x{type}>)
+      kernel {{ %i = gpu.block_id x %x = memref.load %in[%i] : memref<?x{source}>
+      %r = arith.{op} : {source} to {type}
+      memref.store %r, %out[%i] : memref<?x{type}> gpu.return }} }}"""
+    results, kernel = np.zeros(len(given), unsigned(type)), xgpu.compile(text, chip).kernels["k"]
+    kernel.launch(len(given), 1, given, as_passed(results, type), device=device)
+    return decode(results, type).tolist()
 
 
 @pytest.mark.parametrize("target", ["sm_75", "sm_90", "gfx942"])
@@ -155,3 +178,10 @@ def test_only_fastmath_approximates(op, type):
     if type == "f32" and toolchain.LIBDEVICE.find():
         assert re.search(r"\t\w+\.(approx|full)", assembly("sm_90", fastmath=True))
         assert not re.search(refined, assembly("gfx942", fastmath=True))
+
+
+def test_llvms_remainder_comes_from_the_library_on_nvidia():
+    text = """gpu.module @m { gpu.func @k(%x: vector<2xf32>, %out: !llvm.ptr) kernel {
+      %r = llvm.frem %x, %x : vector<2xf32>
+      llvm.store %r, %out : vector<2xf32>, !llvm.ptr gpu.return } }"""
+    assert xgpu.compile(text, "sm_90").llvm_ir.count("call float @__nv_fmodf") == 2

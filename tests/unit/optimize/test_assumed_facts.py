@@ -182,6 +182,13 @@ def test_emitted_code_for_a_public_kernel_assumes_only_what_the_driver_enforces(
     assert len(re.findall(r"@k\((.*)\)", own)[0].split(",")) == 2
 
 
+def test_a_report_lists_only_what_the_emitted_code_assumes():
+    for private in (False, True):
+        assert (
+            "grid" in str(xgpu.report(module(sites=[site()], private=private), "gfx942"))
+        ) == private
+
+
 def test_a_pipeline_that_emits_the_host_code_keeps_all_it_knows():
     lowered = xgpu.Pipeline.of("gpu-lower-to-nvvm-pipeline").run(module(sites=[site()]))
     assert xgpu.to_text(lowered).count(".param .") == 2

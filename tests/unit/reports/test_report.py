@@ -20,7 +20,7 @@ gpu.module @m {
     memref.store %i, %out[%i] : memref<1xindex>
     gpu.return
   }
-  gpu.func @launched() kernel { gpu.return }
+  gpu.func @launched() kernel attributes {sym_visibility = "private"} { gpu.return }
 }
 func.func @main(%unknown: i32) {
   %one = arith.constant 1 : index

@@ -25,6 +25,7 @@ RULES = RuleSet[[]]()
 _FUNCTIONS: dict[type[Operation], str] = SHARED_FUNCTIONS | {
     arith.MaxnumfOp: "fmax",
     arith.MinnumfOp: "fmin",
+    llvm.FRemOp: "fmod",  # NVPTX's own is a division and a product, which are inexact
     math.AbsFOp: "fabs",
     math.CopySignOp: "copysign",
     math.FmaOp: "fma",

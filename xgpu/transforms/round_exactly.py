@@ -1,9 +1,9 @@
-"""Expands the ops on bf16 that LLVM would round twice, first to f32."""
+"""Expands the ops that LLVM would round twice, or in the wrong direction."""
 
 from dataclasses import dataclass
 from typing import ClassVar, cast
 
-from xdsl.dialects.builtin import IntegerType, bf16, f32, i32
+from xdsl.dialects.builtin import AnyFloat, IntegerType, bf16, f16, f32, f64, i32
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from xgpu.dialects import gpu
@@ -17,20 +17,24 @@ _F32_DIGITS = 24
 
 
 @dataclass(frozen=True)
-class RoundOncePass(Pass):
+class RoundExactlyPass(Pass):
     """
-    Makes `math.fma` on bf16, and conversions of integers to bf16, correctly rounded. Each gets an
-    intermediate result whose last bit tells that it is inexact. An `afn` flag leaves an op alone.
+    Makes `math.fma` on bf16, and conversions of integers to bf16, round once and not by way of f32.
+    Makes `arith.truncf` follow its rounding mode, which LLVM takes as a mere promise about the
+    chip's mode. An `afn` flag leaves a `math.fma` alone.
     """
 
-    name: ClassVar[str] = "arith-round-bf16-once"
+    name: ClassVar[str] = "arith-round-exactly"
 
     has_fma: bool = False
     """The chip has an instruction for `math.fma`, as NVIDIA's have from sm_80."""
 
     def run(self, root: Operation) -> None:
-        kinds = (math.FmaOp, arith.SIToFPOp, arith.UIToFPOp)
+        kinds = (math.FmaOp, arith.SIToFPOp, arith.UIToFPOp, arith.TruncFOp)
         for op in [op for op in root.walk() if type(op) in kinds]:
+            if isinstance(op, arith.TruncFOp):
+                _follow_rounding_mode(op)
+                continue
             if element_of(type_ := op.results[0].type) != bf16 or self._is_left_alone(op):
                 continue
             emit = Emitter.before(op)
@@ -46,6 +50,42 @@ class RoundOncePass(Pass):
 
 def _cast(emit: Emitter, kind: type[Operation], value: SSAValue, element: Attribute) -> SSAValue:
     return emit(kind.create(operands=[value], result_types=[with_element(value.type, element)]))
+
+
+def _follow_rounding_mode(op: arith.TruncFOp) -> None:
+    """Round to nearest, and then step to the neighbour if the mode asks for it."""
+    element = element_of(op.result.type)
+    if op.roundingmode is None or element not in (f16, bf16, f32, f64):
+        return
+    emit, exact, mode = Emitter.before(op), op.input, arith.RoundingMode.of(op.roundingmode)
+    word = IntegerType(cast(AnyFloat, element).bitwidth)
+    bits = _cast(emit, arith.BitcastOp, emit(arith.TruncFOp(exact, op.result.type)), word)
+    size = emit(math.AbsFOp(exact))
+
+    def size_of(bits: SSAValue) -> SSAValue:
+        narrow = _cast(emit, arith.BitcastOp, bits, element)
+        return emit(math.AbsFOp(emit(arith.ExtFOp(narrow, exact.type))))
+
+    def step_if(predicate: str) -> SSAValue:
+        return _cast(emit, arith.ExtUIOp, emit(arith.CmpfOp(size_of(bits), size, predicate)), word)
+
+    def inward() -> SSAValue:
+        return emit(arith.SubiOp(bits, step_if("ogt")))
+
+    def outward() -> SSAValue:
+        return emit(arith.AddiOp(bits, step_if("olt")))
+
+    if mode is arith.RoundingMode.TOWARD_ZERO:
+        bits = inward()
+    elif mode is arith.RoundingMode.TO_NEAREST_AWAY:
+        beyond = outward()
+        gaps = emit(arith.SubfOp(size, size_of(bits))), emit(arith.SubfOp(size_of(beyond), size))
+        bits = emit(arith.SelectOp(emit(arith.CmpfOp(*gaps, "oeq")), beyond, bits))
+    elif mode is not arith.RoundingMode.TO_NEAREST_EVEN:
+        predicate = "ogt" if mode is arith.RoundingMode.UPWARD else "olt"
+        grows = emit(arith.CmpfOp(exact, emit(constant_of(exact.type, 0)), predicate))
+        bits = emit(arith.SelectOp(grows, outward(), inward()))
+    replace_op(op, [_cast(emit, arith.BitcastOp, bits, element)])
 
 
 def _fused(op: math.FmaOp, emit: Emitter) -> SSAValue:
