@@ -230,8 +230,11 @@ def integer_atomics(p, space, type):
 
 @probe(*product(("global", "shared"), FLOATS), block=(512,))
 def float_atomics(p, space, type):
-    old, value = floats(p, type, 2)
+    any_floats = floats(p, type, 2)
+    # LLVM lets an atomic sum flush subnormals, and `fmax` take either zero.
+    ordinary = [between(p, type, -4, 4) for _ in range(2)]
     for kind in ("fadd", "fsub", "fmax", "fmin", "fmaximum", "fminimum", "xchg"):
+        old, value = ordinary if kind in ("fadd", "fmax", "fmin") else any_floats
         _, own = cell(p, space, old)
         p.show(f"{kind} returns", update(p, kind, own, value))
         p.op("gpu.barrier")

@@ -180,6 +180,19 @@ def test_only_fastmath_approximates(op, type):
         assert not re.search(refined, assembly("gfx942", fastmath=True))
 
 
+@pytest.mark.parametrize("op", ["maxnumf", "minnumf"])
+def test_the_simulated_library_orders_zeros_and_skips_nan(op):
+    text = f"""gpu.module @m {{ gpu.func @k(%x: memref<4xf64>, %y: memref<4xf64>) kernel {{
+      %i = gpu.thread_id x
+      %a = memref.load %x[%i] : memref<4xf64> %b = memref.load %y[%i] : memref<4xf64>
+      %r = arith.{op} %a, %b : f64 memref.store %r, %x[%i] : memref<4xf64> gpu.return }} }}"""
+    signalling = np.uint64(0x7FF0_0000_0000_0001).view(float)
+    x, y = np.array([0.0, -0.0, signalling, 2]), np.array([-0.0, 0.0, 2, signalling])
+    xgpu.compile(text, "sm_90").kernels["k"].launch(1, 4, x, y, device="sim")
+    zero = 0.0 if op == "maxnumf" else -0.0
+    assert x.tobytes() == np.array([zero, zero, 2, 2]).tobytes()
+
+
 def test_llvms_remainder_comes_from_the_library_on_nvidia():
     text = """gpu.module @m { gpu.func @k(%x: vector<2xf32>, %out: !llvm.ptr) kernel {
       %r = llvm.frem %x, %x : vector<2xf32>

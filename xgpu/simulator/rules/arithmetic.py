@@ -30,7 +30,7 @@ from xgpu.simulator.emit import (
 from .base import Call, expect, rule
 
 _IN_LIBM = (
-    "a?(?:cos|sin|tan)h?|atan2|cbrt|ceil|copysign|erfc?|exp2?|expm1|fabs|fdim|floor|fmax|fmin|fmod|"
+    "a?(?:cos|sin|tan)h?|atan2|cbrt|ceil|copysign|erfc?|exp2?|expm1|fabs|fdim|floor|fmod|"
     "hypot|[lt]gamma|log(?:2|10|1p|b)?|nearbyint|pow|remainder|rint|round|sqrt|trunc|[jy][01]"
 )
 
@@ -58,7 +58,7 @@ _UNARY: dict[str, Callable[[Float], Float]] = {
     "sinpi": _sin_pi,
     "cospi": _cos_pi,
     "normcdf": lambda x: _libm("erfc", x * -math.sqrt(0.5)) * 0.5,
-    "saturate": lambda x: _libm("fmin", _libm("fmax", x, F64(0)), F64(1)),
+    "saturate": lambda x: intrinsic("minimum", intrinsic("maximumnum", x, F64(0)), F64(1)),
 }
 
 
@@ -88,6 +88,12 @@ def _function(call: Call) -> Value:
     return _evaluate(call, call[1])
 
 
+@rule(_library("fmax|fmin"))
+def _extreme(call: Call) -> Value:
+    """Unlike the host's C library, a GPU orders the zeros and ignores a signalling NaN."""
+    return _rounded(call, intrinsic(f"{call[1][1:]}imumnum", *_doubles(call)))
+
+
 @rule(_library("pow[in]"))
 def _integer_power(call: Call) -> Value:
     return _evaluate(call, "pow")
@@ -95,10 +101,8 @@ def _integer_power(call: Call) -> Value:
 
 def _flushed(call: Call, value: Float) -> Float:
     """An instruction with `.ftz` takes and gives zero for a subnormal f32."""
-    return without_subnormals(value) if ".ftz" in call[0] and value.type == F32 else value
-
-
-def without_subnormals(value: Float) -> Float:
+    if ".ftz" not in call[0] or value.type != F32:
+        return value
     bits = value.as_bits()
     return select(bits & 0x7F80_0000 == 0, bits & 1 << 31, bits).bitcast(F32)
 
