@@ -38,9 +38,8 @@ def main() -> int:
         print(versions(), flush=True)
         for step in (each for each in LIMITS if each in flags.steps):
             seconds = started + LIMITS[step] - time.monotonic()
-            arguments, extra = command(step, seconds, flags, results.resolve())
-            if flags.rehearse:
-                extra |= rehearsal(step, environment)
+            arguments = command(step, seconds, flags)
+            extra = rehearsal(step, environment) if flags.rehearse else {}
             if python(arguments, environment | extra, seconds, results / f"{step}.md"):
                 failed.append(step)
     verdict = f"FAILED: {', '.join(failed)}" if failed else "all passed"
@@ -91,25 +90,22 @@ def unpack(scratch: Path) -> dict[str, str]:
     }
 
 
-def command(
-    step: str, seconds: float, flags: argparse.Namespace, results: Path
-) -> tuple[list[str], dict[str, str]]:
-    """Python's arguments, and further variables of the environment."""
+def command(step: str, seconds: float, flags: argparse.Namespace) -> list[str]:
+    """Python's arguments."""
     if step == "tests":
         jobs = str(min(os.cpu_count() or 1, 8))
         arguments = ["-m", "pytest", "-p", "xdist.plugin", "-p", "no:cacheprovider", "-n", jobs]
-        arguments += ["-q", "--tb=short", "-m", "gpu", "-k", flags.k, "tests/unit/hardware"]
-        return arguments, {"XGPU_RECORD": str(results / "digests.txt")}
+        return [*arguments, "-q", "--tb=short", "-m", "gpu", "-k", flags.k, "tests/unit/hardware"]
     arguments = ["-m", "benchmarks", step, "--carried", "peers.json", f"--seconds={seconds - 10}"]
     arguments += ["--only", *flags.only] if flags.only else []
-    return [*arguments, "--size", "small" if flags.rehearse else "full"], {}
+    return [*arguments, "--size", "small" if flags.rehearse else "full"]
 
 
 def rehearsal(step: str, environment: dict[str, str]) -> dict[str, str]:
     """Launches are timed on the idle driver, which the benchmark picks where it sees no GPU."""
     mock = [] if step == "launch" else [str(HERE / "tests/unit/rehearsal")]
     path = os.pathsep.join([*mock, environment["PYTHONPATH"]])
-    return {"PYTHONPATH": path, "CUDA_VISIBLE_DEVICES": "", "XGPU_RECORD": ""}
+    return {"PYTHONPATH": path, "CUDA_VISIBLE_DEVICES": ""}
 
 
 def python(

@@ -1,7 +1,7 @@
 """Builds a kernel in which each thread computes labelled values from inputs of its own."""
 
 import re
-from hashlib import sha256, shake_128
+from hashlib import shake_128
 from math import prod
 from typing import NamedTuple
 
@@ -232,11 +232,6 @@ class Probe:
                     f"{label}: {len(places)} differ; [{first}] is {ours[first]:#x} "
                     f"on the simulator and {theirs[first]:#x} on the GPU"
                 )
-
-    def digest(self, results):
-        """Of the outputs that must agree in every bit."""
-        exact = (results[label] for label, each in self.outputs.items() if not each.tolerance)
-        return sha256(b"".join(each.tobytes() for each in exact)).hexdigest()[:16]
 
 
 def _aligned(size):

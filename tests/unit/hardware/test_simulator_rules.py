@@ -1,7 +1,5 @@
 """The simulator against NVIDIA's hardware, bit for bit."""
 
-import os
-
 import pytest
 from hardware.probes import PROBES, run_on_gpu
 
@@ -12,7 +10,4 @@ def test_the_simulator_agrees_with_this_gpu(name, chip, apart):
     if int(chip.removeprefix("sm_")) < probe.sm:
         pytest.skip(f"needs sm_{probe.sm}")
     measured = apart(run_on_gpu, name, chip)
-    if record := os.environ.get("XGPU_RECORD"):
-        with open(record, "a") as file:
-            file.write(f"{name} {probe.digest(measured)}\n")
     assert not "\n".join(probe.differences(probe.run(chip, "sim"), measured))
