@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -53,7 +54,9 @@ def test_a_notebook_runs(name, tmp_path, monkeypatch):
 def test_marimo_displays_the_views(tmp_path):
     pytest.importorskip("marimo")
     page = tmp_path / "page.html"
-    export = ["marimo", "export", "html", FOLDER / "marimo_tour.py", "-o", page]
+    # marimo saves its outputs beside the notebook.
+    notebook = shutil.copy(FOLDER / "marimo_tour.py", tmp_path)
+    export = ["marimo", "export", "html", notebook, "-o", page]
     subprocess.run([sys.executable, "-m", *export], check=True, cwd=tmp_path)
     html = page.read_text(encoding="utf-8")
     assert html.count("tex2jax_ignore") >= 4
