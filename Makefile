@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 LLVM_BIN ?= /usr/lib/llvm-22/bin
 JOBS ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() or 1, 8))')
 
-.PHONY: demo test test-mlir lint bench bundle reference
+.PHONY: demo test test-mlir same-ir lint bench bundle reference
 
 demo: $(VENV)/has-base
 	$(BIN)/python examples/demo.py
@@ -16,6 +16,11 @@ test: $(VENV)/has-test
 # The same FileCheck cases, through MLIR 22's own tools.
 test-mlir: $(VENV)/has-test
 	LLVM_BIN=$(LLVM_BIN) $(BIN)/lit -j $(JOBS) -sv --no-progress-bar -Doracle=mlir tests/filecheck
+
+# Whether the working tree, or the commit NEW, makes the same LLVM IR as the commit OLD.
+OLD ?= HEAD
+same-ir: $(VENV)/has-base
+	$(BIN)/python tests/replay $(OLD) $(NEW)
 
 bench: $(VENV)/has-bench
 	LLVM_BIN=$(LLVM_BIN) $(BIN)/python -m benchmarks $(BENCH)
