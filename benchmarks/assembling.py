@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.programs import Gap, find_program, run_program
 from xgpu.backend import toolchain
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 
 @cache

@@ -17,8 +17,8 @@ from benchmarks.peers import MLIR, MLIR_BEST, NVCC
 from benchmarks.programs import Gap
 from benchmarks.tables import cell_text, mean, print_table, ratio
 from benchmarks.trial import AGAIN, COPY, Failure, Label, Times
-from xgpu.backend.worker import Worker
-from xgpu.errors import Error
+from xgpu.support.errors import Error
+from xgpu.support.worker import Worker
 
 _COMPILERS = (MLIR, MLIR_BEST, NVCC, AHEAD_OF_TIME, SPECIALISED)
 

@@ -12,7 +12,7 @@ from benchmarks.programs import Gap, find_program
 from benchmarks.tables import print_table
 from xgpu.backend import toolchain
 from xgpu.backend.resources import from_amd_assembly, from_ptxas_log
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import AMD, find_chip
 
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from xgpu.errors import CompileWarning, Error
+from xgpu.support.errors import CompileWarning, Error
 from xgpu.version import __version__
 
 if TYPE_CHECKING:

@@ -15,8 +15,8 @@ from xgpu.compiler.inputs import Input, read_input, read_source
 from xgpu.compiler.options import Options
 from xgpu.compiler.pipeline import Pipeline
 from xgpu.dialects import make_context
-from xgpu.errors import Error, did_you_mean
 from xgpu.runtime.program import Program
+from xgpu.support.errors import Error, did_you_mean
 from xgpu.syntax import parser
 from xgpu.targets import find_chip
 

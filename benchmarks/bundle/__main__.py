@@ -12,7 +12,7 @@ from benchmarks.kernels.workloads import WORKLOADS
 from benchmarks.launches import Case
 from benchmarks.peers import save_peers
 from xgpu.backend import toolchain
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import CHIPS, NVIDIA, find_chip
 from xgpu.tools.console import run_command
 

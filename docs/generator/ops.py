@@ -7,7 +7,7 @@ from xdsl import traits
 from xdsl.irdl import IRDLOperation, OptionalDef, VariadicDef
 
 from xgpu.dialects import DIALECTS, nvvm, rocdl
-from xgpu.dialects.utils import Convergent
+from xgpu.ir import Convergent
 
 from .markdown import codes, contents, page, summary, table
 

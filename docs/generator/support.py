@@ -12,7 +12,7 @@ from xdsl.ir import Operation
 from xgpu.backend import toolchain
 from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.dialects import gpu
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from . import DIALECT_NAMES
 from .cases import FILECHECK, unit_of, valid_modules

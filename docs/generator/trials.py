@@ -14,9 +14,9 @@ from xgpu.compiler.device_code import DeviceCode
 from xgpu.compiler.options import Options
 from xgpu.compiler.pipeline import Pipeline
 from xgpu.dialects import llvm, make_context
-from xgpu.errors import Error
 from xgpu.runtime.host_compiler import compile_host
 from xgpu.simulator.build import build_image
+from xgpu.support.errors import Error
 from xgpu.syntax.parser import parse
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source

@@ -12,7 +12,8 @@ from docs.generator import DIALECT_NAMES
 from docs.generator.cases import FILECHECK, valid_modules
 from docs.generator.ops import ops_of
 from xgpu.backend.llvm_ir import to_llvm_ir
-from xgpu.dialects.utils import Convergent, IntrinsicOp
+from xgpu.dialects.utils import IntrinsicOp
+from xgpu.ir import Convergent
 
 OPS = [op for dialect in DIALECT_NAMES for op in ops_of(dialect)]
 

@@ -10,30 +10,30 @@ from xdsl.dialects.builtin import Builtin
 from xdsl.parser import Parser
 
 import xgpu
-from xgpu import xdsl_internals
 from xgpu.dialects import DIALECTS, gpu
+from xgpu.xdsl_ext import internals
 
 
 def test_peek_and_rewind():
     parser = Parser(Context(), "one two")
     start = parser.pos
-    assert xdsl_internals.peek(parser).text == parser.parse_identifier() == "one"
-    assert xdsl_internals.peek(parser).text == "two"
-    xdsl_internals.rewind(parser, start)
+    assert internals.peek(parser).text == parser.parse_identifier() == "one"
+    assert internals.peek(parser).text == "two"
+    internals.rewind(parser, start)
     assert parser.parse_identifier() == "one"
 
 
 def test_parse_resource_handle_declares_the_blob():
-    name = xdsl_internals.parse_resource_handle(Parser(Context(), "declared_here"))
+    name = internals.parse_resource_handle(Parser(Context(), "declared_here"))
     assert Builtin.get_interface(OpAsmDialectInterface).lookup(name) == ""
 
 
 def test_swap_dialects_replaces_one_that_is_loaded():
     context = Context()
     context.load_dialect(stock_gpu.GPU)
-    assert not xdsl_internals.has_dialects(context, DIALECTS)
-    xdsl_internals.swap_dialects(context, DIALECTS)
-    assert xdsl_internals.has_dialects(context, DIALECTS)
+    assert not internals.has_dialects(context, DIALECTS)
+    internals.swap_dialects(context, DIALECTS)
+    assert internals.has_dialects(context, DIALECTS)
     assert context.get_op("gpu.thread_id") is gpu.ThreadIdOp
     assert context.get_attr("gpu.dim") is gpu.DimensionAttr
 
@@ -42,4 +42,4 @@ def test_no_other_user_of_xdsl_silences_the_check_for_private_access():
     sources = {path: path.read_text() for path in Path(xgpu.__file__).parent.rglob("*.py")}
     using_xdsl = [path for path, text in sources.items() if re.search(r"from xdsl\b", text)]
     silencing = [path.name for path in using_xdsl if "reportPrivateUsage" in sources[path]]
-    assert silencing == ["xdsl_internals.py"]
+    assert silencing == ["internals.py"]

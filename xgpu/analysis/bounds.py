@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from math import prod
 from typing import NamedTuple, TypeAlias
 
-from xgpu.errors import Error, Location, Note
+from xgpu.support.errors import Error, Location, Note
 from xgpu.targets import AMD, NVIDIA, Vendor
 
 AXES = "xyz"

@@ -10,7 +10,8 @@ from xdsl.traits import IsTerminator, NoMemoryEffect
 from xgpu.dialects import llvm
 from xgpu.dialects.core import memref
 from xgpu.dialects.core.elementwise import element_of
-from xgpu.dialects.utils import Convergent, symbol_name
+from xgpu.dialects.utils import symbol_name
+from xgpu.ir import Convergent
 
 from .functions import defined_functions
 from .references import CALLS, reachable, references

@@ -1,6 +1,6 @@
 """The limits on a launch that differ between the chips of one vendor."""
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import Chip
 
 from .bounds import AXES, LaunchBounds, Limit

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from math import gcd
 from typing import NamedTuple, TypeAlias
 
-from xgpu.integers import ceil_divide
+from xgpu.support.integers import ceil_divide
 
 _Domains: TypeAlias = dict[Hashable, tuple[int, int]]
 

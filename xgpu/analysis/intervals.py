@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
-from xgpu.integers import ceil_divide, truncating_divide
+from xgpu.support.integers import ceil_divide, truncating_divide
 
 
 class Interval(NamedTuple):

@@ -11,8 +11,8 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu
 from xgpu.dialects.utils.constants import constant_integer
-from xgpu.errors import Error, Location
-from xgpu.integers import ceil_divide
+from xgpu.support.errors import Error, Location
+from xgpu.support.integers import ceil_divide
 from xgpu.targets import AMD, NVIDIA, Vendor
 
 from .bounds import AXES, INFERENCE, LaunchBounds, Limit, Size

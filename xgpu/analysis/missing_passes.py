@@ -2,7 +2,7 @@
 
 from xdsl.ir import Operation
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 _GPU_LOWERING = "convert-gpu-to-nvvm or convert-gpu-to-rocdl"
 

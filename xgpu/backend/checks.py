@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import AMD, Chip
 
 from .resources import static_workgroup_bytes

@@ -9,7 +9,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
-from xgpu.errors import CompileWarning, Error
+from xgpu.support.errors import CompileWarning, Error
+from xgpu.support.worker import Worker, WorkerDied
 from xgpu.targets import AMD, NVIDIA, Chip
 
 from . import checks, toolchain
@@ -18,7 +19,6 @@ from .messages import Machine, Optimized
 from .nvidia_definitions import instruction_functions
 from .resources import KernelResources, from_amd_assembly, from_ptxas_log
 from .toolchain import Tool
-from .worker import Worker, WorkerDied
 
 _SERVICE = "xgpu.backend.llvm_service"
 _LIBRARIES = {"__nv_": toolchain.LIBDEVICE, "__ocml_": toolchain.OCML, "__ockl_": toolchain.OCKL}

@@ -12,7 +12,7 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .messages import Machine, Optimized
 from .toolchain import stamp

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import AMD, NVIDIA, Vendor
 
 _MAX_ERROR_LINES = 12

@@ -7,7 +7,7 @@ from contextlib import suppress
 from hashlib import sha256
 from typing import NamedTuple, Self
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 DIRECTORY_VARIABLE = "XGPU_CACHE_DIR"
 LIMIT_VARIABLE = "XGPU_CACHE_MIB"

@@ -25,7 +25,7 @@ from xgpu.compiler.options import Options
 from xgpu.compiler.pipeline import Pipeline, is_stock
 from xgpu.compiler.pipeline_syntax import Nested
 from xgpu.dialects import gpu
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.syntax.source import Source
 from xgpu.targets import Chip
 from xgpu.transforms.base import Pass

@@ -10,7 +10,7 @@ from xgpu.backend.codegen import CodegenOptions
 from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.compiler.cached_code import CachedCode
 from xgpu.dialects import gpu
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import CHIPS, NVIDIA, Chip, find_chip
 
 if TYPE_CHECKING:

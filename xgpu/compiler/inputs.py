@@ -6,8 +6,8 @@ from typing import TypeAlias
 from xdsl.dialects.builtin import ModuleOp
 
 from xgpu.dialects import make_context
-from xgpu.display import repr_html
-from xgpu.errors import Error
+from xgpu.support.display import repr_html
+from xgpu.support.errors import Error
 from xgpu.syntax.adoption import adopt
 from xgpu.syntax.parser import parse
 from xgpu.syntax.source import Source

@@ -17,7 +17,7 @@ from xgpu.compiler.device_code import DeviceCode
 from xgpu.dialects import llvm
 from xgpu.dialects.core import memref
 from xgpu.dialects.utils import lookup_symbol, symbol_name
-from xgpu.errors import Error, Location
+from xgpu.support.errors import Error, Location
 from xgpu.targets import Chip
 from xgpu.transforms.gpu_common.argument_attributes import KEPT_FIELDS
 

@@ -19,7 +19,7 @@ from xdsl.rewriter import Rewriter
 
 from xgpu.backend.resources import amd_kernel_metadata
 from xgpu.dialects import gpu, llvm
-from xgpu.errors import Error, blaming
+from xgpu.support.errors import Error, blaming
 from xgpu.targets import AMD
 from xgpu.transforms.base import Pass, ops_within
 

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from xdsl.passes import ModulePass
 
-from xgpu.errors import Error, did_you_mean
+from xgpu.support.errors import Error, did_you_mean
 
 _MODULES = {
     "arith-expand": "transforms.expand_arith",

@@ -18,8 +18,8 @@ from xgpu.compiler.inputs import Input, own_copy, read_input
 from xgpu.compiler.pipeline_syntax import apply_pass, parse_pipeline
 from xgpu.compiler.trace import Step, Trace
 from xgpu.dialects import make_context
-from xgpu.display import repr_html
-from xgpu.errors import Error, Note, did_you_mean
+from xgpu.support.display import repr_html
+from xgpu.support.errors import Error, Note, did_you_mean
 from xgpu.syntax.adoption import adopt
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.verifier import verify

@@ -12,7 +12,7 @@ from xdsl.utils.arg_spec import ArgSpec, ParameterListType, parse_spec
 from xdsl.utils.exceptions import ArgSpecParseError
 
 from xgpu.compiler.passes import find_pass
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.syntax.adoption import adopt
 from xgpu.transforms.base import Pass, child_ops
 

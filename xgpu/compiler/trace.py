@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from xgpu.display import repr_html
-from xgpu.errors import Error, did_you_mean
+from xgpu.support.display import repr_html
+from xgpu.support.errors import Error, did_you_mean
 
 
 @dataclass(frozen=True)

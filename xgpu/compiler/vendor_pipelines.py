@@ -11,7 +11,7 @@ from xdsl.passes import ModulePass
 from xgpu.compiler.default_pipeline import default_pipeline
 from xgpu.compiler.options import Options
 from xgpu.compiler.pipeline_syntax import make_pass
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import AMD, NVIDIA, Vendor, find_chip
 from xgpu.transforms.attach_target import NVVMAttachTargetPass, ROCDLAttachTargetPass
 from xgpu.transforms.base import Pass

@@ -5,7 +5,7 @@ from itertools import count
 from xdsl.dialects.builtin import ModuleOp
 
 from xgpu.compiler.inputs import Input, own_copy, read_input
-from xgpu.errors import Error, Location
+from xgpu.support.errors import Error, Location
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
 

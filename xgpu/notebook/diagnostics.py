@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from xgpu.errors import Error
 from xgpu.notebook.cells import quote_cells
 from xgpu.notebook.highlighting import line, listing
 from xgpu.notebook.html import Html, tag, view
+from xgpu.support.errors import Error
 
 _MARK = re.compile(r"(?:^|(?<=\d: ))(?:error|warning|note|hint):|(?<![^ ])\^$")
 _COLOURS = {

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import get_args
 
-from xgpu.errors import Error
 from xgpu.notebook import highlighting
 from xgpu.notebook.highlighting import Language
 from xgpu.notebook.html import Html, page
+from xgpu.support.errors import Error
 
 
 @dataclass(frozen=True, repr=False)

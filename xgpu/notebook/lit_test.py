@@ -10,11 +10,11 @@ from tempfile import TemporaryDirectory
 
 from xgpu.compiler.inputs import Input
 from xgpu.compiler.pipeline import Passes, Pipeline, is_stock
-from xgpu.errors import Error
 from xgpu.notebook.cells import as_written
 from xgpu.notebook.check_lines import check_lines
 from xgpu.notebook.listings import Listing, code
 from xgpu.notebook.script import MOVE_IT, pipeline_script
+from xgpu.support.errors import Error
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
 from xgpu.tools.console import write_output

@@ -15,7 +15,6 @@ from xdsl.dialects.builtin import ModuleOp
 
 from xgpu import api
 from xgpu.compiler.pipeline import Pipeline
-from xgpu.errors import CompileWarning, Error, did_you_mean
 from xgpu.notebook.cells import remember_cell
 from xgpu.notebook.diagnostics import error_text
 from xgpu.notebook.highlighting import assembly_language
@@ -24,6 +23,7 @@ from xgpu.notebook.source_map import source_view
 from xgpu.notebook.views import module_text
 from xgpu.reports.report import report
 from xgpu.runtime.program import Program
+from xgpu.support.errors import CompileWarning, Error, did_you_mean
 from xgpu.syntax.source import Source
 from xgpu.tools.compile_flags import add_compile_flags, compile_options
 from xgpu.tools.console import ArgumentParser

@@ -19,7 +19,7 @@ from typing import Any, cast
 from xdsl.passes import ModulePass
 
 from xgpu.compiler.pipeline import Pipeline, added_patterns, is_stock
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import RuleSet
 
 MOVE_IT = "let passes and rules use only imports, functions, classes and plain constants"

@@ -8,13 +8,13 @@ from xdsl.passes import ModulePass
 
 from xgpu.compiler.pipeline import Pipeline, added_patterns, is_stock
 from xgpu.compiler.trace import Step, Trace
-from xgpu.errors import Error
 from xgpu.notebook import report_views as report_views
 from xgpu.notebook.diagnostics import error_view, terminal_lines
 from xgpu.notebook.diff import Change, compare, diff_listing
 from xgpu.notebook.highlighting import assembly_language, code
 from xgpu.notebook.html import Html, details, heading, join, mono, muted, page, table, tag, view
 from xgpu.runtime.program import Program
+from xgpu.support.errors import Error
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.verifier import verify
 

@@ -18,8 +18,8 @@ from xgpu.compiler.options import Options
 from xgpu.compiler.pipeline import Pipeline, Stage, is_stock
 from xgpu.dialects import gpu
 from xgpu.dialects.core import arith
-from xgpu.errors import Error, did_you_mean
 from xgpu.runtime.program import Program
+from xgpu.support.errors import Error, did_you_mean
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
 from xgpu.transforms.base import Pass

@@ -18,12 +18,12 @@ from xgpu.compiler.pipeline import Passes, Pipeline
 from xgpu.compiler.pipeline_syntax import Nested
 from xgpu.compiler.trace import Step
 from xgpu.dialects import gpu
-from xgpu.display import repr_html
-from xgpu.errors import Error, Note
 from xgpu.runtime.arguments import check_arguments
 from xgpu.runtime.outcome import Outcome, capture_entry, default_entry, first_difference
 from xgpu.runtime.program import Program, host_function
 from xgpu.runtime.signature import Type
+from xgpu.support.display import repr_html
+from xgpu.support.errors import Error, Note
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
 from xgpu.syntax.verifier import verify

@@ -10,7 +10,7 @@ from xgpu.analysis.bounds import AXES, INFERENCE, Limit
 from xgpu.analysis.launch_bounds import BoundsAnalysis
 from xgpu.dialects import gpu
 from xgpu.dialects.utils import reachable_symbols
-from xgpu.errors import Location
+from xgpu.support.errors import Location
 from xgpu.targets import Chip
 
 

@@ -16,7 +16,7 @@ from xgpu.compiler.compilation import Compilation
 from xgpu.dialects import gpu
 from xgpu.dialects.utils import lookup_symbol
 from xgpu.dialects.utils.constants import constant_integer
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import NVIDIA, Chip
 from xgpu.targets.occupancy import SIMDS, Occupancy, occupancy
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from xgpu.display import repr_html
+from xgpu.support.display import repr_html
 
 _BAR_WIDTH = 30
 

@@ -8,9 +8,9 @@ from typing import Any, cast
 from xgpu.api import compile
 from xgpu.compiler.inputs import Input
 from xgpu.compiler.pipeline import Pipeline
-from xgpu.display import repr_html
-from xgpu.errors import Error
 from xgpu.runtime.program import Program
+from xgpu.support.display import repr_html
+from xgpu.support.errors import Error
 from xgpu.targets.occupancy import Occupancy
 
 from .bounds import bound_lines

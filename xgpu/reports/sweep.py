@@ -12,10 +12,10 @@ from typing import Any, NamedTuple, TypeAlias
 from xgpu import api
 from xgpu.compiler.inputs import Input
 from xgpu.compiler.pipeline import Pipeline
-from xgpu.display import repr_html
-from xgpu.errors import Error
 from xgpu.runtime import cuda
 from xgpu.runtime.program import Program
+from xgpu.support.display import repr_html
+from xgpu.support.errors import Error
 from xgpu.targets import NVIDIA, find_chip
 
 from .axes import Axes, Job

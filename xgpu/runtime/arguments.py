@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xgpu.errors import Error
-from xgpu.integers import signed
+from xgpu.support.errors import Error
+from xgpu.support.integers import signed
 
 from .gpu_arrays import gpu_array, is_on_gpu
 from .signature import Array, Field, MemRef, Scalar, Type, View, contiguous_strides

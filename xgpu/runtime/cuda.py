@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import NVIDIA, Chip
 
 if TYPE_CHECKING:

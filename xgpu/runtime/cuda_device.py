@@ -15,8 +15,8 @@ from itertools import pairwise
 from math import prod
 from typing import TYPE_CHECKING, Any
 
-from xgpu.errors import Error
 from xgpu.simulator.image import DYNAMIC_STACK_BYTES
+from xgpu.support.errors import Error
 
 from .cuda import Gpu
 from .device import Buffers, Device, Parameters, Plan, Rows, Shape

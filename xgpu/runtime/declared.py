@@ -6,7 +6,7 @@ from xdsl.ir import BlockArgument, Operation, SSAValue
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import memref
-from xgpu.errors import Location
+from xgpu.support.errors import Location
 from xgpu.transforms.gpu_common.argument_attributes import ALIGN, DISTINCT, NOALIAS
 from xgpu.transforms.optimize.base import dictionaries_of, entry_of, integer_in
 

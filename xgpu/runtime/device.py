@@ -9,8 +9,8 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 from xgpu.analysis.facts import LaunchFacts
-from xgpu.errors import Location
 from xgpu.simulator.image import Buffer, Dimensions, Image
+from xgpu.support.errors import Location
 
 from .heap import Heap
 from .signature import Scalar, Type

@@ -6,8 +6,8 @@ import sys
 from functools import lru_cache
 from typing import Any
 
-from xgpu.errors import Error
-from xgpu.integers import signed
+from xgpu.support.errors import Error
+from xgpu.support.integers import signed
 
 from .signature import Array, contiguous_strides
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from . import dlpack
 from .signature import Array, contiguous_strides

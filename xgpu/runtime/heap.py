@@ -3,7 +3,7 @@
 import ctypes
 import mmap
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 _NO_ACCESS = 0
 _MAX_GUARDED_BLOCKS = 4096

@@ -12,7 +12,7 @@ from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import func, memref
 from xgpu.dialects.utils import lookup_symbol, referenced_symbols, symbol_name
-from xgpu.errors import Error, blaming
+from xgpu.support.errors import Error, blaming
 from xgpu.syntax.verifier import verify
 from xgpu.transforms.complex_to_standard import ConvertComplexToStandardPass
 from xgpu.transforms.conversion import (

@@ -6,8 +6,8 @@ import ctypes
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from xgpu.errors import Error
 from xgpu.simulator import jit
+from xgpu.support.errors import Error
 
 from .device import HostCode, HostFunction
 from .library import find_function

@@ -10,7 +10,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import lookup_symbol, referenced_symbols
-from xgpu.errors import Location
+from xgpu.support.errors import Location
 from xgpu.transforms.base import ops_within
 from xgpu.transforms.conversion import (
     TypeConverter,

@@ -7,7 +7,7 @@ from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import cf, math, memref
-from xgpu.errors import Location
+from xgpu.support.errors import Location
 from xgpu.transforms.conversion import (
     ConversionRewriter,
     Replacement,

@@ -7,9 +7,9 @@ from math import gcd
 from typing import Any, NamedTuple, TypeVar, cast
 
 from xgpu.analysis.facts import MAX_ALIGNMENT, ArgumentFacts, BufferFacts, LaunchFacts
-from xgpu.errors import Error, Location
-from xgpu.integers import signed
 from xgpu.simulator.image import Buffer
+from xgpu.support.errors import Error, Location
+from xgpu.support.integers import signed
 
 from .device import Device, Parameters, Plan, Shape, Supplier
 from .memory import Memory, read_unranked

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from math import prod
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from xgpu.errors import Error, Location
+from xgpu.support.errors import Error, Location
 
 from . import printing, transfers
 from .device import External, Shape

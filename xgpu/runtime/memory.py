@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from xgpu.errors import Error
 from xgpu.simulator.image import Buffer
+from xgpu.support.errors import Error
 
 from .device import Device
 from .registrations import Registrations

@@ -6,7 +6,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import memref
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import TypeConverter
 from xgpu.transforms.gpu_to_llvm import host_types
 

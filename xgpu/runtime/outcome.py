@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .program import DeviceName, Program, host_function
 

@@ -8,9 +8,9 @@ from functools import cached_property
 from threading import get_ident
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias
 
-from xgpu.display import repr_html
-from xgpu.errors import Error, did_you_mean
 from xgpu.simulator.image import Dimensions
+from xgpu.support.display import repr_html
+from xgpu.support.errors import Error, did_you_mean
 
 from .arguments import check_arguments, python_value
 from .device import HostFunction, Shape

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xgpu.errors import Error, Location
+from xgpu.support.errors import Error, Location
 
 from .memory import elements
 from .signature import MemRef, Type, View, overlap

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import NVIDIA
 
 from . import cuda

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from xgpu.backend import worker
-from xgpu.errors import Error
+from xgpu.support import worker
+from xgpu.support.errors import Error
 
 from .device import Buffers, Device, Parameters, Plan, Rows, Shape, Supplier
 from .heap import GuardedHeap, address_of, guard_page

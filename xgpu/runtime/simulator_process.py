@@ -11,8 +11,8 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from xgpu.backend.worker import Worker, WorkerDied
-from xgpu.errors import Error
+from xgpu.support.errors import Error
+from xgpu.support.worker import Worker, WorkerDied
 
 from .arguments import Arguments
 from .device import Supplier

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .arguments import Arguments
 from .signature import Field, View, overlap

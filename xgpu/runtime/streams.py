@@ -4,7 +4,7 @@ import operator
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .gpu_arrays import is_on_gpu, stream_of
 

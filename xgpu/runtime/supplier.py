@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from xgpu.analysis.facts import LaunchFacts
-from xgpu.errors import Error, Location, did_you_mean
 from xgpu.simulator.image import Image
+from xgpu.support.errors import Error, Location, did_you_mean
 
 from .device import HostCode, HostFunction, Plan, Shape
 from .promises import Promise

@@ -8,7 +8,7 @@ from xdsl.ir import Operation, Region
 from xgpu.analysis.functions import defined_functions, is_kernel
 from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.dialects import llvm
-from xgpu.errors import Error, Location, blaming
+from xgpu.support.errors import Error, Location, blaming
 from xgpu.targets import Chip
 
 from . import emit

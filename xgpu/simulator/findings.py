@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from math import prod
 from typing import Any
 
-from xgpu.errors import Error, Location, Note
-from xgpu.integers import signed
+from xgpu.support.errors import Error, Location, Note
+from xgpu.support.integers import signed
 
 from .core.shadow import PARAMETER_SHIFT, Mode
 from .core.state import Problem, Space

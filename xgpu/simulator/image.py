@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from xgpu.errors import Location
+from xgpu.support.errors import Location
 from xgpu.targets import Chip
 
 Dimensions = tuple[int, int, int]

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 import llvmlite.binding
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .core.scheduler import RUN
 from .core.state import LAUNCH

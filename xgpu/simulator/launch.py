@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from math import prod
 from typing import Any
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from . import jit
 from .core.scheduler import RUN, WORKGROUP_ALIGNMENT

@@ -7,7 +7,7 @@ import struct
 from collections.abc import Callable
 from typing import Any
 
-from xgpu.integers import signed
+from xgpu.support.integers import signed
 
 from .core.state import Piece
 

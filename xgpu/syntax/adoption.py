@@ -11,11 +11,11 @@ from xdsl.irdl import IRDLOperation
 from xdsl.utils.exceptions import DiagnosticException
 
 from xgpu.dialects import DIALECTS
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.syntax.parser import parse
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
-from xgpu.xdsl_internals import swap_dialects
+from xgpu.xdsl_ext.internals import swap_dialects
 
 
 def adopt(context: Context, module: ModuleOp) -> None:

@@ -21,7 +21,7 @@ from xdsl.utils.exceptions import DiagnosticException, MultipleSpansParseError, 
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.dialects import DIALECTS
-from xgpu.errors import Error, Location, did_you_mean
+from xgpu.support.errors import Error, Location, did_you_mean
 from xgpu.syntax.attribute_parser import AttributeParser
 from xgpu.syntax.limits import MAX_NESTING, allow_deep_nesting
 from xgpu.syntax.older_spellings import upgrade

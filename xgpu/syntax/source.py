@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from xgpu.errors import Error, reason
+from xgpu.support.errors import Error, reason
 from xgpu.syntax.limits import MAX_SOURCE_BYTES
 
 _BYTECODE_MAGIC = b"ML\xefR"

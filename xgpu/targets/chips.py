@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from xgpu.errors import Error, did_you_mean
+from xgpu.support.errors import Error, did_you_mean
 
 from .chipset import Chipset
 from .vendors import AMD, NVIDIA, Vendor

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 
 class Chipset(NamedTuple):

@@ -5,7 +5,7 @@ import difflib
 import re
 import sys
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.syntax.source import Source
 from xgpu.targets import CHIPS, find_chip
 from xgpu.tools.compile_flags import add_compile_flags, compile_options

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from xgpu.compiler.cache import Entry, Product
 from xgpu.compiler.options import Options
-from xgpu.errors import CompileWarning, Error
+from xgpu.support.errors import CompileWarning, Error
 from xgpu.syntax.source import Source
 from xgpu.targets import Chip, find_chip
 from xgpu.tools.compile_flags import add_compile_flags, compile_options

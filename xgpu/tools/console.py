@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from xgpu.errors import CompileWarning, Error, did_you_mean, reason
+from xgpu.support.errors import CompileWarning, Error, did_you_mean, reason
 
 TRACEBACK_VARIABLE = "XGPU_TRACEBACK"
 

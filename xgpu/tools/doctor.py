@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 from xgpu.backend import codegen, toolchain
 from xgpu.compiler.cache_store import Store
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.version import __version__
 
 

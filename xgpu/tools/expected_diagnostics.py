@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from xgpu.errors import Error, Location
+from xgpu.support.errors import Error, Location
 from xgpu.syntax.source import Source
 
 _EXPECTATION = re.compile(

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from xgpu.errors import Error, did_you_mean
+from xgpu.support.errors import Error, did_you_mean
 from xgpu.tools.console import ArgumentParser, run_command
 from xgpu.version import __version__
 

@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections.abc import Callable, Sequence
 
-from xgpu.errors import CompileWarning, Error
+from xgpu.support.errors import CompileWarning, Error
 from xgpu.syntax.source import Source
 from xgpu.tools.console import ArgumentParser, write_output
 from xgpu.tools.expected_diagnostics import mismatches

@@ -10,7 +10,7 @@ from xdsl.passes import ModulePass
 from xgpu.compiler.passes import PASS_NAMES, find_pass
 from xgpu.compiler.pipeline_syntax import apply_pass, make_pass, parse_pipeline
 from xgpu.dialects import make_context
-from xgpu.errors import Error, did_you_mean
+from xgpu.support.errors import Error, did_you_mean
 from xgpu.syntax.parser import parse
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source

@@ -18,7 +18,7 @@ from xdsl.universe import XDSL_UNIVERSE, Universe
 
 from xgpu.compiler.passes import PASS_NAMES, find_pass
 from xgpu.dialects import DIALECTS
-from xgpu.xdsl_internals import has_dialects
+from xgpu.xdsl_ext.internals import has_dialects
 
 _is_requested = False
 """An xgpu pass was asked for, and the input of that run is yet to be read."""

@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.tools.compile_flags import add_compile_flags, compile_options
 from xgpu.tools.console import write_output
 from xgpu.tools.run_flags import add_run_flags, read_arguments

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 
 def add_run_flags(parser: argparse.ArgumentParser) -> None:

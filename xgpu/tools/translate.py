@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.dialects import make_context
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.syntax.parser import parse
 from xgpu.syntax.source import Source
 from xgpu.tools.console import run_command

@@ -12,13 +12,13 @@ from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.compiler.compilation import Compilation
 from xgpu.compiler.options import Options
 from xgpu.dialects import DIALECTS, gpu
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.syntax.adoption import adopt, as_diagnostics
 from xgpu.syntax.parser import parse
 from xgpu.syntax.source import Source
 from xgpu.targets import AMD, NVIDIA, Vendor, find_chip
 from xgpu.transforms.select_chip import attached_chip, target_chip
-from xgpu.xdsl_internals import swap_dialects
+from xgpu.xdsl_ext.internals import swap_dialects
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from xgpu.analysis.dependences import find_dependence
 from xgpu.dialects import gpu
 from xgpu.dialects.core import affine, arith, func
 from xgpu.dialects.core.structure import terminator
-from xgpu.errors import Error, Note
-from xgpu.transforms.affine_expansion import expand_max, expand_min
+from xgpu.support.errors import Error, Note
 from xgpu.transforms.base import Pass, ops_within
-from xgpu.transforms.editing import Emitter, inline_block
+from xgpu.transforms.utils.affine_expansion import expand_max, expand_min
+from xgpu.transforms.utils.editing import Emitter, inline_block
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from xdsl.traits import IsTerminator
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.base import Pass
-from xgpu.transforms.editing import Emitter, replace_op
 from xgpu.transforms.effects import Effects, effects_of
+from xgpu.transforms.utils.editing import Emitter, replace_op
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from xdsl.ir import Attribute, Operation
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects import gpu
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.base import Pass, child_ops
 
 

@@ -26,7 +26,7 @@ from xdsl.ir import Operation, Region
 from xdsl.passes import ModulePass
 from xdsl.utils.arg_spec import ArgSpec, ParameterListType
 
-from xgpu.errors import Error, did_you_mean
+from xgpu.support.errors import Error, did_you_mean
 from xgpu.syntax.adoption import adopt, as_diagnostics
 
 _OpT = TypeVar("_OpT", bound=Operation)

@@ -10,8 +10,8 @@ from xdsl.traits import Commutative, IsolatedFromAbove
 
 from xgpu.syntax.dominance import dominator_tree
 from xgpu.transforms.base import Pass
-from xgpu.transforms.editing import attributes_key, replace_op
 from xgpu.transforms.effects import Effects, effects_of, is_dead
+from xgpu.transforms.utils.editing import attributes_key, replace_op
 
 _Known = dict[Hashable, Operation]
 

@@ -13,7 +13,7 @@ from xdsl.traits import (
     SymbolOpInterface,
 )
 
-from xgpu.dialects.utils import Convergent
+from xgpu.ir import Convergent
 from xgpu.transforms.base import child_ops
 
 

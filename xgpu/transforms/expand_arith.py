@@ -6,7 +6,6 @@ from typing import ClassVar
 from xdsl.ir import Operation
 
 from xgpu.dialects.core import arith
-from xgpu.transforms import small_floats
 from xgpu.transforms.conversion import (
     ConversionPass,
     ConversionRewriter,
@@ -15,6 +14,7 @@ from xgpu.transforms.conversion import (
     convert,
 )
 from xgpu.transforms.to_llvm.arith import expand_ceildivui, expand_rounded_division
+from xgpu.transforms.utils import small_floats
 
 RULES = RuleSet[[]]()
 RULES.on(arith.CeilDivUIOp)(expand_ceildivui)

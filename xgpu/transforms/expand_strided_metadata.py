@@ -17,7 +17,7 @@ from xgpu.dialects.utils.affine_algebra import add, floor_div, mul
 from xgpu.dialects.utils.constants import constant_integer
 
 from .base import Pass
-from .editing import Emitter, replace_op
+from .utils.editing import Emitter, replace_op
 
 _View = memref.SubviewOp | memref.CollapseShapeOp | memref.ExpandShapeOp
 _LEFTOVERS = (memref.ReinterpretCastOp, memref.ExtractStridedMetaDataOp, affine.ApplyOp)

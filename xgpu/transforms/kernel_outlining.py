@@ -22,7 +22,7 @@ from xgpu.dialects.core import arith, dlti, memref
 from xgpu.dialects.utils import SymbolNamer, lookup_symbol, reachable_symbols, symbol_name
 from xgpu.dialects.utils.constants import constant_integer
 from xgpu.dialects.utils.symbols import symbols_named_by
-from xgpu.errors import Error, Note
+from xgpu.support.errors import Error, Note
 from xgpu.transforms.base import Pass, ops_within
 
 _LARGEST_KNOWN_SIZE = 2**31 - 1

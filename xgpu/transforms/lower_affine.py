@@ -14,12 +14,12 @@ from xdsl.ir.affine import AffineConstantExpr, AffineConstraintKind
 from xgpu.dialects.core import affine, arith, memref, scf, vector
 from xgpu.dialects.core.structure import terminator
 from xgpu.dialects.utils import MixedList
-from xgpu.errors import Error
-from xgpu.transforms.affine_expansion import expand, expand_map, expand_max, expand_min
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion.driver import ConversionPass, convert
 from xgpu.transforms.conversion.rewriter import ConversionRewriter
 from xgpu.transforms.conversion.rules import Replacement, RuleSet
-from xgpu.transforms.editing import Emitter, constant_of
+from xgpu.transforms.utils.affine_expansion import expand, expand_map, expand_max, expand_min
+from xgpu.transforms.utils.editing import Emitter, constant_of
 
 RULES = RuleSet[[]]()
 

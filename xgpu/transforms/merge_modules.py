@@ -8,7 +8,7 @@ from xdsl.ir import Operation
 
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.utils import SymbolNamer, rename_references, symbol_name
-from xgpu.errors import Error, Note
+from xgpu.support.errors import Error, Note
 from xgpu.transforms.base import Pass, child_ops
 
 

@@ -11,7 +11,7 @@ from xgpu.dialects.core import arith, math
 from xgpu.dialects.core.elementwise import element_of, with_element
 from xgpu.dialects.utils.symbols import nearest_symbol_table
 from xgpu.transforms.base import Pass
-from xgpu.transforms.editing import Emitter, constant_of, replace_op
+from xgpu.transforms.utils.editing import Emitter, constant_of, replace_op
 
 _F32_DIGITS = 24
 

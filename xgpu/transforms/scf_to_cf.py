@@ -11,8 +11,8 @@ from xdsl.rewriter import Rewriter
 
 from xgpu.dialects.core import arith, cf, scf
 from xgpu.transforms.base import Pass, ops_within
-from xgpu.transforms.editing import require_room_for_blocks, split_after
-from xgpu.transforms.loops import forall_to_parallel, parallel_to_for
+from xgpu.transforms.utils.editing import require_room_for_blocks, split_after
+from xgpu.transforms.utils.loops import forall_to_parallel, parallel_to_for
 
 _OpT = TypeVar("_OpT", bound=Operation)
 

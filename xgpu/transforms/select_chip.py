@@ -12,10 +12,10 @@ from xgpu.analysis.launch_bounds import stated_bounds
 from xgpu.analysis.missing_passes import cannot_lower
 from xgpu.dialects import DIALECTS, gpu, llvm
 from xgpu.dialects.utils import StructAttr, reachable_symbols, symbol_name
-from xgpu.errors import Error, Note
+from xgpu.support.errors import Error, Note
 from xgpu.targets import AMD, CHIPS, NVIDIA, Chip, Vendor, find_chip
-from xgpu.transforms.assembler_names import fit_names
 from xgpu.transforms.base import Pass, ops_within
+from xgpu.transforms.utils.assembler_names import fit_names
 
 if TYPE_CHECKING:
     from xgpu.dialects import nvvm, rocdl

@@ -24,7 +24,7 @@ from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
 from xgpu.syntax.verifier import verify
 
-pytestmark = pytest.mark.filterwarnings("ignore::xgpu.errors.CompileWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::xgpu.support.errors.CompileWarning")
 
 
 class Endless(BaseException):

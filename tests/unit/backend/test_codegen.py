@@ -4,7 +4,7 @@ import pytest
 
 from xgpu.backend import codegen, toolchain
 from xgpu.backend.codegen import CodegenOptions, MachineCode
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import AMD, CHIPS, find_chip
 from xgpu.targets.vendors import AMD_DATA_LAYOUT
 

@@ -6,7 +6,7 @@ from xgpu.backend import toolchain
 from xgpu.backend.codegen import MachineCode
 from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.dialects import llvm, make_context
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.syntax.parser import parse
 from xgpu.syntax.source import Source
 from xgpu.targets import find_chip

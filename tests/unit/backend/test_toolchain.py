@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from xgpu.backend import toolchain
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 
 def program(path, script):

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from xgpu.backend.worker import Worker, WorkerDied
-from xgpu.errors import Error
+from xgpu.support.errors import Error
+from xgpu.support.worker import Worker, WorkerDied
 
 TASKS = """
 import os, sys, time
-from xgpu.backend import worker
-from xgpu.errors import Error, Location
+from xgpu.support import worker
+from xgpu.support.errors import Error, Location
 
 def refuse():
     raise Error("no", Location("k.mlir", 3, 4), hint="try again")
@@ -143,7 +143,7 @@ def test_a_fork_during_a_call_gets_a_child_of_its_own(worker):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
 def test_a_busy_child_dies_with_its_parent(worker, tmp_path):
     script = (
-        "import os; from xgpu.backend.worker import Worker\n"
+        "import os; from xgpu.support.worker import Worker\n"
         "def die(pid): print(pid, flush=True); os.kill(os.getpid(), 9)\n"
         "Worker('x').call('tasks:hang', on_message=die)"
     )

@@ -3,8 +3,8 @@ from contextlib import closing
 import pytest
 
 import xgpu
-from xgpu.backend.worker import Worker
 from xgpu.runtime import cuda
+from xgpu.support.worker import Worker
 
 
 @pytest.fixture(scope="session")

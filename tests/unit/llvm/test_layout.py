@@ -5,7 +5,7 @@ from llvmlite import binding
 from xdsl.dialects.builtin import IntegerType, VectorType, bf16, f32, f64, f80, i1, i8, i16, i64
 
 from xgpu.dialects.llvm import ArrayType, DataLayout, PointerType, StructType, VoidType
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets.vendors import AMD_DATA_LAYOUT
 
 LAYOUTS = [

@@ -20,7 +20,7 @@ from xdsl.traits import is_side_effect_free, is_speculatable
 from xdsl.transforms.dead_code_elimination import would_be_trivially_dead
 
 from xgpu.dialects import llvm
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.verifier import verify
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from xdsl.ir import Attribute
 
 from xgpu.dialects import llvm
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .metadata import Metadata
 from .properties import elements, fields, integer, is_array, is_string, string

@@ -7,7 +7,7 @@ from xdsl.dialects.builtin import DictionaryAttr
 from xdsl.ir import Attribute, TypeAttribute
 
 from xgpu.dialects import llvm
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .extension import attribute_hooks
 from .properties import elements, fields, integer, is_array, is_string, string

@@ -14,7 +14,7 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue, TypedAttribut
 from xgpu.analysis.missing_passes import missing_pass_hint
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import BranchOp, IntrinsicOp
-from xgpu.errors import Error, blaming
+from xgpu.support.errors import Error, blaming
 
 from .attributes import parameter_attributes, range_attribute
 from .extension import Rule, extension_of, hooks_for

@@ -33,8 +33,8 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import llvm
 from xgpu.dialects.core.builtin import SparseElementsAttr
 from xgpu.dialects.utils.literals import element_size, float_bits, is_splat
-from xgpu.errors import Error
-from xgpu.integers import signed
+from xgpu.support.errors import Error
+from xgpu.support.integers import signed
 from xgpu.syntax.limits import MAX_WRITTEN_ELEMENTS
 
 from .properties import elements, is_array, is_string, string

@@ -4,7 +4,7 @@ from xdsl.dialects.builtin import CallSiteLoc, FileLineColLoc, FusedLoc, NameLoc
 from xdsl.ir import Attribute
 
 from xgpu.dialects import llvm
-from xgpu.errors import Location
+from xgpu.support.errors import Location
 
 from .debug_nodes import DebugNodes, is_definition
 from .metadata import Metadata

@@ -11,7 +11,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
 from xgpu.dialects.llvm import dwarf
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .metadata import Metadata
 from .properties import elements, fields, integer, is_array, is_string, string

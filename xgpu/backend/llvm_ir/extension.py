@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from xdsl.ir import Attribute, Operation
 
-from xgpu.errors import Error, did_you_mean
+from xgpu.support.errors import Error, did_you_mean
 
 from .metadata import Metadata
 from .values import Value

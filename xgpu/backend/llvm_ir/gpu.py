@@ -8,7 +8,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.utils import lookup_symbol
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .builder import Builder
 from .extension import Extension

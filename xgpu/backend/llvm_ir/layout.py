@@ -8,7 +8,7 @@ from xdsl.ir import Attribute
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import dlti
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .properties import integer, integers, string
 

@@ -9,7 +9,7 @@ from xdsl.ir import Attribute, Operation
 
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import symbol_name
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .annotations import Annotations
 from .constants import from_attribute, render

@@ -9,7 +9,7 @@ from xdsl.ir import Attribute
 
 from xgpu.dialects import llvm, nvvm
 from xgpu.dialects.nvvm.base import SHARED
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .builder import Builder
 from .extension import Extension, Function

@@ -15,7 +15,7 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, Data, ParametrizedAttribute
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 
 def integer(attribute: Attribute | None, default: int = 0) -> int:

@@ -6,7 +6,7 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm, rocdl
-from xgpu.errors import Error, Note
+from xgpu.support.errors import Error, Note
 
 from .builder import Builder
 from .extension import Extension, Function

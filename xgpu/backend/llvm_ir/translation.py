@@ -7,7 +7,7 @@ from xdsl.ir import Operation
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import dlti
-from xgpu.errors import Error, Note, blaming
+from xgpu.support.errors import Error, Note, blaming
 
 from .builder import refuse
 from .extension import extension_of, hooks_for

@@ -9,7 +9,7 @@ from xdsl.dialects.builtin import IntegerType
 from xdsl.ir import Attribute
 
 from xgpu.dialects import llvm
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .values import identifier, quote
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from xdsl.ir import Attribute
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 _BARE_NAME = re.compile(r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")
 _NOT_UTF8 = re.compile(r"[\ud800-\udfff]")

@@ -11,7 +11,8 @@ from xdsl.irdl import (
 from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import SEGMENTED, Convergent, DialectOp, element_count, one_of, scalar_of
+from xgpu.dialects.utils import SEGMENTED, DialectOp, element_count, one_of, scalar_of
+from xgpu.ir import Convergent
 
 from .base import FLOAT6, FLOAT8, OCP_FLOAT8, integer_def, integers, vectors
 

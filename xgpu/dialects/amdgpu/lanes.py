@@ -26,7 +26,8 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects.llvm.constraints import scalar_or_vector_of
 from xgpu.dialects.llvm.types import is_integer
-from xgpu.dialects.utils import Convergent, DialectOp, Satisfies, bit_width, is_scalable, scalar_of
+from xgpu.dialects.utils import DialectOp, Satisfies, bit_width, is_scalable, scalar_of
+from xgpu.ir import Convergent
 
 from .attributes import DPPPerm, DPPPermAttr
 from .base import bool_def, integer_def, integers

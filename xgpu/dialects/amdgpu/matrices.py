@@ -42,7 +42,8 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.utils import Convergent, DialectOp, bit_width, element_count, one_of, scalar_of
+from xgpu.dialects.utils import DialectOp, bit_width, element_count, one_of, scalar_of
+from xgpu.ir import Convergent
 
 from .attributes import MFMAPermB, MFMAPermBAttr
 from .base import (

@@ -2,7 +2,8 @@
 
 from xdsl.irdl import opt_prop_def, prop_def, traits_def
 
-from xgpu.dialects.utils import Convergent, DialectOp
+from xgpu.dialects.utils import DialectOp
+from xgpu.ir import Convergent
 
 from .attributes import SchedBarrierOpt, SchedBarrierOptAttr
 from .base import I32_ATTR, integers

@@ -30,7 +30,6 @@ from xgpu.dialects.core import memref
 from xgpu.dialects.core.memref import ranked_type
 from xgpu.dialects.utils import (
     SEGMENTED,
-    Convergent,
     DialectOp,
     MixedList,
     bit_width,
@@ -40,6 +39,7 @@ from xgpu.dialects.utils import (
     scalar_of,
     split_mixed,
 )
+from xgpu.ir import Convergent
 
 from .attributes import (
     AddressSpace,

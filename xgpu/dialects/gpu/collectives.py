@@ -30,7 +30,8 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 from xdsl.utils.type import get_element_type_or_self
 
-from xgpu.dialects.utils import Convergent, DialectOp, scalar_type, unit_if
+from xgpu.dialects.utils import DialectOp, scalar_type, unit_if
+from xgpu.ir import Convergent
 
 from .attributes import (
     AllReduceOperation,

@@ -32,7 +32,7 @@ from xdsl.traits import CallableOpInterface, HasParent, IsTerminator, Pure, Recu
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import SEGMENTED, DialectOp, lookup_symbol, parse_index
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .attributes import AddressSpace
 from .discardable import CONTAINER_MODULE, KERNEL, is_kernel

@@ -33,7 +33,8 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.core.memref.layout import has_unit_inner_stride
-from xgpu.dialects.utils import Convergent, DialectOp, print_types, unit_if
+from xgpu.dialects.utils import DialectOp, print_types, unit_if
+from xgpu.ir import Convergent
 
 from .attributes import MMAElementwiseOp, MMAElementwiseOpAttr
 from .types import MMAMatrixType, si8, ui8

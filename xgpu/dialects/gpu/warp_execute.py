@@ -14,7 +14,6 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.utils import (
-    Convergent,
     DialectOp,
     parse_arrow_types,
     parse_body,
@@ -23,6 +22,7 @@ from xgpu.dialects.utils import (
     print_arrow_types,
     print_typed_operands,
 )
+from xgpu.ir import Convergent
 
 from .collectives import YieldOp
 

@@ -5,7 +5,7 @@ from xdsl.ir import Attribute, Operation, TypeAttribute
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import AttributeVerifier
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .layout import DataLayout
 from .types import PointerType, is_compatible

@@ -35,7 +35,7 @@ from xgpu.dialects.utils import (
     unpack_dictionaries,
     verify_dialect_prefixes,
 )
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .attributes import (
     CConvAttr,

@@ -7,7 +7,7 @@ from xdsl.ir import Attribute
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.utils import as_vector, is_scalable
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .types import ArrayType, PointerType, PPCFP128Type, StructType
 

@@ -19,7 +19,7 @@ from xdsl.traits import NoTerminator, SymbolOpInterface, SymbolTable
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import CodeOf, DialectOp, lookup_symbol, verify_visibility
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .attributes import LinkageAttr
 from .enums import Comdat, Linkage, UnnamedAddr, Visibility

@@ -11,7 +11,7 @@ from xdsl.utils.hints import isa
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.dialects.utils import StructAttr
-from xgpu.xdsl_internals import peek, rewind
+from xgpu.xdsl_ext.internals import peek, rewind
 
 __all__ = ["MetadataAttr"]
 

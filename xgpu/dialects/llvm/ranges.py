@@ -10,7 +10,7 @@ from xdsl.printer import Printer
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.utils import DialectOp, print_types, require
-from xgpu.xdsl_internals import peek
+from xgpu.xdsl_ext.internals import peek
 
 from .attributes import ConstantRangeAttr
 

@@ -17,7 +17,7 @@ from xdsl.printer import Printer
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.dialects.utils import parse_optional_enum, parse_typed_operands, print_typed_operands
-from xgpu.xdsl_internals import peek
+from xgpu.xdsl_ext.internals import peek
 
 from .types import PointerType
 

@@ -29,8 +29,8 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.dialects.utils import as_vector
-from xgpu.errors import did_you_mean
-from xgpu.xdsl_internals import peek
+from xgpu.support.errors import did_you_mean
+from xgpu.xdsl_ext.internals import peek
 
 __all__ = [
     "ArrayType",

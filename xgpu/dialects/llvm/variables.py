@@ -25,7 +25,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects.core.builtin import SparseElementsAttr
 from xgpu.dialects.utils import DialectOp, lookup_symbol, optional_i64, unit_if
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .attributes import LinkageAttr
 from .constants import String, string_type, verify_string_type

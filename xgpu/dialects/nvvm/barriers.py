@@ -11,7 +11,8 @@ from xdsl.irdl import (
     traits_def,
 )
 
-from xgpu.dialects.utils import SEGMENTED, Convergent, IntrinsicCall, require
+from xgpu.dialects.utils import SEGMENTED, IntrinsicCall, require
+from xgpu.ir import Convergent
 
 from .base import GENERIC, BareOp, NVVMOp, dotted, llvm_nvvm
 from .enums import (

@@ -18,7 +18,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.llvm.types import PointerType
 from xgpu.dialects.utils import IntrinsicOp, one_of, unit_if
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .requirements import RequiresSM
 

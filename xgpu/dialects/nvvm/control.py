@@ -15,7 +15,8 @@ from xdsl.irdl import (
     var_result_def,
 )
 
-from xgpu.dialects.utils import SEGMENTED, Convergent, IntrinsicCall, require
+from xgpu.dialects.utils import SEGMENTED, IntrinsicCall, require
+from xgpu.ir import Convergent
 
 from .base import FROM_BLACKWELL, SHARED, BareOp, NVVMOp, expect_result, llvm_nvvm
 from .enums import (

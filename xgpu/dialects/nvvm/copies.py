@@ -5,7 +5,8 @@ from xdsl.ir import SSAValue
 from xdsl.irdl import operand_def, opt_operand_def, opt_prop_def, prop_def, result_def, traits_def
 from xdsl.traits import Pure
 
-from xgpu.dialects.utils import SEGMENTED, Convergent, IntrinsicCall, one_of, require
+from xgpu.dialects.utils import SEGMENTED, IntrinsicCall, one_of, require
+from xgpu.ir import Convergent
 
 from .base import (
     CONSTANT,

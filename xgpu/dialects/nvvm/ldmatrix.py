@@ -9,7 +9,8 @@ from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import operand_def, prop_def, result_def, traits_def, var_operand_def
 
 from xgpu.dialects.llvm.types import StructType
-from xgpu.dialects.utils import Convergent, one_of, require
+from xgpu.dialects.utils import one_of, require
+from xgpu.ir import Convergent
 
 from .base import FROM_BLACKWELL, SHARED, NVVMOp, dotted, expect_result
 from .matrix_attributes import (

@@ -4,7 +4,8 @@ from xdsl.dialects.builtin import BoolAttr, IntegerAttr, i1, i32, i64
 from xdsl.ir import SSAValue
 from xdsl.irdl import operand_def, opt_operand_def, opt_result_def, prop_def, result_def, traits_def
 
-from xgpu.dialects.utils import Convergent, IntrinsicCall, one_of, require
+from xgpu.dialects.utils import IntrinsicCall, one_of, require
+from xgpu.ir import Convergent
 
 from .base import FALSE, GENERIC, SHARED, SHARED_CLUSTER, NVVMOp, dotted, llvm_nvvm
 from .enums import MemScopeKind, MemScopeKindAttr

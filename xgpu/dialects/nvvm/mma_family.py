@@ -18,7 +18,8 @@ from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.llvm.types import StructType
-from xgpu.dialects.utils import SEGMENTED, Convergent, require
+from xgpu.dialects.utils import SEGMENTED, require
+from xgpu.ir import Convergent
 
 from .base import NVVMOp, dotted
 from .fragments import FP8_AND_SMALLER, implied_type

@@ -9,7 +9,7 @@ from xdsl.irdl import irdl_attr_definition
 from xdsl.printer import Printer
 
 from xgpu.dialects.utils import StructAttr, require
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .base import TRUE, NVVMOp
 from .requirements import RequiresSM, split_chip

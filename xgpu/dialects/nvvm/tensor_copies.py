@@ -14,7 +14,8 @@ from xdsl.irdl import (
 )
 
 from xgpu.dialects.llvm.types import PointerType
-from xgpu.dialects.utils import SEGMENTED, Convergent, IntrinsicCall, one_of, require
+from xgpu.dialects.utils import SEGMENTED, IntrinsicCall, one_of, require
+from xgpu.ir import Convergent
 
 from .base import (
     BLACKWELL,

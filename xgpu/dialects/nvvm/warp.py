@@ -5,7 +5,8 @@ from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import operand_def, opt_operand_def, opt_prop_def, prop_def, result_def, traits_def
 
 from xgpu.dialects.llvm.types import StructType
-from xgpu.dialects.utils import Convergent, IntrinsicCall, one_of, require
+from xgpu.dialects.utils import IntrinsicCall, one_of, require
+from xgpu.ir import Convergent
 
 from .base import FALSE, NVVMOp, expect_result, llvm_nvvm
 from .enums import (

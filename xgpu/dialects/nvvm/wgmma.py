@@ -9,7 +9,8 @@ from xdsl.irdl import operand_def, opt_prop_def, prop_def, result_def, traits_de
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.llvm.types import StructType
-from xgpu.dialects.utils import Convergent, require
+from xgpu.dialects.utils import require
+from xgpu.ir import Convergent
 
 from .base import BareOp, NVVMOp, expect_result
 from .matrix_attributes import (

@@ -9,7 +9,7 @@ from xdsl.traits import Pure
 
 from xgpu.dialects.llvm.constraints import ANY_TYPE
 from xgpu.dialects.llvm.types import StructType
-from xgpu.dialects.utils import Convergent
+from xgpu.ir import Convergent
 
 from .availability import FROM_GFX10, GFX950, GFX1250
 from .base import AMDGCNOp, immediate

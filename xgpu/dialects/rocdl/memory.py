@@ -8,7 +8,7 @@ from xdsl.traits import MemoryReadEffect, MemoryWriteEffect
 from xgpu.dialects.llvm.aliasing import AliasAnalysisOp
 from xgpu.dialects.llvm.constraints import ANY_TYPE
 from xgpu.dialects.llvm.types import PointerType
-from xgpu.dialects.utils import Convergent
+from xgpu.ir import Convergent
 
 from .availability import BEFORE_GFX11, GFX950, GFX1250
 from .base import AMDGCNOp, Types, immediate

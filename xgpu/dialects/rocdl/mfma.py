@@ -7,7 +7,8 @@ from xdsl.irdl import result_def, traits_def, var_operand_def
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.llvm.constraints import ANY_TYPE
-from xgpu.dialects.utils import Convergent, IntrinsicCall
+from xgpu.dialects.utils import IntrinsicCall
+from xgpu.ir import Convergent
 
 from .availability import FROM_GFX90A, FROM_GFX908, FROM_GFX942, GFX950
 from .base import AMDGCNOp

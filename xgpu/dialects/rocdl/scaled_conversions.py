@@ -11,7 +11,7 @@ from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import operand_def, result_def, traits_def
 from xdsl.traits import Pure
 
-from xgpu.dialects.utils import Convergent
+from xgpu.ir import Convergent
 
 from .availability import GFX950, GFX1250
 from .base import AMDGCNOp, Types, immediate

@@ -5,7 +5,8 @@ from xdsl.ir import SSAValue
 from xdsl.irdl import operand_def, result_def, traits_def
 
 from xgpu.dialects.llvm.types import PointerType
-from xgpu.dialects.utils import Convergent, DialectOp
+from xgpu.dialects.utils import DialectOp
+from xgpu.ir import Convergent
 
 from .availability import BEFORE_GFX1250, FROM_GFX12, GFX1250
 from .base import AMDGCNOp, immediate

@@ -6,7 +6,8 @@ from xdsl.irdl import operand_def, result_def, traits_def
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.llvm.constraints import INTEGER_LIKE, scalar_or_vector_of
-from xgpu.dialects.utils import Convergent, Satisfies, one_of
+from xgpu.dialects.utils import Satisfies, one_of
+from xgpu.ir import Convergent
 
 from .availability import GFX1250
 from .base import AMDGCNOp, Types, immediate

@@ -17,7 +17,7 @@ from xdsl.ir.affine import (
 )
 from xdsl.parser import BaseParser
 
-from xgpu.xdsl_internals import peek
+from xgpu.xdsl_ext.internals import peek
 
 from . import affine_algebra as algebra
 

@@ -29,7 +29,7 @@ from xdsl.printer import Printer
 from xdsl.utils.exceptions import ParseError, VerifyException
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
-from xgpu.xdsl_internals import peek
+from xgpu.xdsl_ext.internals import peek
 
 from .enums import CodeOf, parse_enum
 

@@ -22,7 +22,7 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
-from xgpu.xdsl_internals import peek
+from xgpu.xdsl_ext.internals import peek
 
 __all__ = [
     "AngleEnumAttr",

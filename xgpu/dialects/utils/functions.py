@@ -11,7 +11,7 @@ from xdsl.printer import Printer
 from xdsl.traits import CallableOpInterface
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
-from xgpu.xdsl_internals import peek
+from xgpu.xdsl_ext.internals import peek
 
 from .operation import require
 from .syntax import print_arrow_types

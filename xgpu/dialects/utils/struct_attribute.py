@@ -10,8 +10,8 @@ from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
-from xgpu.errors import did_you_mean
-from xgpu.xdsl_internals import peek
+from xgpu.support.errors import did_you_mean
+from xgpu.xdsl_ext.internals import peek
 
 __all__ = ["StructAttr"]
 

@@ -9,7 +9,7 @@ from xdsl.printer import Printer
 from xdsl.traits import IsTerminator
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
-from xgpu.xdsl_internals import peek
+from xgpu.xdsl_ext.internals import peek
 
 __all__ = [
     "parse_arrow_types",

@@ -10,14 +10,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from .operation import DialectOp
 
-__all__ = ["BranchOp", "Convergent", "GraphRegions"]
-
-
-class Convergent(OpTrait):
-    """
-    The result depends on which threads run the op together, so it must not be merged with
-    another or moved across control flow. Such an op is never `Pure`.
-    """
+__all__ = ["BranchOp", "GraphRegions"]
 
 
 class GraphRegions(OpTrait):

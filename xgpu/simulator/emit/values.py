@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar, cast, overload
 
-from xgpu import integers
+from xgpu.support import integers
 
 from .unit import active_body, active_unit, instruction, statement, symbol
 

@@ -5,7 +5,6 @@ from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import BranchOp, lookup_symbol
-from xgpu.errors import Error
 from xgpu.simulator.core.shadow import Mode
 from xgpu.simulator.core.state import the_launch, this_thread
 from xgpu.simulator.emit import I32, I64, Int, Ptr, Value, composite, integer, when
@@ -13,6 +12,7 @@ from xgpu.simulator.rules.base import Call, expect
 from xgpu.simulator.rules.buffers import Window
 from xgpu.simulator.rules.memory import push
 from xgpu.simulator.rules.pointers import Memory, cast_pointer, from_host
+from xgpu.support.errors import Error
 
 from .copier import Copier
 

@@ -10,11 +10,11 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue, TypeAttribute
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
-from xgpu.errors import Error
 from xgpu.simulator import emit
 from xgpu.simulator.image import host_name
 from xgpu.simulator.rules.base import Call, Origin, Pointer, Target, expect
 from xgpu.simulator.rules.pointers import Memory, memory_of, to_host
+from xgpu.support.errors import Error
 
 from .types import HostTypes
 

@@ -8,7 +8,6 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
-from xgpu.errors import blaming
 from xgpu.simulator.core.state import this_thread
 from xgpu.simulator.emit import I64, Value, opaque
 from xgpu.simulator.image import host_name
@@ -19,6 +18,7 @@ from xgpu.simulator.rules.memory import push, stack_cost
 from xgpu.simulator.rules.pointers import from_host, to_host
 from xgpu.simulator.rules.synchronisation import memory_fence
 from xgpu.simulator.rules.waiting import Meeting, poll
+from xgpu.support.errors import blaming
 
 from . import accesses, origins
 from .copier import Copier, Output, constant_of

@@ -7,11 +7,11 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm, rocdl
-from xgpu.errors import Error
 from xgpu.simulator import emit
 from xgpu.simulator.core.coroutines import COROUTINE, run_as_coroutine
 from xgpu.simulator.core.state import the_launch
 from xgpu.simulator.image import Dimensions, Kernel, host_name
+from xgpu.support.errors import Error
 from xgpu.targets import AMD, Chip
 
 from .function import passed_in_memory

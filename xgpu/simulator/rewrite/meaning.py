@@ -10,9 +10,9 @@ from xdsl.ir import Attribute, Operation, SSAValue
 
 from xgpu.dialects import llvm, rocdl
 from xgpu.dialects.utils import IntrinsicOp, lookup_symbol
-from xgpu.errors import Error
 from xgpu.simulator.rules import find_rule
 from xgpu.simulator.rules.base import RULES, Rule
+from xgpu.support.errors import Error
 
 _NO_EFFECT = re.compile(r"llvm\.(intr\.(dbg\.\w+|experimental\.noalias\.scope\.decl)|blocktag)")
 _NOT_ON_THE_HOST = re.compile(

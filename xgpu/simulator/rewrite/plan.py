@@ -9,8 +9,8 @@ from xdsl.traits import Pure
 
 from xgpu.dialects import llvm, rocdl
 from xgpu.dialects.utils import lookup_symbol
-from xgpu.errors import Error
 from xgpu.simulator.rules.base import Effect
+from xgpu.support.errors import Error
 
 from .flow import Cycle, blocks_of, nest, passed_arguments
 from .meaning import Ruled, callee_of, meaning_of

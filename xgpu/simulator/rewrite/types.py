@@ -4,9 +4,9 @@ from xdsl.dialects.builtin import IntegerType, bf16, f16, f32, f64
 from xdsl.ir import Attribute
 
 from xgpu.dialects import llvm
-from xgpu.errors import Error
 from xgpu.simulator import emit
 from xgpu.simulator.rules.pointers import Memory, memory_of
+from xgpu.support.errors import Error
 from xgpu.targets import AMD, Chip
 
 _FLOATS: dict[Attribute, emit.AnyType] = {

@@ -8,7 +8,6 @@ from typing import NamedTuple, TypeVar
 
 from xdsl.ir import Operation
 
-from xgpu.errors import Error, Location
 from xgpu.simulator.core.basics import fail
 from xgpu.simulator.core.shadow import Mode, check_access
 from xgpu.simulator.core.state import Problem, Space, the_launch
@@ -24,6 +23,7 @@ from xgpu.simulator.emit import (
     when,
 )
 from xgpu.simulator.image import Site
+from xgpu.support.errors import Error, Location
 from xgpu.targets import Chip
 
 from .pointers import Memory, offset_of, to_host

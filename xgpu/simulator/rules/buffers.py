@@ -7,7 +7,6 @@ bits, a size in bytes of 32, and flags of 32.
 
 from collections.abc import Iterator
 
-from xgpu.errors import Error
 from xgpu.simulator.core.shadow import Mode
 from xgpu.simulator.emit import (
     I16,
@@ -25,6 +24,7 @@ from xgpu.simulator.emit import (
     select,
     when,
 )
+from xgpu.support.errors import Error
 
 from .base import Call, Effect, Pointer, expect, rule
 from .memory import lane_slot

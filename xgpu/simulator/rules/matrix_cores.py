@@ -1,7 +1,7 @@
 """AMD's matrix instructions: MFMA on CDNA, and WMMA on RDNA 3 and 4."""
 
-from xgpu.errors import Error
 from xgpu.simulator.emit import Value, composite
+from xgpu.support.errors import Error
 
 from . import fragments
 from .base import Call, Effect, rule

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from xgpu.dialects import llvm
-from xgpu.errors import Error
 from xgpu.simulator.core.shadow import STACK_HEADER, Mode
 from xgpu.simulator.core.state import the_launch, this_thread
 from xgpu.simulator.emit import (
@@ -16,6 +15,7 @@ from xgpu.simulator.emit import (
     composite,
     when,
 )
+from xgpu.support.errors import Error
 
 from .base import Call, Pointer, expect, rule
 from .pointers import Memory, from_host, to_host

@@ -10,9 +10,9 @@ from enum import Enum, auto
 from xdsl.ir import Attribute
 
 from xgpu.dialects import llvm
-from xgpu.errors import Error
 from xgpu.simulator.core.state import the_launch, this_thread
 from xgpu.simulator.emit import I32, I64, NULL, PTR, AnyType, Int, Ptr, Value, select
+from xgpu.support.errors import Error
 from xgpu.targets import AMD, NVIDIA, Chip
 
 

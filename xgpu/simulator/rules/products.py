@@ -4,7 +4,6 @@ import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from xgpu.errors import Error
 from xgpu.simulator.emit import (
     BF16,
     F16,
@@ -29,6 +28,7 @@ from xgpu.simulator.emit import (
     select,
     vector,
 )
+from xgpu.support.errors import Error
 
 from .base import Call, expect
 from .fragments import Layout

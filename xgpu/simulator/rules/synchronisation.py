@@ -1,11 +1,11 @@
 """Barriers, fences, and the ops that only steer a real chip's timing."""
 
-from xgpu.errors import Error
 from xgpu.simulator.core import barriers
 from xgpu.simulator.core.coroutines import suspend
 from xgpu.simulator.core.shadow import fence
 from xgpu.simulator.core.state import Barrier, this_thread
 from xgpu.simulator.emit import BOOL, I32, NULL, Value, integer
+from xgpu.support.errors import Error
 
 from .base import Call, Effect, rule
 from .waiting import arrive, block_barrier, synchronise_subgroup, wait

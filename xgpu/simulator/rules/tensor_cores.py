@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from xgpu.errors import Error
 from xgpu.simulator.emit import I8, I16, I32, I64, Value, constant_bytes, integer
+from xgpu.support.errors import Error
 
 from . import fragments
 from .base import Call, Effect, Pointer, rule

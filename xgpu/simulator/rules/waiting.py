@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 from zlib import crc32
 
-from xgpu.errors import Error
 from xgpu.simulator.core import barriers
 from xgpu.simulator.core.basics import bit_of, publish, tick
 from xgpu.simulator.core.coroutines import suspend
@@ -23,6 +22,7 @@ from xgpu.simulator.emit import (
     set_bits,
     when,
 )
+from xgpu.support.errors import Error
 
 from .base import Call
 

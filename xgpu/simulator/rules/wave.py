@@ -1,6 +1,5 @@
 """AMD's exchanges within a wave. The active lanes are those that reconverge at the op."""
 
-from xgpu.errors import Error
 from xgpu.simulator.emit import (
     BOOL,
     I32,
@@ -12,6 +11,7 @@ from xgpu.simulator.emit import (
     intrinsic,
     select,
 )
+from xgpu.support.errors import Error
 
 from .base import Call, Effect, rule
 from .waiting import Meeting

@@ -8,7 +8,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xgpu.dialects import amdgpu, llvm, rocdl
 from xgpu.dialects.core import memref
 from xgpu.dialects.llvm import bit_width, element_count
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import Chipset
 from xgpu.targets.vendors import AMD_DATA_LAYOUT
 from xgpu.transforms.conversion import (

@@ -6,7 +6,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xgpu.dialects import amdgpu, llvm, rocdl
 from xgpu.dialects.llvm import bit_width, element_count
 from xgpu.dialects.utils import scalar_of
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import Chipset
 from xgpu.transforms.conversion import ConversionRewriter, Replacement, bitcast
 from xgpu.transforms.conversion.packing import elements, pad, to_registers

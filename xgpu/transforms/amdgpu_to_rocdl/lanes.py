@@ -9,7 +9,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import amdgpu, llvm, rocdl
 from xgpu.dialects.amdgpu import DPPPerm
 from xgpu.dialects.llvm import bit_width
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import Chipset
 from xgpu.transforms.conversion import (
     ConversionRewriter,

@@ -15,7 +15,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import amdgpu, rocdl
 from xgpu.dialects.llvm import bit_width, element_count
 from xgpu.dialects.utils import scalar_of
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import Chipset
 from xgpu.transforms.conversion import ConversionRewriter, Replacement, bitcast, integer_constant
 from xgpu.transforms.conversion.packing import to_registers, without_bf16

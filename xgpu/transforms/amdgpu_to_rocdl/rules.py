@@ -17,7 +17,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 
 from xgpu.dialects import llvm, rocdl
 from xgpu.dialects.utils import scalar_of
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import Chipset
 from xgpu.transforms.conversion import ConversionRewriter, MemRefDescriptor, RuleSet
 

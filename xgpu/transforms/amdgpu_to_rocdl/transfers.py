@@ -11,7 +11,7 @@ from xgpu.dialects import amdgpu, llvm, rocdl
 from xgpu.dialects.core.memref import ranked_type
 from xgpu.dialects.llvm import bit_width, element_count
 from xgpu.dialects.utils import scalar_of
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import Chipset
 from xgpu.transforms.conversion import (
     ConversionRewriter,

@@ -11,7 +11,7 @@ from xdsl.ir import Operation
 from xgpu.dialects.core import arith
 from xgpu.dialects.core.elementwise import element_of
 from xgpu.dialects.utils.literals import float_bits, float_from_bits
-from xgpu.integers import unsigned
+from xgpu.support.integers import unsigned
 
 from . import integers
 from .driver import Editor

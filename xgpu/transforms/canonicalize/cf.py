@@ -9,7 +9,7 @@ from xdsl.ir import Block, Operation, SSAValue
 from xdsl.rewriter import InsertPoint
 
 from xgpu.dialects.core import arith, cf
-from xgpu.transforms.editing import inline_block
+from xgpu.transforms.utils.editing import inline_block
 
 from .numbers import splat_number, width_of
 from .registry import REWRITES

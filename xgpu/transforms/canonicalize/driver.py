@@ -13,8 +13,8 @@ from xdsl.traits import ConstantLike, IsolatedFromAbove, SymbolTable
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.core import arith, index
-from xgpu.transforms.editing import attributes_key, inline_block
 from xgpu.transforms.effects import is_dead
+from xgpu.transforms.utils.editing import attributes_key, inline_block
 
 from .regions import simplify_region
 from .registry import FOLDS, REWRITES, fold

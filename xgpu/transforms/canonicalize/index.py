@@ -4,7 +4,7 @@ from xdsl.dialects.builtin import IndexType
 from xdsl.ir import Operation
 
 from xgpu.dialects.core import index
-from xgpu.integers import signed, unsigned
+from xgpu.support.integers import signed, unsigned
 
 from . import integers
 from .numbers import attribute_of, evaluate, width_of

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from xdsl.ir import Operation
 
-from xgpu.integers import ceil_divide, signed, truncating_divide, unsigned
+from xgpu.support.integers import ceil_divide, signed, truncating_divide, unsigned
 
 from .numbers import attribute_of, splat_number, width_of
 from .registry import Folded

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from xdsl.ir import Operation
 
 from xgpu.dialects.core import math
-from xgpu.integers import unsigned
+from xgpu.support.integers import unsigned
 
 from .numbers import evaluate, width_of
 from .registry import FOLDS, Folded

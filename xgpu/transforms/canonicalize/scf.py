@@ -6,7 +6,7 @@ from xdsl.ir import BlockArgument, Operation, SSAValue
 
 from xgpu.dialects.core import arith, scf
 from xgpu.dialects.core.structure import terminator
-from xgpu.integers import unsigned
+from xgpu.support.integers import unsigned
 
 from .driver import Editor
 from .numbers import splat_number, width_of

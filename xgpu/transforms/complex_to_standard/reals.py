@@ -9,7 +9,7 @@ from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects.core import arith, math
 from xgpu.transforms.conversion import ConversionRewriter
-from xgpu.transforms.editing import constant_of
+from xgpu.transforms.utils.editing import constant_of
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.rewriter import InsertPoint
 
 from xgpu.dialects import llvm
-from xgpu.errors import Error, Note
+from xgpu.support.errors import Error, Note
 from xgpu.targets import AMD
 
 from .rewriter import ConversionRewriter

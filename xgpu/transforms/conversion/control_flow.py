@@ -10,7 +10,7 @@ from xdsl.rewriter import InsertPoint
 from xgpu.analysis.functions import is_function
 from xgpu.dialects import llvm
 from xgpu.dialects.core import cf, scf
-from xgpu.transforms.editing import require_room_for_blocks, split_before
+from xgpu.transforms.utils.editing import require_room_for_blocks, split_before
 
 from .rewriter import ConversionRewriter
 

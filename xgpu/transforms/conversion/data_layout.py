@@ -14,7 +14,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import dlti
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets.vendors import AMD, AMD_DATA_LAYOUT
 
 

@@ -12,7 +12,7 @@ from xdsl.pattern_rewriter import PatternRewriter, PatternRewriteWalker, Rewrite
 from xdsl.rewriter import InsertPoint
 
 from xgpu.analysis.missing_passes import cannot_lower
-from xgpu.errors import Error, Location
+from xgpu.support.errors import Error, Location
 from xgpu.syntax.limits import MAX_OPS_FROM_ONE
 from xgpu.transforms.base import NOT_AN_OPTION, Pass
 

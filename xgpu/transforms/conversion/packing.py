@@ -7,7 +7,7 @@ from xdsl.ir import Attribute, SSAValue
 
 from xgpu.dialects import llvm
 from xgpu.dialects.llvm import bit_width, element_count
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .builders import bitcast, integer_constant, resize
 from .rewriter import ConversionRewriter

@@ -13,7 +13,7 @@ from xdsl.pattern_rewriter import PatternRewriter
 from xdsl.rewriter import InsertPoint, Rewriter
 
 from xgpu.dialects.utils import SymbolNamer, lookup_symbol, nearest_symbol_table, symbol_name
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.syntax.limits import MAX_OPS_FROM_ONE
 
 if TYPE_CHECKING:

@@ -19,7 +19,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import memref
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .data_layout import DataLayout
 

@@ -14,10 +14,10 @@ from xdsl.rewriter import Rewriter
 from xgpu.analysis.launch_bounds import BoundsAnalysis, runs_unconditionally
 from xgpu.dialects import gpu
 from xgpu.dialects.core import arith, func, memref
-from xgpu.errors import Error
-from xgpu.transforms.combining import combination
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter, RuleSet
 from xgpu.transforms.conversion.control_flow import guarded
+from xgpu.transforms.utils.combining import combination
 
 from .indices import linear_thread_id, thread_count
 from .placement import function_around

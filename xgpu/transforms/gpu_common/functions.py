@@ -11,7 +11,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import memref
 from xgpu.dialects.utils import symbol_name
-from xgpu.errors import Error, warn
+from xgpu.support.errors import Error, warn
 from xgpu.transforms.conversion import (
     ConversionRewriter,
     MemRefDescriptor,

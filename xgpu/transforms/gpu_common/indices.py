@@ -8,7 +8,7 @@ from xdsl.ir import Operation, SSAValue
 from xgpu.analysis.launch_bounds import is_id
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import arith
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter, RuleSet, index_constant, resize
 
 from .vendor import VendorLowering

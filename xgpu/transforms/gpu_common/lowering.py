@@ -13,14 +13,14 @@ from xgpu.analysis.launch_bounds import check_site, stated_bounds
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import func
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import AMD, NVIDIA
-from xgpu.transforms import small_floats
 from xgpu.transforms.base import ops_within
 from xgpu.transforms.canonicalize import canonicalize
 from xgpu.transforms.conversion import ConversionPass, RuleSet, TypeConverter, convert
 from xgpu.transforms.to_llvm import math
 from xgpu.transforms.to_llvm.func import C_INTERFACE
+from xgpu.transforms.utils import small_floats
 
 from . import all_reduce, functions, indices, subgroups
 from .address_spaces import add_gpu_spaces

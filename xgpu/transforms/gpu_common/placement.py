@@ -5,7 +5,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.rewriter import InsertPoint
 
 from xgpu.analysis.functions import is_function
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter, integer_constant, stack_allocate
 from xgpu.transforms.conversion.control_flow import inserting_at
 

@@ -8,7 +8,7 @@ from xdsl.ir import Attribute, SSAValue
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu, llvm
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter, resize
 
 FORMAT_PREFIX = "printfFormat_"

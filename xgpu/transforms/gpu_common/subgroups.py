@@ -8,8 +8,7 @@ from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core.elementwise import element_of
-from xgpu.errors import Error
-from xgpu.transforms.combining import combination
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import (
     ConversionRewriter,
     Replacement,
@@ -19,6 +18,7 @@ from xgpu.transforms.conversion import (
     resize,
 )
 from xgpu.transforms.conversion.packing import map_words
+from xgpu.transforms.utils.combining import combination
 
 from .vendor import VendorLowering
 

@@ -9,7 +9,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xgpu.analysis.bounds import LaunchBounds
 from xgpu.analysis.launch_bounds import BoundsAnalysis
 from xgpu.dialects import gpu, llvm
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import Vendor
 from xgpu.transforms.conversion import ConversionRewriter
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from xdsl.ir import Operation
 
 from xgpu.dialects import gpu
-from xgpu.transforms import small_floats
 from xgpu.transforms.base import ops_within
 from xgpu.transforms.conversion import ConversionPass, RuleSet, TypeConverter, convert
 from xgpu.transforms.to_llvm import arith, cf, complex, func, index, math, memref, ub, vector
+from xgpu.transforms.utils import small_floats
 
 from . import memory, sparse, streams
 from .calls import POINTER, Settings

@@ -9,7 +9,7 @@ from xdsl.utils.type import get_element_type_or_self
 
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import memref
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import (
     ConversionRewriter,
     MemRefDescriptor,

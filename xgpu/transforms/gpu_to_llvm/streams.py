@@ -10,7 +10,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import memref
 from xgpu.dialects.utils import DialectOp, lookup_symbol
-from xgpu.errors import Error, Note, warn
+from xgpu.support.errors import Error, Note, warn
 from xgpu.transforms.base import ops_within
 from xgpu.transforms.conversion import (
     ConversionRewriter,

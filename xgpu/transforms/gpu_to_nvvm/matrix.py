@@ -11,7 +11,7 @@ from xgpu.dialects import gpu, llvm, nvvm
 from xgpu.dialects.core.memref import ranked_type
 from xgpu.dialects.gpu.types import si8, ui8
 from xgpu.dialects.nvvm.fragments import Fragment, extent, spread_evenly
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import (
     ConversionRewriter,
     MemRefDescriptor,

@@ -4,7 +4,7 @@ from xdsl.dialects.builtin import ArrayAttr, CallSiteLoc, NameLoc, StringAttr, i
 
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import cf
-from xgpu.errors import Location
+from xgpu.support.errors import Location
 from xgpu.transforms.conversion import (
     ConversionRewriter,
     Replacement,

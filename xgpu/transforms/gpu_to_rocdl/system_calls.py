@@ -7,7 +7,7 @@ from xdsl.ir import Attribute, SSAValue
 
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import cf
-from xgpu.errors import Error, Location
+from xgpu.support.errors import Error, Location
 from xgpu.targets import AMD
 from xgpu.transforms.conversion import (
     ConversionRewriter,

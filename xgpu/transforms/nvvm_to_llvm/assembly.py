@@ -7,7 +7,7 @@ from xdsl.ir import Attribute, SSAValue
 
 from xgpu.dialects import llvm
 from xgpu.dialects.nvvm.base import SHARED
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter
 
 _CLASSES: dict[Attribute, str] = {i1: "b", i16: "h", i32: "r", i64: "l", f32: "f", f64: "d"}

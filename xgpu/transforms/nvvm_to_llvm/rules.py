@@ -8,7 +8,7 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from xgpu.dialects import llvm, nvvm
 from xgpu.dialects.nvvm.base import CONSTANT, SHARED, dotted
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.syntax.dominance import dominator_tree
 from xgpu.transforms.conversion import (
     ConversionRewriter,

@@ -13,7 +13,7 @@ from xgpu.analysis import intervals
 from xgpu.analysis.intervals import Interval
 from xgpu.analysis.linear_forms import LinearForm, LinearForms
 from xgpu.dialects.core import arith, memref, scf
-from xgpu.transforms.editing import Emitter
+from xgpu.transforms.utils.editing import Emitter
 
 from .integers import SIGNED_32, Integers
 

@@ -25,10 +25,10 @@ from xgpu.analysis.launch_bounds import EXPORTED
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import arith, memref
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.base import Pass
-from xgpu.transforms.editing import Emitter, splat_attribute
 from xgpu.transforms.gpu_common.argument_attributes import ALIGN, DISTINCT
+from xgpu.transforms.utils.editing import Emitter, splat_attribute
 
 from .base import device_modules, dictionaries_of, entry_of, integer_in, set_dictionaries
 from .sites import HostRanges

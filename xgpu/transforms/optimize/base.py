@@ -17,8 +17,8 @@ from xgpu.dialects import gpu
 from xgpu.targets import NVIDIA, find_chip
 from xgpu.transforms.base import Pass, child_ops
 from xgpu.transforms.conversion.data_layout import DataLayout
-from xgpu.transforms.editing import Emitter, constant_of
 from xgpu.transforms.effects import Effects, effects_of, is_dead
+from xgpu.transforms.utils.editing import Emitter, constant_of
 
 
 def device_modules(root: Operation) -> Iterator[gpu.ModuleOp]:

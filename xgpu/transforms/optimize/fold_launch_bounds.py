@@ -13,9 +13,9 @@ from xgpu.analysis.launch_bounds import BoundsAnalysis
 from xgpu.analysis.linear_forms import LinearForm, LinearForms
 from xgpu.dialects import gpu
 from xgpu.dialects.core import arith, scf
-from xgpu.integers import ceil_divide
+from xgpu.support.integers import ceil_divide
 from xgpu.transforms.base import ops_within
-from xgpu.transforms.editing import Emitter, inline_block, replace_op
+from xgpu.transforms.utils.editing import Emitter, inline_block, replace_op
 
 from .base import Constants, RangePass, erase_if_unused
 

@@ -10,7 +10,7 @@ from xgpu.analysis import intervals
 from xgpu.analysis.integer_ranges import ARITH_NAMES, IntegerRanges
 from xgpu.analysis.intervals import Interval
 from xgpu.dialects.core import arith
-from xgpu.transforms.editing import Emitter
+from xgpu.transforms.utils.editing import Emitter
 
 from .base import Constants, after_definition
 

@@ -12,8 +12,8 @@ from xgpu.analysis.launch_bounds import EXPORTED, stated_bounds
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.dialects import gpu, llvm
 from xgpu.transforms.base import Pass
-from xgpu.transforms.editing import Emitter, replace_op
 from xgpu.transforms.gpu_common.argument_attributes import KEPT_FIELDS
+from xgpu.transforms.utils.editing import Emitter, replace_op
 
 from .base import (
     device_modules,

@@ -10,7 +10,7 @@ from xgpu.analysis import intervals
 from xgpu.analysis.integer_ranges import OPERATION_OF, IntegerRanges, predicate_of
 from xgpu.analysis.intervals import Interval
 from xgpu.dialects.core import arith, scf
-from xgpu.transforms.editing import Emitter, replace_op
+from xgpu.transforms.utils.editing import Emitter, replace_op
 
 from .addresses import Addresses
 from .base import RangePass, after_definition, erase_if_unused

@@ -11,8 +11,8 @@ from xgpu.analysis.integer_ranges import OPERATION_OF, IntegerRanges
 from xgpu.analysis.intervals import Interval, subtract
 from xgpu.dialects import llvm
 from xgpu.dialects.core import scf
-from xgpu.dialects.utils import Convergent
-from xgpu.integers import ceil_divide
+from xgpu.ir import Convergent
+from xgpu.support.integers import ceil_divide
 
 from .base import RangePass
 

@@ -6,7 +6,7 @@ from typing import ClassVar
 from xdsl.ir import Operation
 
 from xgpu.dialects.core import scf
-from xgpu.errors import Error, warn
+from xgpu.support.errors import Error, warn
 from xgpu.transforms.base import Pass, ops_within
 from xgpu.transforms.map_parallel_loops import MAPPING, outermost_loops
 

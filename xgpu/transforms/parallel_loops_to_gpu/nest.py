@@ -12,7 +12,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import gpu
 from xgpu.dialects.core import affine, arith, memref, scf
 from xgpu.dialects.utils.constants import constant_integer
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.effects import Effects, effects_of
 from xgpu.transforms.map_parallel_loops import MAPPING, THREADS
 

@@ -17,7 +17,7 @@ from xgpu.transforms.conversion import (
     fields_of,
     integer_cast,
 )
-from xgpu.transforms.editing import constant_of
+from xgpu.transforms.utils.editing import constant_of
 
 from .common import (
     ToLLVMPass,

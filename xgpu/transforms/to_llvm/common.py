@@ -13,7 +13,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import llvm
 from xgpu.dialects.core import arith, func
 from xgpu.dialects.core.elementwise import element_of, with_element
-from xgpu.errors import Error, warn
+from xgpu.support.errors import Error, warn
 from xgpu.transforms.canonicalize import fold
 from xgpu.transforms.conversion import (
     ConversionPass,
@@ -24,7 +24,7 @@ from xgpu.transforms.conversion import (
     convert,
 )
 from xgpu.transforms.conversion.driver import Patterns
-from xgpu.transforms.editing import splat_attribute
+from xgpu.transforms.utils.editing import splat_attribute
 
 _OpT = TypeVar("_OpT", bound=Operation)
 

@@ -8,7 +8,7 @@ from xdsl.dialects import complex
 from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects import llvm
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import (
     ConversionRewriter,
     Replacement,

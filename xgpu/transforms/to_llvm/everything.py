@@ -6,7 +6,7 @@ from typing import ClassVar
 from xdsl.ir import Operation
 
 from xgpu.dialects import gpu, nvvm
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms import nvvm_to_llvm
 from xgpu.transforms.base import ops_within
 from xgpu.transforms.conversion import ConversionPass, TypeConverter

@@ -10,7 +10,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import func
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.base import Pass, ops_within
 from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet
 

@@ -21,7 +21,7 @@ from xgpu.backend.llvm_ir.types import integer_width
 from xgpu.backend.llvm_ir.values import identifier, words
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import lookup_symbol
-from xgpu.errors import Error, blaming
+from xgpu.support.errors import Error, blaming
 
 LEAF_CONSTANTS = (
     llvm.AddressOfOp,

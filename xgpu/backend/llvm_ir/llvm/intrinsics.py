@@ -5,7 +5,7 @@ from xdsl.dialects.builtin import i1
 from xgpu.backend.llvm_ir.builder import Builder
 from xgpu.backend.llvm_ir.values import Value
 from xgpu.dialects import llvm
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .registry import EXTENSION
 

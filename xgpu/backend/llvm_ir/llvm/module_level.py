@@ -10,7 +10,7 @@ from xgpu.backend.llvm_ir.properties import elements, fields, integer, is_array,
 from xgpu.backend.llvm_ir.values import identifier
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import lookup_symbol
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 from .registry import EXTENSION
 

@@ -43,7 +43,7 @@ from xgpu.dialects.utils import (
     print_arrow_types,
     print_body,
 )
-from xgpu.xdsl_internals import peek
+from xgpu.xdsl_ext.internals import peek
 
 from .maps import parse_applied_map, parse_inputs, print_applied_map, print_inputs, verify_inputs
 

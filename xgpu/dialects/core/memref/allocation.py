@@ -53,7 +53,7 @@ from xgpu.dialects.utils import (
     verify_visibility,
 )
 from xgpu.dialects.utils.literals import dense_literal
-from xgpu.xdsl_internals import parse_resource_handle
+from xgpu.xdsl_ext.internals import parse_resource_handle
 
 from .base import print_attr_dict, ranked_type, verify_alignment
 from .layout import Ranked, as_ranked, has_identity_layout, memory_space, static_shape, symbol_count

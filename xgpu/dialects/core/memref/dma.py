@@ -13,7 +13,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import parse_index, print_types, require
-from xgpu.xdsl_internals import peek
+from xgpu.xdsl_ext.internals import peek
 
 from .base import parse_indices, parse_memref_type, print_indexed, ranked_type, verify_indices
 from .layout import as_ranked

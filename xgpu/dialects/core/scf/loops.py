@@ -33,7 +33,7 @@ from xgpu.dialects.core.structure import (
     verify_types,
 )
 from xgpu.dialects.utils import parse_body, print_arrow_types, print_body, unit_if
-from xgpu.xdsl_internals import peek
+from xgpu.xdsl_ext.internals import peek
 
 __all__ = ["ConditionOp", "ForOp", "WhileOp"]
 

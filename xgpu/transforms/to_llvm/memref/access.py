@@ -9,7 +9,7 @@ from xdsl.rewriter import InsertPoint
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import memref
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import (
     ConversionRewriter,
     MemRefDescriptor,

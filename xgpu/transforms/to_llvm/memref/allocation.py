@@ -21,7 +21,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import llvm
 from xgpu.dialects.core import memref
 from xgpu.dialects.utils.literals import float_from_bits
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import (
     ConversionRewriter,
     MemRefDescriptor,

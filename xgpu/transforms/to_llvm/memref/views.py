@@ -9,7 +9,7 @@ from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import memref
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import (
     ConversionRewriter,
     MemRefDescriptor,

@@ -12,7 +12,7 @@ from xgpu.dialects.core import arith, vector
 from xgpu.dialects.core.vector import CombiningKindFlag as Kind
 from xgpu.dialects.core.vector import shape_of
 from xgpu.dialects.utils import as_vector, scalar_of
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter, Replacement
 
 from .builder import Builder, positions, row_type

@@ -22,8 +22,8 @@ from xgpu.dialects.core.vector import shape_of
 from xgpu.dialects.utils import scalar_of
 from xgpu.dialects.utils.constants import constant_integer
 from xgpu.dialects.utils.literals import element_size
-from xgpu.transforms.combining import combination
 from xgpu.transforms.conversion import ConversionRewriter
+from xgpu.transforms.utils.combining import combination
 
 
 class _Part(Protocol):

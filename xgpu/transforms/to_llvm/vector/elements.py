@@ -11,7 +11,7 @@ from xgpu.dialects.core import vector
 from xgpu.dialects.core.memref import Mixed
 from xgpu.dialects.core.vector import shape_of
 from xgpu.dialects.utils import scalar_of
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import (
     ConversionRewriter,
     Replacement,

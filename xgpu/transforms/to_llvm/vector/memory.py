@@ -9,7 +9,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import memref, vector
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter, MemRefDescriptor, Replacement
 from xgpu.transforms.to_llvm.memref.common import alignment_of, element_address
 

@@ -14,7 +14,7 @@ from xgpu.dialects import llvm
 from xgpu.dialects.core import arith, vector
 from xgpu.dialects.core.vector import Punctuation
 from xgpu.dialects.utils import as_vector
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import (
     ConversionRewriter,
     Replacement,

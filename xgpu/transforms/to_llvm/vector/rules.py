@@ -8,7 +8,7 @@ from xdsl.ir import Operation
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import vector
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import Replacement, RuleSet
 
 _RuleT = TypeVar("_RuleT", bound=Callable[..., Replacement])

@@ -9,7 +9,7 @@ from xdsl.ir import SSAValue
 from xgpu.dialects.core import arith, memref, vector
 from xgpu.dialects.core.vector import shape_of
 from xgpu.dialects.utils import as_vector
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter, Replacement
 from xgpu.transforms.to_llvm.memref.common import alignment_of, without_casts
 

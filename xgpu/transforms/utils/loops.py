@@ -7,8 +7,8 @@ from xdsl.ir import Block, Operation, SSAValue
 
 from xgpu.dialects.core import scf
 from xgpu.dialects.core.structure import terminator
-from xgpu.errors import Error
-from xgpu.transforms.editing import Emitter, inline_block, replace_op
+from xgpu.support.errors import Error
+from xgpu.transforms.utils.editing import Emitter, inline_block, replace_op
 
 
 def forall_to_parallel(op: scf.ForallOp) -> scf.ParallelOp:

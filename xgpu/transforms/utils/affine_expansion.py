@@ -15,8 +15,8 @@ from xdsl.ir.affine import (
 )
 
 from xgpu.dialects.core import arith
-from xgpu.errors import Error, Location
-from xgpu.transforms.editing import Emitter
+from xgpu.support.errors import Error, Location
+from xgpu.transforms.utils.editing import Emitter
 
 _Kind = AffineBinaryOpKind
 _NO_SIGNED_WRAP = arith.IntegerOverflowAttr([arith.IntegerOverflowFlag.NSW])

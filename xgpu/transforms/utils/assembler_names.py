@@ -7,7 +7,7 @@ from xdsl.dialects.builtin import StringAttr, SymbolRefAttr
 from xgpu.analysis.functions import is_kernel
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.utils import SymbolNamer, rename_references
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.targets import NVIDIA, Chip
 
 _PTX_NAME = re.compile(r"(?!WARP_SZ$)(?:[a-zA-Z]|[_$](?=.))[\w$]*", re.ASCII)

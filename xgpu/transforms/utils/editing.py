@@ -22,8 +22,8 @@ from xdsl.utils.hints import isa
 from xgpu.analysis.missing_passes import pass_that_lowers
 from xgpu.dialects.core import arith
 from xgpu.dialects.core.elementwise import element_of
-from xgpu.errors import Error
-from xgpu.integers import signed
+from xgpu.support.errors import Error
+from xgpu.support.integers import signed
 
 _OpT = TypeVar("_OpT", bound=Operation)
 

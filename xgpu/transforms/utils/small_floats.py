@@ -19,9 +19,9 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xgpu.dialects.core import arith, math
 from xgpu.dialects.core.elementwise import element_of, with_element
 from xgpu.dialects.utils.literals import float_bits
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet
-from xgpu.transforms.editing import constant_of
+from xgpu.transforms.utils.editing import constant_of
 
 RULES = RuleSet[[]]()
 """From arith and math ops to others of those dialects."""

@@ -19,7 +19,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-from xgpu.errors import Error
+from xgpu.support.errors import Error
 
 _BOOT = (
     "import os, sys; sys.path[:] = sys.argv[1].split(os.pathsep); "

@@ -7,7 +7,7 @@ from collections.abc import Generator, Iterable, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple, Self, cast
 
-from xgpu.display import repr_html, repr_traceback
+from xgpu.support.display import repr_html, repr_traceback
 
 # A cached compile must not pay for importing xDSL.
 if TYPE_CHECKING:

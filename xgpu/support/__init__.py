@@ -1,0 +1,1 @@
+"""Errors, integers and the worker process: what every layer uses."""
