@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import os
 import pickle
-import select
 import signal
-import socket
 import subprocess
 import sys
 import tempfile
@@ -17,6 +15,7 @@ import weakref
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from importlib import import_module
+from multiprocessing.connection import Connection, Pipe
 from typing import Any
 
 from xgpu.support.errors import Error
@@ -25,18 +24,16 @@ _BOOT = (
     "import os, sys; sys.path[:] = sys.argv[1].split(os.pathsep); "
     f"from {__name__} import serve; serve(int(sys.argv[2]), sys.argv[3:])"
 )
-_LENGTH_BYTES = 8
 _MAX_OUTPUT_BYTES = 1 << 16
-_SEND_FLAGS = getattr(socket, "MSG_NOSIGNAL", 0)
 
 
 class WorkerDied(Error):
-    """The child ended during a call, and what it held is gone."""
+    """The child ended during a call, and its state is lost."""
 
     status: int = 0
-    """Its exit status, or minus the signal that ended it."""
+    """The child's exit status, or minus the signal that ended it."""
     output: str = ""
-    """What it wrote to standard error during the call."""
+    """The text that the child wrote to standard error during the call."""
 
 
 class Worker:
@@ -83,10 +80,10 @@ class Worker:
         timeout: float | None = None,
     ) -> Any:
         """
-        Call `package.module:function`. `on_message` is given each value that it passes to
-        `notify` or `ask`, and `on_stderr` what it wrote to standard error, once it is done.
+        Call `package.module:function`. `on_message` gets each value that the function passes to
+        `notify` or `ask`. `on_stderr` gets the function's standard error, after the call.
         """
-        request = pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL)
+        request = _pickled((function, arguments))
         with self._lock:
             child = self._running_child()
             try:
@@ -144,7 +141,7 @@ class Worker:
 class _Child:
     def __init__(self, preload: Sequence[str], environment: Mapping[str, str]) -> None:
         self._output = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-        self._channel, theirs = socket.socketpair()
+        self._channel, theirs = Pipe()
         path = os.pathsep.join(os.path.abspath(entry) for entry in sys.path)
         with theirs:
             self.process = subprocess.Popen(
@@ -162,15 +159,12 @@ class _Child:
     def exchange(
         self, request: bytes, on_message: Callable[[Any], object] | None, timeout: float | None
     ) -> tuple[str, Any] | str:
-        """The reply or, if there is none, the reason: empty if the child has died."""
+        """Send a request and return the reply, or else why there is none: "" for a dead child."""
         deadline = None if timeout is None else time.monotonic() + timeout
-        with suppress(ConnectionError):
-            _send(self._channel, request)
-        replies = select.poll()
-        replies.register(self._channel, select.POLLIN)
+        self._send(request)
         while True:
             left = None if deadline is None else deadline - time.monotonic()
-            if left is not None and (left <= 0 or not replies.poll(1000 * left)):
+            if left is not None and (left <= 0 or not self._channel.poll(left)):
                 return f"did not finish within {timeout:g} s"
             if (data := _receive(self._channel)) is None:
                 return ""
@@ -179,9 +173,12 @@ class _Child:
                 return kind, value
             answer = None if on_message is None else on_message(value)
             if kind == "question":
-                data = pickle.dumps(answer, pickle.HIGHEST_PROTOCOL)
-                with suppress(ConnectionError):
-                    _send(self._channel, data)
+                self._send(_pickled(answer))
+
+    def _send(self, data: bytes) -> None:
+        # The wait for a reply finds out that the child has died.
+        with suppress(ConnectionError):
+            self._channel.send_bytes(data)
 
     def take_output(self) -> str:
         data = os.pread(self._output.fileno(), _MAX_OUTPUT_BYTES, 0)
@@ -199,22 +196,16 @@ def _release(process: subprocess.Popen[bytes], *files: Any) -> None:
             file.close()
 
 
-def _send(channel: socket.socket, data: bytes) -> None:
-    channel.sendall(len(data).to_bytes(_LENGTH_BYTES) + data, _SEND_FLAGS)
+def _pickled(message: object) -> bytes:
+    return pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
 
 
-def _receive(channel: socket.socket) -> bytearray | None:
-    length = _read(channel, _LENGTH_BYTES)
-    return None if length is None else _read(channel, int.from_bytes(length))
-
-
-def _read(channel: socket.socket, size: int) -> bytearray | None:
-    data = bytearray(size)
-    missing = memoryview(data)
-    with suppress(ConnectionError):
-        while missing and (count := channel.recv_into(missing)):
-            missing = missing[count:]
-    return None if missing else data
+def _receive(channel: Connection) -> bytes | None:
+    """The next message, or `None` if the other process has ended."""
+    try:
+        return channel.recv_bytes()
+    except (EOFError, OSError):
+        return None
 
 
 def _forget_children() -> None:
@@ -227,20 +218,20 @@ os.register_at_fork(after_in_child=_forget_children)
 
 # What follows runs in the child.
 
-_parent: socket.socket | None = None
+_parent: Connection | None = None
 _sending, _asking = threading.Lock(), threading.Lock()
 
 
 def notify(message: object) -> None:
     """Pass `message` to the `on_message` of the call that is in progress."""
-    _reply(pickle.dumps(("message", message), pickle.HIGHEST_PROTOCOL))
+    _reply(_pickled(("message", message)))
 
 
 def ask(question: object) -> Any:
     """Like `notify`, but wait for what `on_message` returns."""
     assert _parent is not None, "only a worker's child has a parent to ask"
     with _asking:
-        _reply(pickle.dumps(("question", question), pickle.HIGHEST_PROTOCOL))
+        _reply(_pickled(("question", question)))
         if (answer := _receive(_parent)) is None:
             os._exit(1)
     return pickle.loads(answer)
@@ -249,7 +240,7 @@ def ask(question: object) -> Any:
 def _reply(data: bytes) -> None:
     assert _parent is not None, "only a worker's child has a parent to tell"
     with _sending:
-        _send(_parent, data)
+        _parent.send_bytes(data)
 
 
 def _die_with_parent() -> None:
@@ -264,7 +255,7 @@ def serve(descriptor: int, preload: Sequence[str]) -> None:
 
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     os.set_inheritable(descriptor, False)
-    _parent = socket.socket(fileno=descriptor)
+    _parent = Connection(descriptor)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     for module in preload:
         import_module(module)
@@ -273,16 +264,16 @@ def serve(descriptor: int, preload: Sequence[str]) -> None:
     os._exit(0)
 
 
-def _answer(request: bytearray) -> bytes:
+def _answer(request: bytes) -> bytes:
     try:
         function, arguments = pickle.loads(request)
         module, _, name = function.partition(":")
         result = getattr(import_module(module), name)(*arguments)
-        return pickle.dumps(("return", result), pickle.HIGHEST_PROTOCOL)
+        return _pickled(("return", result))
     except Error as error:
-        return pickle.dumps(("raise", error))
+        return _pickled(("raise", error))
     except Exception:
-        return pickle.dumps(("raise", RuntimeError(f"in a worker: {traceback.format_exc()}")))
+        return _pickled(("raise", RuntimeError(f"in a worker: {traceback.format_exc()}")))
     finally:
         if sys.stdout is not None:
             sys.stdout.flush()
