@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from xgpu.support import display
 from xgpu.support.errors import CompileWarning, Error
 from xgpu.version import __version__
 
@@ -64,3 +65,12 @@ def __getattr__(name: str) -> object:
 
 def __dir__() -> list[str]:
     return list(__all__)
+
+
+def _notebook_views() -> display.Views:
+    from xgpu.notebook import views
+
+    return views
+
+
+display.use_views(_notebook_views)

@@ -26,8 +26,7 @@ def render(value: object) -> str:
         return page(error_view(error))
 
 
-def render_traceback(error: Exception) -> list[str]:
-    assert isinstance(error, Error)
+def render_traceback(error: Error) -> list[str]:
     return terminal_lines(error)
 
 

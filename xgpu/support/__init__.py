@@ -1,1 +1,1 @@
-"""Errors, integers and the worker process: what every layer uses."""
+"""Code that every layer uses: errors, integers, the worker process and the display hook."""

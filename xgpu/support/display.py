@@ -1,15 +1,31 @@
-"""The one way from the lower layers up to their notebook views."""
+"""
+How a notebook is given the view of a value. A class says `_repr_html_ = repr_html`. The views are
+in a higher layer, so the package's root supplies them.
+"""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+
+class Views(Protocol):
+    def render(self, value: object) -> str: ...
+
+    def render_traceback(self, error: Any) -> list[str]: ...
+
+
+_load_views: Callable[[], Views]
+
+
+def use_views(load: Callable[[], Views]) -> None:
+    """`load` is not called until a notebook asks for a view."""
+    global _load_views
+    _load_views = load
 
 
 def repr_html(value: object) -> str:
-    """A class says `_repr_html_ = repr_html`, and registers its view in `xgpu.notebook`."""
-    from xgpu.notebook.views import render
-
-    return render(value)
+    return _load_views().render(value)
 
 
 def repr_traceback(error: Exception) -> list[str]:
-    """What IPython prints in place of a traceback."""
-    from xgpu.notebook.views import render_traceback
-
-    return render_traceback(error)
+    """The lines that IPython prints in place of a traceback."""
+    return _load_views().render_traceback(error)

@@ -1,4 +1,4 @@
-"""The one exception that xgpu raises, and how it reads."""
+"""xgpu's error and warning, with their locations and their text."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class Location(NamedTuple):
 
     @staticmethod
     def of(op: Operation) -> Location | None:
-        """Where `op` came from or, failing that, the closest op around it."""
+        """The location of `op`, or else of the nearest enclosing op that has one."""
         around: Operation | None = op
         while around is not None:
             if found := Location.within(around.location):
@@ -113,7 +113,7 @@ class Error(Exception):
 
 
 class CompileWarning(Error, UserWarning):
-    """Something that xgpu can go on from, though probably not as the user meant."""
+    """A problem that does not stop compilation, but is probably a mistake."""
 
     severity = "warning"
 

@@ -1,4 +1,4 @@
-"""Python's integers as those of a machine."""
+"""Fixed-width arithmetic and rounded division on Python's integers."""
 
 
 def signed(number: int, bits: int) -> int:
@@ -16,6 +16,6 @@ def ceil_divide(dividend: int, divisor: int) -> int:
 
 
 def truncating_divide(dividend: int, divisor: int) -> int:
-    """Rounded towards zero."""
+    """The quotient, rounded towards zero."""
     is_positive = (dividend < 0) == (divisor < 0)
     return dividend // divisor if is_positive else ceil_divide(dividend, divisor)

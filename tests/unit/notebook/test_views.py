@@ -1,4 +1,5 @@
 import re
+import subprocess
 import sys
 from html.parser import HTMLParser
 from pathlib import Path
@@ -41,6 +42,17 @@ def test_strings_are_text_wherever_they_go():
     markup = tag("p", MARKUP, table([MARKUP], [[MARKUP]]), title=f'"{MARKUP}').markup
     assert "i" not in Page(markup).tags
     assert Page(markup).text == MARKUP * 3
+
+
+def test_a_plain_import_is_enough_and_views_load_when_first_shown():
+    script = """
+import sys, xgpu
+module, error = xgpu.parse("module {}"), xgpu.Error("no")
+assert "xgpu.notebook" not in sys.modules
+assert "xg-code" in module._repr_html_()
+assert "error:" in error._render_traceback_()[0]
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_markup_in_a_module_stays_text():
