@@ -82,7 +82,7 @@ class Annotations:
         self._nodes: dict[Attribute, str] = {}
 
     def of_access(self, properties: Mapping[str, Attribute]) -> Iterator[tuple[str, str]]:
-        """The kinds and nodes of what an access says about aliasing."""
+        """The kind and the node of each piece of an access's aliasing metadata."""
         # LLVM takes one tag. Without any, an access may alias everything, which is always right.
         if len(tags := elements(properties.get("tbaa"))) == 1:
             yield "tbaa", self.node(tags[0])
@@ -110,7 +110,7 @@ class Annotations:
         strings = [metadata.string(string(each)) for each in given.values() if is_string(each)]
         match attribute:
             case llvm.AccessGroupAttr():
-                return metadata.define(metadata.reserve(), "distinct !{}")
+                return metadata.distinct("!{}")
             case llvm.AliasScopeAttr() | llvm.AliasScopeDomainAttr():
                 is_named = is_string(attribute.id)
                 domain = [self.node(given["domain"])] if "domain" in given else []

@@ -9,9 +9,8 @@ from xdsl.ir import Attribute, TypeAttribute
 from xgpu.dialects import llvm
 from xgpu.support.errors import Error
 
-from .extension import attribute_hooks
+from .module import Module
 from .properties import elements, fields, integer, is_array, is_string, string
-from .types import TypePrinter
 
 _PARAMETER_KEYWORDS = {
     f"llvm.{keyword}": keyword
@@ -92,13 +91,13 @@ def range_attribute(range: llvm.ConstantRangeAttr) -> str:
     return f"range(i{range.width} {lower}, {upper})"
 
 
-def parameter_attributes(lists: Attribute | None, types: TypePrinter) -> list[str]:
+def parameter_attributes(lists: Attribute | None, module: Module) -> list[str]:
     """The text for each dictionary of an `arg_attrs` or a `res_attrs`."""
     dictionaries = [each.data for each in elements(lists) if isinstance(each, DictionaryAttr)]
-    return [" ".join(filter(None, _parameter(each, types))) for each in dictionaries]
+    return [" ".join(filter(None, _parameter(each, module))) for each in dictionaries]
 
 
-def _parameter(attributes: Mapping[str, Attribute], types: TypePrinter) -> Iterator[str]:
+def _parameter(attributes: Mapping[str, Attribute], module: Module) -> Iterator[str]:
     if not attributes:
         return
     for name, keyword in _PARAMETER_KEYWORDS.items():
@@ -108,15 +107,14 @@ def _parameter(attributes: Mapping[str, Attribute], types: TypePrinter) -> Itera
             case llvm.ConstantRangeAttr():
                 yield range_attribute(value)
             case TypeAttribute():
-                yield f"{keyword}({types.text(value)})"
+                yield f"{keyword}({module.types.text(value)})"
             case _ if keyword == "align":
                 yield f"align {integer(value)}"
             case _ if keyword.startswith(("dereferenceable", "alignstack")):
                 yield f"{keyword}({integer(value)})" if integer(value) else ""
             case _:
                 yield "captures(none)" if keyword == "nocapture" else keyword
-    for name, hook in attribute_hooks(attributes, lambda each: each.parameter_attribute):
-        yield hook(name, attributes[name])
+    yield from module.dialect_parameter_attributes(attributes)
 
 
 def effect_keywords(properties: Mapping[str, Attribute]) -> set[str]:

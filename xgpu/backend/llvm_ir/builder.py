@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice, zip_longest
-from typing import cast
+from typing import Any, cast
 
-from xdsl.dialects.builtin import StringAttr, UnregisteredOp
+from xdsl.dialects.builtin import StringAttr
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue, TypedAttribute
 
-from xgpu.analysis.missing_passes import missing_pass_hint
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import BranchOp, IntrinsicOp
 from xgpu.support.errors import Error, blaming
 
 from .attributes import parameter_attributes, range_attribute
-from .extension import Rule, extension_of, hooks_for
 from .module import Module
 from .properties import elements, integers, string
 from .types import mangle
 from .values import Value, identifier, quote, words
+
+Rule = Callable[[Any, "Builder"], Value | Sequence[Value] | None]
+"""Emits the instructions of an op, and gives the values of its results."""
 
 Argument = Value | SSAValue | Attribute
 """An attribute stands for a constant of its own type, and a string for metadata."""
@@ -49,6 +49,10 @@ class Builder:
         self._awaited: list[SSAValue | Block] = []
         self._incoming: dict[Block, list[tuple[Block, Sequence[Value]]]] = {}
         self._detours: list[tuple[Block, Block]] = []
+
+    @property
+    def line_count(self) -> int:
+        return len(self._lines)
 
     def value(self, source: Argument) -> Value:
         if isinstance(source, SSAValue):
@@ -81,7 +85,7 @@ class Builder:
         self._lines[-1] += f", !{kind} {node}"
 
     def annotate(self, op: Operation) -> None:
-        """Put on the last instruction what `op` says about the memory that it accesses."""
+        """Attach the aliasing and caching metadata of `op` to the last instruction."""
         properties = op.properties
         if "nontemporal" in properties:
             self.attach("nontemporal", self.metadata.node("i32 1"))
@@ -102,7 +106,7 @@ class Builder:
         return self.emit(f"extractvalue {value}, {index}", value.type.fields[index])
 
     def intrinsic(self, op: IntrinsicOp) -> Sequence[Value]:
-        """The rule of an op that is one call."""
+        """Emit an op that is one call of an intrinsic, and return its results."""
         name, arguments, overloads = op.intrinsic_call()
         types = op.result_types
         result_type = llvm.StructType(types) if len(types) > 1 else next(iter(types), None)
@@ -157,17 +161,15 @@ class Builder:
         keywords: Iterable[str] = (),
         address_space: int = 0,
     ) -> str:
-        """What follows the calling convention. `type` is the result's or the whole function's."""
+        """A call's text after its calling convention. `type` is the result's or the function's."""
         properties: Mapping[str, Attribute] = {} if op is None else op.properties
         if argument_attributes is None:
-            argument_attributes = parameter_attributes(
-                properties.get("arg_attrs"), self.module.types
-            )
+            argument_attributes = parameter_attributes(properties.get("arg_attrs"), self.module)
         pairs = zip_longest(arguments, argument_attributes[: len(arguments)])
         passed = ", ".join([words(value.type_text, text, value.text) for value, text in pairs])
         known = properties.get("range")
         return words(
-            *parameter_attributes(properties.get("res_attrs"), self.module.types),
+            *parameter_attributes(properties.get("res_attrs"), self.module),
             isinstance(known, llvm.ConstantRangeAttr) and range_attribute(known),
             address_space and f"addrspace({address_space})",
             self.result_text(type),
@@ -177,7 +179,7 @@ class Builder:
         )
 
     def _bundles(self, op: Operation) -> str:
-        """The operands of bundles are an op's last."""
+        """The text of a call's operand bundles, which take the last operands of `op`."""
         if not (sizes := integers(op.properties.get("op_bundle_sizes"))):
             return ""
         operands = op.operands[len(op.operands) - sum(sizes) :]
@@ -189,7 +191,10 @@ class Builder:
         return f"[ {', '.join(bundles)} ]"
 
     def successor(self, op: BranchOp, index: int, *, is_repeat: bool = False) -> str:
-        """`label %n`. A phi has one value for each block, so a repeated edge takes a detour."""
+        """
+        The `label %n` of a successor. A phi has one value for each predecessor, so a repeated edge
+        goes through a block of its own.
+        """
         source, target = op.parent, op.successors[index]
         assert source is not None
         passed = [self.value(operand) for operand in op.successor_operands(index)]
@@ -209,7 +214,7 @@ class Builder:
         self._values.update(zip(block.args, values, strict=True))
         return values
 
-    def body(self, region: Region) -> str:
+    def body(self, region: Region, rule: Rule) -> str:
         """Translate a function's blocks. The arguments of the first must have their numbers."""
         headers: list[tuple[Block, int]] = []
 
@@ -225,7 +230,7 @@ class Builder:
         for block in region.blocks:
             begin(block)
             for op in block.ops:
-                self._translate(op)
+                self._translate(op, rule)
         for detour, target in self._detours:
             self._incoming[target].append((detour, begin(detour)))
             self._lines.append(f"  br label {self._labels[target]}")
@@ -235,17 +240,12 @@ class Builder:
             )
         return _FORWARD_REFERENCE.sub(self._resolve, "\n".join(self._lines))
 
-    def _translate(self, op: Operation) -> None:
+    def _translate(self, op: Operation, rule: Rule) -> None:
         if self.scope is not None:
             location = self.module.debug.location(op.location, self.scope)
             self._location = "" if location is None else f", !dbg {location}"
         with blaming(op):
-            emitted = len(self._lines)
-            results = _rule_for(op.__class__)(op, self)
-            if op.attributes:
-                for hook in hooks_for(op, lambda each: each.instruction_attribute):
-                    if len(self._lines) > emitted:
-                        hook(op, self)
+            results = rule(op, self)
         if op.results:
             assert results is not None
             results = (results,) if isinstance(results, Value) else results
@@ -295,23 +295,3 @@ def fastmath_flags(op: Operation | None, result_type: Attribute | None) -> str:
 
 def spell_fastmath(flags: llvm.FastmathAttr) -> str:
     return " ".join(sorted(flags.keywords, key=lambda keyword: keyword != "reassoc"))
-
-
-@cache
-def _rule_for(kind: type[Operation]) -> Rule:
-    if (extension := extension_of(kind.dialect_name())) is not None:
-        for base in kind.__mro__:
-            if (rule := extension.op.table.get(base)) is not None:
-                return rule
-    if issubclass(kind, IntrinsicOp):
-        return lambda op, builder: builder.intrinsic(op)
-    return refuse
-
-
-def refuse(op: Operation, _: object = None) -> None:
-    """The rule of an op that has none."""
-    if isinstance(op, UnregisteredOp):
-        raise Error.at(op, f"cannot translate the unregistered op '{op.op_name.data}' to LLVM IR")
-    is_misplaced = op.dialect_name() in ("llvm", "nvvm", "rocdl")
-    hint = "it cannot stand here" if is_misplaced else missing_pass_hint(op)
-    raise Error.at(op, f"cannot translate '{op.name}' to LLVM IR", hint=hint)

@@ -179,7 +179,7 @@ def _element_size(type: Attribute) -> int:
 
 
 def _from_bytes(data: bytes, source: Attribute, type: Attribute, *, is_splat: bool) -> Constant:
-    """Deal the numbers out to the scalars of `type`, whatever its nesting."""
+    """The constant of `type` whose scalars, at any depth, are the numbers in `data`."""
     count = _scalar_count(type)
     if data.count(0) == len(data) and (data or not count):
         return zero(type)

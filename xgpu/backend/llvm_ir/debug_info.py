@@ -34,9 +34,8 @@ class DebugInfo:
         start = Location.of(op) or Location("<unknown>", 0, 0)
         file, line = self._file(start.file), min(start.line, _MAX_LINE)
         type = self._metadata.uniqued(f"!DISubroutineType(types: {self._metadata.node()})")
-        scope = self._metadata.define(
-            self._metadata.reserve(),
-            f"distinct !DISubprogram(name: {quote(op.sym_name.data)}, scope: {file}, file: {file}, "
+        scope = self._metadata.distinct(
+            f"!DISubprogram(name: {quote(op.sym_name.data)}, scope: {file}, file: {file}, "
             f"line: {line}, type: {type}, scopeLine: {line}, "
             "spFlags: DISPFlagDefinition | DISPFlagOptimized, "
             f"unit: {self._line_table_unit(file)})",
@@ -97,9 +96,8 @@ class DebugInfo:
     def _line_table_unit(self, file: str) -> str:
         if self._unit is None:
             # Any fuller kind marks PTX as `debug`, and ptxas then refuses to optimise it.
-            self._unit = self._metadata.define(
-                self._metadata.reserve(),
-                f'distinct !DICompileUnit(language: DW_LANG_C, file: {file}, producer: "xgpu", '
+            self._unit = self._metadata.distinct(
+                f'!DICompileUnit(language: DW_LANG_C, file: {file}, producer: "xgpu", '
                 "isOptimized: true, runtimeVersion: 0, emissionKind: DebugDirectivesOnly)",
             )
             self._metadata.named("llvm.dbg.cu", self._unit)

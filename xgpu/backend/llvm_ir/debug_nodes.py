@@ -60,7 +60,7 @@ _FIELDS = {
     "stringLocationExpression": "stringLocationExp",
     "unit": "compileUnit",
 }
-"""The parameter for each key that is not named like it."""
+"""The attribute's parameter for each of LLVM's keys, where the two names differ."""
 _ABSENT = {"name": '""', "runtimeVersion": "0", "tag": "0"}
 _DEFAULTS = frozenset(
     ("0", "false", '""', "null", "Default", "DW_TAG_base_type", "DW_TAG_string_type")

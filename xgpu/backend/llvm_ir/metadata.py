@@ -28,6 +28,9 @@ class Metadata:
             reference = self._uniqued[text] = self.define(self.reserve(), text)
         return reference
 
+    def distinct(self, text: str) -> str:
+        return self.define(self.reserve(), f"distinct {text}")
+
     def self_referring(self, *items: str) -> str:
         """A tuple that is its own first item, which makes it equal to no other."""
         reference = self.reserve()

@@ -1,8 +1,6 @@
-"""What all parts of one translation share."""
+"""The state of the LLVM module that a translation builds."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from xdsl.ir import Attribute, Operation
@@ -24,20 +22,27 @@ _ARGUMENT_MARKS = ("(", "=")
 
 
 class Module:
-    """The LLVM module that `root` is becoming."""
+    """The symbols, types and metadata that have been translated from `root` so far."""
 
     def __init__(
-        self, root: Operation, layout: llvm.DataLayout | None, *, line_tables: bool
+        self,
+        root: Operation,
+        layout: llvm.DataLayout | None,
+        dialect_parameter_attributes: Callable[[Mapping[str, Attribute]], Iterable[str]],
+        *,
+        line_tables: bool,
     ) -> None:
         self.root = root
         self.layout = layout
         """`None` where the target is still open. LLVM then fills in the default alignments."""
+        self.dialect_parameter_attributes = dialect_parameter_attributes
+        """Spells a parameter's attributes of other dialects, such as `nvvm.grid_constant`."""
         self.types = TypePrinter()
         self.metadata = Metadata()
         self.annotations = Annotations(self.metadata)
         self.debug = DebugInfo(self.metadata, line_tables=line_tables)
         self.declarations: dict[str, str | None] = {}
-        """For each intrinsic or runtime function that is called. `None` leaves it to LLVM."""
+        """The declaration of each intrinsic or runtime function. `None` leaves it to LLVM."""
         self.comdats: dict[str, str] = {}
         self.globals: dict[str, str] = {}
         self.aliases: dict[str, str] = {}
@@ -50,7 +55,7 @@ class Module:
 
     @cached_property
     def symbols(self) -> Mapping[str | None, Operation]:
-        """For names that are often absent, for which `lookup_symbol` would search each time."""
+        """The module's ops by name. `lookup_symbol` searches anew for each name that is absent."""
         return {symbol_name(op): op for op in self.root.regions[0].block.ops}
 
     def define(self, section: dict[str, str], name: str, text: str) -> None:
@@ -80,7 +85,7 @@ class Module:
         self.metadata.named("llvm.module.flags", node)
 
     def alignment(self, type: Attribute, *, preferred: bool = False) -> int | None:
-        """The default for an access to `type`, if it is known yet."""
+        """The default alignment of `type`, if the layout is known."""
         if self.layout is None:
             return None
         try:

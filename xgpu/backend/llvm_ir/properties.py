@@ -35,7 +35,7 @@ def integers(attribute: Attribute | None) -> tuple[int, ...]:
 
 
 def string(attribute: Attribute | None) -> str:
-    """The text of a string or an enum, or the last name of a symbol. Nothing gives `""`."""
+    """The text of a string or an enum, or the last name of a symbol. An absent one gives `""`."""
     if attribute is None or isinstance(attribute, NoneAttr):
         return ""
     if isinstance(attribute, SymbolRefAttr):

@@ -33,13 +33,6 @@ def _barrier(op: rocdl.BarrierOp, builder: Builder) -> None:
     builder.emit('fence syncscope("workgroup") acquire')
 
 
-def _resized(builder: Builder, value: Value, width: int, type: Attribute) -> Value:
-    """An id or a size in the type that its op asks for."""
-    if not isa(type, IntegerType):
-        raise Error(f"an id or a size is an integer, not {type}")
-    return builder.cast("trunc" if type.bitwidth < width else "zext", value, type)
-
-
 def _ranged_call(
     op: rocdl.RangedOp, builder: Builder, name: str, type: IntegerType, *arguments: Attribute
 ) -> Value:
@@ -58,11 +51,11 @@ def _ranged_call(
     builder.module.declarations.setdefault(f"@{name}", f"declare {type} @{name}({inputs})")
     call = words("call", known, f"{type} @{name}({', '.join(map(str, values))})")
     result = builder.emit(call, type)
-    return (
-        result
-        if op.res.first_use is None
-        else _resized(builder, result, type.bitwidth, op.res.type)
-    )
+    if op.res.first_use is None:
+        return result
+    if not isa(wanted := op.res.type, IntegerType):
+        raise Error(f"an id or a size is an integer, not {wanted}")
+    return builder.cast("trunc" if wanted.bitwidth < type.bitwidth else "zext", result, wanted)
 
 
 @EXTENSION.op(rocdl.SpecialRegisterOp)

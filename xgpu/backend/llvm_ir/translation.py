@@ -9,11 +9,11 @@ from xgpu.dialects import llvm
 from xgpu.dialects.core import dlti
 from xgpu.support.errors import Error, Note, blaming
 
-from .builder import refuse
-from .extension import extension_of, hooks_for
+from .dispatch import dialect_parameter_attributes, refuse_vendor_attributes
 from .layout import layout_string
 from .module import Module
 from .properties import elements, fields, is_array, string
+from .symbols import define
 from .values import quote
 
 # By name, so that host code without kernels does not load the gpu dialect.
@@ -40,11 +40,14 @@ def to_llvm_ir(
     with blaming(root):
         layout = _layout_of(root) if data_layout is None else data_layout
         is_open = not layout and (root.name == _GPU_MODULE or triple is not None)
-        module = Module(root, None if is_open else llvm.DataLayout(layout), line_tables=line_tables)
+        known_layout = None if is_open else llvm.DataLayout(layout)
+        module = Module(root, known_layout, dialect_parameter_attributes, line_tables=line_tables)
         header = "\n".join(_header(root, layout, _triple_of(root) if triple is None else triple))
         for op in sorted(root.regions[0].ops, key=lambda op: isinstance(op, llvm.FuncOp)):
-            with blaming(op):
-                _define(op, module)
+            # Host code reaches a nested module only through the binary that is made from it.
+            if op.name not in _MODULES:
+                with blaming(op):
+                    define(op, module)
         _describe(module)
     return "\n\n".join(filter(None, [header, *_sections(module)])) + "\n"
 
@@ -104,23 +107,14 @@ def _describe(module: Module) -> None:
             value = value.libs if isinstance(value, llvm.DependentLibrariesAttr) else value
             for each in elements(value) if is_array(value) else (value,):
                 metadata.named(name.replace("_", "-"), metadata.node(metadata.string(string(each))))
-    for hook in hooks_for(module.root, lambda each: each.module_attribute):
-        hook(module.root, module)
+    refuse_vendor_attributes(module.root)
     module.debug.nodes.finish()
     if "Debug Info Version" not in module.flag_keys:
         module.flag(_WARN_ON_CONFLICT, "Debug Info Version", "i32 3")
 
 
-def _define(op: Operation, module: Module) -> None:
-    # Host code reaches a nested module only through the binary that is made from it.
-    if op.name not in _MODULES:
-        extension = extension_of(op.dialect_name())
-        rules = {} if extension is None else extension.definition.table
-        rules.get(op.__class__, refuse)(op, module)
-
-
 def _sections(module: Module) -> Iterator[str]:
-    """In the order that LLVM prints them."""
+    """The parts of the module's text, in the order that LLVM prints them."""
     declared = (text for name, text in module.declarations.items() if name not in module.functions)
     globals, functions, *metadata = module.metadata.renumbered(
         "\n".join([*module.globals.values(), *module.lifetime_hook_lines()]),

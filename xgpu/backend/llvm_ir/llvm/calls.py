@@ -5,10 +5,7 @@ from collections.abc import Iterable
 from xdsl.dialects.builtin import DictionaryAttr
 from xdsl.ir import Attribute
 
-from xgpu.backend.llvm_ir.attributes import (
-    calling_convention,
-    effect_keywords,
-)
+from xgpu.backend.llvm_ir.attributes import calling_convention, effect_keywords
 from xgpu.backend.llvm_ir.builder import Builder, fastmath_flags
 from xgpu.backend.llvm_ir.properties import integer, string
 from xgpu.backend.llvm_ir.values import Value, identifier, quote, words
@@ -27,7 +24,7 @@ _FIXED_ARGUMENTS = {
     "llvm.icall.branch.funnel": 0,
     "llvm.localescape": 0,
 }
-"""The variadic intrinsics, which a call must give their whole type."""
+"""The count of fixed arguments of each variadic intrinsic, whose calls state the whole type."""
 
 
 def _tail(kind: llvm.TailCallKindAttr) -> str:
@@ -65,7 +62,7 @@ def _call(op: llvm.CallOp, builder: Builder) -> Value:
 
 @EXTENSION.op(llvm.CallIntrinsicOp)
 def _call_intrinsic(op: llvm.CallIntrinsicOp, builder: Builder) -> Value:
-    """It goes undeclared, so LLVM picks the overload, and refuses a name that it does not know."""
+    """The intrinsic is not declared, so LLVM picks the overload and refuses an unknown name."""
     name, result_type = op.intrin.data, _result_type(op)
     arguments = [builder.value(argument) for argument in op.args]
     type = result_type

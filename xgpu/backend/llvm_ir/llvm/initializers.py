@@ -22,6 +22,7 @@ from xgpu.backend.llvm_ir.values import identifier, words
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import lookup_symbol
 from xgpu.support.errors import Error, blaming
+from xgpu.support.integers import truncating_divide
 
 LEAF_CONSTANTS = (
     llvm.AddressOfOp,
@@ -36,15 +37,11 @@ LEAF_CONSTANTS = (
 
 _INTEGER = re.compile("-?[0-9]+")
 _EXPRESSIONS = ("add", "sub", "xor", "trunc", "ptrtoint", "inttoptr", "bitcast", "addrspacecast")
-"""With `getelementptr`, the instructions that LLVM has as constant expressions."""
-
-
-def _quotient(lhs: int, rhs: int) -> int:
-    return abs(lhs) // abs(rhs) * (1 if (lhs < 0) == (rhs < 0) else -1)
+"""The instructions that LLVM has as constant expressions, apart from `getelementptr`."""
 
 
 def _remainder(lhs: int, rhs: int) -> int:
-    return lhs - rhs * _quotient(lhs, rhs)
+    return lhs - rhs * truncating_divide(lhs, rhs)
 
 
 _SIGNED: dict[str, Callable[..., int]] = {
@@ -55,7 +52,7 @@ _SIGNED: dict[str, Callable[..., int]] = {
     "or": int.__or__,
     "xor": int.__xor__,
     "ashr": int.__rshift__,
-    "sdiv": _quotient,
+    "sdiv": truncating_divide,
     "srem": _remainder,
     "sext": int,
     "trunc": int,
@@ -131,6 +128,14 @@ def _as_integer(constant: Constant) -> int | None:
     if constant in ("true", "false"):
         return -(constant == "true")
     return int(constant) if isinstance(constant, str) and _INTEGER.fullmatch(constant) else None
+
+
+def _is_within_global(base: SSAValue, offset: int, layout: llvm.DataLayout) -> bool:
+    owner = base.owner
+    symbol = isinstance(owner, llvm.AddressOfOp) and lookup_symbol(owner, owner.global_name)
+    if not isinstance(symbol, llvm.GlobalOp) or symbol.linkage.data is llvm.Linkage.EXTERN_WEAK:
+        return False
+    return not symbol.address_space and 0 < offset <= layout.store_size(symbol.global_type)
 
 
 def evaluate(block: Block, module: Module) -> str:
@@ -210,7 +215,7 @@ class _Evaluator:
         return f"{opcode} ({', '.join(map(self._typed, op.operands))}{target})"
 
     def _address(self, op: llvm.GEPOp) -> Constant:
-        """If the layout is known, LLVM's canonical form: an offset in bytes from a symbol."""
+        """A constant address. With a layout it has LLVM's canonical form, an offset in bytes."""
         layout, base, flags = self.module.layout, op.base, op.no_wrap
         if layout is None or (offset := self._offset(op, layout)) is None:
             return self._typed_address(op)
@@ -220,17 +225,8 @@ class _Evaluator:
             base, offset, flags = inner.base, offset + more, flags & inner.no_wrap
         if not offset:
             return self.values[base]
-        symbol = isinstance(owner := base.owner, llvm.AddressOfOp) and lookup_symbol(
-            op, owner.global_name
-        )
-        if (
-            isinstance(symbol, llvm.GlobalOp)
-            and symbol.linkage.data is not llvm.Linkage.EXTERN_WEAK
-        ):
-            is_within = not symbol.address_space and 0 < offset <= layout.store_size(
-                symbol.global_type
-            )
-            flags |= llvm.GEPNoWrap.INBOUNDS if is_within else 0
+        if _is_within_global(base, offset, layout):
+            flags |= llvm.GEPNoWrap.INBOUNDS
         if llvm.GEPNoWrap.NUSW in flags and offset > 0:
             flags |= llvm.GEPNoWrap.NUW
         width = layout.index_bits(cast(llvm.PointerType, base.type).address_space)
@@ -242,9 +238,8 @@ class _Evaluator:
             return None
         offset, type = 0, llvm.ArrayType(0, op.elem_type)
         for index in op.indices:
-            if (
-                number := index if isinstance(index, int) else _as_integer(self.values[index])
-            ) is None:
+            number = index if isinstance(index, int) else _as_integer(self.values[index])
+            if number is None:
                 return None
             element = _element_type(type, number)
             if isinstance(type, llvm.StructType):

@@ -1,4 +1,4 @@
-"""The intrinsics whose calls say more than their arguments."""
+"""The intrinsics whose calls need attributes, metadata or further instructions."""
 
 from xdsl.dialects.builtin import i1
 
@@ -68,10 +68,8 @@ def _debug_record(
     op: llvm.DbgDeclareOp | llvm.DbgValueOp | llvm.DbgLabelOp, builder: Builder
 ) -> None:
     debug = builder.module.debug
-    if (
-        builder.scope is None
-        or (location := debug.stated_location(op.location, builder.scope)) is None
-    ):
+    location = builder.scope and debug.stated_location(op.location, builder.scope)
+    if not location:
         # LLVM has no use for a record without a place in the source.
         return
     if isinstance(op, llvm.DbgLabelOp):

@@ -76,7 +76,7 @@ def _flag_value(value: Attribute, module: Module) -> str:
             return metadata.node(*functions, f"i64 {value.count.data}")
         case _ if is_array(value):
             items = ", ".join(_flag_value(each, module) for each in elements(value))
-            return metadata.define(metadata.reserve(), f"distinct !{{{items}}}")
+            return metadata.distinct(f"!{{{items}}}")
         case _:
             return metadata.string(string(value)) if is_string(value) else f"i32 {integer(value)}"
 

@@ -1,4 +1,4 @@
-"""Where the rules of the llvm dialect are filed."""
+"""The extension in which the llvm dialect's rules are registered."""
 
 from xgpu.backend.llvm_ir.extension import Extension
 

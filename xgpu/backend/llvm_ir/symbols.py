@@ -1,22 +1,25 @@
 """Functions, global variables and aliases."""
 
 from collections.abc import Iterator
+from functools import singledispatch
 
-from xgpu.backend.llvm_ir.attributes import (
+from xdsl.ir import Operation
+
+from xgpu.dialects import llvm
+
+from .attributes import (
     calling_convention,
     effect_keywords,
     parameter_attributes,
     passthrough,
 )
-from xgpu.backend.llvm_ir.builder import Builder
-from xgpu.backend.llvm_ir.extension import Function, function_hooks, hooks_for
-from xgpu.backend.llvm_ir.module import Module
-from xgpu.backend.llvm_ir.properties import integer, integers, string
-from xgpu.backend.llvm_ir.values import identifier, quote, words
-from xgpu.dialects import llvm
-
-from .initializers import evaluate
-from .registry import EXTENSION
+from .builder import Builder
+from .dispatch import function_hooks, refuse_vendor_attributes, translate_definition, translate_op
+from .extension import Function
+from .llvm.initializers import evaluate
+from .module import Module
+from .properties import integer, integers, string
+from .values import identifier, quote, words
 
 _STRING_PROPERTIES = (
     *("target_cpu", "tune_cpu", "reciprocal_estimates", "prefer_vector_width", "frame_pointer"),
@@ -34,12 +37,18 @@ _UNWIND_TABLES = {llvm.UWTableKind.SYNC: "uwtable(sync)", llvm.UWTableKind.ASYNC
 _LOCAL_LINKAGES = (llvm.Linkage.INTERNAL, llvm.Linkage.PRIVATE)
 
 
+@singledispatch
+def define(op: Operation, module: Module) -> None:
+    """Translate an op that stands directly in the module."""
+    translate_definition(op, module)
+
+
 def _name(op: llvm.GlobalValueOp) -> str:
     return identifier("@", op.sym_name.data)
 
 
 def _binding(op: llvm.GlobalValueOp) -> str:
-    """Linkage, preemption and visibility, without what goes without saying."""
+    """Linkage, preemption and visibility, leaving out LLVM's defaults."""
     linkage = op.linkage.data
     if linkage in _LOCAL_LINKAGES:
         return linkage
@@ -60,7 +69,7 @@ def _placement(op: llvm.GlobalObjectOp) -> Iterator[str]:
         yield f"align {alignment}"
 
 
-@EXTENSION.definition(llvm.GlobalOp)
+@define.register
 def _global(op: llvm.GlobalOp, module: Module) -> None:
     linkage, type = op.linkage.data, op.global_type
     if linkage is llvm.Linkage.EXTERN_WEAK:
@@ -84,14 +93,13 @@ def _global(op: llvm.GlobalOp, module: Module) -> None:
         value,
     )
     debug = [f"!dbg {module.debug.nodes.global_variable(each)}" for each in op.dbg_exprs or ()]
-    for hook in hooks_for(op, lambda each: each.global_attribute):
-        hook(op, module)
+    refuse_vendor_attributes(op)
     group = module.attribute_group(*passthrough(op.target_specific_attrs))
     text = words(", ".join([definition, *_placement(op), *debug]), group)
     module.define(module.globals, _name(op), text)
 
 
-@EXTENSION.definition(llvm.AliasOp)
+@define.register
 def _alias(op: llvm.AliasOp, module: Module) -> None:
     target = evaluate(op.initializer.block, module)
     pointer = module.types.text(llvm.PointerType(op.address_space))
@@ -109,7 +117,7 @@ def _alias(op: llvm.AliasOp, module: Module) -> None:
     module.define(module.aliases, _name(op), text)
 
 
-@EXTENSION.definition(llvm.IFuncOp)
+@define.register
 def _ifunc(op: llvm.IFuncOp, module: Module) -> None:
     resolver = f"{module.types.text(op.resolver_type)} {identifier('@', string(op.resolver))}"
     type = module.types.text(op.i_func_type)
@@ -117,7 +125,7 @@ def _ifunc(op: llvm.IFuncOp, module: Module) -> None:
     module.define(module.aliases, _name(op), text)
 
 
-@EXTENSION.definition(llvm.FuncOp)
+@define.register
 def _function(op: llvm.FuncOp, module: Module) -> None:
     function, type = _describe(op, module), op.function_type
     scope = module.debug.subprogram(op)
@@ -126,7 +134,7 @@ def _function(op: llvm.FuncOp, module: Module) -> None:
     names = (
         [""] * len(type.inputs) if entry is None else [v.text for v in builder.parameters(entry)]
     )
-    attributes = parameter_attributes(op.arg_attrs, module.types) or [""] * len(names)
+    attributes = parameter_attributes(op.arg_attrs, module) or [""] * len(names)
     parameters = [
         words(builder.type(input), attribute, name)
         for input, attribute, name in zip(type.inputs, attributes, names, strict=True)
@@ -134,7 +142,7 @@ def _function(op: llvm.FuncOp, module: Module) -> None:
     signature = words(
         _binding(op),
         function.calling_convention,
-        *parameter_attributes(op.res_attrs, module.types),
+        *parameter_attributes(op.res_attrs, module),
         builder.type(type.output),
         f"{_name(op)}({', '.join(parameters + ['...'] * type.is_variadic)})",
         op.address_significance,
@@ -149,7 +157,8 @@ def _function(op: llvm.FuncOp, module: Module) -> None:
     if entry is None:
         text = words("declare", *attachments, signature)
     else:
-        text = f"{words('define', signature, *attachments)} {{\n{builder.body(op.body)}\n}}"
+        body = builder.body(op.body, translate_op)
+        text = f"{words('define', signature, *attachments)} {{\n{body}\n}}"
     module.define(module.functions, _name(op), text)
 
 
