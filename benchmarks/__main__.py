@@ -23,7 +23,7 @@ from benchmarks.launches import Case
 from benchmarks.peers import save_peers
 from benchmarks.programs import describe_programs
 from benchmarks.static import print_static
-from xgpu.runtime import cuda
+from xgpu.devices import cuda
 from xgpu.targets import NVIDIA, find_chip
 from xgpu.tools.console import run_command
 

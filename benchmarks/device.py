@@ -13,7 +13,7 @@ from benchmarks.assembling import assemble
 from benchmarks.launches import Buffer, Build, Case
 from benchmarks.programs import Gap
 from xgpu.backend import toolchain
-from xgpu.runtime.cuda import Gpu
+from xgpu.devices.cuda import Gpu
 from xgpu.support.errors import Error
 
 _K = TypeVar("_K", bound=Hashable)

@@ -16,7 +16,7 @@ import xgpu
 from benchmarks import idle_driver
 from benchmarks.programs import Gap
 from benchmarks.tables import print_table, ratio
-from xgpu.runtime import cuda
+from xgpu.devices import cuda
 
 _ROUNDS = 41
 _LAUNCHES_IN_A_SAMPLE = 200  # few enough that the driver's queue never fills

@@ -13,7 +13,7 @@ from benchmarks.launches import Build, Case
 from benchmarks.own import AHEAD_OF_TIME, SPECIALISED, own_builds
 from benchmarks.peers import peer_builds
 from benchmarks.programs import Gap
-from xgpu.runtime import cuda
+from xgpu.devices import cuda
 
 AGAIN, COPY = "xgpu, again", "copy"
 

@@ -9,12 +9,12 @@ from xgpu.version import __version__
 
 if TYPE_CHECKING:
     from xgpu.api import compile, parse, pipeline
+    from xgpu.api.program import Program
     from xgpu.compiler.pipeline import Pipeline
     from xgpu.dialects import make_context
     from xgpu.reports.bisect import bisect
     from xgpu.reports.report import report
     from xgpu.reports.sweep import sweep
-    from xgpu.runtime.program import Program
     from xgpu.syntax.printer import to_text
     from xgpu.transforms.base import Pass
     from xgpu.transforms.conversion import ConversionRewriter, RuleSet
@@ -43,7 +43,7 @@ _HOMES = {
     "ConversionRewriter": "transforms.conversion",
     "Pass": "transforms.base",
     "Pipeline": "compiler.pipeline",
-    "Program": "runtime.program",
+    "Program": "api.program",
     "RuleSet": "transforms.conversion",
     "bisect": "reports.bisect",
     "compile": "api",

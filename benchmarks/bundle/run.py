@@ -48,7 +48,7 @@ def main() -> int:
 
 
 FIND_GPU = """
-from xgpu.runtime.cuda import current_gpu
+from xgpu.devices.cuda import current_gpu
 from xgpu.tools.console import run_command
 raise SystemExit(run_command(lambda: 0 * current_gpu().number))
 """

@@ -13,6 +13,7 @@ from xgpu.compiler.compilation import Compilation
 from xgpu.compiler.device_code import DeviceCode
 from xgpu.compiler.options import Options
 from xgpu.compiler.pipeline import Pipeline
+from xgpu.devices.execution.library import find_function
 from xgpu.dialects import llvm, make_context
 from xgpu.runtime.host_compiler import compile_host
 from xgpu.simulator.build import build_image
@@ -112,7 +113,7 @@ def _try_host(module: ModuleOp, name: str, outcome: Outcome) -> None:
     with outcome.attempt("gpu-to-llvm"):
         lowered = Pipeline.of("gpu-to-llvm").run(outlined)
         outcome.translates |= all(op.name != name for op in lowered.walk())
-    functions = compile_host(outlined).functions.values()
+    functions = compile_host(outlined, find_function).functions.values()
     if functions and not any(function.missing for function in functions):
         outcome.compiles.append(HOST)
         outcome.simulates.append(HOST)

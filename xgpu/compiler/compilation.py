@@ -20,7 +20,7 @@ from xgpu.analysis.variables import written_globals
 from xgpu.compiler.default_pipeline import SHARED_STAGES, SITE_STAGE, default_pipeline
 from xgpu.compiler.device_code import DeviceCode
 from xgpu.compiler.inputs import own_copy
-from xgpu.compiler.kernels import Kernel
+from xgpu.compiler.kernels import KernelVariants
 from xgpu.compiler.options import Options
 from xgpu.compiler.pipeline import Pipeline, is_stock
 from xgpu.compiler.pipeline_syntax import Nested
@@ -153,10 +153,10 @@ class Compilation:
             **fast,
         )
 
-    def _find_kernels(self) -> dict[str, Kernel]:
+    def _find_kernels(self) -> dict[str, KernelVariants]:
         modules = [op for op in self.outlined.ops if isinstance(op, gpu.ModuleOp)]
         sites = launch_sites(self.outlined)
-        kernels: list[Kernel] = []
+        kernels: list[KernelVariants] = []
         is_bare = any(
             getattr(each, "use_bare_ptr_memref_call_conv", False)
             for each in _flattened(self.pipeline)
@@ -166,7 +166,7 @@ class Compilation:
                 hardware = LaunchBounds.of_hardware(self.chip.vendor)
                 for site in sites.get(function, ()):
                     check_chip_limits(check_site(hardware, site), self.chip)
-                kernel = Kernel(
+                kernel = KernelVariants(
                     function, self.chip, self._compile_variant, has_bare_pointers=is_bare
                 )
                 for site in sites.get(function, ()):

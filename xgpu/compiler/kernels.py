@@ -48,7 +48,7 @@ class Variant(NamedTuple):
         return Variant(code, name, tuple(map(Parameter, fields, types)))
 
 
-class Kernel:
+class KernelVariants:
     def __init__(
         self,
         function: Operation,

@@ -14,6 +14,7 @@ from IPython.display import display  # pyright: ignore[reportUnknownVariableType
 from xdsl.dialects.builtin import ModuleOp
 
 from xgpu import api
+from xgpu.api.program import Program
 from xgpu.compiler.pipeline import Pipeline
 from xgpu.notebook.cells import remember_cell
 from xgpu.notebook.diagnostics import error_text
@@ -22,7 +23,6 @@ from xgpu.notebook.listings import Listing, code
 from xgpu.notebook.source_map import source_view
 from xgpu.notebook.views import module_text
 from xgpu.reports.report import report
-from xgpu.runtime.program import Program
 from xgpu.support.errors import CompileWarning, Error, did_you_mean
 from xgpu.syntax.source import Source
 from xgpu.tools.compile_flags import add_compile_flags, compile_options

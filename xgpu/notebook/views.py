@@ -6,6 +6,7 @@ from itertools import groupby
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
+from xgpu.api.program import Program
 from xgpu.compiler.pipeline import Pipeline, added_patterns, is_stock
 from xgpu.compiler.trace import Step, Trace
 from xgpu.notebook import report_views as report_views
@@ -13,7 +14,6 @@ from xgpu.notebook.diagnostics import error_view, terminal_lines
 from xgpu.notebook.diff import Change, compare, diff_listing
 from xgpu.notebook.highlighting import assembly_language, code
 from xgpu.notebook.html import Html, details, heading, join, mono, muted, page, table, tag, view
-from xgpu.runtime.program import Program
 from xgpu.support.errors import Error
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.verifier import verify

@@ -13,12 +13,12 @@ from xdsl.utils.arg_spec import ArgSpec
 
 from xgpu import api
 from xgpu.analysis.functions import is_kernel
+from xgpu.api.program import Program
 from xgpu.compiler.inputs import Input, own_copy, read_source
 from xgpu.compiler.options import Options
 from xgpu.compiler.pipeline import Pipeline, Stage, is_stock
 from xgpu.dialects import gpu
 from xgpu.dialects.core import arith
-from xgpu.runtime.program import Program
 from xgpu.support.errors import Error, did_you_mean
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source

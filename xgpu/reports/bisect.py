@@ -11,6 +11,8 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from xgpu import api
+from xgpu.api.outcome import Outcome, capture_entry, default_entry, first_difference
+from xgpu.api.program import Program, host_function
 from xgpu.compiler.compilation import Compilation
 from xgpu.compiler.inputs import Input, own_copy, read_input
 from xgpu.compiler.options import Options
@@ -19,8 +21,6 @@ from xgpu.compiler.pipeline_syntax import Nested
 from xgpu.compiler.trace import Step
 from xgpu.dialects import gpu
 from xgpu.runtime.arguments import check_arguments
-from xgpu.runtime.outcome import Outcome, capture_entry, default_entry, first_difference
-from xgpu.runtime.program import Program, host_function
 from xgpu.runtime.signature import Type
 from xgpu.support.display import repr_html
 from xgpu.support.errors import Error, Note

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from xgpu.api import compile
+from xgpu.api.program import Program
 from xgpu.compiler.inputs import Input
 from xgpu.compiler.pipeline import Pipeline
-from xgpu.runtime.program import Program
 from xgpu.support.display import repr_html
 from xgpu.support.errors import Error
 from xgpu.targets.occupancy import Occupancy

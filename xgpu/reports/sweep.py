@@ -10,10 +10,10 @@ from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
 from xgpu import api
+from xgpu.api.program import Program
 from xgpu.compiler.inputs import Input
 from xgpu.compiler.pipeline import Pipeline
-from xgpu.runtime import cuda
-from xgpu.runtime.program import Program
+from xgpu.devices import cuda
 from xgpu.support.display import repr_html
 from xgpu.support.errors import Error
 from xgpu.targets import NVIDIA, find_chip

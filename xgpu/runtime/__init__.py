@@ -1,5 +1,1 @@
-"""Runs host functions and kernels, on the simulator or on an NVIDIA GPU."""
-
-from .program import Kernel, Program
-
-__all__ = ["Kernel", "Program"]
+"""Arguments and host code: what a run needs whichever device it is on."""

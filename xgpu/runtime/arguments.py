@@ -26,8 +26,8 @@ class Arguments(NamedTuple):
     values: tuple[Field | View, ...]
     arrays: dict[int, NDArray[Any]]
     """Those in the host's memory, by position."""
-    gpus: dict[int, int]
-    """For those on a GPU, its number."""
+    on_gpu: dict[int, Array]
+    """The arrays on a GPU, by position."""
     streams: Streams
 
 
@@ -39,7 +39,7 @@ def check_arguments(
         raise Error(f"'{function}' takes {len(types)} arguments ({listed}), not {len(given)}")
     values: list[Field | View] = []
     arrays: dict[int, NDArray[Any]] = {}
-    gpus: dict[int, int] = {}
+    on_gpu: dict[int, Array] = {}
     streams = streams_for(given, stream)
     for position, (type, value) in enumerate(zip(types, given, strict=True)):
         try:
@@ -47,8 +47,7 @@ def check_arguments(
                 values.append(scalar_field(type, value))
                 continue
             if is_on_gpu(value):
-                array = gpu_array(value, streams.launch)
-                gpus[position] = array.gpu or 0
+                array = on_gpu[position] = gpu_array(value, streams.launch)
             else:
                 arrays[position] = _as_numpy(value)
                 array = _host_array(arrays[position])
@@ -56,7 +55,7 @@ def check_arguments(
         except Error as error:
             message = f"argument #{position} of '{function}' ({type.text}) {error.message}"
             raise Error(message, hint=error.hint) from None
-    return Arguments(tuple(values), arrays, gpus, streams)
+    return Arguments(tuple(values), arrays, on_gpu, streams)
 
 
 def _is_array(value: Any) -> bool:

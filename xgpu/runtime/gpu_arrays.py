@@ -74,8 +74,6 @@ def gpu_array(array: Any, stream: int) -> Array:
 
 
 def _from_interface(interface: Mapping[str, Any]) -> Array:
-    from .cuda import gpu_holding
-
     try:
         (address, is_read_only), shape = interface["data"], tuple(interface["shape"])
         dtype = np.dtype(interface["typestr"])
@@ -85,4 +83,4 @@ def _from_interface(interface: Mapping[str, Any]) -> Array:
         raise Error("is read-only or has a mask, and a kernel would heed neither")
     dense = (stride * dtype.itemsize for stride in contiguous_strides(shape))
     strides = tuple(interface.get("strides") or dense)
-    return Array.of(address or 0, dtype, shape, strides)._replace(gpu=gpu_holding(address))
+    return Array.of(address or 0, dtype, shape, strides)

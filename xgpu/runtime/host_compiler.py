@@ -1,6 +1,6 @@
 """Compiles a module's host functions to LLVM IR whose external calls come back to the runtime."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from xdsl.builder import Builder
 from xdsl.dialects.builtin import FunctionType, ModuleOp, i64
@@ -30,8 +30,7 @@ from xgpu.transforms.scf_to_cf import ConvertSCFToCFPass
 from xgpu.transforms.to_llvm.math import EXPANSIONS
 from xgpu.transforms.to_llvm.vector import simplify_vectors
 
-from .device import External, HostCode, HostFunction
-from .host_executor import CALL_RUNTIME
+from .host_code import CALL_RUNTIME, External, HostCode, HostFunction
 from .host_externals import Externals, field_at, outputs_of
 from .host_rules import RULES
 from .mlir_types import describe, runtime_types
@@ -50,7 +49,8 @@ _VIEWS = {
 }
 
 
-def compile_host(outlined: ModuleOp) -> HostCode:
+def compile_host(outlined: ModuleOp, find_function: Callable[[External], object]) -> HostCode:
+    """`find_function` gives what carries an external function out, or `None` if nothing does."""
     # The module's own attributes describe the device.
     module = ModuleOp(
         [op.clone() for op in outlined.ops if not isinstance(op, gpu.ModuleOp | gpu.BinaryOp)]
@@ -60,7 +60,8 @@ def compile_host(outlined: ModuleOp) -> HostCode:
     externals = Externals(module, types, _bare_kernels(outlined))
     _lower(module, types, externals)
     externals.define_declarations()
-    missing = _missing_functions(module, externals.unknown)
+    unknown = {name: each for name, each in externals.all.items() if find_function(each) is None}
+    missing = _missing_functions(module, unknown)
     for number, (name, function) in enumerate(list(functions.items())):
         lowered = lookup_symbol(module, name)
         assert isinstance(lowered, llvm.FuncOp)
@@ -70,7 +71,7 @@ def compile_host(outlined: ModuleOp) -> HostCode:
         module.body.block.add_op(_entry(functions[name], lowered))
     module.body.block.add_op(llvm.FuncOp(CALL_RUNTIME, llvm.FunctionType([i64, POINTER], None)))
     verify(module)
-    return HostCode(to_llvm_ir(module), functions, tuple(externals.all))
+    return HostCode(to_llvm_ir(module), functions, tuple(externals.all.values()))
 
 
 def _bare_kernels(outlined: ModuleOp) -> set[str]:

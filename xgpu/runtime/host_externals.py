@@ -16,9 +16,7 @@ from xgpu.transforms.conversion import (
     TypeConverter,
 )
 
-from . import library
-from .device import External
-from .host_executor import CALL_RUNTIME
+from .host_code import CALL_RUNTIME, External, is_native
 from .mlir_types import describe_scalar
 from .signature import Record
 
@@ -29,8 +27,8 @@ class Externals:
     def __init__(self, module: ModuleOp, types: TypeConverter, bare_kernels: set[str]) -> None:
         self._module, self._types, self.bare_kernels = module, types, bare_kernels
         self._functions: dict[tuple[str, Attribute, Operation | None], llvm.FuncOp] = {}
-        self.all: list[External] = []
-        self.unknown: dict[str, External] = {}
+        self.all: dict[str, External] = {}
+        """By the symbol that stands for each. Host code calls them by position."""
 
     def call(
         self,
@@ -69,7 +67,7 @@ class Externals:
 
     def _is_external(self, op: llvm.FuncOp) -> bool:
         name = op.sym_name.data
-        return op.is_declaration and not library.is_native(name) and not name.startswith("llvm.")
+        return op.is_declaration and not is_native(name) and not name.startswith("llvm.")
 
     def _define(
         self, op: llvm.FuncOp, name: str, location: Location | None, constants: tuple[Any, ...]
@@ -78,8 +76,6 @@ class Externals:
         inputs = tuple(describe_scalar(each, self._types) for each in type.inputs)
         outputs = [describe_scalar(each, self._types) for each in outputs_of(type)]
         external = External(name, inputs, next(iter(outputs), None), location, constants)
-        if library.find_function(external) is None:
-            self.unknown[op.sym_name.data] = external
         op.body.add_block(block := Block(arg_types=type.inputs))
         builder = Builder(InsertPoint.at_end(block))
         size = max(Record(inputs).size, Record(outputs).size, 1)
@@ -91,7 +87,7 @@ class Externals:
         builder.insert(llvm.CallOp(CALL_RUNTIME, [number, record]))
         result = builder.insert(llvm.LoadOp(record, type.output, alignment=8)) if outputs else None
         builder.insert(llvm.ReturnOp(result))
-        self.all.append(external)
+        self.all[op.sym_name.data] = external
 
 
 def field_at(builder: Builder, record: SSAValue, offset: int) -> SSAValue:

@@ -20,7 +20,7 @@ from xgpu.transforms.gpu_common.argument_attributes import still_passed
 from xgpu.transforms.gpu_common.math_calls import float_type, lower_to_call
 from xgpu.transforms.gpu_to_llvm.calls import POINTER
 
-from . import library
+from .host_code import ASSERT, CHECK_SIZE, COPY, FILL, LAUNCH
 from .host_externals import Externals
 from .mlir_types import describe_scalar
 
@@ -47,7 +47,7 @@ def lower_launch(
     ]
     arguments += still_passed(op, fields)
     constants = (op.kernel_name, Location.of(op), op.asyncToken is None, bool(op.cluster_size))
-    rewriter.insert(externals.call(op, library.LAUNCH, arguments, None, *constants))
+    rewriter.insert(externals.call(op, LAUNCH, arguments, None, *constants))
     return _token(op)
 
 
@@ -55,7 +55,7 @@ def lower_launch(
 def lower_assert(
     op: cf.AssertOp, rewriter: ConversionRewriter, externals: Externals
 ) -> Replacement:
-    return externals.call(op, library.ASSERT, [rewriter.lowered(op.arg)], None, op.msg.data)
+    return externals.call(op, ASSERT, [rewriter.lowered(op.arg)], None, op.msg.data)
 
 
 @RULES.on(gpu.AllocOp, memref.AllocOp, memref.AllocaOp, memref.ReallocOp)
@@ -67,7 +67,7 @@ def check_size(op: Operation, rewriter: ConversionRewriter, externals: Externals
         indices = [each for each in op.operands if isinstance(each.type, IndexType)]
         sizes = rewriter.lowered_all(indices[: shape.count(None)])
         arguments = [size_in_bytes(rewriter, type.element_type), *sizes]
-        rewriter.insert(externals.call(op, library.CHECK_SIZE, arguments, None, tuple(shape)))
+        rewriter.insert(externals.call(op, CHECK_SIZE, arguments, None, tuple(shape)))
     return None
 
 
@@ -101,7 +101,7 @@ def _copy(
 ) -> None:
     size = size_in_bytes(rewriter, memref.ranked_type(source).element_type)
     fields = [*unpack_argument(rewriter, destination), *unpack_argument(rewriter, source)]
-    rewriter.insert(externals.call(op, library.COPY, [size, *fields], None, op.name))
+    rewriter.insert(externals.call(op, COPY, [size, *fields], None, op.name))
 
 
 @RULES.on(gpu.MemsetOp)
@@ -111,7 +111,7 @@ def lower_memset(
     value, size = rewriter.lowered(op.value), size_in_bytes(rewriter, op.value.type)
     bits = describe_scalar(value.type, rewriter.types).bits
     arguments = [size, value, *unpack_argument(rewriter, op.dst)]
-    rewriter.insert(externals.call(op, library.FILL, arguments, None, bits))
+    rewriter.insert(externals.call(op, FILL, arguments, None, bits))
     return _token(op)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from xgpu.support.errors import Error, Location
 
-from .memory import elements
+from .host_memory import elements
 from .signature import MemRef, Type, View, overlap
 
 _MAX_OVERLAP_WORK: Any = 10**6

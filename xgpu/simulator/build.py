@@ -14,7 +14,7 @@ from xgpu.targets import Chip
 from . import emit
 from .core.coroutines import define_suspension
 from .core.scheduler import WORKGROUP_ALIGNMENT
-from .image import DYNAMIC_STACK_BYTES, GLOBAL_ADDRESSES, Image, Kernel, Variable, host_name
+from .image import DYNAMIC_STACK_BYTES, GLOBAL_ADDRESSES, Image, KernelInfo, Variable, host_name
 from .rewrite.copier import Copier, Output
 from .rewrite.function import FunctionCopier
 from .rewrite.kernels import define_entry, with_launch_bounds
@@ -64,11 +64,11 @@ def build_image(module: Operation, chip: Chip, *, check: bool = False) -> Image:
         }
         for copier in copiers.values():
             copier.run()
-        entries: list[Kernel] = []
+        entries: list[KernelInfo] = []
         for function in kernels:
             name, reached = function.sym_name.data, _reached(plans[function], plans)
             static = {layout[op] for plan in reached for op in plan.references if op in layout}
-            kernel = Kernel(
+            kernel = KernelInfo(
                 name,
                 Location.of(function),
                 entry=f"xgpu.entry.{len(entries)}",

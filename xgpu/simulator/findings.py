@@ -11,7 +11,7 @@ from xgpu.support.integers import signed
 
 from .core.shadow import PARAMETER_SHIFT, Mode
 from .core.state import Problem, Space
-from .image import Buffer, Dimensions, Image, Kernel, Site
+from .image import Buffer, Dimensions, Image, KernelInfo, Site
 
 _PROMISES: dict[int, str] = {
     Mode.NEVER_WRITES: "readonly",
@@ -33,7 +33,7 @@ class Report:
     """All that is known about a launch that has stopped."""
 
     image: Image
-    kernel: Kernel
+    kernel: KernelInfo
     grid: Dimensions
     block: Dimensions
     cluster: Dimensions

@@ -37,7 +37,7 @@ class Variable(NamedTuple):
     size: int
 
 
-class Kernel(NamedTuple):
+class KernelInfo(NamedTuple):
     name: str
     location: Location | None
     entry: str
@@ -62,7 +62,7 @@ class Image(NamedTuple):
     """The rewritten module, from the production printer."""
     support_ir: str
     """The functions that it calls in place of GPU ops."""
-    entries: tuple[Kernel, ...]
+    entries: tuple[KernelInfo, ...]
     globals: tuple[Variable, ...]
     """The function `GLOBAL_ADDRESSES` fills an array with where these are."""
     sites: tuple[Site, ...]
@@ -70,7 +70,7 @@ class Image(NamedTuple):
     """How many bytes the race detector may treat as one location."""
 
     @property
-    def kernels(self) -> dict[str, Kernel]:
+    def kernels(self) -> dict[str, KernelInfo]:
         return {kernel.name: kernel for kernel in self.entries}
 
 

@@ -13,7 +13,7 @@ from . import jit
 from .core.scheduler import RUN, WORKGROUP_ALIGNMENT
 from .core.state import LAUNCH, MAILBOX_BYTES, Launch, Region, Thread
 from .findings import Report
-from .image import GLOBAL_ADDRESSES, Buffer, Dimensions, Image, Kernel, host_name
+from .image import GLOBAL_ADDRESSES, Buffer, Dimensions, Image, KernelInfo, host_name
 from .printf import Console
 
 MAX_RESIDENT_THREADS = 1 << 19
@@ -92,7 +92,7 @@ class Simulator:
     def _describe(
         self,
         state: Any,
-        kernel: Kernel,
+        kernel: KernelInfo,
         grid: Dimensions,
         block: Dimensions,
         cluster: Dimensions,
@@ -142,7 +142,7 @@ class Simulator:
 
     def _refuse_bad_launch(
         self,
-        kernel: Kernel,
+        kernel: KernelInfo,
         grid: Dimensions,
         block: Dimensions,
         cluster: Dimensions,
@@ -181,7 +181,7 @@ class Simulator:
         raise Error(f"{launch}: {problem}", kernel.location)
 
 
-def _static_bytes(kernel: Kernel) -> int:
+def _static_bytes(kernel: KernelInfo) -> int:
     return sum(variable.size for variable in kernel.variables)
 
 

@@ -42,7 +42,7 @@ def _cache() -> str:
 
 
 def _cuda_device() -> str:
-    from xgpu.runtime.cuda import current_gpu
+    from xgpu.devices.cuda import current_gpu
 
     try:
         gpu = current_gpu()

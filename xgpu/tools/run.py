@@ -14,7 +14,7 @@ from xgpu.tools.console import write_output
 from xgpu.tools.run_flags import add_run_flags, read_arguments
 
 if TYPE_CHECKING:
-    from xgpu.runtime.outcome import Outcome
+    from xgpu.api.outcome import Outcome
     from xgpu.syntax.source import Source
 
 _DEFAULT_TARGET = "sm_90"
@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from xgpu.runtime.outcome import first_difference
+    from xgpu.api.outcome import first_difference
     from xgpu.syntax.source import Source
 
     source = Source.read(options.input)
@@ -63,7 +63,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _default_target(options: argparse.Namespace) -> str:
-    from xgpu.runtime.cuda import current_gpu
+    from xgpu.devices.cuda import current_gpu
     from xgpu.targets import CHIPS
 
     if options.device != "sim" and not options.check:
@@ -74,9 +74,9 @@ def _default_target(options: argparse.Namespace) -> str:
 
 
 def _run_on(target: str, source: Source, options: argparse.Namespace, *, capture: bool) -> Outcome:
+    from xgpu.api.outcome import capture_entry, default_entry, run_entry
+    from xgpu.api.program import Program
     from xgpu.compiler.compilation import Compilation
-    from xgpu.runtime import Program
-    from xgpu.runtime.outcome import capture_entry, default_entry, run_entry
     from xgpu.targets import find_chip
 
     arguments = read_arguments(options.args)

@@ -19,7 +19,7 @@ from benchmarks.launches import Build, Case, Site
 from benchmarks.own import facts_of, optimisation_passes
 from benchmarks.programs import Gap
 from benchmarks.tables import mean, print_table
-from xgpu.compiler.kernels import Kernel
+from xgpu.compiler.kernels import KernelVariants
 from xgpu.dialects import gpu
 
 SAXPY, PERMUTE = Case("saxpy", "small"), Case("permute", "small")
@@ -193,8 +193,10 @@ def test_peers_can_be_carried_to_a_machine_without_them(no_peers, monkeypatch, t
 
 
 def test_the_facts_are_those_that_the_runtime_sees(monkeypatch):
-    seen, variant = [], Kernel.variant
-    monkeypatch.setattr(Kernel, "variant", lambda k, facts: seen.append(facts) or variant(k, facts))
+    seen, variant = [], KernelVariants.variant
+    monkeypatch.setattr(
+        KernelVariants, "variant", lambda k, facts: seen.append(facts) or variant(k, facts)
+    )
     program = xgpu.compile(PERMUTE.path, "sm_90")
     program.run("permute", *(np.zeros(shape, np.float32) for shape in PERMUTE.shapes), device="sim")
     assert seen == [facts_of(Site.within(program.compilation.outlined, PERMUTE))]

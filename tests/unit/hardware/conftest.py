@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 import xgpu
-from xgpu.runtime import cuda
+from xgpu.devices import cuda
 from xgpu.support.worker import Worker
 
 

@@ -11,7 +11,7 @@ from optimize.random_kernels import RandomKernel
 from optimize.test_random_kernels import SEEDS, check
 
 import xgpu
-from xgpu.runtime import cuda
+from xgpu.devices import cuda
 
 
 @pytest.mark.parametrize("seed", SEEDS if "XGPU_RANDOM_SEEDS" in os.environ else range(16))

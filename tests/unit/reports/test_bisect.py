@@ -6,10 +6,10 @@ import pytest
 from xdsl.dialects.builtin import FloatAttr, IndexType, IntegerAttr, f32
 
 import xgpu
+from xgpu.api.outcome import Outcome, first_difference
 from xgpu.dialects import gpu
 from xgpu.dialects.core import arith
 from xgpu.reports.bisect import Search
-from xgpu.runtime.outcome import Outcome, first_difference
 from xgpu.tools.main import main
 
 SCALE = """

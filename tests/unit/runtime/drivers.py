@@ -11,7 +11,7 @@ import xgpu
 from benchmarks.idle_driver import cupy_runtime
 from benchmarks.programs import Gap, find_program
 from xgpu.compiler.device_code import DeviceCode
-from xgpu.runtime import cuda
+from xgpu.devices import cuda
 from xgpu.simulator.build import build_image
 from xgpu.simulator.launch import Simulator
 from xgpu.targets import find_chip

@@ -7,7 +7,8 @@ import pytest
 
 import xgpu
 from benchmarks import idle_driver
-from xgpu.runtime import dlpack, replay
+from xgpu.api import replay
+from xgpu.runtime import dlpack
 
 idle_driver.load_idle_driver()
 cupy, shared = import_module("cupy"), import_module("runtime.test_replay")

@@ -12,7 +12,8 @@ import pytest
 from runtime.drivers import OnGpu, SimulatingDriver, needs_idle_driver
 
 import xgpu
-from xgpu.runtime import launcher, program
+from xgpu.api import program
+from xgpu.devices.execution import launcher
 
 SHIFT = """
 !row = memref<?xi32, strided<[?], offset: ?>>

@@ -10,7 +10,7 @@ from xgpu.dialects import llvm, rocdl
 from xgpu.simulator import emit
 from xgpu.simulator.core.coroutines import COROUTINE, run_as_coroutine
 from xgpu.simulator.core.state import the_launch
-from xgpu.simulator.image import Dimensions, Kernel, host_name
+from xgpu.simulator.image import Dimensions, KernelInfo, host_name
 from xgpu.support.errors import Error
 from xgpu.targets import AMD, Chip
 
@@ -25,7 +25,7 @@ def _sizes(function: llvm.FuncOp, name: str) -> Dimensions | None:
     return x, y, z
 
 
-def with_launch_bounds(kernel: Kernel, function: llvm.FuncOp, chip: Chip) -> Kernel:
+def with_launch_bounds(kernel: KernelInfo, function: llvm.FuncOp, chip: Chip) -> KernelInfo:
     """Those that the vendor's driver would enforce, or its compiler count on."""
     if chip.vendor != AMD:
         most = _sizes(function, "nvvm.maxntid")

@@ -6,9 +6,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeAlias
 
-from .arguments import FLOAT_LAYOUTS, scalar_field
-from .launcher import Prepared, encode
-from .signature import INTEGER_FORMATS, Scalar, Type, first_fields
+from xgpu.devices.execution.launcher import Prepared, encode
+from xgpu.runtime.arguments import FLOAT_LAYOUTS, scalar_field
+from xgpu.runtime.signature import INTEGER_FORMATS, Scalar, Type, first_fields
 
 Writer: TypeAlias = Callable[[Any], None]
 """Raises an exception for a value that is not valid, or that needs other code."""

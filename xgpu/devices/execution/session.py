@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from .device import Device, Shape, Supplier
+from xgpu.devices.base import Device, ProgramCode, Shape
+from xgpu.runtime.host_memory import read_unranked
+from xgpu.runtime.signature import Field, MemRef, Type, View, split
+
 from .launcher import Launcher, Prepared
-from .memory import Memory, read_unranked
-from .signature import Field, MemRef, Type, View, split
+from .memory import Memory
 
 if TYPE_CHECKING:
     from .host_executor import HostExecutor
@@ -20,7 +22,7 @@ Result: TypeAlias = Field | tuple[View, bytes]
 
 
 class Session:
-    def __init__(self, supplier: Supplier, device: Device) -> None:
+    def __init__(self, supplier: ProgramCode, device: Device) -> None:
         self.supplier, self.device = supplier, device
         self.memory = Memory(device)
         self._launchers: dict[str, Launcher] = {}

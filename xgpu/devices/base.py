@@ -6,17 +6,17 @@ import ctypes
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 
 from xgpu.analysis.facts import LaunchFacts
+from xgpu.runtime.heap import Heap
+from xgpu.runtime.host_code import HostCode
+from xgpu.runtime.signature import Scalar, Type
 from xgpu.simulator.image import Buffer, Dimensions, Image
 from xgpu.support.errors import Location
 
-from .heap import Heap
-from .signature import Scalar, Type
-
 if TYPE_CHECKING:
-    from .promises import Promise
+    from xgpu.runtime.promises import Promise
 
 
 class Shape(NamedTuple):
@@ -75,35 +75,7 @@ class Plan(NamedTuple):
         return next((at for at, (each, _) in enumerate(self.parameters) if each == field), None)
 
 
-class External(NamedTuple):
-    """A function that host code calls and the runtime carries out."""
-
-    name: str
-    inputs: tuple[Scalar, ...]
-    output: Scalar | None
-    location: Location | None = None
-    constants: tuple[Any, ...] = ()
-    """Passed before the arguments."""
-
-
-class HostFunction(NamedTuple):
-    symbol: str
-    """Of a native function that takes its arguments, and leaves its results, in a `Record`."""
-    inputs: tuple[Type, ...]
-    outputs: tuple[Type, ...]
-    used_on_host: frozenset[int]
-    """The positions of the buffers whose elements the host may read or write."""
-    missing: External | None
-    """A function that it can reach and that nothing defines."""
-
-
-class HostCode(NamedTuple):
-    llvm_ir: str
-    functions: dict[str, HostFunction]
-    externals: tuple[External, ...]
-
-
-class Supplier(Protocol):
+class ProgramCode(Protocol):
     """Compiles what is asked for, and takes the output. It may be in another process."""
 
     def host_code(self) -> HostCode: ...

@@ -1,7 +1,7 @@
 """The host memory that a program has asked to be usable by kernels."""
 
-from .device import Device
-from .signature import overlap
+from xgpu.devices.base import Device
+from xgpu.runtime.signature import overlap
 
 
 class Registrations:

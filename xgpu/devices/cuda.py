@@ -12,7 +12,7 @@ from xgpu.support.errors import Error
 from xgpu.targets import NVIDIA, Chip
 
 if TYPE_CHECKING:
-    from .streams import Streams
+    from xgpu.runtime.streams import Streams
 
 _LOSES_THE_CONTEXT = re.compile(
     "ILLEGAL_(ADDRESS|INSTRUCTION)|MISALIGNED|ASSERT|LAUNCH_(FAILED|TIMEOUT)"

@@ -9,13 +9,13 @@ from typing import cast
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 
+from xgpu.api.program import Program
 from xgpu.compiler.compilation import Compilation
 from xgpu.compiler.default_pipeline import default_pipeline
 from xgpu.compiler.inputs import Input, read_input, read_source
 from xgpu.compiler.options import Options
 from xgpu.compiler.pipeline import Pipeline
 from xgpu.dialects import make_context
-from xgpu.runtime.program import Program
 from xgpu.support.errors import Error, did_you_mean
 from xgpu.syntax import parser
 from xgpu.targets import find_chip

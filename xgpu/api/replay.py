@@ -12,10 +12,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .gpu_arrays import describe, is_on_gpu, library_of
-from .launcher import remember
+from xgpu.devices.execution.launcher import remember
+from xgpu.runtime.gpu_arrays import describe, is_on_gpu, library_of
+from xgpu.runtime.streams import Streams, streams_for
+
 from .scalar_writers import Writer
-from .streams import Streams, streams_for
 
 Settings: TypeAlias = tuple[Any, ...]
 """

@@ -6,18 +6,15 @@ import ctypes
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from xgpu.runtime.host_code import CALL_RUNTIME, HostCode, HostFunction
+from xgpu.runtime.signature import Field, Record
 from xgpu.simulator import jit
 from xgpu.support.errors import Error
 
-from .device import HostCode, HostFunction
 from .library import find_function
-from .signature import Field, Record
 
 if TYPE_CHECKING:
     from .session import Session
-
-CALL_RUNTIME = "xgpu.call"
-"""Host code calls this with the number of an external function and a `Record` of its arguments."""
 
 _ENTER = "xgpu.enter"
 

@@ -8,12 +8,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from xgpu.analysis.facts import LaunchFacts
+from xgpu.devices.base import Plan, Shape
+from xgpu.devices.execution.library import find_function
+from xgpu.runtime.host_code import HostCode, HostFunction
+from xgpu.runtime.promises import Promise
+from xgpu.runtime.signature import INDEX, POINTER, MemRef, Type
 from xgpu.simulator.image import Image
 from xgpu.support.errors import Error, Location, did_you_mean
-
-from .device import HostCode, HostFunction, Plan, Shape
-from .promises import Promise
-from .signature import INDEX, POINTER, MemRef, Type
 
 if TYPE_CHECKING:
     from xdsl.ir import Operation
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from xgpu.transforms.conversion import TypeConverter
 
 
-class CompilerSupplier:
+class CompiledCode:
     """The compiler is imported on first use, as the simulator's process does without it."""
 
     def __init__(self, compilation: Compilation) -> None:
@@ -40,15 +41,15 @@ class CompilerSupplier:
 
     @cached_property
     def _types(self) -> TypeConverter:
-        from .mlir_types import runtime_types
+        from xgpu.runtime.mlir_types import runtime_types
 
         return runtime_types()
 
     @cached_property
     def _host_code(self) -> HostCode:
-        from .host_compiler import compile_host
+        from xgpu.runtime.host_compiler import compile_host
 
-        return compile_host(self._compilation.outlined)
+        return compile_host(self._compilation.outlined, find_function)
 
     def host_code(self) -> HostCode:
         return self._host_code
@@ -91,7 +92,7 @@ class CompilerSupplier:
         return types
 
     def _describe_kernel(self, name: str) -> tuple[Type, ...]:
-        from .mlir_types import describe
+        from xgpu.runtime.mlir_types import describe
 
         if (kernel := self._compilation.kernels.get(name)) is None:
             raise Error(f"cannot launch '{name}': it is compiled already, in a gpu.binary")
@@ -111,7 +112,7 @@ class CompilerSupplier:
         return buffer_effects(self._compilation.device_module)
 
     def promises(self, kernel: str) -> tuple[Promise, ...]:
-        from .declared import declared_promises
+        from xgpu.runtime.declared import declared_promises
 
         if kernel not in self._promises:
             compiled = self._compilation.kernels[kernel]
@@ -123,7 +124,7 @@ class CompilerSupplier:
         return self._promises[kernel]
 
     def plan(self, kernel: str, shape: Shape, facts: LaunchFacts, site: Location | None) -> Plan:
-        from .mlir_types import describe_scalar
+        from xgpu.runtime.mlir_types import describe_scalar
 
         compiled, chip = self._compilation.kernels[kernel], self._compilation.chip
         compiled.check_launch(shape.grid, shape.block, shape.cluster, site)

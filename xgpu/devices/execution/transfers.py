@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .device import Device, Rows
-from .signature import View
+from xgpu.devices.base import Device, Rows
+from xgpu.runtime.signature import View
 
 _MAX_PITCH = 2**31 - 1
 """CUDA's."""

@@ -13,17 +13,14 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import pairwise
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from xgpu.runtime.heap import Heap
 from xgpu.simulator.image import DYNAMIC_STACK_BYTES
 from xgpu.support.errors import Error
 
+from .base import Buffers, Device, Parameters, Plan, Rows, Shape
 from .cuda import Gpu
-from .device import Buffers, Device, Parameters, Plan, Rows, Shape
-from .heap import Heap
-
-if TYPE_CHECKING:
-    from .supplier import CompilerSupplier
 
 _PORTABLE_CLUSTER_BLOCKS = 8
 
@@ -34,7 +31,7 @@ _ALONE = threading.Lock()
 class CudaDevice(Device):
     """Use it while its `gpu` is entered. A prepared launch can be started at any time."""
 
-    def __init__(self, gpu: Gpu, supplier: CompilerSupplier) -> None:
+    def __init__(self, gpu: Gpu, supplier: Any) -> None:
         self.gpu, self.heap, self._supplier = gpu, Heap(), supplier
         self._modules: dict[int, Any] = {}
         self._shared_bytes: dict[tuple[int, str], int] = {}

@@ -7,15 +7,15 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from xgpu.devices.execution.session import Result, Session, Values
+from xgpu.runtime.heap import GuardedHeap, address_of, guard_page
+from xgpu.runtime.host_memory import elements
+from xgpu.runtime.signature import View
+from xgpu.runtime.staging import relocated
 from xgpu.support import worker
 from xgpu.support.errors import Error
 
-from .device import Buffers, Device, Parameters, Plan, Rows, Shape, Supplier
-from .heap import GuardedHeap, address_of, guard_page
-from .memory import elements
-from .session import Result, Session, Values
-from .signature import View
-from .staging import relocated
+from .base import Buffers, Device, Parameters, Plan, ProgramCode, Rows, Shape
 
 _DEVICE_ALIGNMENT = 256
 
@@ -37,7 +37,7 @@ class Request(NamedTuple):
 
 
 class SimulatedDevice(Device):
-    def __init__(self, supplier: Supplier) -> None:
+    def __init__(self, supplier: ProgramCode) -> None:
         self._supplier = supplier
         self.heap = GuardedHeap()
         self._simulators: dict[tuple[int, bool], Any] = {}
@@ -96,7 +96,7 @@ class SimulatedDevice(Device):
 
 
 class _Parent:
-    """Stands for the `Supplier` of the current request, which is in the parent process."""
+    """Stands for the `ProgramCode` of the current request, which is in the parent process."""
 
     def write(self, output: bytes) -> None:
         worker.notify(("write", (output,)))
@@ -110,7 +110,7 @@ class _Parent:
         return ask
 
 
-_SUPPLIER = cast(Supplier, _Parent())
+_SUPPLIER = cast(ProgramCode, _Parent())
 _SESSIONS: dict[int, Session] = {}
 
 

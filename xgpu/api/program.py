@@ -8,17 +8,18 @@ from functools import cached_property
 from threading import get_ident
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias
 
+from xgpu.devices.base import Shape
+from xgpu.runtime.arguments import check_arguments, python_value
+from xgpu.runtime.host_code import HostFunction
+from xgpu.runtime.signature import Type
+from xgpu.runtime.streams import stream_handle
 from xgpu.simulator.image import Dimensions
 from xgpu.support.display import repr_html
 from xgpu.support.errors import Error, did_you_mean
 
-from .arguments import check_arguments, python_value
-from .device import HostFunction, Shape
 from .replay import Replays, is_constant_size
 from .runner import Runner
 from .scalar_writers import scalar_writers
-from .signature import Type
-from .streams import stream_handle
 
 if TYPE_CHECKING:
     from xgpu.compiler.compilation import Compilation
@@ -134,11 +135,11 @@ class Kernel:
                 return
         with self._runner.compilation.quoted_in_errors():
             arguments = check_arguments(self.name, self._types, args, stream)
-            if arguments.arrays or check or not arguments.gpus or not self._is_repeatable:
+            if arguments.arrays or check or not arguments.on_gpu or not self._is_repeatable:
                 self._runner.call("launch", arguments, (self.name, shape), device, check, ())
                 return
             launch = self._runner.queue(self.name, shape, arguments, device)
-        scalars = {at: value for at, value in enumerate(args) if at not in arguments.gpus}
+        scalars = {at: value for at, value in enumerate(args) if at not in arguments.on_gpu}
         writers = dict(scalar_writers(launch, self._types, scalars))
         self._replays.add(settings, arguments.streams, args, writers, launch.start)
 

@@ -1,19 +1,14 @@
 """The memory that one run allocates. What is left when it ends is freed."""
 
-import ctypes
-import struct
 from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
+from xgpu.devices.base import Device
+from xgpu.runtime.signature import View
 from xgpu.simulator.image import Buffer
 from xgpu.support.errors import Error
 
-from .device import Device
 from .registrations import Registrations
-from .signature import View
 
 _Owner = Literal["memref.alloc", "gpu.alloc"]
 
@@ -125,19 +120,3 @@ class Memory:
 def _holder(blocks: dict[int, _Block], address: int) -> tuple[int, _Block | None]:
     found = ((start, b) for start, b in blocks.items() if start <= address < start + b.size)
     return next(found, (0, None))
-
-
-def read_unranked(rank: int, descriptor: int) -> tuple[int, ...]:
-    """The fields of the ranked descriptor that an unranked one points to."""
-    count = 3 + 2 * rank
-    return struct.unpack(f"={count}q", ctypes.string_at(descriptor, 8 * count))
-
-
-def elements(view: View, element_size: int) -> NDArray[Any]:
-    """The host memory of `view`, as an array of opaque elements."""
-    extent, dtype = view.extent(element_size), np.dtype((np.void, element_size))
-    if not extent:
-        return np.empty(view.shape, dtype)
-    memory: Any = (ctypes.c_char * len(extent)).from_address(extent.start)
-    strides = [stride * element_size for stride in view.strides]
-    return np.ndarray(view.shape, dtype, memory, view.address - extent.start, strides)

@@ -11,16 +11,16 @@ from functools import partial
 from itertools import count
 from typing import Any
 
+from xgpu.devices.execution.session import Result
+from xgpu.runtime.arguments import Arguments
+from xgpu.runtime.staging import Staging
 from xgpu.support.errors import Error
 from xgpu.support.worker import Worker, WorkerDied
 
-from .arguments import Arguments
-from .device import Supplier
-from .session import Result
-from .simulated import Request
-from .staging import Staging
+from .base import ProgramCode
+from .sim import Request
 
-_PERFORM = "xgpu.runtime.simulated:perform"
+_PERFORM = "xgpu.devices.sim:perform"
 
 
 def _new_worker() -> Worker:
@@ -35,7 +35,7 @@ _forgotten: list[int] = []
 class SimulatedProgram:
     """One that `has_state` gets a process of its own, which no other program's crash can end."""
 
-    def __init__(self, supplier: Supplier, *, has_state: bool) -> None:
+    def __init__(self, supplier: ProgramCode, *, has_state: bool) -> None:
         self._supplier, self._has_state = supplier, has_state
         self._number = next(_PROGRAM_NUMBERS)
         self._worker = _new_worker() if has_state else _SHARED_WORKER
@@ -88,7 +88,7 @@ def _advice(death: WorkerDied, *, check: bool) -> str:
     return "run it with check=True, or --check, to find an access out of bounds"
 
 
-def _answer(supplier: Supplier, question: tuple[str, tuple[Any, ...]]) -> Any:
+def _answer(supplier: ProgramCode, question: tuple[str, tuple[Any, ...]]) -> Any:
     method, arguments = question
     try:
         return getattr(supplier, method)(*arguments)

@@ -10,34 +10,21 @@ from collections.abc import Callable, Sequence
 from math import prod
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from xgpu.devices.base import Shape
+from xgpu.runtime import printing
+from xgpu.runtime.host_code import ASSERT, CHECK_SIZE, COPY, FILL, LAUNCH, External
+from xgpu.runtime.host_memory import elements, read_unranked
+from xgpu.runtime.signature import Field, View
 from xgpu.support.errors import Error, Location
 
-from . import printing, transfers
-from .device import External, Shape
-from .memory import elements, read_unranked
-from .signature import Field, View
+from . import transfers
 
 if TYPE_CHECKING:
     from .session import Session
 
 _FunctionT = TypeVar("_FunctionT", bound=Callable[..., Field | None])
 
-LAUNCH = "xgpu.launch"
-ASSERT = "xgpu.assert"
-CHECK_SIZE, COPY, FILL = "xgpu.check_size", "xgpu.copy", "xgpu.fill"
-
-_MATH = (
-    "a?(sin|cos|tan)h?|atan2|cbrt|ceil|copysign|erfc?|exp(2|m1)?|fabs|fdim|floor|fma|fmax|fmin|fmod"
-    "|hypot|[lt]gamma|log(2|10|1p)?|nearbyint|pow|remainder|rint|round(even)?|sqrt|trunc"
-)
-_NATIVE = re.compile(f"({_MATH})f?|mem(cpy|move|set|cmp)|strlen")
-
 _FUNCTIONS: list[tuple[re.Pattern[str], re.Pattern[str], Callable[..., Field | None]]] = []
-
-
-def is_native(name: str) -> bool:
-    """Whether host code is linked with C's own function of this name."""
-    return _NATIVE.fullmatch(name) is not None
 
 
 def find_function(external: External) -> Callable[..., Field | None] | None:

@@ -7,13 +7,14 @@ from math import gcd
 from typing import Any, NamedTuple, TypeVar, cast
 
 from xgpu.analysis.facts import MAX_ALIGNMENT, ArgumentFacts, BufferFacts, LaunchFacts
+from xgpu.devices.base import Device, Parameters, Plan, ProgramCode, Shape
+from xgpu.runtime.host_memory import read_unranked
+from xgpu.runtime.signature import Field, MemRef, Scalar, Type, View, first_fields, overlap, split
 from xgpu.simulator.image import Buffer
 from xgpu.support.errors import Error, Location
 from xgpu.support.integers import signed
 
-from .device import Device, Parameters, Plan, Shape, Supplier
-from .memory import Memory, read_unranked
-from .signature import Field, MemRef, Scalar, Type, View, first_fields, overlap, split
+from .memory import Memory
 
 _K = TypeVar("_K")
 _V = TypeVar("_V")
@@ -32,7 +33,7 @@ class Prepared(NamedTuple):
 class Launcher:
     """Checks a launch, observes its arguments, and starts the variant that suits them."""
 
-    def __init__(self, kernel: str, supplier: Supplier, device: Device, memory: Memory) -> None:
+    def __init__(self, kernel: str, supplier: ProgramCode, device: Device, memory: Memory) -> None:
         self._kernel, self._supplier, self._device, self._memory = kernel, supplier, device, memory
         self.types = supplier.kernel_types(kernel)
         self._promises = supplier.promises(kernel)

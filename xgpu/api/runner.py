@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from xgpu.devices import cuda
+from xgpu.devices.base import Device, Shape
+from xgpu.devices.child_process import SimulatedProgram
+from xgpu.devices.execution.launcher import Prepared
+from xgpu.devices.execution.session import Result, Session, Values
+from xgpu.devices.gpu import CudaDevice
+from xgpu.runtime.arguments import Arguments
+from xgpu.runtime.staging import Staging, relocated
 from xgpu.support.errors import Error
 from xgpu.targets import NVIDIA
 
-from . import cuda
-from .arguments import Arguments
-from .cuda_device import CudaDevice
-from .device import Device, Shape
-from .launcher import Prepared
-from .session import Result, Session, Values
-from .simulator_process import SimulatedProgram
-from .staging import Staging, relocated
-from .supplier import CompilerSupplier
+from .compiled_code import CompiledCode
 
 if TYPE_CHECKING:
     from xgpu.compiler.compilation import Compilation
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 class Runner:
     def __init__(self, compilation: Compilation) -> None:
         self.compilation = compilation
-        self.supplier = CompilerSupplier(compilation)
+        self.supplier = CompiledCode(compilation)
         self._simulated = SimulatedProgram(self.supplier, has_state=compilation.has_state)
         self._sessions: dict[int, Session] = {}
         self._places = set[str]()
@@ -47,7 +47,7 @@ class Runner:
     ) -> list[Result]:
         if (gpu := self._place(device, check, arguments)) is None:
             return self._simulated.call(method, arguments, details, check=check)
-        for position in arguments.gpus.keys() & used_on_host:
+        for position in arguments.on_gpu.keys() & used_on_host:
             raise Error(
                 f"argument #{position} of '{details[0]}' is on the GPU, "
                 "but host code may use its elements",
@@ -98,7 +98,10 @@ class Runner:
         """A GPU, or `None` for the simulator."""
         if device not in ("auto", "sim", "cuda"):
             raise Error(f"there is no device '{device}'", hint="the devices are auto, sim and cuda")
-        numbers = set(arguments.gpus.values())
+        numbers = {
+            cuda.gpu_holding(a.address) if a.gpu is None else a.gpu
+            for a in arguments.on_gpu.values()
+        }
         if device == "cuda" and check:
             raise Error("only the simulator can check a run", hint="use the device 'sim'")
         if numbers and (device == "sim" or check):

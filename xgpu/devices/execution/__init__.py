@@ -1,0 +1,1 @@
+"""Runs a program's host code and launches on any `Device`."""
