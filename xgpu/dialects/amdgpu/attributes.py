@@ -4,12 +4,12 @@ from enum import IntFlag, StrEnum, auto
 
 from xdsl.dialects.builtin import i16, i32
 from xdsl.ir import Data, ParametrizedAttribute, TypeAttribute
-from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import AngleEnumAttr, CodedEnum, KeywordAttr
+from xgpu.xdsl_ext.deferred import attr_definition
 
 from .base import verify_movable
 
@@ -36,7 +36,7 @@ class AddressSpace(CodedEnum):
     FAT_STRUCTURED_BUFFER = "fat_structured_buffer", 9
 
 
-@irdl_attr_definition
+@attr_definition
 class AddressSpaceAttr(AngleEnumAttr[AddressSpace]):
     name = "amdgpu.address_space"
 
@@ -58,7 +58,7 @@ class DPPPerm(StrEnum):
     ROW_BCAST_31 = auto()
 
 
-@irdl_attr_definition
+@attr_definition
 class DPPPermAttr(KeywordAttr[DPPPerm]):
     name = "amdgpu.dpp_perm"
 
@@ -76,7 +76,7 @@ class MFMAPermB(CodedEnum):
     BCAST_FOURTH_16 = "bcast_fourth_16", 7
 
 
-@irdl_attr_definition
+@attr_definition
 class MFMAPermBAttr(KeywordAttr[MFMAPermB]):
     name = "amdgpu.mfma_perm_b"
 
@@ -98,7 +98,7 @@ class SchedBarrierOpt(IntFlag):
     TRANSCENDENTAL = auto()
 
 
-@irdl_attr_definition
+@attr_definition
 class SchedBarrierOptAttr(Data[SchedBarrierOpt]):
     """`#amdgpu.sched_barrier_opt<valu|salu>`"""
 
@@ -123,7 +123,7 @@ class SchedBarrierOptAttr(Data[SchedBarrierOpt]):
         printer.print_string(f"<{str(self.data.name).lower()}>")
 
 
-@irdl_attr_definition
+@attr_definition
 class TDMBaseType(ParametrizedAttribute, TypeAttribute):
     """The two addresses that the tensor data mover copies between."""
 
@@ -132,7 +132,7 @@ class TDMBaseType(ParametrizedAttribute, TypeAttribute):
     element_type: TypeAttribute
 
 
-@irdl_attr_definition
+@attr_definition
 class TDMGatherBaseType(ParametrizedAttribute, TypeAttribute):
     """The two addresses of a copy that picks rows by their indices."""
 
@@ -147,7 +147,7 @@ class TDMGatherBaseType(ParametrizedAttribute, TypeAttribute):
             raise VerifyException(f"needs i16 or i32 indices, not {self.index_type}")
 
 
-@irdl_attr_definition
+@attr_definition
 class TDMDescriptorType(ParametrizedAttribute, TypeAttribute):
     """All that the tensor data mover needs for one copy."""
 

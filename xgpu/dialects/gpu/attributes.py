@@ -4,12 +4,12 @@ from enum import StrEnum, auto
 
 from xdsl.dialects.builtin import AffineMapAttr
 from xdsl.ir import Attribute, Data
-from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 
 from xgpu.dialects.utils import AngleEnumAttr, KeywordAttr, StructAttr
 from xgpu.dialects.utils.affine_syntax import map_text, parse_map
+from xgpu.xdsl_ext.deferred import attr_definition
 
 __all__ = [
     "AddressSpace",
@@ -52,7 +52,7 @@ class AddressSpace(StrEnum):
     PRIVATE = auto()
 
 
-@irdl_attr_definition
+@attr_definition
 class AddressSpaceAttr(AngleEnumAttr[AddressSpace]):
     name = "gpu.address_space"
 
@@ -63,7 +63,7 @@ class Dimension(StrEnum):
     Z = auto()
 
 
-@irdl_attr_definition
+@attr_definition
 class DimensionAttr(KeywordAttr[Dimension]):
     name = "gpu.dim"
 
@@ -84,7 +84,7 @@ class AllReduceOperation(StrEnum):
     MAXIMUMF = auto()
 
 
-@irdl_attr_definition
+@attr_definition
 class AllReduceOperationAttr(KeywordAttr[AllReduceOperation]):
     name = "gpu.all_reduce_op"
 
@@ -96,7 +96,7 @@ class ShuffleMode(StrEnum):
     IDX = auto()
 
 
-@irdl_attr_definition
+@attr_definition
 class ShuffleModeAttr(KeywordAttr[ShuffleMode]):
     name = "gpu.shuffle_mode"
 
@@ -106,7 +106,7 @@ class BroadcastType(StrEnum):
     SPECIFIC_LANE = auto()
 
 
-@irdl_attr_definition
+@attr_definition
 class BroadcastTypeAttr(KeywordAttr[BroadcastType]):
     name = "gpu.broadcast"
 
@@ -128,7 +128,7 @@ class MMAElementwiseOp(StrEnum):
     EXTF = auto()
 
 
-@irdl_attr_definition
+@attr_definition
 class MMAElementwiseOpAttr(KeywordAttr[MMAElementwiseOp]):
     name = "gpu.mma_element_wise"
 
@@ -139,7 +139,7 @@ class Prune2To4SpMatFlag(StrEnum):
     PRUNE_AND_CHECK = "PRUNE_AND_CHECK"
 
 
-@irdl_attr_definition
+@attr_definition
 class Prune2To4SpMatFlagAttr(KeywordAttr[Prune2To4SpMatFlag]):
     name = "gpu.prune_2to4_spmat_flag"
 
@@ -150,7 +150,7 @@ class TransposeMode(StrEnum):
     CONJUGATE_TRANSPOSE = "CONJUGATE_TRANSPOSE"
 
 
-@irdl_attr_definition
+@attr_definition
 class TransposeModeAttr(KeywordAttr[TransposeMode]):
     name = "gpu.mat_transpose_mode"
 
@@ -160,7 +160,7 @@ class SpGEMMWorkEstimationOrComputeKind(StrEnum):
     COMPUTE = "COMPUTE"
 
 
-@irdl_attr_definition
+@attr_definition
 class SpGEMMWorkEstimationOrComputeKindAttr(KeywordAttr[SpGEMMWorkEstimationOrComputeKind]):
     name = "gpu.spgemm_work_estimation_or_compute_kind"
 
@@ -191,37 +191,37 @@ class Processor(StrEnum):
     SEQUENTIAL = auto()
 
 
-@irdl_attr_definition
+@attr_definition
 class BlockMappingAttr(AngleEnumAttr[MappingId]):
     name = "gpu.block"
 
 
-@irdl_attr_definition
+@attr_definition
 class WarpgroupMappingAttr(AngleEnumAttr[MappingId]):
     name = "gpu.warpgroup"
 
 
-@irdl_attr_definition
+@attr_definition
 class WarpMappingAttr(AngleEnumAttr[MappingId]):
     name = "gpu.warp"
 
 
-@irdl_attr_definition
+@attr_definition
 class ThreadMappingAttr(AngleEnumAttr[MappingId]):
     name = "gpu.thread"
 
 
-@irdl_attr_definition
+@attr_definition
 class LaneMappingAttr(AngleEnumAttr[MappingId]):
     name = "gpu.lane"
 
 
-@irdl_attr_definition
+@attr_definition
 class MemorySpaceMappingAttr(AngleEnumAttr[AddressSpace]):
     name = "gpu.memory_space"
 
 
-@irdl_attr_definition
+@attr_definition
 class MappingMaskAttr(Data[int]):
     """Which processing units take part, one bit each."""
 
@@ -236,14 +236,14 @@ class MappingMaskAttr(Data[int]):
         printer.print_string(f"<{self.data}>")
 
 
-@irdl_attr_definition
+@attr_definition
 class ProcessorAttr(KeywordAttr[Processor]):
     """Occurs only inside `#gpu.loop_dim_map`."""
 
     name = "gpu.processor"
 
 
-@irdl_attr_definition
+@attr_definition
 class ParallelLoopDimMappingAttr(StructAttr):
     """Where one dimension of an `scf.parallel` runs."""
 

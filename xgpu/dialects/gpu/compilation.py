@@ -13,13 +13,13 @@ from xdsl.dialects.builtin import (
     StringAttr,
 )
 from xdsl.ir import Attribute, BuiltinAttribute, Operation, ParametrizedAttribute
-from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.utils import KeywordAttr, parse_optional_enum
+from xgpu.xdsl_ext.deferred import attr_definition
 
 __all__ = [
     "CompilationTarget",
@@ -50,12 +50,12 @@ class CompilationTarget(StrEnum):
     FATBIN = "fatbin"
 
 
-@irdl_attr_definition
+@attr_definition
 class _FormatAttr(KeywordAttr[CompilationTarget]):
     name = "gpu.object_format"
 
 
-@irdl_attr_definition
+@attr_definition
 class KernelMetadataAttr(ParametrizedAttribute):
     """A compiled kernel's signature, and what the compiler reported about it."""
 
@@ -93,7 +93,7 @@ class KernelMetadataAttr(ParametrizedAttribute):
                     printer.print_attribute(value)
 
 
-@irdl_attr_definition
+@attr_definition
 class KernelTableAttr(ParametrizedAttribute):
     """The kernels of an object, in the order of their names."""
 
@@ -123,7 +123,7 @@ class KernelTableAttr(ParametrizedAttribute):
                 printer.print_attribute(self.kernel_table)
 
 
-@irdl_attr_definition
+@attr_definition
 class ObjectAttr(ParametrizedAttribute):
     """A `gpu.module`, compiled for one target."""
 
@@ -187,7 +187,7 @@ class ObjectAttr(ParametrizedAttribute):
             printer.print_bytes_literal(self.object.data)
 
 
-@irdl_attr_definition
+@attr_definition
 class SelectObjectAttr(ParametrizedAttribute):
     """Picks the object of a `gpu.binary` to embed: by position, by target, or the first."""
 

@@ -16,10 +16,12 @@ from xdsl.dialects.builtin import (
     i32,
 )
 from xdsl.ir import Attribute, ParametrizedAttribute, TypeAttribute
-from xdsl.irdl import base, irdl_attr_definition
+from xdsl.irdl import base
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
+
+from xgpu.xdsl_ext.deferred import attr_definition
 
 __all__ = [
     "AsyncTokenType",
@@ -34,29 +36,29 @@ si8 = IntegerType(8, Signedness.SIGNED)
 ui8 = IntegerType(8, Signedness.UNSIGNED)
 
 
-@irdl_attr_definition
+@attr_definition
 class AsyncTokenType(ParametrizedAttribute, TypeAttribute):
     """Stands for the completion of an asynchronous op."""
 
     name = "gpu.async.token"
 
 
-@irdl_attr_definition
+@attr_definition
 class SparseDnTensorHandleType(ParametrizedAttribute, TypeAttribute):
     name = "gpu.sparse.dntensor_handle"
 
 
-@irdl_attr_definition
+@attr_definition
 class SparseSpMatHandleType(ParametrizedAttribute, TypeAttribute):
     name = "gpu.sparse.spmat_handle"
 
 
-@irdl_attr_definition
+@attr_definition
 class SparseSpGEMMOpHandleType(ParametrizedAttribute, TypeAttribute):
     name = "gpu.sparse.spgemmop_handle"
 
 
-@irdl_attr_definition
+@attr_definition
 class MMAMatrixType(ParametrizedAttribute, TypeAttribute):
     """A matrix spread over a subgroup, in the role of A, B or C of `C += A * B`."""
 

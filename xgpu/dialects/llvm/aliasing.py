@@ -5,12 +5,13 @@ from typing import ClassVar
 
 from xdsl.dialects.builtin import ArrayAttr, BoolAttr, IntAttr, NoneAttr, StringAttr
 from xdsl.ir import Attribute, ParametrizedAttribute
-from xdsl.irdl import irdl_attr_definition, opt_prop_def
+from xdsl.irdl import opt_prop_def
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 
 from xgpu.dialects.core.builtin import DistinctAttr
 from xgpu.dialects.utils import DialectOp
+from xgpu.xdsl_ext.deferred import attr_definition
 
 from .metadata import MetadataAttr, parse_node
 
@@ -27,14 +28,14 @@ __all__ = [
 ]
 
 
-@irdl_attr_definition
+@attr_definition
 class AccessGroupAttr(MetadataAttr):
     name = "llvm.access_group"
 
     id: DistinctAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class AliasScopeDomainAttr(MetadataAttr):
     name = "llvm.alias_scope_domain"
 
@@ -42,7 +43,7 @@ class AliasScopeDomainAttr(MetadataAttr):
     description: StringAttr | NoneAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class AliasScopeAttr(MetadataAttr):
     name = "llvm.alias_scope"
 
@@ -55,7 +56,7 @@ class TBAANodeAttr(MetadataAttr):
     """A node of the tree of types."""
 
 
-@irdl_attr_definition
+@attr_definition
 class TBAARootAttr(TBAANodeAttr):
     name = "llvm.tbaa_root"
 
@@ -66,7 +67,7 @@ class TBAARootAttr(TBAANodeAttr):
             super().print_parameters(printer)
 
 
-@irdl_attr_definition
+@attr_definition
 class TBAAMemberAttr(ParametrizedAttribute):
     name = "llvm.tbaa_member"
 
@@ -86,7 +87,7 @@ class TBAAMemberAttr(ParametrizedAttribute):
             printer.print_string(f", {self.offset.data}")
 
 
-@irdl_attr_definition
+@attr_definition
 class TBAATypeDescriptorAttr(TBAANodeAttr):
     name = "llvm.tbaa_type_desc"
 
@@ -111,7 +112,7 @@ class TBAATypeDescriptorAttr(TBAANodeAttr):
             printer.print_list(self.members, lambda member: member.print_parameters(printer))
 
 
-@irdl_attr_definition
+@attr_definition
 class TBAATagAttr(MetadataAttr):
     name = "llvm.tbaa_tag"
 
@@ -123,7 +124,7 @@ class TBAATagAttr(MetadataAttr):
     DEFAULTS: ClassVar[Mapping[str, Attribute]] = {"constant": BoolAttr.from_bool(False)}
 
 
-@irdl_attr_definition
+@attr_definition
 class MMRATagAttr(ParametrizedAttribute):
     """`#llvm.mmra_tag<"amdgpu-synchronize-as":"local">`: a memory model relaxation annotation."""
 

@@ -21,12 +21,12 @@ from xdsl.ir import (
     SpacedOpaqueSyntaxAttribute,
     TypeAttribute,
 )
-from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import AngleEnumAttr, KeywordAttr, StructAttr
+from xgpu.xdsl_ext.deferred import attr_definition
 
 from .enums import (
     CConv,
@@ -69,37 +69,37 @@ __all__ = [
 _FALSE = BoolAttr.from_bool(False)
 
 
-@irdl_attr_definition
+@attr_definition
 class LinkageAttr(AngleEnumAttr[Linkage]):
     name = "llvm.linkage"
 
 
-@irdl_attr_definition
+@attr_definition
 class CConvAttr(AngleEnumAttr[CConv]):
     name = "llvm.cconv"
 
 
-@irdl_attr_definition
+@attr_definition
 class ComdatAttr(KeywordAttr[Comdat]):
     name = "llvm.comdat"
 
 
-@irdl_attr_definition
+@attr_definition
 class TailCallKindAttr(AngleEnumAttr[TailCallKind]):
     name = "llvm.tailcallkind"
 
 
-@irdl_attr_definition
+@attr_definition
 class FramePointerKindAttr(AngleEnumAttr[FramePointerKind]):
     name = "llvm.framePointerKind"
 
 
-@irdl_attr_definition
+@attr_definition
 class UWTableKindAttr(AngleEnumAttr[UWTableKind]):
     name = "llvm.uwtableKind"
 
 
-@irdl_attr_definition
+@attr_definition
 class FastmathAttr(Data[frozenset[FastmathFlag]]):
     """`#llvm.fastmath<nnan, contract>`"""
 
@@ -126,7 +126,7 @@ class FastmathAttr(Data[frozenset[FastmathFlag]]):
         printer.print_string(f"<{', '.join(self.keywords) or 'none'}>")
 
 
-@irdl_attr_definition
+@attr_definition
 class OverflowAttr(Data[Overflow]):
     """`#llvm.overflow<nsw, nuw>`"""
 
@@ -152,7 +152,7 @@ def _parse_keywords(parser: AttrParser, known: Sequence[str]) -> list[str]:
         return parser.parse_comma_separated_list(parser.Delimiter.NONE, parse_keyword)
 
 
-@irdl_attr_definition
+@attr_definition
 class ConstantRangeAttr(ParametrizedAttribute):
     """`#llvm.constant_range<i32, 0, 64>`: a half-open range, which may wrap around."""
 
@@ -188,12 +188,12 @@ class ConstantRangeAttr(ParametrizedAttribute):
         printer.print_string(f"<i{self.width}, {lower}, {upper}>")
 
 
-@irdl_attr_definition
+@attr_definition
 class _ModRefAttr(KeywordAttr[ModRefInfo]):
     name = "llvm.mod_ref"
 
 
-@irdl_attr_definition
+@attr_definition
 class MemoryEffectsAttr(StructAttr):
     """What a function may do to each kind of memory."""
 
@@ -211,7 +211,7 @@ class MemoryEffectsAttr(StructAttr):
         super().__init__(*(_ModRefAttr(exceptions.get(key, other)) for key in self._keys()))
 
 
-@irdl_attr_definition
+@attr_definition
 class DereferenceableAttr(StructAttr):
     name = "llvm.dereferenceable"
 
@@ -221,7 +221,7 @@ class DereferenceableAttr(StructAttr):
     DEFAULTS: ClassVar[Mapping[str, Attribute]] = {"mayBeNull": _FALSE}
 
 
-@irdl_attr_definition
+@attr_definition
 class VScaleRangeAttr(StructAttr):
     name = "llvm.vscale_range"
 
@@ -229,7 +229,7 @@ class VScaleRangeAttr(StructAttr):
     maxRange: IntegerAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class VecTypeHintAttr(StructAttr):
     name = "llvm.vec_type_hint"
 
@@ -239,7 +239,7 @@ class VecTypeHintAttr(StructAttr):
     DEFAULTS: ClassVar[Mapping[str, Attribute]] = {"is_signed": _FALSE}
 
 
-@irdl_attr_definition
+@attr_definition
 class TargetFeaturesAttr(ParametrizedAttribute):
     """`#llvm.target_features<["+sse", "-avx"]>`"""
 
@@ -263,7 +263,7 @@ class TargetFeaturesAttr(ParametrizedAttribute):
             return (parser.parse_attribute(),)
 
 
-@irdl_attr_definition
+@attr_definition
 class TargetAttr(StructAttr):
     name = "llvm.target"
 
@@ -272,7 +272,7 @@ class TargetAttr(StructAttr):
     features: TargetFeaturesAttr | NoneAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class AddressSpaceAttr(Data[int]):
     """`#llvm.address_space<3>`"""
 
@@ -287,7 +287,7 @@ class AddressSpaceAttr(Data[int]):
         printer.print_string(f"<{self.data}>")
 
 
-@irdl_attr_definition
+@attr_definition
 class WorkgroupAttributionAttr(ParametrizedAttribute):
     """The size and element type of the workgroup memory that an argument points to."""
 
@@ -300,14 +300,14 @@ class WorkgroupAttributionAttr(ParametrizedAttribute):
         super().__init__(IntegerAttr(num_elements, i64), element_type)
 
 
-@irdl_attr_definition
+@attr_definition
 class BlockTagAttr(StructAttr):
     name = "llvm.blocktag"
 
     id: IntAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class BlockAddressAttr(StructAttr):
     name = "llvm.blockaddress"
 
@@ -315,7 +315,7 @@ class BlockAddressAttr(StructAttr):
     tag: BlockTagAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class DSOLocalEquivalentAttr(ParametrizedAttribute, SpacedOpaqueSyntaxAttribute):
     name = "llvm.dso_local_equivalent"
 
@@ -329,16 +329,16 @@ class DSOLocalEquivalentAttr(ParametrizedAttribute, SpacedOpaqueSyntaxAttribute)
         printer.print_attribute(self.sym)
 
 
-@irdl_attr_definition
+@attr_definition
 class PoisonAttr(ParametrizedAttribute):
     name = "llvm.poison"
 
 
-@irdl_attr_definition
+@attr_definition
 class UndefAttr(ParametrizedAttribute):
     name = "llvm.undef"
 
 
-@irdl_attr_definition
+@attr_definition
 class ZeroAttr(ParametrizedAttribute):
     name = "llvm.zero"

@@ -5,12 +5,12 @@ from typing import ClassVar
 
 from xdsl.dialects.builtin import ArrayAttr, BoolAttr, IntAttr, NoneAttr, StringAttr
 from xdsl.ir import Attribute
-from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.builtin import DistinctAttr
+from xgpu.xdsl_ext.deferred import attr_definition
 
 from .dwarf import (
     DIExpressionAttr,
@@ -83,7 +83,7 @@ class DIVariableAttr(DINodeAttr):
     """A variable of the source program."""
 
 
-@irdl_attr_definition
+@attr_definition
 class DIFileAttr(DIScopeAttr):
     """`#llvm.di_file<"kernel.cu" in "/src">`"""
 
@@ -104,7 +104,7 @@ class DIFileAttr(DIScopeAttr):
             printer.print_list(self.parameters, printer.print_attribute, " in ")
 
 
-@irdl_attr_definition
+@attr_definition
 class DINullTypeAttr(DITypeAttr):
     name = "llvm.di_null_type"
 
@@ -112,7 +112,7 @@ class DINullTypeAttr(DITypeAttr):
         pass
 
 
-@irdl_attr_definition
+@attr_definition
 class DIBasicTypeAttr(DITypeAttr):
     name = "llvm.di_basic_type"
 
@@ -122,7 +122,7 @@ class DIBasicTypeAttr(DITypeAttr):
     encoding: DwarfEncoding | NoneAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class DIDerivedTypeAttr(DITypeAttr):
     name = "llvm.di_derived_type"
 
@@ -136,7 +136,7 @@ class DIDerivedTypeAttr(DITypeAttr):
     extraData: DINodeAttr | NoneAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class DICompositeTypeAttr(DITypeAttr):
     name = "llvm.di_composite_type"
 
@@ -158,7 +158,7 @@ class DICompositeTypeAttr(DITypeAttr):
     elements: ArrayAttr[DINodeAttr]
 
 
-@irdl_attr_definition
+@attr_definition
 class DIStringTypeAttr(DITypeAttr):
     name = "llvm.di_string_type"
 
@@ -172,7 +172,7 @@ class DIStringTypeAttr(DITypeAttr):
     encoding: DwarfEncoding | NoneAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class DISubroutineTypeAttr(DITypeAttr):
     name = "llvm.di_subroutine_type"
 
@@ -180,7 +180,7 @@ class DISubroutineTypeAttr(DITypeAttr):
     types: ArrayAttr[DITypeAttr]
 
 
-@irdl_attr_definition
+@attr_definition
 class DISubrangeAttr(DINodeAttr):
     name = "llvm.di_subrange"
 
@@ -190,7 +190,7 @@ class DISubrangeAttr(DINodeAttr):
     stride: Attribute
 
 
-@irdl_attr_definition
+@attr_definition
 class DIGenericSubrangeAttr(DINodeAttr):
     name = "llvm.di_generic_subrange"
 
@@ -204,7 +204,7 @@ class DIGenericSubrangeAttr(DINodeAttr):
             raise VerifyException("a generic subrange needs 'lowerBound' and 'stride'")
 
 
-@irdl_attr_definition
+@attr_definition
 class DICompileUnitAttr(DIScopeAttr):
     name = "llvm.di_compile_unit"
 
@@ -218,7 +218,7 @@ class DICompileUnitAttr(DIScopeAttr):
     splitDebugFilename: StringAttr | NoneAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class DISubprogramAttr(DIScopeAttr):
     name = "llvm.di_subprogram"
 
@@ -238,7 +238,7 @@ class DISubprogramAttr(DIScopeAttr):
     annotations: ArrayAttr[DINodeAttr]
 
 
-@irdl_attr_definition
+@attr_definition
 class DILexicalBlockAttr(DIScopeAttr):
     name = "llvm.di_lexical_block"
 
@@ -248,7 +248,7 @@ class DILexicalBlockAttr(DIScopeAttr):
     column: IntAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class DILexicalBlockFileAttr(DIScopeAttr):
     name = "llvm.di_lexical_block_file"
 
@@ -257,7 +257,7 @@ class DILexicalBlockFileAttr(DIScopeAttr):
     discriminator: IntAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class DIModuleAttr(DIScopeAttr):
     name = "llvm.di_module"
 
@@ -271,7 +271,7 @@ class DIModuleAttr(DIScopeAttr):
     isDecl: BoolAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class DINamespaceAttr(DIScopeAttr):
     name = "llvm.di_namespace"
 
@@ -280,7 +280,7 @@ class DINamespaceAttr(DIScopeAttr):
     exportSymbols: BoolAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class DILocalVariableAttr(DIVariableAttr):
     name = "llvm.di_local_variable"
 
@@ -294,7 +294,7 @@ class DILocalVariableAttr(DIVariableAttr):
     flags: DIFlags
 
 
-@irdl_attr_definition
+@attr_definition
 class DIGlobalVariableAttr(DIVariableAttr):
     name = "llvm.di_global_variable"
 
@@ -313,7 +313,7 @@ class DIGlobalVariableAttr(DIVariableAttr):
     }
 
 
-@irdl_attr_definition
+@attr_definition
 class DIGlobalVariableExpressionAttr(MetadataAttr):
     name = "llvm.di_global_variable_expression"
 
@@ -321,7 +321,7 @@ class DIGlobalVariableExpressionAttr(MetadataAttr):
     expr: DIExpressionAttr | NoneAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class DICommonBlockAttr(DIScopeAttr):
     name = "llvm.di_common_block"
 
@@ -332,7 +332,7 @@ class DICommonBlockAttr(DIScopeAttr):
     line: IntAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class DIImportedEntityAttr(DINodeAttr):
     name = "llvm.di_imported_entity"
 
@@ -345,7 +345,7 @@ class DIImportedEntityAttr(DINodeAttr):
     elements: ArrayAttr[DINodeAttr]
 
 
-@irdl_attr_definition
+@attr_definition
 class DILabelAttr(DINodeAttr):
     name = "llvm.di_label"
 
@@ -355,7 +355,7 @@ class DILabelAttr(DINodeAttr):
     line: IntAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class DIAnnotationAttr(DINodeAttr):
     name = "llvm.di_annotation"
 

@@ -6,12 +6,12 @@ from typing import ClassVar
 
 from xdsl.dialects.builtin import ArrayAttr, IntAttr
 from xdsl.ir import Attribute, Data, ParametrizedAttribute
-from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.support.errors import did_you_mean
+from xgpu.xdsl_ext.deferred import attr_definition
 from xgpu.xdsl_ext.internals import peek
 
 __all__ = ["DIExpressionAttr", "DIExpressionElemAttr"]
@@ -46,7 +46,7 @@ class _Keyword(Data[str]):
         printer.print_string(self.data)
 
 
-@irdl_attr_definition
+@attr_definition
 class DwarfTag(_Keyword):
     name = "llvm.dwarf_tag"
 
@@ -67,7 +67,7 @@ class DwarfTag(_Keyword):
     """
 
 
-@irdl_attr_definition
+@attr_definition
 class DwarfEncoding(_Keyword):
     name = "llvm.dwarf_encoding"
 
@@ -79,7 +79,7 @@ class DwarfEncoding(_Keyword):
     """
 
 
-@irdl_attr_definition
+@attr_definition
 class DwarfLanguage(_Keyword):
     name = "llvm.dwarf_language"
 
@@ -94,7 +94,7 @@ class DwarfLanguage(_Keyword):
     """
 
 
-@irdl_attr_definition
+@attr_definition
 class DwarfConvention(_Keyword):
     name = "llvm.dwarf_convention"
 
@@ -102,7 +102,7 @@ class DwarfConvention(_Keyword):
     WORDS: ClassVar[str] = "normal program nocall pass_by_reference pass_by_value"
 
 
-@irdl_attr_definition
+@attr_definition
 class DwarfOperation(_Keyword):
     name = "llvm.dwarf_operation"
 
@@ -117,14 +117,14 @@ class DwarfOperation(_Keyword):
     """ + " ".join(f"{stem}{number}" for stem in ("lit", "reg", "breg") for number in range(32))
 
 
-@irdl_attr_definition
+@attr_definition
 class EmissionKindAttr(_Keyword):
     name = "llvm.emission_kind"
 
     WORDS: ClassVar[str] = "None Full LineTablesOnly DebugDirectivesOnly"
 
 
-@irdl_attr_definition
+@attr_definition
 class NameTableKindAttr(_Keyword):
     name = "llvm.name_table_kind"
 
@@ -163,7 +163,7 @@ def _bits(first: int, words: str) -> dict[str, int]:
     return {word: 1 << bit for bit, word in enumerate(words.split(), first)}
 
 
-@irdl_attr_definition
+@attr_definition
 class DIFlags(_Flags):
     name = "llvm.node_flags"
 
@@ -182,7 +182,7 @@ class DIFlags(_Flags):
     }
 
 
-@irdl_attr_definition
+@attr_definition
 class DISubprogramFlags(_Flags):
     name = "llvm.subprogram_flags"
 
@@ -193,7 +193,7 @@ class DISubprogramFlags(_Flags):
     }
 
 
-@irdl_attr_definition
+@attr_definition
 class DIExpressionElemAttr(ParametrizedAttribute):
     """`DW_OP_LLVM_convert(32, DW_ATE_signed)`: one step of an expression."""
 
@@ -220,7 +220,7 @@ class DIExpressionElemAttr(ParametrizedAttribute):
         printer.print_string(self.opcode.data + (arguments and f"({arguments})"))
 
 
-@irdl_attr_definition
+@attr_definition
 class DIExpressionAttr(ParametrizedAttribute):
     """`#llvm.di_expression<[DW_OP_deref]>`: how to compute a variable from a value."""
 

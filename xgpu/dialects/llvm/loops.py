@@ -5,8 +5,9 @@ from typing import ClassVar
 
 from xdsl.dialects.builtin import ArrayAttr, BoolAttr, FusedLoc, IntegerAttr, NoneAttr
 from xdsl.ir import Attribute, ParametrizedAttribute
-from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
+
+from xgpu.xdsl_ext.deferred import attr_definition
 
 from .aliasing import AccessGroupAttr
 from .metadata import MetadataAttr, parse_node
@@ -39,7 +40,7 @@ class _Hint(MetadataAttr):
         return super().parse_value(parser, key)
 
 
-@irdl_attr_definition
+@attr_definition
 class LoopVectorizeAttr(_Hint):
     name = "llvm.loop_vectorize"
 
@@ -52,14 +53,14 @@ class LoopVectorizeAttr(_Hint):
     followupAll: _Annotation | NoneAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class LoopInterleaveAttr(_Hint):
     name = "llvm.loop_interleave"
 
     count: IntegerAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class LoopUnrollAttr(_Hint):
     name = "llvm.loop_unroll"
 
@@ -72,7 +73,7 @@ class LoopUnrollAttr(_Hint):
     followupAll: _Annotation | NoneAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class LoopUnrollAndJamAttr(_Hint):
     name = "llvm.loop_unroll_and_jam"
 
@@ -85,7 +86,7 @@ class LoopUnrollAndJamAttr(_Hint):
     followupAll: _Annotation | NoneAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class LoopLICMAttr(_Hint):
     name = "llvm.loop_licm"
 
@@ -93,7 +94,7 @@ class LoopLICMAttr(_Hint):
     versioningDisable: BoolAttr | NoneAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class LoopDistributeAttr(_Hint):
     name = "llvm.loop_distribute"
 
@@ -104,7 +105,7 @@ class LoopDistributeAttr(_Hint):
     followupAll: _Annotation | NoneAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class LoopPipelineAttr(_Hint):
     name = "llvm.loop_pipeline"
 
@@ -112,21 +113,21 @@ class LoopPipelineAttr(_Hint):
     initiationinterval: IntegerAttr | NoneAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class LoopPeeledAttr(_Hint):
     name = "llvm.loop_peeled"
 
     count: IntegerAttr | NoneAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class LoopUnswitchAttr(_Hint):
     name = "llvm.loop_unswitch"
 
     partialDisable: BoolAttr | NoneAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class LoopAnnotationAttr(_Annotation):
     name = "llvm.loop_annotation"
 

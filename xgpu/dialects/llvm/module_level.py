@@ -15,13 +15,14 @@ from xdsl.dialects.builtin import (
     i32,
 )
 from xdsl.ir import Attribute, ParametrizedAttribute
-from xdsl.irdl import irdl_attr_definition, prop_def
+from xdsl.irdl import prop_def
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.utils import DialectOp, KeywordAttr, StructAttr, lookup_symbol
+from xgpu.xdsl_ext.deferred import attr_definition
 
 from .attributes import ZeroAttr
 from .enums import ModFlagBehavior, ProfileSummaryFormat
@@ -111,7 +112,7 @@ class LinkerOptionsOp(DialectOp, op="llvm.linker_options"):
         verify_at_module_level(self)
 
 
-@irdl_attr_definition
+@attr_definition
 class DependentLibrariesAttr(ParametrizedAttribute):
     """`#llvm.dependent_libraries<"m", "c">`"""
 
@@ -128,7 +129,7 @@ class DependentLibrariesAttr(ParametrizedAttribute):
         printer.print_paramattr_parameters(self.libs.data, always_print_brackets=True)
 
 
-@irdl_attr_definition
+@attr_definition
 class CGProfileEntryAttr(StructAttr):
     """How often one function calls another."""
 
@@ -139,7 +140,7 @@ class CGProfileEntryAttr(StructAttr):
     count: IntAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class ProfileSummaryDetailedAttr(StructAttr):
     name = "llvm.profile_summary_detailed"
 
@@ -148,12 +149,12 @@ class ProfileSummaryDetailedAttr(StructAttr):
     num_counts: IntAttr
 
 
-@irdl_attr_definition
+@attr_definition
 class _ProfileFormatAttr(KeywordAttr[ProfileSummaryFormat]):
     name = "llvm.profile_format"
 
 
-@irdl_attr_definition
+@attr_definition
 class ProfileSummaryAttr(MetadataAttr):
     name = "llvm.profile_summary"
 
@@ -179,12 +180,12 @@ class ProfileSummaryAttr(MetadataAttr):
             super().print_value(printer, key, value)
 
 
-@irdl_attr_definition
+@attr_definition
 class _BehaviorAttr(KeywordAttr[ModFlagBehavior]):
     name = "llvm.flag_behavior"
 
 
-@irdl_attr_definition
+@attr_definition
 class ModuleFlagAttr(ParametrizedAttribute):
     """`#llvm.mlir.module_flag<error, "wchar_size", 4 : i32>`"""
 

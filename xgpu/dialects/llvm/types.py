@@ -22,7 +22,6 @@ from xdsl.dialects.builtin import (
     UnitAttr,
 )
 from xdsl.ir import Attribute, ParametrizedAttribute, TypeAttribute
-from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
@@ -30,6 +29,7 @@ from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.dialects.utils import as_vector
 from xgpu.support.errors import did_you_mean
+from xgpu.xdsl_ext.deferred import attr_definition
 from xgpu.xdsl_ext.internals import peek
 
 __all__ = [
@@ -81,37 +81,37 @@ def _parse_size(parser: AttrParser) -> IntAttr:
     return IntAttr(parser.parse_integer(allow_boolean=False, allow_negative=False))
 
 
-@irdl_attr_definition
+@attr_definition
 class VoidType(_DialectType):
     name = "llvm.void"
 
 
-@irdl_attr_definition
+@attr_definition
 class TokenType(_DialectType):
     name = "llvm.token"
 
 
-@irdl_attr_definition
+@attr_definition
 class LabelType(_DialectType):
     name = "llvm.label"
 
 
-@irdl_attr_definition
+@attr_definition
 class MetadataType(_DialectType):
     name = "llvm.metadata"
 
 
-@irdl_attr_definition
+@attr_definition
 class PPCFP128Type(_DialectType):
     name = "llvm.ppc_fp128"
 
 
-@irdl_attr_definition
+@attr_definition
 class X86AMXType(_DialectType):
     name = "llvm.x86_amx"
 
 
-@irdl_attr_definition
+@attr_definition
 class PointerType(_DialectType):
     """`!llvm.ptr<3>`"""
 
@@ -141,7 +141,7 @@ class PointerType(_DialectType):
             printer.print_string(f"<{self.address_space}>")
 
 
-@irdl_attr_definition
+@attr_definition
 class ArrayType(_DialectType):
     """`!llvm.array<4 x f32>`"""
 
@@ -174,7 +174,7 @@ class ArrayType(_DialectType):
             _print_nested(printer, self.element_type)
 
 
-@irdl_attr_definition
+@attr_definition
 class StructType(_DialectType):
     """`!llvm.struct<(i32, f32)>`, or with a name, `!llvm.struct<"pair", packed (i32, f32)>`."""
 
@@ -282,7 +282,7 @@ def _outline(type: Attribute, *, is_outermost: bool = True) -> object:
     return [_outline(part, is_outermost=False) for part in parts]
 
 
-@irdl_attr_definition
+@attr_definition
 class FunctionType(_DialectType):
     """`!llvm.func<i32 (ptr, ...)>`"""
 
@@ -344,7 +344,7 @@ class FunctionType(_DialectType):
                     printer.print_string(", ..." if self.inputs else "...")
 
 
-@irdl_attr_definition
+@attr_definition
 class TargetExtType(_DialectType):
     """`!llvm.target<"spirv.Image", i32, 0>`"""
 

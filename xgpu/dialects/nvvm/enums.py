@@ -2,9 +2,8 @@
 
 from enum import StrEnum
 
-from xdsl.irdl import irdl_attr_definition
-
 from xgpu.dialects.utils import AngleEnumAttr, KeywordAttr
+from xgpu.xdsl_ext.deferred import attr_definition
 
 __all__ = [
     "BarrierReduction",
@@ -101,22 +100,22 @@ class ProxyKind(StrEnum):
     GENERIC = "generic"
 
 
-@irdl_attr_definition
+@attr_definition
 class BarrierReductionAttr(AngleEnumAttr[BarrierReduction]):
     name = "nvvm.reduction"
 
 
-@irdl_attr_definition
+@attr_definition
 class CacheEvictionPriorityAttr(KeywordAttr[CacheEvictionPriority]):
     name = "nvvm.cache_eviction_priority"
 
 
-@irdl_attr_definition
+@attr_definition
 class ClusterLaunchControlQueryTypeAttr(KeywordAttr[ClusterLaunchControlQueryType]):
     name = "nvvm.cluster_launch_control_query_type"
 
 
-@irdl_attr_definition
+@attr_definition
 class CTAGroupKindAttr(AngleEnumAttr[CTAGroupKind]):
     name = "nvvm.cta_group"
 
@@ -126,102 +125,102 @@ class CTAGroupKindAttr(AngleEnumAttr[CTAGroupKind]):
         return 1 if self.data is CTAGroupKind.CTA_1 else 2
 
 
-@irdl_attr_definition
+@attr_definition
 class DotAccumulateTypeAttr(AngleEnumAttr[DotAccumulateType]):
     name = "nvvm.dot_accumulate_type"
 
 
-@irdl_attr_definition
+@attr_definition
 class FPRoundingModeAttr(AngleEnumAttr[FPRoundingMode]):
     name = "nvvm.fp_rnd_mode"
 
 
-@irdl_attr_definition
+@attr_definition
 class GridDepActionKindAttr(KeywordAttr[GridDepActionKind]):
     name = "nvvm.grid_dep_action"
 
 
-@irdl_attr_definition
+@attr_definition
 class LoadCacheModifierKindAttr(KeywordAttr[LoadCacheModifierKind]):
     name = "nvvm.load_cache_modifier"
 
 
-@irdl_attr_definition
+@attr_definition
 class MatchSyncKindAttr(KeywordAttr[MatchSyncKind]):
     name = "nvvm.match_sync_kind"
 
 
-@irdl_attr_definition
+@attr_definition
 class MemOrderKindAttr(AngleEnumAttr[MemOrderKind]):
     name = "nvvm.mem_order"
 
 
-@irdl_attr_definition
+@attr_definition
 class MemScopeKindAttr(AngleEnumAttr[MemScopeKind]):
     name = "nvvm.mem_scope"
 
 
-@irdl_attr_definition
+@attr_definition
 class PermuteModeAttr(AngleEnumAttr[PermuteMode]):
     name = "nvvm.permute_mode"
 
 
-@irdl_attr_definition
+@attr_definition
 class PrefetchCacheLevelAttr(KeywordAttr[PrefetchCacheLevel]):
     name = "nvvm.prefetch_cache_level"
 
 
-@irdl_attr_definition
+@attr_definition
 class ProxyKindAttr(AngleEnumAttr[ProxyKind]):
     name = "nvvm.proxy_kind"
 
 
-@irdl_attr_definition
+@attr_definition
 class ReduxKindAttr(KeywordAttr[ReduxKind]):
     name = "nvvm.redux_kind"
 
 
-@irdl_attr_definition
+@attr_definition
 class SaturationModeAttr(AngleEnumAttr[SaturationMode]):
     name = "nvvm.sat_mode"
 
 
-@irdl_attr_definition
+@attr_definition
 class SetMaxRegisterActionAttr(KeywordAttr[SetMaxRegisterAction]):
     name = "nvvm.action"
 
 
-@irdl_attr_definition
+@attr_definition
 class SharedSpaceAttr(AngleEnumAttr[SharedSpace]):
     name = "nvvm.shared_space"
 
 
-@irdl_attr_definition
+@attr_definition
 class ShflKindAttr(KeywordAttr[ShflKind]):
     name = "nvvm.shfl_kind"
 
 
-@irdl_attr_definition
+@attr_definition
 class TMALoadModeAttr(AngleEnumAttr[TMALoadMode]):
     name = "nvvm.tma_load_mode"
 
 
-@irdl_attr_definition
+@attr_definition
 class TMAReduxKindAttr(AngleEnumAttr[TMAReduxKind]):
     name = "nvvm.tma_redux_kind"
 
 
-@irdl_attr_definition
+@attr_definition
 class TMAStoreModeAttr(AngleEnumAttr[TMAStoreMode]):
     name = "nvvm.tma_store_mode"
 
 
-@irdl_attr_definition
+@attr_definition
 class VoteSyncKindAttr(KeywordAttr[VoteSyncKind]):
     name = "nvvm.vote_sync_kind"
 
 
-@irdl_attr_definition
+@attr_definition
 class MemorySpaceAttr(AngleEnumAttr[MemorySpace]):
     name = "nvvm.memory_space"
 

@@ -4,9 +4,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import IntAttr
-from xdsl.irdl import irdl_attr_definition
 
 from xgpu.dialects.utils import AngleEnumAttr, StructAttr
+from xgpu.xdsl_ext.deferred import attr_definition
 
 __all__ = [
     "BlockScaleFormat",
@@ -96,117 +96,117 @@ class LdStMatrixEltType(StrEnum):
     B8X16_B4X16_P64 = "b8x16.b4x16_p64"
 
 
-@irdl_attr_definition
+@attr_definition
 class BlockScaleFormatAttr(AngleEnumAttr[BlockScaleFormat]):
     name = "nvvm.block_scale_format"
 
 
-@irdl_attr_definition
+@attr_definition
 class LdStMatrixEltTypeAttr(AngleEnumAttr[LdStMatrixEltType]):
     name = "nvvm.ld_st_matrix_elt_type"
 
 
-@irdl_attr_definition
+@attr_definition
 class MMAB1OpAttr(AngleEnumAttr[MMAB1Op]):
     name = "nvvm.mma_b1op"
 
 
-@irdl_attr_definition
+@attr_definition
 class MMABlockScaleKindAttr(AngleEnumAttr[MMABlockScaleKind]):
     name = "nvvm.block_scale_kind"
 
 
-@irdl_attr_definition
+@attr_definition
 class MMAFragAttr(AngleEnumAttr[MMAFrag]):
     name = "nvvm.mma_frag"
 
 
-@irdl_attr_definition
+@attr_definition
 class MMAIntOverflowAttr(AngleEnumAttr[MMAIntOverflow]):
     name = "nvvm.mma_int_overflow"
 
 
-@irdl_attr_definition
+@attr_definition
 class MMAKindAttr(AngleEnumAttr[MMAKind]):
     name = "nvvm.mma_kind"
 
 
-@irdl_attr_definition
+@attr_definition
 class MMALayoutAttr(AngleEnumAttr[MMALayout]):
     name = "nvvm.mma_layout"
 
 
-@irdl_attr_definition
+@attr_definition
 class MMATypesAttr(AngleEnumAttr[MMATypes]):
     name = "nvvm.mma_type"
 
 
-@irdl_attr_definition
+@attr_definition
 class ScaleVecSizeAttr(AngleEnumAttr[ScaleVecSize]):
     name = "nvvm.scale_vec_size"
 
 
-@irdl_attr_definition
+@attr_definition
 class Tcgen05CpMulticastAttr(AngleEnumAttr[Tcgen05CpMulticast]):
     name = "nvvm.tcgen05_cp_multicast"
 
 
-@irdl_attr_definition
+@attr_definition
 class Tcgen05CpShapeAttr(AngleEnumAttr[Tcgen05CpShape]):
     name = "nvvm.tcgen05_cp_shape"
 
 
-@irdl_attr_definition
+@attr_definition
 class Tcgen05CpSrcFormatAttr(AngleEnumAttr[Tcgen05CpSrcFormat]):
     name = "nvvm.tcgen05_cp_src_fmt"
 
 
-@irdl_attr_definition
+@attr_definition
 class Tcgen05FenceKindAttr(AngleEnumAttr[Tcgen05FenceKind]):
     name = "nvvm.tcgen05_fence"
 
 
-@irdl_attr_definition
+@attr_definition
 class Tcgen05LdStShapeAttr(AngleEnumAttr[Tcgen05LdStShape]):
     name = "nvvm.tcgen05_ldst_shape"
 
 
-@irdl_attr_definition
+@attr_definition
 class Tcgen05MMABlockScaleAttr(AngleEnumAttr[Tcgen05MMABlockScale]):
     name = "nvvm.tcgen05_mma_block_scale"
 
 
-@irdl_attr_definition
+@attr_definition
 class Tcgen05MMACollectorBBufferAttr(AngleEnumAttr[Tcgen05MMACollectorBBuffer]):
     name = "nvvm.tcgen05_mma_collectorb"
 
 
-@irdl_attr_definition
+@attr_definition
 class Tcgen05MMACollectorOpAttr(AngleEnumAttr[Tcgen05MMACollectorOp]):
     name = "nvvm.tcgen05_mma_collectorop"
 
 
-@irdl_attr_definition
+@attr_definition
 class Tcgen05MMAKindAttr(AngleEnumAttr[Tcgen05MMAKind]):
     name = "nvvm.tcgen05_mma_kind"
 
 
-@irdl_attr_definition
+@attr_definition
 class Tcgen05WaitKindAttr(AngleEnumAttr[Tcgen05WaitKind]):
     name = "nvvm.tcgen05_wait"
 
 
-@irdl_attr_definition
+@attr_definition
 class WGMMAScaleInAttr(AngleEnumAttr[WGMMAScaleIn]):
     name = "nvvm.wgmma_scale_in"
 
 
-@irdl_attr_definition
+@attr_definition
 class WGMMAScaleOutAttr(AngleEnumAttr[WGMMAScaleOut]):
     name = "nvvm.wgmma_scale_out"
 
 
-@irdl_attr_definition
+@attr_definition
 class WGMMATypesAttr(AngleEnumAttr[WGMMATypes]):
     name = "nvvm.wgmma_type"
 
@@ -222,7 +222,7 @@ class Shape(NamedTuple):
         return f"m{self.m}n{self.n}k{self.k}"
 
 
-@irdl_attr_definition
+@attr_definition
 class MMAShapeAttr(StructAttr):
     name = "nvvm.shape"
 
@@ -238,7 +238,7 @@ class MMAShapeAttr(StructAttr):
         return Shape(self.m.data, self.n.data, self.k.data)
 
 
-@irdl_attr_definition
+@attr_definition
 class LdStMatrixShapeAttr(StructAttr):
     name = "nvvm.ld_st_matrix_shape"
 

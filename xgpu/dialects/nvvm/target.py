@@ -5,11 +5,11 @@ from typing import ClassVar
 
 from xdsl.dialects.builtin import ArrayAttr, BoolAttr, DictionaryAttr, IntAttr, NoneAttr, StringAttr
 from xdsl.ir import Attribute, Operation
-from xdsl.irdl import irdl_attr_definition
 from xdsl.printer import Printer
 
 from xgpu.dialects.utils import StructAttr, require
 from xgpu.support.errors import Error
+from xgpu.xdsl_ext.deferred import attr_definition
 
 from .base import TRUE, NVVMOp
 from .requirements import RequiresSM, split_chip
@@ -17,7 +17,7 @@ from .requirements import RequiresSM, split_chip
 __all__ = ["TargetAttr"]
 
 
-@irdl_attr_definition
+@attr_definition
 class TargetAttr(StructAttr):
     """Build one with `TargetAttr.of(chip=StringAttr("sm_90"))`."""
 

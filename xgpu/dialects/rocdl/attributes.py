@@ -5,18 +5,18 @@ from typing import ClassVar
 
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, IntAttr, NoneAttr, StringAttr, UnitAttr
 from xdsl.ir import Attribute, Operation
-from xdsl.irdl import irdl_attr_definition
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import AttributeVerifier, StructAttr
+from xgpu.xdsl_ext.deferred import attr_definition
 
 from .launch_attributes import KERNEL, LAUNCH_ATTRIBUTES, LaunchAttributes
 
 __all__ = ["TargetAttr"]
 
 
-@irdl_attr_definition
+@attr_definition
 class TargetAttr(StructAttr):
     """`#rocdl.target<chip = "gfx942">`: how to compile a `gpu.module` for AMD."""
 

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, cast
 
+from typing_extensions import override
 from xdsl.dialects.builtin import IntegerAttr, IntegerType
 from xdsl.ir import Attribute, SSAValue
-from xdsl.irdl import AttrConstraint, OperandDef, ResultDef, prop_def, traits_def
+from xdsl.irdl import AttrConstraint, OpDef, OperandDef, ResultDef, prop_def, traits_def
 
 from xgpu.dialects.utils import IntrinsicCall, IntrinsicOp
 
@@ -37,10 +38,13 @@ class AMDGCNOp(IntrinsicOp):
         if on is not None:
             cls.CHIPS = on
         if op is not None and cls.CHIPS is not None:
-            cls.traits = traits_def(*getattr(cls, "traits", ()), OnlyOn(cls.CHIPS))
+            cls.traits = traits_def(*vars(cls).get("traits", ()), OnlyOn(cls.CHIPS))
         super().__init_subclass__(op, **kwargs)
-        if op is not None and (types := cls.types_named_by(op.split("."))):
-            definition = cls.get_irdl_definition()
+
+    @classmethod
+    @override
+    def refine_definition(cls, definition: OpDef) -> None:
+        if types := cls.types_named_by(cls.name.split(".")):
             definition.operands[:] = [
                 (name, OperandDef(types[name]) if name in types else operand)
                 for name, operand in definition.operands

@@ -2,15 +2,14 @@
 
 from abc import ABCMeta
 from collections.abc import Mapping
-from functools import cache
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
+from typing_extensions import override
 from xdsl.ir import Attribute
-from xdsl.irdl import IRDLOperation, ParsePropInAttrDict, irdl_op_definition
-from xdsl.irdl.declarative_assembly_format import FormatProgram
-from xdsl.parser import Parser
-from xdsl.printer import Printer
+from xdsl.irdl import IRDLOperation, OpDef, ParsePropInAttrDict
 from xdsl.utils.exceptions import VerifyException
+
+from xgpu.xdsl_ext.deferred import defer_op_definition
 
 from .assembly_format import compile_format
 
@@ -32,29 +31,23 @@ class DialectOp(IRDLOperation, metaclass=_OpClass):
 
     `assembly_format` is xDSL's, extended as `compile_format` describes. IRDL numbers operands
     from the most derived class to the base, so keep the operands of one op in one class.
+    IRDL reads the fields, and reports a wrong one, when the op is first used.
     """
 
     irdl_options = (ParsePropInAttrDict(),)
 
-    CUSTOM_FORMAT: ClassVar[str | None] = None
-
+    @override
     def __init_subclass__(cls, op: str | None = None, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        # IRDL would compile the format with its own grammar, and at import for every op.
-        if "assembly_format" in vars(cls):
-            cls.CUSTOM_FORMAT, cls.assembly_format = cls.assembly_format, None
-        elif "print" in vars(cls):
-            cls.CUSTOM_FORMAT = None
-        # IRDL wants each override of a constant to be annotated again.
-        for constant in filter(str.isupper, list(vars(cls))):
-            cls.__annotations__.setdefault(constant, ClassVar)
-        if op is None:
-            return
-        cls.name = op
-        if cls.CUSTOM_FORMAT is not None:
-            cls.parse = classmethod(_parse_with_format)  # pyright: ignore[reportAttributeAccessIssue]
-            cls.print = _print_with_format  # pyright: ignore[reportAttributeAccessIssue]
-        irdl_op_definition(cls)
+        if "print" in vars(cls):
+            cls.assembly_format = None
+        if op is not None:
+            cls.name = op
+            defer_op_definition(cls, cls.assembly_format, compile_format, cls.refine_definition)
+
+    @classmethod
+    def refine_definition(cls, definition: OpDef) -> None:
+        """Lets a family change the IRDL definition of each of its ops, before the op is used."""
 
     def with_attributes(self, attributes: Mapping[str, Attribute]) -> Self:
         """Take the entries of a parsed `attr-dict`, some of which may be properties."""
@@ -62,20 +55,6 @@ class DialectOp(IRDLOperation, metaclass=_OpClass):
         for name, value in attributes.items():
             (self.properties if name in own else self.attributes)[name] = value
         return self
-
-    @classmethod
-    @cache
-    def format_program(cls) -> FormatProgram:
-        assert cls.CUSTOM_FORMAT is not None
-        return compile_format(cls.CUSTOM_FORMAT, cls.get_irdl_definition())
-
-
-def _parse_with_format(cls: type[DialectOp], parser: Parser) -> DialectOp:
-    return cls.format_program().parse(parser, cls)
-
-
-def _print_with_format(op: DialectOp, printer: Printer) -> None:
-    op.format_program().print(printer, op)
 
 
 def require(condition: object, problem: str) -> None:
