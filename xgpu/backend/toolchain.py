@@ -11,9 +11,7 @@ from xgpu.support.errors import Error
 from xgpu.targets import AMD, NVIDIA, Vendor
 
 _MAX_ERROR_LINES = 12
-_CUDA_ROOTS = ("CUDA_HOME", "CUDA_PATH", "CUDA_ROOT")
-_CUDA_EXTRA = "pip install 'xgpu[cuda]', or install a CUDA toolkit and set CUDA_HOME"
-_ROCM_LIBRARIES = "install ROCm, or rocm-device-libs from Debian or conda-forge"
+_Search = Callable[[str], Iterator[Path]]
 
 
 class Tool(NamedTuple):
@@ -26,8 +24,10 @@ class Tool(NamedTuple):
     variable: str
     """An environment variable that names the file, in place of the search."""
     within_toolkit: tuple[str, ...]
-    elsewhere: Callable[[str], Iterator[Path]]
+    elsewhere: _Search
     """Where else a file of a given name may be, the best place first."""
+    pathfinder: Callable[["Tool"], Iterator[Path]] | None = None
+    """The vendor's own search, which comes before the environment's toolkits."""
 
     @property
     def is_library(self) -> bool:
@@ -39,12 +39,12 @@ class Tool(NamedTuple):
 
     def search_stamp(self) -> str:
         """
-        Changes when `find` may give another file, unless a Python package was installed.
+        A text that changes when `find` may give another file, unless a package was installed.
         It does without cuda.pathfinder, whose import takes longer than a cached compile.
         """
         found = next(filter(self._is_usable, self._candidates(None, by_pathfinder=False)), None)
         conda = os.environ.get("CONDA_PREFIX")
-        roots = [os.environ.get(variable) for variable in _CUDA_ROOTS]
+        roots = [os.environ.get(variable) for variable in self.vendor.toolkit_variables]
         return f"{stamp(found)} {stamp(conda and Path(conda, 'conda-meta'))} {roots}"
 
     def require(self, toolkit: str | None = None) -> Path:
@@ -79,7 +79,7 @@ class Tool(NamedTuple):
         return "unknown" if release is None else release[0]
 
     def run(self, arguments: Sequence[str], directory: Path, toolkit: str | None = None) -> str:
-        """What the program prints. If it fails, that is the error."""
+        """Run the program and return its output. If it fails, the output goes into the error."""
         import subprocess
 
         try:
@@ -108,12 +108,10 @@ class Tool(NamedTuple):
             return
         if toolkit:
             yield from (Path(toolkit, each).absolute() for each in self.within_toolkit)
-        if self.vendor == NVIDIA:
-            yield from _by_pathfinder(self) if by_pathfinder else ()
-            variables, default = _CUDA_ROOTS, "/usr/local/cuda"
-        else:
-            variables, default = ("ROCM_PATH", "ROCM_ROOT", "ROCM_HOME"), "/opt/rocm"
-        for root in filter(None, [*map(os.environ.get, variables), default]):
+        if by_pathfinder and self.pathfinder is not None:
+            yield from self.pathfinder(self)
+        roots = map(os.environ.get, self.vendor.toolkit_variables)
+        for root in filter(None, [*roots, self.vendor.default_toolkit]):
             yield from (Path(root, each).absolute() for each in self.within_toolkit)
         yield from self.elsewhere(Path(self.within_toolkit[0]).name)
 
@@ -161,68 +159,40 @@ def _amd_libraries(name: str) -> Iterator[Path]:
     yield from _newest_first("/usr/lib", f"*/amdgcn/bitcode/{name}")
 
 
-LIBDEVICE = Tool(
-    "libdevice",
-    NVIDIA,
-    "for math functions",
-    _CUDA_EXTRA,
-    "XGPU_LIBDEVICE",
-    ("nvvm/libdevice/libdevice.10.bc",),
-    _debian_libdevice,
+def _cuda_tool(name: str, purpose: str, file: str, elsewhere: _Search) -> Tool:
+    install = "pip install 'xgpu[cuda]', or install a CUDA toolkit and set CUDA_HOME"
+    variable = f"XGPU_{name.upper()}"
+    return Tool(name, NVIDIA, purpose, install, variable, (file,), elsewhere, _by_pathfinder)
+
+
+def _rocm_library(name: str, purpose: str) -> Tool:
+    install = "install ROCm, or rocm-device-libs from Debian or conda-forge"
+    files = (f"amdgcn/bitcode/{name}.bc",)
+    return Tool(name, AMD, purpose, install, f"XGPU_{name.upper()}", files, _amd_libraries)
+
+
+def _llvm_program(name: str, purpose: str, variable: str, debian: str, conda: str) -> Tool:
+    install = f"install ROCm, Debian's {debian} or conda-forge's {conda}"
+    files = (f"llvm/bin/{name}", f"lib/llvm/bin/{name}")
+    return Tool(name, AMD, purpose, install, variable, files, _llvm_programs)
+
+
+LIBDEVICE = _cuda_tool(
+    "libdevice", "for math functions", "nvvm/libdevice/libdevice.10.bc", _debian_libdevice
 )
-PTXAS = Tool(
-    "ptxas", NVIDIA, "to make a cubin", _CUDA_EXTRA, "XGPU_PTXAS", ("bin/ptxas",), _on_path
-)
-FATBINARY = Tool(
-    "fatbinary",
-    NVIDIA,
-    "to make a fatbin",
-    _CUDA_EXTRA,
-    "XGPU_FATBINARY",
-    ("bin/fatbinary",),
-    _on_path,
-)
-OCML = Tool(
-    "ocml",
-    AMD,
-    "for math functions",
-    _ROCM_LIBRARIES,
-    "XGPU_OCML",
-    ("amdgcn/bitcode/ocml.bc",),
-    _amd_libraries,
-)
-OCKL = Tool(
-    "ockl",
-    AMD,
-    "for printf and assertions",
-    _ROCM_LIBRARIES,
-    "XGPU_OCKL",
-    ("amdgcn/bitcode/ockl.bc",),
-    _amd_libraries,
-)
-LLD = Tool(
-    "ld.lld",
-    AMD,
-    "to make a loadable code object",
-    "install ROCm, Debian's lld-22 or conda-forge's lld",
-    "XGPU_LLD",
-    ("llvm/bin/ld.lld", "lib/llvm/bin/ld.lld"),
-    _llvm_programs,
-)
-LLVM_MC = Tool(
-    "llvm-mc",
-    AMD,
-    "to make an object of inline assembly",
-    "install ROCm, Debian's llvm-22 or conda-forge's llvm-tools",
-    "XGPU_LLVM_MC",
-    ("llvm/bin/llvm-mc", "lib/llvm/bin/llvm-mc"),
-    _llvm_programs,
+PTXAS = _cuda_tool("ptxas", "to make a cubin", "bin/ptxas", _on_path)
+FATBINARY = _cuda_tool("fatbinary", "to make a fatbin", "bin/fatbinary", _on_path)
+OCML = _rocm_library("ocml", "for math functions")
+OCKL = _rocm_library("ockl", "for printf and assertions")
+LLD = _llvm_program("ld.lld", "to make a loadable code object", "XGPU_LLD", "lld-22", "lld")
+LLVM_MC = _llvm_program(
+    "llvm-mc", "to make an object of inline assembly", "XGPU_LLVM_MC", "llvm-22", "llvm-tools"
 )
 TOOLS = (LIBDEVICE, PTXAS, FATBINARY, OCML, OCKL, LLD, LLVM_MC)
 
 
 def stamp(path: str | Path | None) -> str:
-    """Changes whenever the file does, and is cheaper than asking for a version."""
+    """A text that changes whenever the file does. It is cheaper than asking for a version."""
     try:
         status = None if path is None else os.stat(path)
     except OSError:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Literal, TypeAlias
 
 from xgpu.notebook.html import Content, Html, join, muted, tag
-from xgpu.targets import NVIDIA, Chip
 
 Language: TypeAlias = Literal["mlir", "llvm", "ptx", "amdgcn"]
 
@@ -12,10 +11,6 @@ MAX_LINES = 2000
 """Of one listing. Browsers grow slow on much more."""
 
 _MAX_COLUMNS = 2000
-
-
-def assembly_language(chip: Chip) -> Language:
-    return "ptx" if chip.vendor == NVIDIA else "amdgcn"
 
 
 def code(text: str, language: Language) -> Html:

@@ -18,7 +18,6 @@ from xgpu.api.program import Program
 from xgpu.compiler.pipeline import Pipeline
 from xgpu.notebook.cells import remember_cell
 from xgpu.notebook.diagnostics import error_text
-from xgpu.notebook.highlighting import assembly_language
 from xgpu.notebook.listings import Listing, code
 from xgpu.notebook.source_map import source_view
 from xgpu.notebook.views import module_text
@@ -57,7 +56,7 @@ class _Cell:
 
 
 def _assembly(cell: _Cell) -> Listing:
-    return code(cell.program.assembly, assembly_language(cell.program.compilation.chip))
+    return code(cell.program.assembly, cell.program.compilation.chip.vendor.assembly_language)
 
 
 _VIEWS: dict[str, Callable[[_Cell], object]] = {

@@ -9,7 +9,7 @@ from xgpu import api
 from xgpu.compiler.inputs import Input, own_copy
 from xgpu.compiler.pipeline import Pipeline
 from xgpu.notebook.cells import as_written
-from xgpu.notebook.highlighting import MAX_LINES, assembly_language, highlight, line, listing
+from xgpu.notebook.highlighting import MAX_LINES, highlight, line, listing
 from xgpu.notebook.html import Html, heading, tag
 from xgpu.notebook.listings import Listing
 from xgpu.syntax.printer import to_text
@@ -76,7 +76,7 @@ def _panes(source: Source, assembly: list[AssemblyLine], chip: Chip) -> Html:
     left = (
         row(n, highlight(t, "mlir")) for n, t in enumerate(texts[:MAX_LINES], source.first_line)
     )
-    language = assembly_language(chip)
+    language = chip.vendor.assembly_language
     right = (row(origin, highlight(text, language)) for text, origin in assembly[:MAX_LINES])
     # A click gives a line the focus, which keeps it marked while the other pane is scrolled.
     links = "".join(

@@ -12,7 +12,7 @@ from xgpu.compiler.trace import Step, Trace
 from xgpu.notebook import report_views as report_views
 from xgpu.notebook.diagnostics import error_view, terminal_lines
 from xgpu.notebook.diff import Change, compare, diff_listing
-from xgpu.notebook.highlighting import assembly_language, code
+from xgpu.notebook.highlighting import code
 from xgpu.notebook.html import Html, details, heading, join, mono, muted, page, table, tag, view
 from xgpu.support.errors import Error
 from xgpu.syntax.printer import to_text
@@ -58,7 +58,7 @@ def program_view(program: Program) -> Html:
         table(("Kernel", "Arguments"), kernels),
         details("Lowered MLIR", code(to_text(device.module), "mlir")),
         details("LLVM IR", code(device.llvm_ir, "llvm")),
-        details("Assembly", code(device.assembly, assembly_language(chip))),
+        details("Assembly", code(device.assembly, chip.vendor.assembly_language)),
     )
 
 

@@ -18,7 +18,8 @@ from xgpu.dialects.utils import lookup_symbol
 from xgpu.dialects.utils.constants import constant_integer
 from xgpu.support.errors import Error
 from xgpu.targets import NVIDIA, Chip
-from xgpu.targets.occupancy import SIMDS, Occupancy, occupancy
+from xgpu.targets.chips import SIMDS
+from xgpu.targets.occupancy import Occupancy, occupancy
 
 from .bounds import Bound, kernel_bounds
 

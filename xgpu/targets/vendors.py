@@ -1,14 +1,19 @@
-"""What all chips of a vendor have in common."""
+"""The properties that all chips of a vendor share."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Vendor(NamedTuple):
     name: str
     dialect: str
     triple: str
+    assembly_language: Literal["ptx", "amdgcn"]
+    toolkit_variables: tuple[str, ...]
+    """The environment variables that can name the root of the vendor's toolkit."""
+    default_toolkit: str
+    has_named_barriers: bool
     private_space: int
-    """Where stack memory lives."""
+    """The address space of the stack."""
     max_block: tuple[int, int, int]
     max_grid: tuple[int, int, int]
     max_subgroup_size: int
@@ -26,6 +31,10 @@ NVIDIA = Vendor(
     name="NVIDIA",
     dialect="nvvm",
     triple="nvptx64-nvidia-cuda",
+    assembly_language="ptx",
+    toolkit_variables=("CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"),
+    default_toolkit="/usr/local/cuda",
+    has_named_barriers=True,
     private_space=0,
     max_block=(1024, 1024, 64),
     max_grid=(2**31 - 1, 65535, 65535),
@@ -37,6 +46,10 @@ AMD = Vendor(
     name="AMD",
     dialect="rocdl",
     triple="amdgcn-amd-amdhsa",
+    assembly_language="amdgcn",
+    toolkit_variables=("ROCM_PATH", "ROCM_ROOT", "ROCM_HOME"),
+    default_toolkit="/opt/rocm",
+    has_named_barriers=False,
     private_space=5,
     max_block=(1024, 1024, 1024),
     # HIP's limit for x. It keeps ids positive as 32-bit integers, which the lowering relies on.

@@ -12,7 +12,8 @@ import pytest
 from xgpu.backend import toolchain
 from xgpu.backend.codegen import CodegenOptions, MachineCode
 from xgpu.targets import AMD, CHIPS, NVIDIA
-from xgpu.targets.occupancy import SIMDS, multiprocessor, occupancy
+from xgpu.targets.chips import SIMDS
+from xgpu.targets.occupancy import occupancy
 
 AMD_CHIPS = [chip for chip in CHIPS.values() if chip.vendor == AMD]
 NVIDIA_CHIPS = [chip for chip in CHIPS.values() if chip.vendor == NVIDIA]
@@ -32,7 +33,7 @@ define amdgpu_kernel void @k{number}() "amdgpu-flat-work-group-size"="{threads},
 def amd_cases(chip, width):
     """Each resource alone, around the steps of its granule, and then mixtures."""
     # LLVM does not round workgroup memory up as the hardware does.
-    step = multiprocessor(chip).workgroup_granule
+    step = chip.multiprocessor.workgroup_granule
     most = chip.max_workgroup_bytes // step
     yield from ((width, vector, 8, 0) for vector in (4, 25, 41, 65, 81, 97, 121, 145, 169, 256))
     yield from ((256, 4, scalar, 0) for scalar in (72, 80, 90, 100))
@@ -132,7 +133,7 @@ def calculator(tmp_path_factory):
 
 @pytest.mark.parametrize("chip", NVIDIA_CHIPS, ids=str)
 def test_nvidia_agrees_with_its_calculator(calculator, chip):
-    unit, most = multiprocessor(chip), chip.max_workgroup_bytes
+    unit, most = chip.multiprocessor, chip.max_workgroup_bytes
     cases = list(
         itertools.product(
             (1, 32, 33, 96, 128, 160, 256, 416, 768, 1024),
@@ -157,7 +158,7 @@ def test_nvidia_agrees_with_its_calculator(calculator, chip):
 @pytest.mark.parametrize("chip", [c for c in NVIDIA_CHIPS if not c.sm_suffix], ids=str)
 def test_ptxas_has_the_same_limits_on_blocks_and_warps(chip, tmp_path):
     """The calculator is told the second of these."""
-    unit = multiprocessor(chip)
+    unit = chip.multiprocessor
     requests = {
         "most_blocks": (32, unit.blocks),
         "most_warps": (128, unit.subgroups // 4),
