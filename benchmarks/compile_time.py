@@ -16,7 +16,7 @@ from benchmarks.launches import Case, groups
 from benchmarks.peers import mlir_command
 from benchmarks.programs import Gap, run_program
 from benchmarks.tables import mean, print_table, ratio
-from xgpu.backend import codegen
+from xgpu.backend.llvm_client import llvm_worker
 
 _ROUNDS = 9
 _XGPU = [sys.executable, "-c", "from xgpu.tools.main import main; raise SystemExit(main())"]
@@ -85,7 +85,7 @@ def _cost(action: Callable[[], None]) -> Cost:
 
 def _processor_seconds() -> float:
     ended = resource.getrusage(resource.RUSAGE_CHILDREN)
-    llvm = codegen._worker(()).call("time:process_time")
+    llvm = llvm_worker(()).call("time:process_time")
     return time.process_time() + llvm + ended.ru_utime + ended.ru_stime
 
 

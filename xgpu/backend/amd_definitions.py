@@ -1,4 +1,4 @@
-"""What AMD code takes for granted, defined here so that most kernels need no library."""
+"""Definitions of ockl's size functions and control constants, so most kernels need no library."""
 
 from collections.abc import Mapping
 
@@ -49,7 +49,7 @@ _RESULTS = {
 
 
 def geometry_functions(llvm_ir: str, abi_version: int) -> str:
-    """The functions for the sizes of the block and the grid, if `llvm_ir` has need of them."""
+    """The functions for the sizes of the block and the grid, if `llvm_ir` calls them."""
     reads = _DISPATCH_PACKET if abi_version < 500 else _HIDDEN_ARGUMENTS
     return "".join(
         f"define linkonce_odr i64 @{name}(i32 %axis) alwaysinline nounwind {{\n"

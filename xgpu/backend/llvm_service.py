@@ -1,4 +1,4 @@
-"""All that code generation asks of LLVM. It runs in a worker, as any of it may abort."""
+"""Code generation's calls into LLVM. They run in a worker, as any of them may abort."""
 
 # llvmlite has no type annotations.
 # pyright: basic
@@ -153,7 +153,7 @@ def _symbols(module: Any) -> Iterable[Any]:
 
 
 def _link(module: Any, context: Any, libraries: Sequence[tuple[str, str]]) -> None:
-    """One library may need another, so go round until none has anything more to give."""
+    """Link in the functions that the module uses. It repeats, as one library may need another."""
     is_complete = not libraries
     while not is_complete:
         is_complete = True
@@ -181,7 +181,7 @@ def _check_signatures(module: Any, library: Any, names: frozenset[str]) -> None:
 
 
 class _Library:
-    """Reading all of a library takes longer than a whole compile, so it is read once."""
+    """A bitcode library, parsed once: parsing it takes longer than a whole compile."""
 
     def __init__(self, path: str) -> None:
         data = Path(path).read_bytes()
@@ -200,7 +200,7 @@ class _Library:
         self.extract = lru_cache(maxsize=256)(self._extract)
 
     def _extract(self, names: frozenset[str]) -> bytes:
-        """The bitcode of those symbols and of all that they use."""
+        """The bitcode of the symbols in `names`, and of all that they use."""
         with llvm.parse_assembly("", self._context) as part:
             part.triple, part.data_layout = self._module.triple, self._module.data_layout
             whole = self._module.clone()
@@ -243,8 +243,8 @@ def _signature(function: Any) -> tuple[str, str]:
 @cache
 def _is_intrinsic(name: str, type: str, arguments: str) -> bool:
     """
-    LLVM takes any declaration of an `llvm.*` name, but checks a call that has none. The call
-    needs the real signature: LLVM looks into that of an intrinsic that once had another.
+    Whether LLVM has the intrinsic. It takes any declaration of an `llvm.*` name, but checks an
+    undeclared call. The call needs the real signature, by which LLVM upgrades old intrinsics.
     """
     if not re.fullmatch(r"llvm\.[\w.]+", name, re.ASCII):
         return False

@@ -1,4 +1,4 @@
-"""What passes between `codegen` and the worker that runs LLVM."""
+"""The values that `llvm_client` and `llvm_service` exchange."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ class Machine(NamedTuple):
     features: str = ""
     opt_level: int = 3
     llvm_options: tuple[str, ...] = ()
-    """They hold for a whole process, so a worker is only ever given one set."""
+    """LLVM's flags hold for a whole process, so a worker is only ever given one set."""
 
 
 class Optimized(NamedTuple):

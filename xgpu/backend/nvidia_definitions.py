@@ -1,4 +1,4 @@
-"""Definitions that stand in for those of libdevice's functions that are one instruction."""
+"""Definitions of the libdevice functions that are one instruction, so they need no library."""
 
 _INTRINSICS = {
     "ceil": ("ceil", 1),
@@ -17,7 +17,7 @@ _PRECISIONS = (("f", "float", "f32"), ("", "double", "f64"))
 def instruction_functions(
     llvm_ir: str, *, has_library: bool, correct_sqrt: bool, flush: bool
 ) -> str:
-    """Those that `llvm_ir` has need of. With a library, that is at most a quicker square root."""
+    """The definitions that `llvm_ir` calls. With a library, only the approximate square root."""
     definitions: list[str] = []
     for stem, (intrinsic, count) in _INTRINSICS.items():
         for suffix, type, overload in _PRECISIONS:

@@ -1,4 +1,4 @@
-"""What kernels use of a chip, read from the output of the vendors' back ends."""
+"""The registers and memory that kernels use, read from the output of the vendors' back ends."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ _PTX_FUNCTION = re.compile(
 )
 _PTX_COMMENT = re.compile(r"//.*")
 _PTX_NAME = re.compile(r"(?<![.\w$%])[\w$%]+(?=\s*[,;+\])])")
-"""An operand, as a kernel may be called like an instruction or a part of one."""
+"""A name in an operand's place. A kernel may have the name of an instruction."""
 _YAML_NUMBERS = re.compile(r"^  [- ] \.(\w+):( +\d+|(?:\n +- \d+)+)$", re.M)
 _PTX_SHARED = re.compile(r"\.shared \.align (\d+) \.[a-z]+(\d+) ([\w$%]+)(?:\[(\d+)\])?;")
 
@@ -103,11 +103,11 @@ def static_workgroup_bytes(ptx: str) -> Iterator[tuple[str, int]]:
 
 
 class Needs(NamedTuple):
-    """What the driver must do for a kernel besides starting it."""
+    """The services that a kernel needs of the driver."""
 
     prints: bool
     grows_stack: bool
-    """It recurses or allocates as it goes, so the driver cannot size its stack."""
+    """The kernel recurses or has a dynamic alloca, so the driver cannot size its stack."""
 
 
 def kernel_needs(ptx: str, kernel: str) -> Needs:
@@ -130,7 +130,7 @@ class _PtxFunction(NamedTuple):
 
 
 def _ptx_functions(ptx: str, symbols: Iterable[str]) -> dict[str, _PtxFunction]:
-    """With the functions, and those of `symbols`, that each refers to."""
+    """The functions of `ptx`, each with the functions and the `symbols` that it refers to."""
     found = _PTX_FUNCTION.findall(ptx)
     known = {*symbols, *(name for _, name, _ in found)}
     return {

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
-from xgpu.backend.codegen import CodegenOptions, MachineCode, lazy
+from xgpu.backend.codegen import MachineCode
+from xgpu.backend.generator import CodegenOptions
 from xgpu.compiler.cache import Entry, Product
+from xgpu.support.lazy import lazy
 from xgpu.targets import Chip
 
 

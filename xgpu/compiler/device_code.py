@@ -6,7 +6,7 @@ from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, StringAttr
 from xdsl.ir import Attribute
 from xdsl.utils.hints import isa
 
-from xgpu.backend.codegen import CodegenOptions
+from xgpu.backend.generator import CodegenOptions
 from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.compiler.cached_code import CachedCode
 from xgpu.dialects import gpu

@@ -5,7 +5,7 @@ import platform
 from collections.abc import Iterator
 from importlib.metadata import version
 
-from xgpu.backend import codegen, toolchain
+from xgpu.backend import llvm_client, toolchain
 from xgpu.compiler.cache_store import Store
 from xgpu.support.errors import Error
 from xgpu.version import __version__
@@ -25,7 +25,7 @@ def _findings() -> Iterator[tuple[str, str]]:
     yield "xgpu", __version__
     yield "Python", platform.python_version()
     yield "xdsl", version("xdsl")
-    yield "llvmlite", f"{version('llvmlite')}, with LLVM {codegen.llvm_version()}"
+    yield "llvmlite", f"{version('llvmlite')}, with LLVM {llvm_client.llvm_version()}"
     for tool in toolchain.TOOLS:
         if (path := tool.find()) is None:
             yield tool.name, f"not found; needed {tool.purpose}: {tool.install}"

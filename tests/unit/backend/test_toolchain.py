@@ -59,6 +59,6 @@ from xgpu.targets import find_chip
 toolchain.PTXAS.search_stamp()
 codegen.MachineCode("", find_chip("sm_90")).assembly
 print(sorted({"xdsl", "llvmlite"} & set(sys.modules)))
-print(codegen._worker(()).call("builtins:eval", "'xdsl' in __import__('sys').modules"))
+print(codegen.llvm_worker(()).call("builtins:eval", "'xdsl' in __import__('sys').modules"))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\nFalse\n"

@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 import xgpu
-from xgpu.backend import codegen, toolchain
+from xgpu.backend import llvm_client, toolchain
+from xgpu.backend.generator import CodegenOptions
 from xgpu.compiler import cache
 from xgpu.compiler.cached_code import CachedCode
 from xgpu.targets import find_chip
@@ -69,7 +70,7 @@ def compiles(monkeypatch):
 
 @pytest.fixture
 def runs_llvm(monkeypatch):
-    calls = calls_of(monkeypatch, codegen, "_ask")
+    calls = calls_of(monkeypatch, llvm_client, "ask")
 
     def run(make):
         calls.clear()
@@ -149,7 +150,7 @@ def test_a_warning_of_llvm_is_given_every_time():
     define ptx_kernel void @k() { call void @f() ret void }
     """
     for _ in range(2):
-        code = CachedCode(text, find_chip("sm_90"), codegen.CodegenOptions(), use_cache=True)
+        code = CachedCode(text, find_chip("sm_90"), CodegenOptions(), use_cache=True)
         with pytest.warns(xgpu.CompileWarning, match="careful"):
             assert ".entry k" in code.assembly
 
