@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from types import FunctionType
-from typing import Any, TypeVar, dataclass_transform
+from typing import Any, TypeVar, cast, dataclass_transform
 
 from xdsl.ir import Attribute, OpTraits, ParametrizedAttribute, TypedAttribute
 from xdsl.irdl import (
@@ -86,11 +86,11 @@ def _with_fields_only(
 def attr_definition(cls: _AttributeT) -> _AttributeT:
     """As `irdl_attr_definition`, most of whose time goes into making a dataclass."""
     # The parser asks a typed attribute's class for the place of its type.
-    if not issubclass(cls, ParametrizedAttribute) or issubclass(cls, TypedAttribute):
+    if ParametrizedAttribute not in cls.__mro__ or TypedAttribute in cls.__mro__:
         return irdl_attr_definition(cls)
 
     def define() -> ParamAttrDef:
-        definition = ParamAttrDef.from_pyrdl(cls)
+        definition = ParamAttrDef.from_pyrdl(cast(type[ParametrizedAttribute], cls))
         dataclass(frozen=True, init=False)(cls)
         return definition
 

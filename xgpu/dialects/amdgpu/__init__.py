@@ -1,13 +1,16 @@
 """MLIR's `amdgpu` dialect: AMD's instructions on memrefs and builtin types."""
 
-from xgpu.dialects.utils import collect_dialect
+from typing import TYPE_CHECKING
 
-from .attributes import *
-from .buffers import *
-from .conversions import *
-from .lanes import *
-from .matrices import *
-from .synchronization import *
-from .transfers import *
+from xgpu.dialects.utils import LazyDialect
 
-DIALECT = collect_dialect("amdgpu", globals())
+if TYPE_CHECKING:
+    from .attributes import *
+    from .buffers import *
+    from .conversions import *
+    from .lanes import *
+    from .matrices import *
+    from .synchronization import *
+    from .transfers import *
+
+DIALECT = LazyDialect(__name__, common=("attributes", "lanes"))

@@ -13,20 +13,6 @@ from xgpu.xdsl_ext.deferred import attr_definition
 
 from .base import verify_movable
 
-__all__ = [
-    "AddressSpace",
-    "AddressSpaceAttr",
-    "DPPPerm",
-    "DPPPermAttr",
-    "MFMAPermB",
-    "MFMAPermBAttr",
-    "SchedBarrierOpt",
-    "SchedBarrierOptAttr",
-    "TDMBaseType",
-    "TDMDescriptorType",
-    "TDMGatherBaseType",
-]
-
 
 class AddressSpace(CodedEnum):
     """The kinds of buffer pointer, with LLVM's numbers for them."""

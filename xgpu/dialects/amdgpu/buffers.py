@@ -38,18 +38,6 @@ from xgpu.dialects.utils import SEGMENTED, DialectOp, one_of, scalar_of
 from .attributes import AddressSpace, AddressSpaceAttr
 from .base import I32_ATTR, bool_def, integers, units, vectors, verify_global, verify_same_element
 
-__all__ = [
-    "FatRawBufferCastOp",
-    "RawBufferAtomicCmpswapOp",
-    "RawBufferAtomicFaddOp",
-    "RawBufferAtomicFmaxOp",
-    "RawBufferAtomicSmaxOp",
-    "RawBufferAtomicUminOp",
-    "RawBufferLoadOp",
-    "RawBufferOp",
-    "RawBufferStoreOp",
-]
-
 
 class FatRawBufferCastOp(DialectOp, op="amdgpu.fat_raw_buffer_cast"):
     """A view whose loads and stores use buffer instructions, within `validBytes` of its base."""

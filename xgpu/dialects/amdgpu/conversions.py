@@ -16,16 +16,6 @@ from xgpu.ir import Convergent
 
 from .base import FLOAT6, FLOAT8, OCP_FLOAT8, integer_def, integers, vectors
 
-__all__ = [
-    "ExtPackedFp8Op",
-    "PackedScaledTruncOp",
-    "PackedStochRoundFp8Op",
-    "PackedTrunc2xFp8Op",
-    "PackingOp",
-    "ScaledExtPackedMatrixOp",
-    "ScaledExtPackedOp",
-]
-
 _WIDE = (f32, f16, bf16)
 _FOUR_BYTES = vectors([4], *FLOAT8)
 _ONE_REGISTER = one_of(vectors([4], *OCP_FLOAT8), vectors([8], f4E2M1FN))

@@ -32,8 +32,6 @@ from xgpu.ir import Convergent
 from .attributes import DPPPerm, DPPPermAttr
 from .base import bool_def, integer_def, integers
 
-__all__ = ["DPPOp", "PermlaneSwapOp", "SwizzleBitModeOp"]
-
 _NUMBERS = scalar_or_vector_of(
     Satisfies("a signless integer or a float", lambda t: is_integer(t) or isinstance(t, AnyFloat))
 )

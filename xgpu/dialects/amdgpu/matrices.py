@@ -59,8 +59,6 @@ from .base import (
     verify_same_element,
 )
 
-__all__ = ["MFMAOp", "MatrixOp", "ScaledMFMAOp", "ScaledWMMAOp", "SparseMFMAOp", "WMMAOp"]
-
 _WAVE = 64
 _SMALL_FLOATS = (*FNUZ_FLOAT8, *MICROSCALING_FLOATS)
 _PRODUCT = "custom<_Shape>($m, $n, $k) $sourceA `*` $sourceB `+` $destC"

@@ -8,8 +8,6 @@ from xgpu.ir import Convergent
 from .attributes import SchedBarrierOpt, SchedBarrierOptAttr
 from .base import I32_ATTR, integers
 
-__all__ = ["LDSBarrierOp", "MemoryCounterWaitOp", "SchedBarrierOp"]
-
 
 class LDSBarrierOp(DialectOp, op="amdgpu.lds_barrier"):
     """Waits for the workgroup, and orders its accesses to workgroup memory alone."""

@@ -50,20 +50,6 @@ from .attributes import (
 )
 from .base import vectors, verify_global, verify_movable, verify_same_element, verify_workgroup
 
-__all__ = [
-    "DmaBaseOp",
-    "DmaDescriptorOp",
-    "GatherToLDSOp",
-    "MakeDmaBaseOp",
-    "MakeDmaDescriptorOp",
-    "MakeGatherDmaBaseOp",
-    "MakeGatherDmaDescriptorOp",
-    "TensorCopyOp",
-    "TensorLoadToLDSOp",
-    "TensorStoreFromLDSOp",
-    "TransposeLoadOp",
-]
-
 Element = tuple[SSAValue, Sequence[SSAValue]]
 """A memref and indices into it."""
 

@@ -19,14 +19,6 @@ from .constraints import AGGREGATE, ANY_TYPE, INTEGER, PRIMITIVE, VECTOR
 from .syntax import Value, type_of
 from .types import ArrayType, StructType
 
-__all__ = [
-    "ExtractElementOp",
-    "ExtractValueOp",
-    "InsertElementOp",
-    "InsertValueOp",
-    "ShuffleVectorOp",
-]
-
 
 def type_at(container: Attribute, position: Sequence[int]) -> Attribute:
     """The type of the part that `position` leads to, through nested structs and arrays."""

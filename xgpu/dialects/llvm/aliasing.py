@@ -15,18 +15,6 @@ from xgpu.xdsl_ext.deferred import attr_definition
 
 from .metadata import MetadataAttr, parse_node
 
-__all__ = [
-    "AccessGroupAttr",
-    "AliasScopeAttr",
-    "AliasScopeDomainAttr",
-    "MMRATagAttr",
-    "TBAAMemberAttr",
-    "TBAANodeAttr",
-    "TBAARootAttr",
-    "TBAATagAttr",
-    "TBAATypeDescriptorAttr",
-]
-
 
 @attr_definition
 class AccessGroupAttr(MetadataAttr):

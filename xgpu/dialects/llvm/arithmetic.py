@@ -42,37 +42,6 @@ from .constraints import ANY_TYPE, BOOL_LIKE, FLOAT_LIKE, INTEGER_LIKE, POINTER_
 from .enums import FCmpPredicate, ICmpPredicate, Overflow
 from .syntax import Properties, Value, parse_attributes, print_attributes, type_of
 
-__all__ = [
-    "AShrOp",
-    "AddOp",
-    "AndOp",
-    "FAddOp",
-    "FCmpOp",
-    "FDivOp",
-    "FMulOp",
-    "FNegOp",
-    "FRemOp",
-    "FSubOp",
-    "Fastmath",
-    "FastmathOp",
-    "FloatArithmeticOp",
-    "FreezeOp",
-    "ICmpOp",
-    "IntegerArithmeticOp",
-    "LShrOp",
-    "MulOp",
-    "OrOp",
-    "OverflowOp",
-    "SDivOp",
-    "SRemOp",
-    "SelectOp",
-    "ShlOp",
-    "SubOp",
-    "UDivOp",
-    "URemOp",
-    "XOrOp",
-]
-
 Fastmath = FastmathAttr | Iterable[str]
 """The attribute, or its keywords."""
 

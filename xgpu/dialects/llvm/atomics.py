@@ -43,8 +43,6 @@ from .enums import AtomicBinOp, AtomicOrdering
 from .syntax import Value, type_of
 from .types import PointerType, PPCFP128Type, StructType, is_float, is_integer
 
-__all__ = ["AtomicCmpXchgOp", "AtomicRMWOp", "FenceOp"]
-
 _SYNCSCOPE = "(`syncscope` `(` $syncscope^ `)`)?"
 _UNORDERED = (AtomicOrdering.NOT_ATOMIC, AtomicOrdering.UNORDERED)
 

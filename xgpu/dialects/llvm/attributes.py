@@ -40,32 +40,6 @@ from .enums import (
     UWTableKind,
 )
 
-__all__ = [
-    "AddressSpaceAttr",
-    "BlockAddressAttr",
-    "BlockTagAttr",
-    "CConvAttr",
-    "ComdatAttr",
-    "ConstantRangeAttr",
-    "DSOLocalEquivalentAttr",
-    "DereferenceableAttr",
-    "FastmathAttr",
-    "FramePointerKindAttr",
-    "LinkageAttr",
-    "MemoryEffectsAttr",
-    "OverflowAttr",
-    "PoisonAttr",
-    "TailCallKindAttr",
-    "TargetAttr",
-    "TargetFeaturesAttr",
-    "UWTableKindAttr",
-    "UndefAttr",
-    "VScaleRangeAttr",
-    "VecTypeHintAttr",
-    "WorkgroupAttributionAttr",
-    "ZeroAttr",
-]
-
 _FALSE = BoolAttr.from_bool(False)
 
 

@@ -11,8 +11,6 @@ from .attributes import BlockAddressAttr, BlockTagAttr
 from .functions import FuncOp
 from .types import PointerType
 
-__all__ = ["BlockAddressOp", "BlockTagOp"]
-
 
 class BlockTagOp(DialectOp, op="llvm.blocktag"):
     """Gives its block a number that is unique in the function."""

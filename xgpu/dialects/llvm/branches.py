@@ -51,8 +51,6 @@ from .syntax import (
 )
 from .types import PointerType
 
-__all__ = ["BrOp", "CondBrOp", "IndirectBrOp", "SwitchOp", "UnreachableOp"]
-
 
 def _weights(weights: Sequence[int] | None) -> DenseArrayBase[I32] | None:
     return None if weights is None else DenseArrayBase.from_list(i32, weights)

@@ -60,8 +60,6 @@ from .syntax import (
 from .types import FunctionType, PointerType, VoidType
 from .variables import IFuncOp
 
-__all__ = ["BundledOp", "CallIntrinsicOp", "CallOp", "FunctionCallOp", "VaArgOp"]
-
 _NO_BUNDLES = DenseArrayBase.from_list(i32, [])
 _NO_TAIL_CALL = TailCallKindAttr(TailCall.NONE)
 

@@ -19,23 +19,6 @@ from .enums import Overflow
 from .syntax import Properties, Value
 from .types import PointerType
 
-__all__ = [
-    "AddrSpaceCastOp",
-    "BitcastOp",
-    "CastOp",
-    "FPExtOp",
-    "FPToSIOp",
-    "FPToUIOp",
-    "FPTruncOp",
-    "IntToPtrOp",
-    "PtrToIntOp",
-    "SExtOp",
-    "SIToFPOp",
-    "TruncOp",
-    "UIToFPOp",
-    "ZExtOp",
-]
-
 
 class CastOp(DialectOp):
     """Converts `arg` to the type of `res`."""

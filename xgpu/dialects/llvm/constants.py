@@ -35,8 +35,6 @@ from .attributes import PoisonAttr, UndefAttr, ZeroAttr
 from .constraints import ANY_TYPE
 from .types import ArrayType, StructType, TargetExtType, TokenType
 
-__all__ = ["ConstantOp", "NoneTokenOp", "PoisonOp", "UndefOp", "ZeroOp"]
-
 String = StringAttr | BytesAttr
 """xDSL holds a string that is not UTF-8 as bytes."""
 

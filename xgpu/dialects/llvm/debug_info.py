@@ -25,35 +25,6 @@ from .dwarf import (
 )
 from .metadata import MetadataAttr
 
-__all__ = [
-    "DIAnnotationAttr",
-    "DIBasicTypeAttr",
-    "DICommonBlockAttr",
-    "DICompileUnitAttr",
-    "DICompositeTypeAttr",
-    "DIDerivedTypeAttr",
-    "DIFileAttr",
-    "DIGenericSubrangeAttr",
-    "DIGlobalVariableAttr",
-    "DIGlobalVariableExpressionAttr",
-    "DIImportedEntityAttr",
-    "DILabelAttr",
-    "DILexicalBlockAttr",
-    "DILexicalBlockFileAttr",
-    "DILocalVariableAttr",
-    "DIModuleAttr",
-    "DINamespaceAttr",
-    "DINodeAttr",
-    "DINullTypeAttr",
-    "DIScopeAttr",
-    "DIStringTypeAttr",
-    "DISubprogramAttr",
-    "DISubrangeAttr",
-    "DISubroutineTypeAttr",
-    "DITypeAttr",
-    "DIVariableAttr",
-]
-
 
 class DINodeAttr(MetadataAttr):
     """A key has the same default in every kind of node."""

@@ -14,8 +14,6 @@ from xgpu.support.errors import did_you_mean
 from xgpu.xdsl_ext.deferred import attr_definition
 from xgpu.xdsl_ext.internals import peek
 
-__all__ = ["DIExpressionAttr", "DIExpressionElemAttr"]
-
 _VENDOR_EXTENSION = re.compile(
     r"DW_[A-Z]+_(?:ALTIUM|APPLE|BORLAND|GDB|GHS|GNU|GOOGLE|HP|INTEL|LLVM|MIPS|Mips|PGI|SUN|UPC|WASM)_\w+"
 )

@@ -4,30 +4,6 @@ from enum import IntFlag, StrEnum
 
 from xgpu.dialects.utils import CodedEnum
 
-__all__ = [
-    "AsmDialect",
-    "AtomicBinOp",
-    "AtomicOrdering",
-    "CConv",
-    "Comdat",
-    "FCmpPredicate",
-    "FPExceptionBehavior",
-    "FastmathFlag",
-    "FramePointerKind",
-    "GEPNoWrap",
-    "ICmpPredicate",
-    "Linkage",
-    "ModFlagBehavior",
-    "ModRefInfo",
-    "Overflow",
-    "ProfileSummaryFormat",
-    "RoundingMode",
-    "TailCallKind",
-    "UWTableKind",
-    "UnnamedAddr",
-    "Visibility",
-]
-
 
 class AsmDialect(CodedEnum):
     ATT = "att", 0

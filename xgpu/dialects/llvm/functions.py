@@ -61,8 +61,6 @@ from .syntax import (
 )
 from .types import FunctionType, is_compatible
 
-__all__ = ["FuncOp", "ReturnOp"]
-
 
 class FuncOp(GlobalObjectOp, op="llvm.func"):
     """A function, or without a body, the declaration of one."""

@@ -34,8 +34,6 @@ from .syntax import (
     Value,
 )
 
-__all__ = ["InlineAsmOp"]
-
 _TOUCHES_MEMORY = re.compile(r"~\{memory\}|\*")
 """A memory clobber, or an operand that is passed by address."""
 

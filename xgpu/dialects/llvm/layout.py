@@ -11,8 +11,6 @@ from xgpu.support.errors import Error
 
 from .types import ArrayType, PointerType, PPCFP128Type, StructType
 
-__all__ = ["DataLayout"]
-
 _DEFAULTS = "p:64:64-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128"
 _NUMBER = r"\d{1,8}"
 _POINTER = re.compile(rf"p[eu]*({_NUMBER})?((?::{_NUMBER}){{2,4}})")

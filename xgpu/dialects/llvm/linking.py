@@ -25,8 +25,6 @@ from .attributes import LinkageAttr
 from .enums import Comdat, Linkage, UnnamedAddr, Visibility
 from .syntax import Properties
 
-__all__ = ["ComdatOp", "ComdatSelectorOp", "GlobalObjectOp", "GlobalValueOp"]
-
 
 class ComdatSelectorOp(DialectOp, op="llvm.comdat_selector"):
     """Says which of several definitions the linker keeps."""

@@ -12,19 +12,6 @@ from xgpu.xdsl_ext.deferred import attr_definition
 from .aliasing import AccessGroupAttr
 from .metadata import MetadataAttr, parse_node
 
-__all__ = [
-    "LoopAnnotationAttr",
-    "LoopDistributeAttr",
-    "LoopInterleaveAttr",
-    "LoopLICMAttr",
-    "LoopPeeledAttr",
-    "LoopPipelineAttr",
-    "LoopUnrollAndJamAttr",
-    "LoopUnrollAttr",
-    "LoopUnswitchAttr",
-    "LoopVectorizeAttr",
-]
-
 
 class _Annotation(MetadataAttr):
     """Stands for `LoopAnnotationAttr`, which hints refer to and which is made of hints."""

@@ -21,8 +21,6 @@ from .enums import AtomicOrdering, GEPNoWrap
 from .syntax import Properties, Value, parse_attributes, print_attributes, print_keywords, type_of
 from .types import ArrayType, PointerType, StructType, TargetExtType
 
-__all__ = ["AllocaOp", "GEPOp", "LoadOp", "StoreOp"]
-
 
 class _AllocatesResult(MemoryEffect):
     @classmethod

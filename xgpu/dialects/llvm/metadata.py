@@ -13,8 +13,6 @@ from xdsl.utils.mlir_lexer import MLIRTokenKind
 from xgpu.dialects.utils import StructAttr
 from xgpu.xdsl_ext.internals import peek, rewind
 
-__all__ = ["MetadataAttr"]
-
 
 class MetadataAttr(StructAttr):
     """A nested node is printed in full, so that it can have an alias. A list has no brackets."""

@@ -30,18 +30,6 @@ from .functions import FuncOp
 from .linking import verify_at_module_level
 from .metadata import MetadataAttr
 
-__all__ = [
-    "CGProfileEntryAttr",
-    "DependentLibrariesAttr",
-    "GlobalCtorsOp",
-    "GlobalDtorsOp",
-    "LinkerOptionsOp",
-    "ModuleFlagAttr",
-    "ModuleFlagsOp",
-    "ProfileSummaryAttr",
-    "ProfileSummaryDetailedAttr",
-]
-
 
 class _LifetimeHooksOp(DialectOp):
     KEY: ClassVar[str]

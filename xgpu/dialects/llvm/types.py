@@ -32,23 +32,6 @@ from xgpu.support.errors import did_you_mean
 from xgpu.xdsl_ext.deferred import attr_definition
 from xgpu.xdsl_ext.internals import peek
 
-__all__ = [
-    "ArrayType",
-    "FunctionType",
-    "LabelType",
-    "MetadataType",
-    "PPCFP128Type",
-    "PointerType",
-    "StructType",
-    "TargetExtType",
-    "TokenType",
-    "VoidType",
-    "X86AMXType",
-    "is_compatible",
-    "is_float",
-    "is_integer",
-]
-
 
 class _DialectType(ParametrizedAttribute, TypeAttribute):
     """Inside another of its kind, such a type goes without `!llvm.`."""

@@ -41,8 +41,6 @@ from .syntax import (
 from .types import ArrayType
 from .variables import AddressOfOp
 
-__all__ = ["InvokeOp", "LandingpadOp", "ResumeOp"]
-
 
 class InvokeOp(FunctionCallOp, WeightedBranchOp, op="llvm.invoke"):
     """A call that goes on at `normalDest` if it returns, and at `unwindDest` if it throws."""

@@ -52,8 +52,6 @@ from .types import (
     VoidType,
 )
 
-__all__ = ["AddressOfOp", "AliasOp", "DSOLocalEquivalentOp", "GlobalOp", "IFuncOp"]
-
 _SPACE_ZERO = IntegerAttr(0, i32)
 
 

@@ -11,14 +11,6 @@ from .base import NVVMOp, dotted, llvm_nvvm, vector
 from .enums import DotAccumulateType, DotAccumulateTypeAttr, PermuteMode, PermuteModeAttr
 from .requirements import RequiresSM
 
-__all__ = [
-    "DotAccumulate2WayOp",
-    "DotAccumulate4WayOp",
-    "DotAccumulateOp",
-    "PermuteOp",
-    "RcpApproxFtzF32Op",
-]
-
 
 class RcpApproxFtzF32Op(NVVMOp, op="nvvm.rcp.approx.ftz.f"):
     """An approximate reciprocal, with subnormal values flushed to zero."""

@@ -29,23 +29,6 @@ from .enums import (
 )
 from .requirements import RequiresSM
 
-__all__ = [
-    "Barrier0Op",
-    "BarrierArriveOp",
-    "BarrierOp",
-    "ClusterArriveOp",
-    "ClusterArriveRelaxedOp",
-    "ClusterWaitOp",
-    "FenceMbarrierInitOp",
-    "FenceProxyAcquireOp",
-    "FenceProxyOp",
-    "FenceProxyReleaseOp",
-    "FenceProxySyncRestrictOp",
-    "FenceScClusterOp",
-    "FenceSyncRestrictOp",
-    "MembarOp",
-]
-
 
 class Barrier0Op(BareOp, op="nvvm.barrier0"):
     """Waits for every thread of the block, on barrier 0."""

@@ -29,18 +29,6 @@ from .enums import (
 )
 from .requirements import RequiresSM
 
-__all__ = [
-    "BreakpointOp",
-    "ClusterLaunchControlQueryCancelOp",
-    "ClusterLaunchControlTryCancelOp",
-    "ExitOp",
-    "GriddepcontrolOp",
-    "InlinePtxOp",
-    "NanosleepOp",
-    "PMEventOp",
-    "SetMaxRegisterOp",
-]
-
 
 class ExitOp(BareOp, op="nvvm.exit"):
     """Ends the thread."""

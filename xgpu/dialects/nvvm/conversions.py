@@ -15,28 +15,6 @@ from .base import FALSE, FROM_BLACKWELL, NVVMOp, expect_result, llvm_nvvm, vecto
 from .enums import FPRoundingMode, FPRoundingModeAttr, SaturationMode, SaturationModeAttr
 from .requirements import RequiresSM
 
-__all__ = [
-    "ConvertBF16x2ToF8x2Op",
-    "ConvertF4x2ToF16x2Op",
-    "ConvertF6x2ToF16x2Op",
-    "ConvertF8x2ToBF16x2Op",
-    "ConvertF8x2ToF16x2Op",
-    "ConvertF16x2ToF8x2Op",
-    "ConvertF32x2ToBF16x2Op",
-    "ConvertF32x2ToF4x2Op",
-    "ConvertF32x2ToF6x2Op",
-    "ConvertF32x2ToF8x2Op",
-    "ConvertF32x2ToF16x2Op",
-    "ConvertF32x4Op",
-    "ConvertF32x4ToF4x4Op",
-    "ConvertF32x4ToF6x4Op",
-    "ConvertF32x4ToF8x4Op",
-    "ConvertFloatToTF32Op",
-    "NarrowingOp",
-    "WideningOp",
-]
-
-
 _R = FPRoundingMode
 _FP8 = {"f8E4M3FN": "e4m3", "f8E5M2": "e5m2"}
 _FP6 = {"f6E2M3FN": "e2m3", "f6E3M2FN": "e3m2"}

@@ -31,22 +31,6 @@ from .enums import (
 )
 from .requirements import RequiresSM
 
-__all__ = [
-    "BulkStoreOp",
-    "CpAsyncBulkCommitGroupOp",
-    "CpAsyncBulkGlobalToSharedClusterOp",
-    "CpAsyncBulkPrefetchOp",
-    "CpAsyncBulkSharedCTAToGlobalOp",
-    "CpAsyncBulkSharedCTAToSharedClusterOp",
-    "CpAsyncBulkWaitGroupOp",
-    "CpAsyncCommitGroupOp",
-    "CpAsyncOp",
-    "CpAsyncWaitGroupOp",
-    "MapaOp",
-    "PrefetchOp",
-]
-
-
 _BULK = RequiresSM(90, 80)
 _HINT = "(`l2_cache_hint` `=` $l2CacheHint^)?"
 

@@ -5,58 +5,6 @@ from enum import StrEnum
 from xgpu.dialects.utils import AngleEnumAttr, KeywordAttr
 from xgpu.xdsl_ext.deferred import attr_definition
 
-__all__ = [
-    "BarrierReduction",
-    "BarrierReductionAttr",
-    "CTAGroupKind",
-    "CTAGroupKindAttr",
-    "CacheEvictionPriority",
-    "CacheEvictionPriorityAttr",
-    "ClusterLaunchControlQueryType",
-    "ClusterLaunchControlQueryTypeAttr",
-    "DotAccumulateType",
-    "DotAccumulateTypeAttr",
-    "FPRoundingMode",
-    "FPRoundingModeAttr",
-    "GridDepActionKind",
-    "GridDepActionKindAttr",
-    "LoadCacheModifierKind",
-    "LoadCacheModifierKindAttr",
-    "MatchSyncKind",
-    "MatchSyncKindAttr",
-    "MemOrderKind",
-    "MemOrderKindAttr",
-    "MemScopeKind",
-    "MemScopeKindAttr",
-    "MemorySpace",
-    "MemorySpaceAttr",
-    "PermuteMode",
-    "PermuteModeAttr",
-    "PrefetchCacheLevel",
-    "PrefetchCacheLevelAttr",
-    "ProxyKind",
-    "ProxyKindAttr",
-    "ReduxKind",
-    "ReduxKindAttr",
-    "SaturationMode",
-    "SaturationModeAttr",
-    "SetMaxRegisterAction",
-    "SetMaxRegisterActionAttr",
-    "SharedSpace",
-    "SharedSpaceAttr",
-    "ShflKind",
-    "ShflKindAttr",
-    "TMALoadMode",
-    "TMALoadModeAttr",
-    "TMAReduxKind",
-    "TMAReduxKindAttr",
-    "TMAStoreMode",
-    "TMAStoreModeAttr",
-    "VoteSyncKind",
-    "VoteSyncKindAttr",
-]
-
-
 BarrierReduction = StrEnum("BarrierReduction", "POPC AND OR")
 CacheEvictionPriority = StrEnum(
     "CacheEvictionPriority", "EVICT_NORMAL EVICT_FIRST EVICT_LAST EVICT_UNCHANGED NO_ALLOCATE"

@@ -15,21 +15,6 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects.utils import AttributeVerifier, require
 
-__all__ = [
-    "BLOCKS_ARE_CLUSTERS",
-    "CLUSTER_DIM",
-    "CLUSTER_MAX_BLOCKS",
-    "COUNT_ATTRIBUTES",
-    "GRID_CONSTANT",
-    "KERNEL",
-    "MAXNREG",
-    "MAXNTID",
-    "MINCTASM",
-    "REQNTID",
-    "SIZE_ATTRIBUTES",
-]
-
-
 KERNEL = "nvvm.kernel"
 MAXNTID = "nvvm.maxntid"
 REQNTID = "nvvm.reqntid"

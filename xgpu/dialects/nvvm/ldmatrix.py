@@ -22,9 +22,6 @@ from .matrix_attributes import (
 )
 from .requirements import RequiresSM
 
-__all__ = ["LdMatrixOp", "StMatrixOp"]
-
-
 _E = LdStMatrixEltType
 _PADDED = (_E.B8X16_B6X16_P32, _E.B8X16_B4X16_P64)
 _EITHER = (MMALayout.ROW, MMALayout.COL)

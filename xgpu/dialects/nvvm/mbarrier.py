@@ -11,26 +11,6 @@ from .base import FALSE, GENERIC, SHARED, SHARED_CLUSTER, NVVMOp, dotted, llvm_n
 from .enums import MemScopeKind, MemScopeKindAttr
 from .requirements import RequiresSM
 
-__all__ = [
-    "CpAsyncMBarrierArriveOp",
-    "MBarrierArrivalOp",
-    "MBarrierArriveDropExpectTxOp",
-    "MBarrierArriveDropNocompleteOp",
-    "MBarrierArriveDropOp",
-    "MBarrierArriveExpectTxOp",
-    "MBarrierArriveNocompleteOp",
-    "MBarrierArriveOp",
-    "MBarrierCompleteTxOp",
-    "MBarrierExpectTxOp",
-    "MBarrierInitOp",
-    "MBarrierInvalOp",
-    "MBarrierTestWaitOp",
-    "MBarrierTryWaitOp",
-    "MBarrierTryWaitParityOp",
-    "ScopedMBarrierOp",
-]
-
-
 _IN_BLOCK = one_of(GENERIC, SHARED)
 _IN_CLUSTER = one_of(GENERIC, SHARED, SHARED_CLUSTER)
 _PREDICATE = "(`,` `predicate` `=` $predicate^)?"

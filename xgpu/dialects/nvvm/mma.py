@@ -37,9 +37,6 @@ from .matrix_attributes import (
 from .mma_family import MmaFamilyOp
 from .requirements import RequiresSM
 
-__all__ = ["BlockScaling", "MmaBlockScaleOp", "MmaOp", "MmaSpBlockScaleOp", "MmaSpOp"]
-
-
 _T = MMATypes
 _QUAD_PAIRS = Shape(8, 8, 4)
 """With f16, each quarter of the warp computes a product of its own."""

@@ -5,9 +5,6 @@ from dataclasses import dataclass
 
 from xdsl.traits import OpTrait
 
-__all__ = ["RequiresSM"]
-
-
 _CHIP = re.compile(r"sm_([0-9]{1,4})([af]?)")
 
 

@@ -14,8 +14,6 @@ from xgpu.xdsl_ext.deferred import attr_definition
 from .base import TRUE, NVVMOp
 from .requirements import RequiresSM, split_chip
 
-__all__ = ["TargetAttr"]
-
 
 @attr_definition
 class TargetAttr(StructAttr):

@@ -26,20 +26,6 @@ from .matrix_attributes import (
 )
 from .requirements import RequiresSM
 
-__all__ = [
-    "Tcgen05AllocOp",
-    "Tcgen05CommitOp",
-    "Tcgen05CpOp",
-    "Tcgen05DeallocOp",
-    "Tcgen05FenceOp",
-    "Tcgen05LdOp",
-    "Tcgen05RelinquishAllocPermitOp",
-    "Tcgen05ShiftOp",
-    "Tcgen05StOp",
-    "Tcgen05WaitOp",
-]
-
-
 _ONE_BLOCK = CTAGroupKindAttr(CTAGroupKind.CTA_1)
 _REGISTERS = one_of(i32, *(vector(2**power, i32) for power in range(1, 8)))
 

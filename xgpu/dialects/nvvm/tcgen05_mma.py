@@ -27,18 +27,6 @@ from .matrix_attributes import (
 from .requirements import RequiresSM
 from .tcgen05 import Tcgen05Op
 
-__all__ = [
-    "Tcgen05MMABlockScaleOp",
-    "Tcgen05MMAOp",
-    "Tcgen05MMASparseBlockScaleOp",
-    "Tcgen05MMASparseOp",
-    "Tcgen05MMAWsOp",
-    "Tcgen05MMAWsSparseOp",
-    "Tcgen05MmaSmemDescOp",
-    "Tcgen05Product",
-]
-
-
 _Collector = Tcgen05MMACollectorOp
 _MATRIX_A = one_of(TENSOR, i64)
 _LANE_MASK = one_of(vector(4, i32), vector(8, i32))

@@ -40,14 +40,6 @@ from .enums import (
 )
 from .requirements import RequiresSM
 
-__all__ = [
-    "CpAsyncBulkTensorGlobalToSharedClusterOp",
-    "CpAsyncBulkTensorPrefetchOp",
-    "CpAsyncBulkTensorReduceOp",
-    "CpAsyncBulkTensorSharedCTAToGlobalOp",
-]
-
-
 _BOX = "`box` `[` $coordinates `]`"
 _OFFSETS = "(`im2col` `[` $im2colOffsets^ `]`)?"
 _HINT = "(`l2_cache_hint` `=` $l2CacheHint^)?"

@@ -21,8 +21,6 @@ from .enums import (
 )
 from .requirements import RequiresSM
 
-__all__ = ["ElectSyncOp", "MatchSyncOp", "ReduxOp", "ShflOp", "SyncWarpOp", "VoteSyncOp"]
-
 
 def _with_predicate(type: Attribute) -> StructType:
     return StructType([type, i1])

@@ -29,15 +29,6 @@ from .matrix_attributes import (
 )
 from .requirements import RequiresSM
 
-__all__ = [
-    "WgmmaFenceAlignedOp",
-    "WgmmaGroupSyncAlignedOp",
-    "WgmmaMatrix",
-    "WgmmaMmaAsyncOp",
-    "WgmmaWaitGroupSyncOp",
-]
-
-
 _W = WGMMATypes
 _HOPPER = RequiresSM("90a", 80, verified=True)
 

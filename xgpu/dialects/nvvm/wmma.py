@@ -23,17 +23,6 @@ from .matrix_attributes import (
 )
 from .requirements import RequiresSM
 
-__all__ = [
-    "WMMALoadOp",
-    "WMMAMmaOp",
-    "WMMAStoreOp",
-    "wmma_fragment",
-    "wmma_load_type",
-    "wmma_products",
-    "wmma_shapes",
-]
-
-
 _T = MMATypes
 _K16 = (Shape(16, 16, 16), Shape(32, 8, 16), Shape(8, 32, 16))
 _PRODUCTS: dict[tuple[MMATypes, MMATypes], Sequence[Shape]] = {

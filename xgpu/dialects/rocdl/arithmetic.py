@@ -11,18 +11,6 @@ from xgpu.dialects.llvm.constraints import FLOAT, FLOAT_LIKE
 from .availability import GFX1250
 from .base import AMDGCNOp
 
-__all__ = [
-    "CosOp",
-    "Exp2Op",
-    "ExpOp",
-    "FMed3Op",
-    "LogOp",
-    "RcpOp",
-    "SinOp",
-    "SqrtOp",
-    "TanhOp",
-]
-
 
 class MathOp(AMDGCNOp):
     """One instruction, to about 1 ulp. `log` is to base 2, and angles are in turns."""

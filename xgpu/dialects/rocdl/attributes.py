@@ -13,8 +13,6 @@ from xgpu.xdsl_ext.deferred import attr_definition
 
 from .launch_attributes import KERNEL, LAUNCH_ATTRIBUTES, LaunchAttributes
 
-__all__ = ["TargetAttr"]
-
 
 @attr_definition
 class TargetAttr(StructAttr):

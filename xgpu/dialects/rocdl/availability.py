@@ -5,8 +5,6 @@ from fnmatch import fnmatchcase
 
 from xdsl.traits import OpTrait
 
-__all__ = ["OnlyOn"]
-
 
 @dataclass(frozen=True)
 class OnlyOn(OpTrait):

@@ -12,8 +12,6 @@ from xgpu.dialects.utils import IntrinsicCall, IntrinsicOp
 
 from .availability import OnlyOn
 
-__all__ = ["AMDGCNOp"]
-
 Types = Mapping[str, Attribute | AttrConstraint]
 
 

@@ -27,28 +27,6 @@ from .availability import BEFORE_GFX11, FROM_GFX10, FROM_GFX11, FROM_GFX90A, FRO
 from .base import AMDGCNOp, Types
 from .memory import MemoryOp
 
-__all__ = [
-    "BufferAccessOp",
-    "BufferAtomicOp",
-    "BufferWriteOp",
-    "MakeBufferRsrcOp",
-    "RawBufferAtomicCmpSwap",
-    "RawBufferAtomicFAddOp",
-    "RawBufferAtomicFMaxOp",
-    "RawBufferAtomicSMaxOp",
-    "RawBufferAtomicUMinOp",
-    "RawBufferLoadOp",
-    "RawBufferStoreOp",
-    "RawPtrBufferAtomicCmpSwap",
-    "RawPtrBufferAtomicFaddOp",
-    "RawPtrBufferAtomicFmaxOp",
-    "RawPtrBufferAtomicSmaxOp",
-    "RawPtrBufferAtomicUminOp",
-    "RawPtrBufferLoadLdsOp",
-    "RawPtrBufferLoadOp",
-    "RawPtrBufferStoreOp",
-]
-
 _RESOURCE = PointerType(8)
 _VOLATILE = 1 << 31
 """A bit of `aux`."""

@@ -10,22 +10,6 @@ from xgpu.dialects.llvm.constraints import ANY_TYPE
 from .availability import FROM_GFX12, FROM_GFX942
 from .base import AMDGCNOp, immediate
 
-__all__ = [
-    "CvtF32Bf8Op",
-    "CvtF32Fp8Op",
-    "CvtPkBf8F32Op",
-    "CvtPkF32Bf8Op",
-    "CvtPkF32Fp8Op",
-    "CvtPkFp8F32Op",
-    "CvtPkRtzOp",
-    "CvtSrBf8F32Op",
-    "CvtSrFp8F32Op",
-    "ExtendByteOp",
-    "ExtendWordOp",
-    "RoundByteOp",
-    "TruncateWordOp",
-]
-
 
 class CvtPkRtzOp(AMDGCNOp, op="rocdl.cvt.pkrtz"):
     """Two f32 as a `vector<2xf16>`, rounded towards zero."""

@@ -14,21 +14,6 @@ from xgpu.ir import Convergent
 from .availability import FROM_GFX10, GFX950, GFX1250
 from .base import AMDGCNOp, immediate
 
-__all__ = [
-    "BallotOp",
-    "DPPUpdateOp",
-    "DsBpermuteOp",
-    "DsSwizzleOp",
-    "MbcntHiOp",
-    "MbcntLoOp",
-    "Permlane16SwapOp",
-    "Permlane32SwapOp",
-    "PermlaneSwapOp",
-    "PermlaneX16Op",
-    "ReadfirstlaneOp",
-    "ReadlaneOp",
-]
-
 
 class MbcntOp(AMDGCNOp):
     """Adds to `in1` the number of bits of the mask `in0` that belong to lower lanes."""

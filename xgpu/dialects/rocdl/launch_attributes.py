@@ -18,21 +18,6 @@ from xdsl.ir import Attribute, Operation
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
-__all__ = [
-    "DEFAULT_FLAT_SIZE",
-    "FLAT_WORK_GROUP_SIZE",
-    "KERNEL",
-    "LAUNCH_ATTRIBUTES",
-    "LLVM_FLAT_SIZE",
-    "LLVM_MAX_WORKGROUPS",
-    "LLVM_TOTAL_WORKGROUPS",
-    "MAX_FLAT_WORK_GROUP_SIZE",
-    "MAX_NUM_WORKGROUPS",
-    "NUM_WORK_GROUPS",
-    "REQD_WORK_GROUP_SIZE",
-    "LaunchAttributes",
-]
-
 KERNEL = "rocdl.kernel"
 FLAT_WORK_GROUP_SIZE = "rocdl.flat_work_group_size"
 MAX_FLAT_WORK_GROUP_SIZE = "rocdl.max_flat_work_group_size"

@@ -13,40 +13,6 @@ from xgpu.ir import Convergent
 from .availability import BEFORE_GFX11, GFX950, GFX1250
 from .base import AMDGCNOp, Types, immediate
 
-__all__ = [
-    "ClusterLoadAsyncToLDSB8Op",
-    "ClusterLoadAsyncToLDSB32Op",
-    "ClusterLoadAsyncToLDSB64Op",
-    "ClusterLoadAsyncToLDSB128Op",
-    "DsAtomicAsyncBarrierArriveOp",
-    "DsAtomicBarrierArriveRtnOp",
-    "DsLoadTr4B64Op",
-    "DsLoadTr6B96Op",
-    "DsLoadTr8B64Op",
-    "DsLoadTr16B128Op",
-    "DsReadTr4B64Op",
-    "DsReadTr6B96Op",
-    "DsReadTr8B64Op",
-    "DsReadTr16B64Op",
-    "FlatPrefetchOp",
-    "GlobalLoadAsyncToLDSB8Op",
-    "GlobalLoadAsyncToLDSB32Op",
-    "GlobalLoadAsyncToLDSB64Op",
-    "GlobalLoadAsyncToLDSB128Op",
-    "GlobalLoadLDSOp",
-    "GlobalLoadTr4B64Op",
-    "GlobalLoadTr6B96Op",
-    "GlobalLoadTrB64Op",
-    "GlobalLoadTrB128Op",
-    "GlobalPrefetchOp",
-    "LoadToLDSOp",
-    "TensorLoadToLDSD2Op",
-    "TensorLoadToLDSOp",
-    "TensorStoreFromLDSD2Op",
-    "TensorStoreFromLDSOp",
-    "TransposingLoadOp",
-]
-
 _GLOBAL, _LDS = PointerType(1), PointerType(3)
 _V4I32, _V8I32 = VectorType(i32, [4]), VectorType(i32, [8])
 

@@ -15,30 +15,6 @@ from xgpu.dialects.llvm.ranges import HasRangeOp
 from .availability import GFX1250
 from .base import AMDGCNOp
 
-__all__ = [
-    "BlockDimOp",
-    "BlockDimXOp",
-    "BlockDimYOp",
-    "BlockDimZOp",
-    "BlockIdXOp",
-    "BlockIdYOp",
-    "BlockIdZOp",
-    "ClusterIdXOp",
-    "ClusterIdYOp",
-    "ClusterIdZOp",
-    "DimensionOp",
-    "GridDimOp",
-    "GridDimXOp",
-    "GridDimYOp",
-    "GridDimZOp",
-    "RangedOp",
-    "SpecialRegisterOp",
-    "ThreadIdXOp",
-    "ThreadIdYOp",
-    "ThreadIdZOp",
-    "WavefrontSizeOp",
-]
-
 
 class RangedOp(HasRangeOp):
     """Reads an id or a size; `range` is a half-open bound on the result."""

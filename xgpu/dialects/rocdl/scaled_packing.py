@@ -6,40 +6,6 @@ from xdsl.irdl import operand_def
 from .base import Types, immediate
 from .scaled_conversions import OwnScaleOp, packed_type
 
-__all__ = [
-    "CvtScaleF32F16Bf8Op",
-    "CvtScaleF32F16Fp8Op",
-    "CvtScaleF32F32Bf8Op",
-    "CvtScaleF32F32Fp8Op",
-    "CvtScaleF32PkBf8Bf16Op",
-    "CvtScaleF32PkBf8F16Op",
-    "CvtScaleF32PkBf8F32Op",
-    "CvtScaleF32PkBf16Bf8Op",
-    "CvtScaleF32PkBf16Fp4Op",
-    "CvtScaleF32PkBf16Fp8Op",
-    "CvtScaleF32PkF16Bf8Op",
-    "CvtScaleF32PkF16Fp4Op",
-    "CvtScaleF32PkF16Fp8Op",
-    "CvtScaleF32PkF32Bf8Op",
-    "CvtScaleF32PkF32Fp4Op",
-    "CvtScaleF32PkF32Fp8Op",
-    "CvtScaleF32PkFp4Bf16Op",
-    "CvtScaleF32PkFp4F16Op",
-    "CvtScaleF32PkFp4F32Op",
-    "CvtScaleF32PkFp8Bf16Op",
-    "CvtScaleF32PkFp8F16Op",
-    "CvtScaleF32PkFp8F32Op",
-    "CvtScaleF32SrBf8Bf16Op",
-    "CvtScaleF32SrBf8F16Op",
-    "CvtScaleF32SrBf8F32Op",
-    "CvtScaleF32SrFp8Bf16Op",
-    "CvtScaleF32SrFp8F16Op",
-    "CvtScaleF32SrFp8F32Op",
-    "CvtScaleF32SrPkFp4Bf16Op",
-    "CvtScaleF32SrPkFp4F16Op",
-    "CvtScaleF32SrPkFp4F32Op",
-]
-
 _V2F16, _V2I16 = VectorType(f16, [2]), VectorType(i16, [2])
 
 

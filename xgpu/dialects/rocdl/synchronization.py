@@ -11,34 +11,6 @@ from xgpu.ir import Convergent
 from .availability import BEFORE_GFX1250, FROM_GFX12, GFX1250
 from .base import AMDGCNOp, immediate
 
-__all__ = [
-    "BarrierInitOp",
-    "BarrierJoinOp",
-    "BarrierLeaveOp",
-    "BarrierOp",
-    "BarrierSignalIsfirstOp",
-    "BarrierSignalOp",
-    "BarrierSignalVarOp",
-    "BarrierWaitOp",
-    "GetBarrierStateOp",
-    "GetNamedBarrierStateOp",
-    "IglpOpt",
-    "SBarrierOp",
-    "SNopOp",
-    "SSleepOp",
-    "SWaitcntOp",
-    "SchedBarrier",
-    "SchedGroupBarrier",
-    "SetPrioOp",
-    "WaitAsynccntOp",
-    "WaitDscntOp",
-    "WaitExpcntOp",
-    "WaitLoadcntOp",
-    "WaitStorecntOp",
-    "WaitTensorcntOp",
-    "WakeupBarrierOp",
-]
-
 
 class BarrierOp(DialectOp, op="rocdl.barrier"):
     """Waits for the workgroup, and makes its earlier writes visible."""

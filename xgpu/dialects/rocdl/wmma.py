@@ -12,48 +12,6 @@ from xgpu.ir import Convergent
 from .availability import GFX1250
 from .base import AMDGCNOp, Types, immediate
 
-__all__ = [
-    "WmmaBf16f3216x16x32Bf16Op",
-    "WmmaBf1616x16x16Bf16Op",
-    "WmmaBf1616x16x32Bf16Op",
-    "WmmaF1616x16x16F16Op",
-    "WmmaF1616x16x32F16Op",
-    "WmmaF1616x16x64Bf8Bf8Op",
-    "WmmaF1616x16x64Bf8Fp8Op",
-    "WmmaF1616x16x64Fp8Bf8Op",
-    "WmmaF1616x16x64Fp8Fp8Op",
-    "WmmaF1616x16x128Bf8Bf8Op",
-    "WmmaF1616x16x128Bf8Fp8Op",
-    "WmmaF1616x16x128Fp8Bf8Op",
-    "WmmaF1616x16x128Fp8Fp8Op",
-    "WmmaF3216x16x4F32Op",
-    "WmmaF3216x16x16Bf8Bf8Op",
-    "WmmaF3216x16x16Bf8Fp8Op",
-    "WmmaF3216x16x16Bf16Op",
-    "WmmaF3216x16x16F16Op",
-    "WmmaF3216x16x16Fp8Bf8Op",
-    "WmmaF3216x16x16Fp8Fp8Op",
-    "WmmaF3216x16x32Bf16Op",
-    "WmmaF3216x16x32F16Op",
-    "WmmaF3216x16x64Bf8Bf8Op",
-    "WmmaF3216x16x64Bf8Fp8Op",
-    "WmmaF3216x16x64Fp8Bf8Op",
-    "WmmaF3216x16x64Fp8Fp8Op",
-    "WmmaF3216x16x128Bf8Bf8Op",
-    "WmmaF3216x16x128Bf8Fp8Op",
-    "WmmaF3216x16x128Fp8Bf8Op",
-    "WmmaF3216x16x128Fp8Fp8Op",
-    "WmmaI3216x16x16Iu4Op",
-    "WmmaI3216x16x16Iu8Op",
-    "WmmaI3216x16x32Iu4Op",
-    "WmmaI3216x16x64Iu8Op",
-    "WmmaOp",
-    "WmmaScale16F3216x16x128F8f6f4Op",
-    "WmmaScale16F3232x16x128F4Op",
-    "WmmaScaleF3216x16x128F8f6f4Op",
-    "WmmaScaleF3232x16x128F4Op",
-]
-
 _RDNA4 = "gfx120?"
 _RDNA3_AND_4 = f"gfx11?? {_RDNA4}"
 

@@ -6,6 +6,7 @@ from .dialect import *
 from .enums import *
 from .functions import *
 from .intrinsic import *
+from .lazy_dialect import *
 from .operand_lists import *
 from .operation import *
 from .properties import *

@@ -15,14 +15,6 @@ from xgpu.dialects.utils import CodeOf, IntrinsicCall
 
 from .base import LLVMIntrinsicOp
 
-__all__ = [
-    "ConstrainedFPExtOp",
-    "ConstrainedFPTruncOp",
-    "ConstrainedOp",
-    "ConstrainedSIToFPOp",
-    "ConstrainedUIToFPOp",
-]
-
 
 class _EnvironmentEffect(MemoryEffect):
     @classmethod

@@ -11,23 +11,6 @@ from xgpu.dialects.utils import IntrinsicCall
 
 from .base import LLVMIntrinsicOp
 
-__all__ = [
-    "CoroAlignOp",
-    "CoroBeginOp",
-    "CoroEndOp",
-    "CoroFreeOp",
-    "CoroIdOp",
-    "CoroPromiseOp",
-    "CoroResumeOp",
-    "CoroSaveOp",
-    "CoroSizeOp",
-    "CoroSuspendOp",
-    "EhTypeidForOp",
-    "VaCopyOp",
-    "VaEndOp",
-    "VaStartOp",
-]
-
 
 class _ValueOp(LLVMIntrinsicOp):
     res = result_def(ANY_TYPE)

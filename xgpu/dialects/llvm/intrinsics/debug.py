@@ -10,8 +10,6 @@ from xgpu.dialects.llvm.syntax import Value
 from xgpu.dialects.llvm.types import PointerType
 from xgpu.dialects.utils import DialectOp
 
-__all__ = ["DbgDeclareOp", "DbgLabelOp", "DbgValueOp"]
-
 _IDENTITY = DIExpressionAttr.new([ArrayAttr([])])
 
 

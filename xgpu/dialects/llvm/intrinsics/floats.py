@@ -14,51 +14,6 @@ from xgpu.dialects.utils import IntrinsicCall, with_scalar_type
 
 from .base import CALL_FORMAT, I32_ATTR, FastmathIntrinsicOp, LLVMIntrinsicOp
 
-__all__ = [
-    "ACosOp",
-    "ASinOp",
-    "ATan2Op",
-    "ATanOp",
-    "CopySignOp",
-    "CosOp",
-    "CoshOp",
-    "Exp2Op",
-    "Exp10Op",
-    "ExpOp",
-    "FAbsOp",
-    "FCeilOp",
-    "FFloorOp",
-    "FMAOp",
-    "FMulAddOp",
-    "FTruncOp",
-    "FractionExpOp",
-    "IsFPClassOp",
-    "LlrintOp",
-    "LlroundOp",
-    "LoadExpOp",
-    "Log2Op",
-    "Log10Op",
-    "LogOp",
-    "LrintOp",
-    "LroundOp",
-    "MaxNumOp",
-    "MaximumOp",
-    "MinNumOp",
-    "MinimumOp",
-    "NearbyintOp",
-    "PowIOp",
-    "PowOp",
-    "RintOp",
-    "RoundEvenOp",
-    "RoundOp",
-    "SinOp",
-    "SincosOp",
-    "SinhOp",
-    "SqrtOp",
-    "TanOp",
-    "TanhOp",
-]
-
 
 class _MathOp(FastmathIntrinsicOp):
     res = result_def(ANY_TYPE)

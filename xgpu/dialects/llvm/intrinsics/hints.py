@@ -37,20 +37,6 @@ from xgpu.dialects.utils import IntrinsicCall, split_segments, verify_segments
 
 from .base import I8_ATTR, LLVMIntrinsicOp
 
-__all__ = [
-    "AnnotationOp",
-    "AssumeOp",
-    "DebugTrapOp",
-    "ExpectOp",
-    "ExpectWithProbabilityOp",
-    "IsConstantOp",
-    "PtrAnnotationOp",
-    "SSACopyOp",
-    "TrapOp",
-    "UBSanTrapOp",
-    "VarAnnotationOp",
-]
-
 
 class AssumeOp(LLVMIntrinsicOp, op="llvm.intr.assume"):
     """Promises that `cond` holds, and with it what the operand bundles say."""

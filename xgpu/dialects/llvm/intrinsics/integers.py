@@ -12,35 +12,6 @@ from xgpu.dialects.utils import with_scalar_type
 
 from .base import CALL_FORMAT, I1_ATTR, LLVMIntrinsicOp
 
-__all__ = [
-    "AbsOp",
-    "BitReverseOp",
-    "ByteSwapOp",
-    "CountLeadingZerosOp",
-    "CountTrailingZerosOp",
-    "CtPopOp",
-    "FshlOp",
-    "FshrOp",
-    "SAddSatOp",
-    "SAddWithOverflowOp",
-    "SCmpOp",
-    "SMaxOp",
-    "SMinOp",
-    "SMulWithOverflowOp",
-    "SShlSatOp",
-    "SSubSatOp",
-    "SSubWithOverflowOp",
-    "UAddSatOp",
-    "UAddWithOverflowOp",
-    "UCmpOp",
-    "UMaxOp",
-    "UMinOp",
-    "UMulWithOverflowOp",
-    "UShlSatOp",
-    "USubSatOp",
-    "USubWithOverflowOp",
-]
-
 
 class _IntegerOp(LLVMIntrinsicOp):
     res = result_def(ANY_TYPE)

@@ -21,17 +21,6 @@ from xgpu.dialects.utils import as_vector, unit_if
 
 from .base import MASK, LLVMIntrinsicOp, ParameterAttributesOp, require_same
 
-__all__ = [
-    "GetActiveLaneMaskOp",
-    "MaskedAccessOp",
-    "MaskedCompressStoreOp",
-    "MaskedExpandLoadOp",
-    "MaskedGatherOp",
-    "MaskedLoadOp",
-    "MaskedScatterOp",
-    "MaskedStoreOp",
-]
-
 _POINTERS = vector_of(POINTER)
 
 

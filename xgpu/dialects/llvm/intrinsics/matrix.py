@@ -11,14 +11,6 @@ from xgpu.dialects.llvm.types import PointerType
 
 from .base import I1_ATTR, I32_ATTR, LLVMIntrinsicOp
 
-__all__ = [
-    "MatrixAccessOp",
-    "MatrixColumnMajorLoadOp",
-    "MatrixColumnMajorStoreOp",
-    "MatrixMultiplyOp",
-    "MatrixTransposeOp",
-]
-
 
 def _sizes(**sizes: int) -> dict[str, Attribute]:
     return {name: IntegerAttr(size, i32) for name, size in sizes.items()}

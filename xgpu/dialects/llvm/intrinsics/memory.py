@@ -15,26 +15,6 @@ from xgpu.dialects.utils import IntrinsicCall
 
 from .base import I1_ATTR, I32_ATTR, LLVMIntrinsicOp, ParameterAttributesOp
 
-__all__ = [
-    "InvariantEndOp",
-    "InvariantStartOp",
-    "LaunderInvariantGroupOp",
-    "LifetimeEndOp",
-    "LifetimeStartOp",
-    "MemcpyInlineOp",
-    "MemcpyOp",
-    "MemmoveOp",
-    "MemsetInlineOp",
-    "MemsetOp",
-    "NoAliasScopeDeclOp",
-    "PrefetchOp",
-    "PtrMaskOp",
-    "StackRestoreOp",
-    "StackSaveOp",
-    "StripInvariantGroupOp",
-    "ThreadlocalAddressOp",
-]
-
 
 class _BulkOp(LLVMIntrinsicOp, MemoryAccessOp, ParameterAttributesOp):
     is_volatile = prop_def(I1_ATTR, prop_name="isVolatile")

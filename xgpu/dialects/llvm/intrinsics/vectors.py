@@ -15,30 +15,6 @@ from xgpu.dialects.utils import element_count, is_scalable, scalar_type
 
 from .base import CALL_FORMAT, FastmathIntrinsicOp, LLVMIntrinsicOp, require_same
 
-__all__ = [
-    "StepVectorOp",
-    "VScaleOp",
-    "VectorDeinterleave2Op",
-    "VectorExtractOp",
-    "VectorInsertOp",
-    "VectorInterleave2Op",
-    "VectorReduceAddOp",
-    "VectorReduceAndOp",
-    "VectorReduceFAddOp",
-    "VectorReduceFMaxOp",
-    "VectorReduceFMaximumOp",
-    "VectorReduceFMinOp",
-    "VectorReduceFMinimumOp",
-    "VectorReduceFMulOp",
-    "VectorReduceMulOp",
-    "VectorReduceOrOp",
-    "VectorReduceSMaxOp",
-    "VectorReduceSMinOp",
-    "VectorReduceUMaxOp",
-    "VectorReduceUMinOp",
-    "VectorReduceXorOp",
-]
-
 _MAX_VECTOR_BITS = 2**17
 
 
