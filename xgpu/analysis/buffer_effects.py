@@ -1,75 +1,51 @@
 """What a device function does with the buffers that it is given."""
 
 from dataclasses import dataclass, field
-from typing import cast
+from typing import TypeAlias
 
 from xdsl.dialects.builtin import SymbolRefAttr
 from xdsl.ir import Attribute, Operation, SSAValue
-from xdsl.traits import IsTerminator, NoMemoryEffect
+from xdsl.traits import IsTerminator, MemoryEffectKind
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import memref
 from xgpu.dialects.core.elementwise import element_of
 from xgpu.dialects.utils import symbol_name
-from xgpu.ir import Convergent
+from xgpu.ir import Allocates, Branch, Call, Convergent, GlobalAddress, Loop, Selection, ViewOf
+from xgpu.ir.effects import OUTSIDE
 
+from .effects import MEMORY, only_reads, own_effects
 from .functions import defined_functions
-from .references import CALLS, reachable, references
+from .references import reachable, references
 
-
-def _names(dialect: str, ops: str) -> frozenset[str]:
-    return frozenset(f"{dialect}.{op}" for op in ops.split())
-
-
-VIEWS = _names(
-    "memref",
-    "assume_alignment cast collapse_shape expand_shape extract_strided_metadata "
-    "memory_space_cast reinterpret_cast reshape subview transpose view",
-) | _names("vector", "type_cast")
-"""The first result of each is in the same allocation as its first operand."""
-
-READS = (
-    _names("memref", "dim load prefetch rank")
-    | _names("vector", "expandload gather load maskedload transfer_read")
-    | _names("affine", "load prefetch vector_load")
-    | _names("gpu", "subgroup_mma_load_matrix")
-)
-_WRITES = (
-    _names("memref", "copy store")
-    | _names("vector", "compressstore maskedstore scatter store transfer_write")
-    | _names("affine", "store vector_store")
-)
-_HARMLESS = frozenset(("gpu.printf", "cf.assert", "vector.print", "llvm.intr.assume"))
-_OWN_MEMORY = (
-    _names("memref", "alloc alloca get_global")
-    | _names("llvm", "alloca mlir.addressof")
-    | _names("gpu", "dynamic_shared_memory")
-)
-_FORWARDING = _names("llvm", "addrspacecast getelementptr select") | _names("arith", "select")
-_UNSEEN = frozenset((*CALLS, "func.call_indirect", "llvm.inline_asm", "nvvm.inline_ptx"))
+_KNOWN_SOURCES = (Allocates, GlobalAddress, ViewOf, Selection, Branch, Loop)
+"""The buffers that such ops give are new, global, or made from those of other values."""
 
 
 @dataclass
 class BufferEffects:
     written: set[SSAValue] = field(default_factory=set[SSAValue])
-    """Has each argument that is written through, or that goes where it cannot be followed."""
+    """Each buffer that is written through, or that goes where it cannot be followed."""
     synchronises: bool = False
     """A thread may see what another wrote: there is a barrier, an atomic or the like."""
     is_opaque: bool = False
     """Memory may be reached by a pointer that is made from an integer, or found in memory."""
 
 
+_Callees: TypeAlias = dict[SymbolRefAttr | None, tuple[Operation, BufferEffects]]
+
+
 def buffer_effects(module: Operation) -> dict[Operation, BufferEffects]:
-    """Of each function in `module` that has a body."""
+    """The effects of each function in `module` that has a body."""
     order = functions = defined_functions(module)
     if len(functions) > 1:
         defined = set(functions)
         order = [op for op in reversed(reachable(references(module), functions)) if op in defined]
     effects: dict[Operation, BufferEffects] = {}
-    callees: dict[str | None, tuple[Operation, BufferEffects]] = {}
+    callees: _Callees = {}
     for function in order:
         effects[function] = _effects_of(function, callees)
-        callees[symbol_name(function)] = function, effects[function]
+        callees[SymbolRefAttr(symbol_name(function) or "")] = function, effects[function]
     return effects
 
 
@@ -77,39 +53,28 @@ def is_pointer_like(type: Attribute) -> bool:
     return memref.as_any(type) is not None or isinstance(element_of(type), llvm.PointerType)
 
 
-def _effects_of(
-    function: Operation, callees: dict[str | None, tuple[Operation, BufferEffects]]
-) -> BufferEffects:
+def _effects_of(function: Operation, callees: _Callees) -> BufferEffects:
     """A function that is not among `callees` is external, or is part of a recursion."""
     effects, viewed = BufferEffects(), dict[SSAValue, SSAValue]()
     for op in function.regions[0].walk():
-        name = op.name
-        if name in VIEWS:
-            viewed[op.results[0]] = op.operands[0]
-            continue
-        buffers = [value for value in op.operands if is_pointer_like(value.type)]
-        if name in CALLS and (callee := callees.get(_callee(op))) is not None:
-            entry, own = callee[0].regions[0].first_block, callee[1]
-            assert entry is not None
+        call = Call.find(op)
+        if call and (callee := callees.get(call.callee(op))) is not None:
+            entry, own = callee[0].regions[0].blocks[0], callee[1]
             pairs = zip(op.operands, entry.args, strict=False)
             effects.written.update(value for value, argument in pairs if argument in own.written)
             effects.synchronises |= own.synchronises
             effects.is_opaque |= own.is_opaque
             continue
-        if name not in READS:
-            effects.written.update(buffers[1:] if name == "memref.copy" else buffers)
-        is_structural = bool(op.regions) and op.dialect_name() in ("scf", "affine")
-        if is_structural or name in _OWN_MEMORY or name in _FORWARDING or name in _HARMLESS:
-            continue
-        if name in _UNSEEN or any(is_pointer_like(result.type) for result in op.results):
-            effects.is_opaque = True
-        if name in READS or name in _WRITES:
-            continue
-        if op.has_trait(Convergent, value_if_unregistered=False):
-            effects.synchronises = True
-        elif not _is_inert(op):
-            effects.synchronises = True
-            effects.is_opaque |= not buffers and name != "llvm.fence"
+        buffers = [value for value in op.operands if is_pointer_like(value.type)]
+        if view := ViewOf.find(op):
+            viewed[op.results[0]] = view.source(op)
+            buffers = [each for each in buffers if each is not view.source(op)]
+        effects.written.update(each for each in buffers if not only_reads(op, each))
+        if call:
+            effects.synchronises = effects.is_opaque = True
+        elif any(is_pointer_like(result.type) for result in op.results):
+            effects.is_opaque |= not any(each.find(op) for each in _KNOWN_SOURCES)
+        _add_ordering(effects, op, has_buffers=bool(buffers))
     pending = list(effects.written)
     while pending:
         if (source := viewed.get(pending.pop())) is not None and source not in effects.written:
@@ -118,10 +83,18 @@ def _effects_of(
     return effects
 
 
-def _is_inert(op: Operation) -> bool:
-    return any(op.has_trait(t, value_if_unregistered=False) for t in (NoMemoryEffect, IsTerminator))
-
-
-def _callee(op: Operation) -> str:
-    callee = cast(SymbolRefAttr | None, op.properties.get("callee"))
-    return "" if callee is None else callee.root_reference.data
+def _add_ordering(effects: BufferEffects, op: Operation, *, has_buffers: bool) -> None:
+    if Convergent.find(op):
+        effects.synchronises = True
+    elif (instances := own_effects(op)) is None:
+        if not op.has_trait(IsTerminator, value_if_unregistered=False):
+            effects.synchronises = effects.is_opaque = True
+    elif accesses := [
+        each
+        for each in instances
+        if each.resource != OUTSIDE and each.kind is not MemoryEffectKind.ALLOC
+    ]:
+        in_memory = {each.value for each in accesses if each.resource == MEMORY}
+        # Only one access to each of some known buffers is plain; any other may be atomic.
+        effects.synchronises |= None in in_memory or len(in_memory) < len(accesses)
+        effects.is_opaque |= None in in_memory and not has_buffers

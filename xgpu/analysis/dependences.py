@@ -18,30 +18,29 @@ from xdsl.ir.affine import (
     AffineSymExpr,
 )
 
-from xgpu.dialects.core import affine, arith, memref, scf
+from xgpu.dialects.core import affine
 from xgpu.dialects.utils.constants import constant_integer
+from xgpu.ir import IfElse, IndexedAccess, IntegerComparison, IntegerOperation, Reads, Writes
 
 from .integer_points import UNLIMITED, Constraint, Search
 
 _Kind = AffineBinaryOpKind
 _Sum: TypeAlias = dict[Hashable, int]
 """The factor of each variable, and the constant under the key 1."""
-_Load: TypeAlias = affine.LoadOp | affine.VectorLoadOp | memref.LoadOp
-_Store: TypeAlias = affine.StoreOp | affine.VectorStoreOp | memref.StoreOp
-_Access: TypeAlias = _Load | _Store
 
 _STEPS_FOR_A_PAIR = 200
 _MAX_VALUES = 64
-"""That the subscripts of one access are followed through."""
+"""The most values that the subscripts of one access are followed through."""
 
-# Of `arith.cmpi` by the code of its predicate: the range of its left side less its right.
 _DIFFERENCES = {
-    0: (0, 0),
-    **dict.fromkeys((2, 6), (-UNLIMITED, -1)),
-    **dict.fromkeys((3, 7), (-UNLIMITED, 0)),
-    **dict.fromkeys((4, 8), (1, UNLIMITED)),
-    **dict.fromkeys((5, 9), (0, UNLIMITED)),
+    "eq": (0, 0),
+    "ne": (-UNLIMITED, UNLIMITED),
+    "lt": (-UNLIMITED, -1),
+    "le": (-UNLIMITED, 0),
+    "gt": (1, UNLIMITED),
+    "ge": (0, UNLIMITED),
 }
+"""The range of a comparison's left side less its right."""
 
 
 class Dependence(NamedTuple):
@@ -52,13 +51,15 @@ class Dependence(NamedTuple):
 
 def find_dependence(nest: Sequence[affine.ForOp]) -> Dependence | None:
     """
-    One that a loop of `nest` carries between affine subscripts of one memref. A condition that is
-    not affine may hold. Nothing is said of other subscripts, of views or of calls.
+    A dependence that a loop of `nest` carries between affine subscripts of one memref. A
+    condition that is not affine may hold. Nothing is said of other subscripts, views or calls.
     """
-    by_buffer = defaultdict[SSAValue, list[_Access]](list)
+    by_buffer = defaultdict[SSAValue, list[Operation]](list)
     for op in nest[0].walk():
-        if isinstance(op, _Access) and not nest[0].is_ancestor(op.memref.owner):
-            by_buffer[op.memref].append(op)
+        is_atomic = Reads.find(op) and Writes.find(op)
+        access = None if is_atomic else IndexedAccess.find(op)
+        if access and not nest[0].is_ancestor((buffer := access.buffer(op)).owner):
+            by_buffer[buffer].append(op)
     search = Search(_STEPS_FOR_A_PAIR * (20 + sum(map(len, by_buffer.values()))))
     for pair in (pair for accesses in by_buffer.values() for pair in _pairs(accesses)):
         if (constraints := _meeting(nest[0], *pair)) is not None:
@@ -73,21 +74,21 @@ def find_dependence(nest: Sequence[affine.ForOp]) -> Dependence | None:
     return None
 
 
-def _pairs(accesses: Sequence[_Access]) -> Iterator[tuple[_Access, _Access]]:
-    stores = [op for op in accesses if isinstance(op, _Store)]
+def _pairs(accesses: Sequence[Operation]) -> Iterator[tuple[Operation, Operation]]:
+    stores = [op for op in accesses if Writes.find(op)]
     yield from zip(stores, stores, strict=True)
     for store in stores:
         for other in (op for op in accesses if op is not store):
             yield store, other
-            yield from [(other, store)] * (not isinstance(other, _Store))
+            yield from [(other, store)] * (not Writes.find(other))
 
 
 class _NotAffineError(Exception):
     pass
 
 
-def _meeting(root: affine.ForOp, earlier: _Access, later: _Access) -> list[Constraint] | None:
-    """What holds where both run and touch one element."""
+def _meeting(root: affine.ForOp, earlier: Operation, later: Operation) -> list[Constraint] | None:
+    """The constraints under which both run and touch one element."""
     try:
         one, other = (
             _Iteration(root, earlier, is_later=False),
@@ -116,7 +117,7 @@ def _within(total: _Sum, low: int, high: int = UNLIMITED) -> Constraint:
 class _Iteration:
     """One run of an access. The later one counts a loop's trips from those of the earlier."""
 
-    def __init__(self, root: affine.ForOp, access: _Access, *, is_later: bool) -> None:
+    def __init__(self, root: affine.ForOp, access: Operation, *, is_later: bool) -> None:
         self._root, self._is_later = root, is_later
         self._sums: dict[SSAValue, _Sum] = {}
         self._followed = 0
@@ -125,10 +126,10 @@ class _Iteration:
         while inner is not root and (around := inner.parent_op()) is not None:
             self._enter(around, is_first_region=inner.parent_region() is around.regions[0])
             inner = around
-        if isinstance(access, memref.LoadOp | memref.StoreOp):
-            self.subscripts = list(map(self._value, access.indices))
-        else:
-            self.subscripts = self._results(access.map.data, access.indices)
+        indexed = IndexedAccess.find(access)
+        assert indexed is not None
+        indices, map = indexed.indices(access), indexed.affine_map(access)
+        self.subscripts = self._results(map or AffineMap.identity(len(indices)), indices)
 
     def _enter(self, op: Operation, *, is_first_region: bool) -> None:
         if isinstance(op, affine.ForOp):
@@ -154,10 +155,11 @@ class _Iteration:
                 total = self._expression(each.lhs - each.rhs, condition.num_dims, op.args)
                 low = -UNLIMITED if each.kind is AffineConstraintKind.le else 0
                 yield total, low, UNLIMITED if each.kind is AffineConstraintKind.ge else 0
-        elif isinstance(op, scf.IfOp) and isinstance(test := op.cond.owner, arith.CmpiOp):
-            left, right = map(self._value, test.operands)
-            low, high = _DIFFERENCES.get(test.predicate.value.data, (-UNLIMITED, UNLIMITED))
-            yield _add(left, right, -1), low, high
+        elif branch := IfElse.find(op):
+            test = branch.condition(op).owner
+            if isinstance(test, Operation) and (predicate := IntegerComparison.of(test)):
+                left, right = map(self._value, test.operands)
+                yield _add(left, right, -1), *_DIFFERENCES[predicate[-2:]]
 
     def _value(self, value: SSAValue) -> _Sum:
         if value not in self._sums:
@@ -178,11 +180,15 @@ class _Iteration:
             return self._counter(loop)
         if isinstance(op, affine.ApplyOp):
             return self._results(op.map.data, op.mapOperands)[0]
-        if isinstance(op, arith.AddiOp | arith.SubiOp | arith.MuliOp):
+        if isinstance(op, Operation) and (operation := IntegerOperation.of(op)) in (
+            "add",
+            "sub",
+            "mul",
+        ):
             left, right = map(self._value, op.operands)
-            if isinstance(op, arith.MuliOp):
+            if operation == "mul":
                 return self._combine(_Kind.Mul, left, right)
-            return _add(left, right, 1 if isinstance(op, arith.AddiOp) else -1)
+            return _add(left, right, 1 if operation == "add" else -1)
         raise _NotAffineError
 
     def _counter(self, loop: affine.ForOp) -> _Sum:

@@ -214,7 +214,7 @@ class BoundsAnalysis:
     def interval(self, op: gpu.BoundedOp) -> tuple[int, int]:
         """The least and the greatest result of `op`."""
         least, most = self.extent(op)
-        return (0, most.value - 1) if is_id(op) else (least.value, most.value)
+        return (0, most.value - 1) if isinstance(op, gpu.IdOp) else (least.value, most.value)
 
     def _counted_by(self, op: gpu.BoundedOp, bounds: LaunchBounds) -> tuple[str, Size]:
         if not isinstance(op, gpu.IndexOp):
@@ -242,10 +242,6 @@ class BoundsAnalysis:
                     a._replace(value=a.value * b.value) for a, b in zip(grid, block, strict=True)
                 )
                 return f"the number of threads of the grid in {axis}", Size(*ends)
-
-
-def is_id(op: gpu.BoundedOp) -> bool:
-    return op.name.endswith("_id")
 
 
 def _quotient(whole: Size, part: Size) -> Size:

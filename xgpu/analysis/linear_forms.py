@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from xdsl.ir import Operation, SSAValue
 
-from . import intervals
-from .integer_ranges import OPERATION_OF, SIGNED_CASTS, UNSIGNED_CASTS, IntegerRanges, is_signless
-from .intervals import Interval
+from xgpu.ir import IntegerCast, IntegerOperation, Interval, intervals
+
+from .integer_ranges import IntegerRanges, is_signless
 
 _MAX_TERMS = 12
 
@@ -31,7 +31,7 @@ class LinearForm(NamedTuple):
 
 
 class LinearForms:
-    """Looks only through ops that are proved not to wrap, so each form is exact."""
+    """The exact linear form of each integer, found through ops that are proved not to wrap."""
 
     def __init__(self, ranges: IntegerRanges) -> None:
         self._ranges = ranges
@@ -53,18 +53,17 @@ class LinearForms:
         return total
 
     def _expand(self, op: Operation) -> LinearForm | None:
-        ranges, name = self._ranges, op.name
-        operation = OPERATION_OF.get(name)
-        is_cast = name in SIGNED_CASTS or name in UNSIGNED_CASTS
-        if not is_cast and operation not in ("add", "sub", "mul", "shl"):
+        ranges, operation, cast = self._ranges, IntegerOperation.of(op), IntegerCast.find(op)
+        if cast is None and operation not in ("add", "sub", "mul", "shl"):
             return None
         if not (bits := ranges.bits(op.results[0].type)):
             return None
         every, left = Interval.signed(bits), op.operands[0]
-        if operation is None:
+        if cast is not None:
             source = ranges.of(left, op)
-            keeps_value = source.within(every) and (name in SIGNED_CASTS or source.low >= 0)
+            keeps_value = source.within(every) and (cast.is_signed or source.low >= 0)
             return self.of(left) if keeps_value and is_signless(left.type) else None
+        assert operation is not None
         right = op.operands[1]
         result = intervals.unbounded(operation, ranges.of(left, op), ranges.of(right, op), bits)
         if result is None or not result.within(every):

@@ -7,8 +7,7 @@ from xdsl.ir import Operation
 
 from xgpu.dialects.utils import symbol_name
 from xgpu.dialects.utils.symbols import symbols_named_by
-
-CALLS = ("func.call", "llvm.call")
+from xgpu.ir import Call
 
 
 class Reference(NamedTuple):
@@ -22,7 +21,7 @@ def references(module: Operation) -> dict[Operation, list[Reference]]:
     named = {name: op for op in members if (name := symbol_name(op)) is not None}
     return {
         member: [
-            Reference(named[name], op.name in CALLS)
+            Reference(named[name], Call.find(op) is not None)
             for op in member.walk()
             for name in (each.root_reference.data for each in symbols_named_by(op))
             if name in named
@@ -34,7 +33,7 @@ def references(module: Operation) -> dict[Operation, list[Reference]]:
 def reachable(
     graph: dict[Operation, list[Reference]], roots: Iterable[Operation]
 ) -> list[Operation]:
-    """Apart from cycles, each comes before those that it refers to."""
+    """The ops that `roots` reach. Apart from cycles, each comes before those that it names."""
     finished: list[Operation] = []
     seen = set[Operation]()
     stack: list[tuple[Operation | None, Iterator[Operation]]] = [(None, iter(roots))]

@@ -1,5 +1,53 @@
 """The interfaces through which ops describe themselves to analyses and passes."""
 
-from .convergence import Convergent
+from .buffers import GlobalAddress, IndexedAccess, ReadsShape, ViewOf
+from .control_flow import Branch, Call, CountedLoop, IfElse, Loop, WhileLoop
+from .convergence import Convergent, Exchanges
+from .cost import Expensive
+from .effects import Allocates, Frees, Orders, Reads, SideEffect, Writes
+from .interface import Interface
+from .intervals import Interval
+from .ranges import (
+    Inferred,
+    InfersRanges,
+    IntegerCast,
+    IntegerComparison,
+    IntegerOperation,
+    Layout,
+    Ranges,
+    ResultRanges,
+    Selection,
+)
 
-__all__ = ["Convergent"]
+__all__ = [
+    "Allocates",
+    "Branch",
+    "Call",
+    "Convergent",
+    "CountedLoop",
+    "Exchanges",
+    "Expensive",
+    "Frees",
+    "GlobalAddress",
+    "IfElse",
+    "IndexedAccess",
+    "Inferred",
+    "InfersRanges",
+    "IntegerCast",
+    "IntegerComparison",
+    "IntegerOperation",
+    "Interface",
+    "Interval",
+    "Layout",
+    "Loop",
+    "Orders",
+    "Ranges",
+    "Reads",
+    "ReadsShape",
+    "ResultRanges",
+    "Selection",
+    "SideEffect",
+    "ViewOf",
+    "WhileLoop",
+    "Writes",
+]

@@ -7,10 +7,11 @@ from xdsl.dialects.builtin import FunctionType, ModuleOp, i64
 from xdsl.ir import Block, Region, SSAValue
 from xdsl.rewriter import InsertPoint
 
+from xgpu.analysis.aliasing import final_uses
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.dialects import gpu, llvm
-from xgpu.dialects.core import func, memref
+from xgpu.dialects.core import func
 from xgpu.dialects.utils import lookup_symbol, referenced_symbols, symbol_name
 from xgpu.support.errors import Error, blaming
 from xgpu.syntax.verifier import verify
@@ -36,17 +37,7 @@ from .host_rules import RULES
 from .mlir_types import describe, runtime_types
 from .signature import Record
 
-_LEAVES_ELEMENTS_ALONE = (gpu.LaunchFuncOp, gpu.MemcpyOp, gpu.MemsetOp, memref.DimOp, memref.RankOp)
-_VIEWS = {
-    "cast",
-    "subview",
-    "view",
-    "reinterpret_cast",
-    "transpose",
-    "collapse_shape",
-    "expand_shape",
-    "memory_space_cast",
-}
+_DEVICE_OPS = (gpu.LaunchFuncOp, gpu.MemcpyOp, gpu.MemsetOp)
 
 
 def compile_host(outlined: ModuleOp, find_function: Callable[[External], object]) -> HostCode:
@@ -100,32 +91,13 @@ def _signature(op: func.FuncOp | llvm.FuncOp, types: TypeConverter) -> HostFunct
             "",
             tuple(describe(argument.type, types) for argument in arguments),
             tuple(describe(output, types) for output in outputs),
-            frozenset(each.index for each in arguments if _is_used_on_host(each, set())),
+            frozenset(each.index for each in arguments if _is_used_on_host(each)),
             None,
         )
 
 
-def _is_used_on_host(buffer: SSAValue, seen: set[SSAValue]) -> bool:
-    if buffer in seen:
-        return False
-    seen.add(buffer)
-    for use in buffer.uses:
-        op = use.operation
-        if isinstance(op, _LEAVES_ELEMENTS_ALONE):
-            continue
-        if op.dialect_name() == "memref" and op.name.removeprefix("memref.") in _VIEWS:
-            same = op.results[0]
-        elif (
-            isinstance(op, func.CallOp)
-            and (callee := lookup_symbol(op, op.callee))
-            and (entry := callee.regions[0].first_block)
-        ):
-            same = entry.args[use.index]
-        else:
-            return True
-        if _is_used_on_host(same, seen):
-            return True
-    return False
+def _is_used_on_host(buffer: SSAValue) -> bool:
+    return not all(isinstance(use.operation, _DEVICE_OPS) for use in final_uses(buffer))
 
 
 def _lower(module: ModuleOp, types: TypeConverter, externals: Externals) -> None:

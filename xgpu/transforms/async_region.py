@@ -9,10 +9,10 @@ from xdsl.irdl import AttrSizedOperandSegments
 from xdsl.traits import IsTerminator
 from xdsl.utils.hints import isa
 
+from xgpu.analysis.effects import Effects, effects_of
 from xgpu.dialects import gpu
 from xgpu.support.errors import Error
 from xgpu.transforms.base import Pass
-from xgpu.transforms.effects import Effects, effects_of
 from xgpu.transforms.utils.editing import Emitter, replace_op
 
 

@@ -8,9 +8,9 @@ from typing import ClassVar
 from xdsl.ir import Block, Operation, Region
 from xdsl.traits import Commutative, IsolatedFromAbove
 
+from xgpu.analysis.effects import Effects, effects_of, is_dead
 from xgpu.syntax.dominance import dominator_tree
 from xgpu.transforms.base import Pass
-from xgpu.transforms.effects import Effects, effects_of, is_dead
 from xgpu.transforms.utils.editing import attributes_key, replace_op
 
 _Known = dict[Hashable, Operation]

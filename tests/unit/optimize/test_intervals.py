@@ -6,8 +6,8 @@ from itertools import combinations_with_replacement, product
 import pytest
 from optimize.random_kernels import BINARY, PREDICATES, signed
 
-from xgpu.analysis import intervals
-from xgpu.analysis.intervals import Interval
+from xgpu.ir import intervals
+from xgpu.ir.intervals import Interval
 
 BITS = 3
 PAIRS = list(

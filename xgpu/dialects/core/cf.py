@@ -28,8 +28,12 @@ from xdsl.utils.exceptions import VerifyException
 from xgpu.dialects import utils
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import SEGMENTED, segment, split_segments, verify_segments
+from xgpu.ir import SideEffect
 
 __all__ = ["DIALECT", "AssertOp", "BranchOp", "ConditionalBranchOp", "SwitchOp"]
+
+
+SideEffect().attach(AssertOp)
 
 
 class _BranchOp(CoreOp, utils.BranchOp):

@@ -52,6 +52,7 @@ from xgpu.dialects.utils import (
     verify_dialect_prefixes,
     verify_visibility,
 )
+from xgpu.ir import Call
 
 __all__ = ["DIALECT", "CallIndirectOp", "CallOp", "ConstantOp", "FuncOp", "ReturnOp"]
 
@@ -162,6 +163,7 @@ class CallOp(CoreOp, replaces=stock.CallOp):
     arg_attrs = opt_prop_def(Dictionaries)
     res_attrs = opt_prop_def(Dictionaries)
     no_inline = opt_prop_def(UnitAttr)
+    traits = traits_def(Call("callee"))
     assembly_format = "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, $res)"
 
     def __init__(
@@ -187,6 +189,7 @@ class CallIndirectOp(CoreOp, op="func.call_indirect"):
     res = var_result_def()
     arg_attrs = opt_prop_def(Dictionaries)
     res_attrs = opt_prop_def(Dictionaries)
+    traits = traits_def(Call())
 
     def __init__(self, callee: SSAValue, arguments: Sequence[SSAValue | Operation]) -> None:
         outputs = cast(FunctionType, callee.type).outputs.data

@@ -14,6 +14,7 @@ from xdsl.traits import Commutative, ConstantLike, NoMemoryEffect, Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import DialectOp, KeywordAttr, collect_dialect
+from xgpu.ir import IntegerCast, IntegerComparison, IntegerOperation
 
 __all__ = [
     "DIALECT",
@@ -151,10 +152,12 @@ class CastOp(DialectOp):
             raise VerifyException(f"casts between index and an integer, not {source} and {target}")
 
 
-class CastSOp(CastOp, op="index.casts"): ...
+class CastSOp(CastOp, op="index.casts"):
+    traits = traits_def(IntegerCast(is_signed=True))
 
 
-class CastUOp(CastOp, op="index.castu"): ...
+class CastUOp(CastOp, op="index.castu"):
+    traits = traits_def(IntegerCast(is_signed=False))
 
 
 class CmpPredicate(StrEnum):
@@ -182,7 +185,7 @@ class CmpOp(DialectOp, op="index.cmp"):
     lhs = operand_def(IndexType)
     rhs = operand_def(IndexType)
     result = result_def(i1)
-    traits = traits_def(Pure())
+    traits = traits_def(Pure(), IntegerComparison(lambda op: op.pred.data.value))
     assembly_format = "$pred `` `(` $lhs `,` $rhs `)` attr-dict"
 
     def __init__(self, lhs: Operation | SSAValue, rhs: Operation | SSAValue, pred: str) -> None:
@@ -243,3 +246,7 @@ class BoolConstantOp(DialectOp, HasFolderInterface, op="index.bool.constant"):
 
 
 DIALECT = collect_dialect("index", globals())
+
+for _op in DIALECT.operations:
+    if issubclass(_op, BinaryOp):
+        IntegerOperation(_op.name.removeprefix("index.")).attach(_op)

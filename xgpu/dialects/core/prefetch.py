@@ -2,12 +2,13 @@
 
 from xdsl.dialects.builtin import I32, BoolAttr, IntegerAttr, i32
 from xdsl.ir import Attribute
-from xdsl.irdl import prop_def
+from xdsl.irdl import prop_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import require
+from xgpu.ir import Reads, SideEffect
 
 
 def _parse_choice(parser: Parser, no: str, yes: str) -> bool:
@@ -21,6 +22,7 @@ class PrefetchHintOp(CoreOp):
     is_write = prop_def(BoolAttr, prop_name="isWrite")
     locality_hint = prop_def(IntegerAttr[I32], prop_name="localityHint")
     is_data_cache = prop_def(BoolAttr, prop_name="isDataCache")
+    traits = traits_def(Reads("memref"), SideEffect())
 
     @staticmethod
     def _hints(is_write: bool, locality: int, is_data_cache: bool) -> dict[str, Attribute]:

@@ -31,7 +31,7 @@ from xdsl.utils.hints import isa
 from xdsl.utils.type import get_element_type_or_self
 
 from xgpu.dialects.utils import DialectOp, scalar_type, unit_if
-from xgpu.ir import Convergent
+from xgpu.ir import Convergent, Exchanges
 
 from .attributes import (
     AllReduceOperation,
@@ -106,7 +106,7 @@ class ShuffleOp(DialectOp, op="gpu.shuffle"):
     mode = prop_def(ShuffleModeAttr)
     shuffleResult = result_def(T)
     valid = result_def(i1)
-    traits = traits_def(Convergent())
+    traits = traits_def(Exchanges())
     assembly_format = "$mode $value `,` $offset `,` $width attr-dict `:` type($value)"
 
     def __init__(
@@ -132,7 +132,7 @@ class RotateOp(DialectOp, op="gpu.rotate"):
     width = prop_def(IntegerAttr[I32])
     rotateResult = result_def(T)
     valid = result_def(i1)
-    traits = traits_def(Convergent())
+    traits = traits_def(Exchanges())
     assembly_format = "$value `,` $offset `,` $width attr-dict `:` type($value)"
 
     def __init__(self, value: SSAValue, offset: int, width: int) -> None:
@@ -159,7 +159,7 @@ class SubgroupBroadcastOp(DialectOp, op="gpu.subgroup_broadcast"):
     lane = opt_operand_def(i32)
     broadcast_type = prop_def(BroadcastTypeAttr)
     result = result_def(T)
-    traits = traits_def(Convergent())
+    traits = traits_def(Exchanges())
     assembly_format = "$src `,` $broadcast_type ($lane^)? attr-dict `:` type($result)"
 
     def __init__(self, src: SSAValue, lane: SSAValue | None = None) -> None:

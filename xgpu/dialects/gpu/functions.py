@@ -36,7 +36,6 @@ from xdsl.traits import (
     HasParent,
     IsolatedFromAbove,
     IsTerminator,
-    MemoryWriteEffect,
     Pure,
     SymbolOpInterface,
 )
@@ -52,6 +51,7 @@ from xgpu.dialects.utils import (
     print_results,
     unit_if,
 )
+from xgpu.ir import GlobalAddress, SideEffect
 
 from .attributes import AddressSpace, AddressSpaceAttr
 from .discardable import KERNEL, KNOWN_SIZES, is_kernel, verify_known_size
@@ -233,7 +233,7 @@ class PrintfOp(DialectOp, op="gpu.printf"):
 
     format = prop_def(StringAttr)
     args = var_operand_def(INTEGER_OR_FLOAT | base(IndexType))
-    traits = traits_def(MemoryWriteEffect())
+    traits = traits_def(SideEffect())
     assembly_format = "$format attr-dict (`,` $args^ `:` type($args))?"
 
     def __init__(self, format: str, *args: SSAValue) -> None:
@@ -244,7 +244,7 @@ class DynamicSharedMemoryOp(DialectOp, op="gpu.dynamic_shared_memory"):
     """The workgroup memory whose size the launch gave, as bytes."""
 
     resultMemref = result_def(MemRefType)
-    traits = traits_def(Pure())
+    traits = traits_def(Pure(), GlobalAddress())
     assembly_format = "attr-dict `:` type($resultMemref)"
 
     def __init__(self) -> None:

@@ -16,6 +16,7 @@ from xdsl.irdl import (
     opt_prop_def,
     opt_result_def,
     result_def,
+    traits_def,
     var_operand_def,
 )
 from xdsl.utils.exceptions import VerifyException
@@ -23,7 +24,9 @@ from xdsl.utils.type import get_element_type_or_self
 
 from xgpu.dialects.core.memref import ranked_type
 from xgpu.dialects.core.memref.layout import have_compatible_shapes, symbol_count
+from xgpu.dialects.core.memref.ranges import allocated_layout
 from xgpu.dialects.utils import SEGMENTED, DialectOp, unit_if
+from xgpu.ir import Allocates, Reads, ResultRanges, SideEffect, Writes
 
 from .syntax import ASYNC, AsyncDependencies
 from .types import AsyncTokenType
@@ -77,6 +80,11 @@ class AllocOp(AsyncOp, op="gpu.alloc"):
     symbolOperands = var_operand_def(IndexType)
     host_shared = opt_prop_def(UnitAttr, prop_name="hostShared")
     memref = result_def(MemRefType)
+    traits = traits_def(
+        Allocates("memref"),
+        SideEffect(),
+        ResultRanges(lambda op, ranges: allocated_layout(op, op.dynamicSizes, ranges)),
+    )
     irdl_options = SEGMENTED
     assembly_format = ASYNC + (
         "(`host_shared` $hostShared^)? ` ` `(` $dynamicSizes `)` (`` `[` $symbolOperands^ `]`)?"
@@ -128,6 +136,7 @@ class MemcpyOp(AsyncOp, op="gpu.memcpy"):
     asyncDependencies = var_operand_def(AsyncTokenType)
     dst = operand_def(MemRefType)
     src = operand_def(MemRefType)
+    traits = traits_def(Reads("src"), Writes("dst"))
     assembly_format = ASYNC + "$dst `,` $src `:` type($dst) `,` type($src) attr-dict"
 
     def __init__(
@@ -154,6 +163,7 @@ class MemsetOp(AsyncOp, op="gpu.memset"):
     asyncDependencies = var_operand_def(AsyncTokenType)
     dst = operand_def(MemRefType)
     value = operand_def()
+    traits = traits_def(Writes("dst"))
     assembly_format = ASYNC + "$dst `,` $value `:` type($dst) `,` type($value) attr-dict"
 
     def __init__(
@@ -181,6 +191,8 @@ class _HostMemoryOp(DialectOp):
 
 class HostRegisterOp(_HostMemoryOp, op="gpu.host_register"):
     """Lets the device use host memory."""
+
+    traits = traits_def(Reads("value"), SideEffect())
 
 
 class HostUnregisterOp(_HostMemoryOp, op="gpu.host_unregister"):

@@ -5,6 +5,7 @@ from xdsl.irdl import opt_prop_def, prop_def, result_def, traits_def
 from xdsl.traits import Pure
 
 from xgpu.dialects.utils import DialectOp
+from xgpu.ir import ResultRanges
 
 from .attributes import Dimension, DimensionAttr
 
@@ -18,6 +19,7 @@ __all__ = [
     "ClusterIdOp",
     "GlobalIdOp",
     "GridDimOp",
+    "IdOp",
     "IndexOp",
     "LaneIdOp",
     "NumSubgroupsOp",
@@ -34,11 +36,15 @@ class BoundedOp(DialectOp):
 
     upper_bound = opt_prop_def(IntegerAttr[IndexType])
     result = result_def(IndexType)
-    traits = traits_def(Pure())
+    traits = traits_def(Pure(), ResultRanges(lambda op, ranges: [ranges.in_launch(op)]))
 
     @property
     def bound(self) -> int | None:
         return None if self.upper_bound is None else self.upper_bound.value.data
+
+
+class IdOp(BoundedOp):
+    """Reads an id, and not a size."""
 
 
 def _index(value: int | None) -> IntegerAttr[IndexType] | None:
@@ -64,7 +70,7 @@ class IndexOp(BoundedOp):
         return _AXES.index(self.dimension.data)
 
 
-class ThreadIdOp(IndexOp, op="gpu.thread_id"):
+class ThreadIdOp(IndexOp, IdOp, op="gpu.thread_id"):
     """The thread's position in its block."""
 
 
@@ -72,7 +78,7 @@ class BlockDimOp(IndexOp, op="gpu.block_dim"):
     """The number of threads in a block."""
 
 
-class BlockIdOp(IndexOp, op="gpu.block_id"):
+class BlockIdOp(IndexOp, IdOp, op="gpu.block_id"):
     """The block's position in the grid."""
 
 
@@ -80,11 +86,11 @@ class GridDimOp(IndexOp, op="gpu.grid_dim"):
     """The number of blocks in the grid."""
 
 
-class GlobalIdOp(IndexOp, op="gpu.global_id"):
+class GlobalIdOp(IndexOp, IdOp, op="gpu.global_id"):
     """The thread's position in the grid."""
 
 
-class ClusterIdOp(IndexOp, op="gpu.cluster_id"):
+class ClusterIdOp(IndexOp, IdOp, op="gpu.cluster_id"):
     """The cluster's position in the grid."""
 
 
@@ -92,7 +98,7 @@ class ClusterDimOp(IndexOp, op="gpu.cluster_dim"):
     """The number of clusters in the grid."""
 
 
-class ClusterBlockIdOp(IndexOp, op="gpu.cluster_block_id"):
+class ClusterBlockIdOp(IndexOp, IdOp, op="gpu.cluster_block_id"):
     """The block's position in its cluster."""
 
 
@@ -111,13 +117,13 @@ class SubgroupIndexOp(BoundedOp):
         )
 
 
-class LaneIdOp(SubgroupIndexOp, op="gpu.lane_id"):
+class LaneIdOp(SubgroupIndexOp, IdOp, op="gpu.lane_id"):
     """The thread's position in its subgroup."""
 
     assembly_format = "(`upper_bound` $upper_bound^)? attr-dict"
 
 
-class SubgroupIdOp(SubgroupIndexOp, op="gpu.subgroup_id"):
+class SubgroupIdOp(SubgroupIndexOp, IdOp, op="gpu.subgroup_id"):
     """The subgroup's position in its block."""
 
 

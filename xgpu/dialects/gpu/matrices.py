@@ -28,13 +28,13 @@ from xdsl.irdl import (
 )
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
+from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.core.memref.layout import has_unit_inner_stride
 from xgpu.dialects.utils import DialectOp, print_types, unit_if
-from xgpu.ir import Convergent
+from xgpu.ir import Convergent, Exchanges, Reads, Writes
 
 from .attributes import MMAElementwiseOp, MMAElementwiseOpAttr
 from .types import MMAMatrixType, si8, ui8
@@ -83,7 +83,7 @@ class SubgroupMmaLoadMatrixOp(DialectOp, op="gpu.subgroup_mma_load_matrix"):
     lead_dimension = prop_def(IntegerAttr[IndexType], prop_name="leadDimension")
     transpose = opt_prop_def(UnitAttr)
     res = result_def(MMAMatrixType)
-    traits = traits_def(Convergent(), MemoryReadEffect())
+    traits = traits_def(Convergent(), Reads("srcMemref"))
     assembly_format = "$srcMemref `[` $indices `]` attr-dict `:` type($srcMemref) `->` type($res)"
 
     def __init__(
@@ -116,7 +116,7 @@ class SubgroupMmaStoreMatrixOp(DialectOp, op="gpu.subgroup_mma_store_matrix"):
     indices = var_operand_def(IndexType)
     lead_dimension = prop_def(IntegerAttr[IndexType], prop_name="leadDimension")
     transpose = opt_prop_def(UnitAttr)
-    traits = traits_def(Convergent(), MemoryWriteEffect())
+    traits = traits_def(Convergent(), Writes("dstMemref"))
     assembly_format = (
         "$src `,` $dstMemref `[` $indices `]` attr-dict `:` type($src) `,` type($dstMemref)"
     )
@@ -155,7 +155,7 @@ class SubgroupMmaComputeOp(DialectOp, op="gpu.subgroup_mma_compute"):
     a_transpose = opt_prop_def(UnitAttr)
     b_transpose = opt_prop_def(UnitAttr)
     res = result_def(T)
-    traits = traits_def(Convergent())
+    traits = traits_def(Exchanges())
     assembly_format = (
         "$opA `,` $opB `,` $opC attr-dict `:` type($opA) `,` type($opB) `->` type($res)"
     )

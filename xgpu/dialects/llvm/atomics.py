@@ -16,7 +16,15 @@ from xdsl.dialects.builtin import (
     i64,
 )
 from xdsl.ir import Attribute
-from xdsl.irdl import IRDLOperation, VarConstraint, operand_def, opt_prop_def, prop_def, result_def
+from xdsl.irdl import (
+    IRDLOperation,
+    VarConstraint,
+    operand_def,
+    opt_prop_def,
+    prop_def,
+    result_def,
+    traits_def,
+)
 from xdsl.irdl.declarative_assembly_format import (
     CustomDirective,
     ParsingState,
@@ -36,6 +44,7 @@ from xgpu.dialects.utils import (
     optional_string,
     unit_if,
 )
+from xgpu.ir import Orders, Reads, Writes
 
 from .aliasing import MemoryAccessOp
 from .constraints import ANY_TYPE, FLOAT_LIKE
@@ -72,6 +81,7 @@ class AtomicRMWOp(OrderedAccessOp, op="llvm.atomicrmw"):
     bin_op = prop_def(CodeOf(AtomicBinOp))
     ordering = prop_def(CodeOf(AtomicOrdering))
     res = result_def(T)
+    traits = traits_def(Reads("ptr"), Writes("ptr"), Orders())
 
     assembly_format = (
         f"(`volatile` $volatile_^)? $bin_op $ptr `,` $val {_SYNCSCOPE} $ordering "
@@ -142,6 +152,7 @@ class AtomicCmpXchgOp(OrderedAccessOp, op="llvm.cmpxchg"):
     failure_ordering = prop_def(CodeOf(AtomicOrdering))
     weak = opt_prop_def(UnitAttr)
     res = result_def(StructType)
+    traits = traits_def(Reads("ptr"), Writes("ptr"), Orders())
 
     custom_directives = (WithSuccessFlag,)
     assembly_format = (
@@ -194,6 +205,7 @@ class FenceOp(DialectOp, op="llvm.fence"):
 
     ordering = prop_def(CodeOf(AtomicOrdering))
     syncscope = opt_prop_def(StringAttr)
+    traits = traits_def(Orders())
 
     assembly_format = f"{_SYNCSCOPE} $ordering attr-dict"
 

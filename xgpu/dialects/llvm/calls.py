@@ -23,6 +23,7 @@ from xdsl.irdl import (
     opt_result_def,
     prop_def,
     result_def,
+    traits_def,
     var_operand_def,
 )
 from xdsl.parser import Parser, UnresolvedOperand
@@ -39,6 +40,7 @@ from xgpu.dialects.utils import (
     split_segments,
     verify_segments,
 )
+from xgpu.ir import Call
 
 from .aliasing import MemoryAccessOp
 from .arithmetic import Fastmath, FastmathOp, fastmath_attr
@@ -140,6 +142,7 @@ class FunctionCallOp(BundledOp):
     callee = opt_prop_def(FlatSymbolRefAttrConstr)
     cconv = prop_def(CConvAttr, CConvAttr(CConv.C), prop_name="CConv")
     result = opt_result_def(ANY_TYPE)
+    traits = traits_def(Call("callee"))
 
     @property
     def arguments(self) -> Sequence[SSAValue]:
@@ -314,6 +317,7 @@ class CallIntrinsicOp(BundledOp, FastmathOp, op="llvm.call_intrinsic"):
     op_bundle_operands = var_operand_def(ANY_TYPE)
     intrin = prop_def(StringAttr)
     result = opt_result_def(ANY_TYPE)
+    traits = traits_def(Call())
 
     def __init__(
         self,

@@ -11,6 +11,7 @@ from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import DialectOp, as_vector, scalar_type, unit_if, with_scalar_type
+from xgpu.ir import ViewOf
 
 from .arithmetic import OverflowOp
 from .attributes import DereferenceableAttr
@@ -129,6 +130,7 @@ class FPTruncOp(CastOp, op="llvm.fptrunc"):
 class AddrSpaceCastOp(_ReversibleCastOp, op="llvm.addrspacecast"):
     arg = operand_def(POINTER_LIKE)
     res = result_def(POINTER_LIKE)
+    traits = traits_def(ViewOf("arg"))
 
 
 class PtrToIntOp(CastOp, op="llvm.ptrtoint"):

@@ -24,6 +24,7 @@ from xgpu.dialects.utils import (
     DialectOp,
     unit_if,
 )
+from xgpu.ir import Call
 
 from .attributes import TailCallKindAttr
 from .calls import optional_result
@@ -60,7 +61,7 @@ class InlineAsmOp(DialectOp, op="llvm.inline_asm"):
     operand_attrs = opt_prop_def(ArrayAttr[Attribute])
     res = opt_result_def(ANY_TYPE)
 
-    traits = traits_def(_AssemblyEffect())
+    traits = traits_def(_AssemblyEffect(), Call(is_inline=True))
     assembly_format = (
         "(`has_side_effects` $has_side_effects^)? (`is_align_stack` $is_align_stack^)? "
         "(`tail_call_kind` `=` $tail_call_kind^)? (`asm_dialect` `=` $asm_dialect^)? "

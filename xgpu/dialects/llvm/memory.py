@@ -13,6 +13,7 @@ from xdsl.traits import EffectInstance, MemoryEffect, MemoryEffectKind, Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import CodeOf, DialectOp, as_vector, optional_i64, optional_string, unit_if
+from xgpu.ir import Allocates, Orders, ViewOf
 
 from .atomics import OrderedAccessOp, is_atomic_type
 from .attributes import DereferenceableAttr
@@ -20,12 +21,6 @@ from .constraints import INTEGER, INTEGER_LIKE, LOADABLE, POINTER_LIKE
 from .enums import AtomicOrdering, GEPNoWrap
 from .syntax import Properties, Value, parse_attributes, print_attributes, print_keywords, type_of
 from .types import ArrayType, PointerType, StructType, TargetExtType
-
-
-class _AllocatesResult(MemoryEffect):
-    @classmethod
-    def get_effects(cls, op: Operation) -> Set[EffectInstance]:
-        return {EffectInstance(MemoryEffectKind.ALLOC, op.results[0])}
 
 
 class AllocaOp(DialectOp, op="llvm.alloca"):
@@ -37,7 +32,7 @@ class AllocaOp(DialectOp, op="llvm.alloca"):
     inalloca = opt_prop_def(UnitAttr)
     res = result_def(PointerType)
 
-    traits = traits_def(_AllocatesResult())
+    traits = traits_def(Allocates("res"))
 
     def __init__(
         self,
@@ -109,7 +104,7 @@ class GEPOp(DialectOp, HasFolderInterface, op="llvm.getelementptr"):
     no_wrap_flags = prop_def(IntegerAttr[I32], IntegerAttr(0, i32), prop_name="noWrapFlags")
     res = result_def(POINTER_LIKE)
 
-    traits = traits_def(Pure())
+    traits = traits_def(Pure(), ViewOf("base"))
 
     def __init__(
         self,
@@ -231,9 +226,11 @@ class _AccessEffect(MemoryEffect):
         """A volatile or ordered access must keep its place among all others."""
         assert isinstance(op, _AccessOp)
         unordered = (AtomicOrdering.NOT_ATOMIC, AtomicOrdering.UNORDERED)
+        kind = MemoryEffectKind.READ if op.results else MemoryEffectKind.WRITE
+        access = {EffectInstance(kind, op.operands[-1])}
         if op.volatile_ is not None or AtomicOrdering.of(op.ordering) not in unordered:
-            return {EffectInstance(MemoryEffectKind.READ), EffectInstance(MemoryEffectKind.WRITE)}
-        return {EffectInstance(MemoryEffectKind.READ if op.results else MemoryEffectKind.WRITE)}
+            return {*access, *Orders.get_effects(op)}
+        return access
 
 
 class _AccessOp(OrderedAccessOp):

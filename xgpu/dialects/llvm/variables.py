@@ -25,6 +25,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects.core.builtin import SparseElementsAttr
 from xgpu.dialects.utils import DialectOp, lookup_symbol, optional_i64, unit_if
+from xgpu.ir import GlobalAddress
 from xgpu.support.errors import Error
 
 from .attributes import LinkageAttr
@@ -373,7 +374,7 @@ class AddressOfOp(DialectOp, op="llvm.mlir.addressof"):
     global_name = prop_def(FlatSymbolRefAttrConstr)
     res = result_def(PointerType)
 
-    traits = traits_def(Pure(), ConstantLike())
+    traits = traits_def(Pure(), ConstantLike(), GlobalAddress("global_name"))
     assembly_format = "$global_name attr-dict `:` type($res)"
 
     def __init__(self, symbol: str | GlobalValueOp, address_space: int = 0) -> None:

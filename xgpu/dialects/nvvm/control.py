@@ -16,7 +16,7 @@ from xdsl.irdl import (
 )
 
 from xgpu.dialects.utils import SEGMENTED, IntrinsicCall, require
-from xgpu.ir import Convergent
+from xgpu.ir import Call, Convergent
 
 from .base import FROM_BLACKWELL, SHARED, BareOp, NVVMOp, expect_result, llvm_nvvm
 from .enums import (
@@ -177,7 +177,7 @@ class InlinePtxOp(NVVMOp, op="nvvm.inline_ptx"):
     ptx_code = prop_def(StringAttr, prop_name="ptxCode")
     writeOnlyArgs = var_result_def()
     irdl_options = SEGMENTED
-    traits = traits_def(Convergent())
+    traits = traits_def(Convergent(), Call(is_inline=True))
     assembly_format = (
         "$ptxCode (`ro` `(` $readOnlyArgs^ `:` type($readOnlyArgs) `)`)? (`rw` `(` "
         "$readWriteArgs^ `:` type($readWriteArgs) `)`)? (`,` `predicate` `=` $predicate^)? "

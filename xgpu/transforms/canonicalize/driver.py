@@ -12,8 +12,8 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import ConstantLike, IsolatedFromAbove, SymbolTable
 from xdsl.utils.hints import isa
 
+from xgpu.analysis.effects import is_dead
 from xgpu.dialects.core import arith, index
-from xgpu.transforms.effects import is_dead
 from xgpu.transforms.utils.editing import attributes_key, inline_block
 
 from .regions import simplify_region

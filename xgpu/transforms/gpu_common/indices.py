@@ -5,7 +5,6 @@ from collections.abc import Callable
 from xdsl.dialects.builtin import IndexType, IntegerAttr
 from xdsl.ir import Operation, SSAValue
 
-from xgpu.analysis.launch_bounds import is_id
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import arith
 from xgpu.support.errors import Error
@@ -38,13 +37,13 @@ def lower_register(
 ) -> SSAValue:
     least, most = lowering.bounds.extent(op)
     type = rewriter.types.index_type
-    if most.is_stated and most.value - is_id(op) >= 2 ** (type.bitwidth - 1):
+    if most.is_stated and most.value - isinstance(op, gpu.IdOp) >= 2 ** (type.bitwidth - 1):
         raise Error(f"{most.value}, by {most.origin}, does not fit in an index of type {type}")
     if isinstance(op, gpu.SubgroupSizeOp):
         # A later step may still choose wider waves.
         ends = (least.value, min(op.bound or most.value, lowering.vendor.max_subgroup_size) + 1)
     else:
-        ends = (0, most.value) if is_id(op) else (1, most.value + 1)
+        ends = (0, most.value) if isinstance(op, gpu.IdOp) else (1, most.value + 1)
     # LLVM knows the hardware's limits, and an end of 2^31 would read as negative.
     is_news = (most.is_stated or op.bound is not None) and ends[1] < 2**31
     value = lowering.read_index(
@@ -69,6 +68,10 @@ def lower_computed(op: gpu.BoundedOp, rewriter: ConversionRewriter, _: VendorLow
         value = emit(arith.AddiOp(emit(arith.DivUIOp(last, emit(gpu.SubgroupSizeOp()))), one))
     if op.bound is not None and op.bound < 2 ** (rewriter.types.index_bitwidth - 1):
         bound = index_constant(rewriter, op.bound)
-        holds = emit(llvm.ICmpOp(rewriter.lowered(value), bound, "ult" if is_id(op) else "ule"))
+        holds = emit(
+            llvm.ICmpOp(
+                rewriter.lowered(value), bound, "ult" if isinstance(op, gpu.IdOp) else "ule"
+            )
+        )
         rewriter.insert(llvm.AssumeOp(holds))
     return value

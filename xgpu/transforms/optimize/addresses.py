@@ -9,16 +9,13 @@ from xdsl.dialects.builtin import IndexType, i32
 from xdsl.ir import Block, Operation, SSAValue
 from xdsl.traits import NoMemoryEffect
 
-from xgpu.analysis import intervals
-from xgpu.analysis.intervals import Interval
 from xgpu.analysis.linear_forms import LinearForm, LinearForms
-from xgpu.dialects.core import arith, memref, scf
+from xgpu.dialects.core import arith, memref
+from xgpu.ir import IndexedAccess, Loop, intervals
+from xgpu.ir.intervals import Interval
 from xgpu.transforms.utils.editing import Emitter
 
 from .integers import SIGNED_32, Integers
-
-_BUFFER_OPERAND = {"memref.load": 0, "memref.store": 1, "memref.atomic_rmw": 1}
-"""The indices follow it."""
 
 _Ranged: TypeAlias = tuple[SSAValue, Interval]
 _Terms: TypeAlias = tuple[tuple[SSAValue, int], ...]
@@ -42,9 +39,9 @@ class Addresses:
         self._views: dict[tuple[Block | None, SSAValue, SSAValue | None], SSAValue] = {}
 
     def rewrite(self, op: Operation) -> None:
-        if (position := _BUFFER_OPERAND.get(op.name)) is None:
+        if (access := IndexedAccess.find(op)) is None or access.map is not None:
             return
-        buffer, *indices = op.operands[position:]
+        buffer, indices = access.buffer(op), access.indices(op)
         if (form := self._offset_of(buffer, indices)) is None:
             return
         by_depth = defaultdict[int, list[tuple[SSAValue, int]]](list)
@@ -64,10 +61,14 @@ class Addresses:
             index = self._apply(emit, "add", total, index) if form.constant else total
         if (block, buffer, start) not in self._views:
             self._views[block, buffer, start] = self._row(emit, buffer, start)
-        op.operands = [*op.operands[:position], self._views[block, buffer, start], index[0]]
+        op.operands = [
+            *op.operands[: -len(indices) - 1],
+            self._views[block, buffer, start],
+            index[0],
+        ]
 
     def _offset_of(self, buffer: SSAValue, indices: Sequence[SSAValue]) -> LinearForm | None:
-        """In elements from the aligned pointer, if it is worth rewriting."""
+        """The address in elements from the aligned pointer, if it is worth rewriting."""
         offset, _, strides = self._ranges.layout(buffer)
         if any(each.exact is None or each.low < 0 for each in (offset, *strides)):
             return None
@@ -76,7 +77,7 @@ class Addresses:
         return form if form.terms and self._always_fits(form) else None
 
     def _always_fits(self, form: LinearForm) -> bool:
-        """In an index, in whatever order the terms are added."""
+        """Whether the sum fits an index, in whatever order the terms are added."""
         most = abs(form.constant) + sum(
             abs(factor) * max(map(abs, self._ranges.of(value)))
             for value, factor in form.terms.items()
@@ -118,7 +119,7 @@ class Addresses:
         return op.results[0], combine(left[1], right[1])
 
     def _row(self, emit: Emitter, buffer: SSAValue, start: SSAValue | None) -> SSAValue:
-        """All elements from `start`, or the aligned pointer, to the last one of `buffer`."""
+        """A view of `buffer`'s elements from `start`, or from its aligned pointer, to its last."""
         offset, sizes, strides = self._ranges.layout(buffer)
         if start is None and offset.low == 0 and strides == (Interval(1, 1),):
             return buffer
@@ -144,7 +145,7 @@ def _loop_depths(ops: Sequence[Operation]) -> dict[SSAValue, int]:
     for op in ops:
         depth = blocks.get(op.parent, 0)
         for block in (block for region in op.regions for block in region.blocks):
-            blocks[block] = depth + isinstance(op, scf.ForOp | scf.WhileOp | scf.ParallelOp)
+            blocks[block] = depth + bool(Loop.find(op))
             depths.update(dict.fromkeys(block.args, blocks[block]))
         if depth and op.has_trait(NoMemoryEffect, value_if_unregistered=False):
             depth = max((depths.get(value, 0) for value in op.operands), default=0)

@@ -14,17 +14,18 @@ from xdsl.dialects.builtin import (
     VectorType,
     i64,
 )
-from xdsl.ir import Attribute, BlockArgument, Operation, SSAValue
+from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.rewriter import InsertPoint
 
-from xgpu.analysis.buffer_effects import VIEWS
+from xgpu.analysis.aliasing import is_allocation, is_parameter
 from xgpu.analysis.facts import MAX_ALIGNMENT, ArgumentFacts, BufferFacts, LaunchFacts
-from xgpu.analysis.functions import defined_functions, is_function, is_kernel
+from xgpu.analysis.functions import defined_functions, is_kernel
 from xgpu.analysis.integer_ranges import IntegerRanges, is_signless
 from xgpu.analysis.launch_bounds import EXPORTED
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import arith, memref
+from xgpu.ir import ViewOf
 from xgpu.support.errors import Error
 from xgpu.transforms.base import Pass
 from xgpu.transforms.gpu_common.argument_attributes import ALIGN, DISTINCT
@@ -135,34 +136,37 @@ class _Host:
     def facts(self, launch: gpu.LaunchFuncOp) -> LaunchFacts:
         ranges = self._ranges.around(launch)
         sources = [self._origin(v)[0] for v in launch.kernelOperands if not _is_data(v.type)]
-        is_known = all(_is_fresh(each) or _is_parameter(each) for each in sources)
+        is_known = all(is_allocation(each) or is_parameter(each) for each in sources)
         is_known &= not any(_may_hold_pointers(value.type) for value in launch.kernelOperands)
-        parameters = sum(map(_is_parameter, sources))
+        parameters = sum(map(is_parameter, sources))
 
         def of(value: SSAValue) -> ArgumentFacts:
             if not memref.as_ranked(value.type):
                 return ranges.of(value, launch).exact if ranges.bits(value.type) else None
             source, alignment = self._origin(value)
             # What a function allocates cannot overlap what it was given.
-            is_alone = sources.count(source) == 1 and (_is_fresh(source) or parameters == 1)
+            is_alone = sources.count(source) == 1 and (is_allocation(source) or parameters == 1)
             return _buffer_facts(ranges, value, is_known and is_alone, alignment)
 
         return LaunchFacts((), (), tuple(map(of, launch.kernelOperands)))
 
     def _origin(self, buffer: SSAValue) -> tuple[SSAValue, int]:
-        """What `buffer` is a view of, and the alignment of its aligned pointer."""
-        views: list[Operation] = []
+        """The value that `buffer` is a view of, and the alignment of its aligned pointer."""
+        views: list[tuple[SSAValue, ViewOf]] = []
         while buffer not in self._origins:
-            if isinstance(op := buffer.owner, Operation) and op.name in VIEWS:
-                views.append(op)
-                buffer = op.operands[0]
+            if (
+                isinstance(op := buffer.owner, Operation)
+                and (view := ViewOf.find(op))
+                and buffer is op.results[0]
+            ):
+                views.append((buffer, view))
+                buffer = view.source(op)
             else:
                 self._origins[buffer] = buffer, _allocated_alignment(op)
         source, alignment = self._origins[buffer]
-        for view in reversed(views):
-            if isinstance(view, memref.ViewOp):
-                alignment = 1
-            self._origins[view.results[0]] = source, alignment
+        for value, view in reversed(views):
+            alignment = alignment if view.keeps_base else 1
+            self._origins[value] = source, alignment
         return source, alignment
 
 
@@ -178,16 +182,6 @@ def _allocated_alignment(op: object) -> int:
     if isinstance(op, gpu.AllocOp):
         return MAX_ALIGNMENT
     return integer_in(op.properties, "alignment") or 1 if isinstance(op, memref.AllocLikeOp) else 1
-
-
-def _is_fresh(buffer: SSAValue) -> bool:
-    return isinstance(buffer.owner, gpu.AllocOp | memref.AllocLikeOp)
-
-
-def _is_parameter(buffer: SSAValue) -> bool:
-    if not isinstance(buffer, BlockArgument) or buffer.block.prev_block is not None:
-        return False
-    return (function := buffer.block.parent_op()) is not None and is_function(function)
 
 
 def _is_data(type: Attribute) -> bool:

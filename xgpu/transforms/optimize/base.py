@@ -9,15 +9,15 @@ from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, IntegerAttr
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 
+from xgpu.analysis.effects import Effects, effects_of, is_dead
 from xgpu.analysis.functions import defined_functions, is_function
 from xgpu.analysis.integer_ranges import IntegerRanges
-from xgpu.analysis.intervals import Interval
 from xgpu.analysis.launch_bounds import BoundsAnalysis
 from xgpu.dialects import gpu
+from xgpu.ir.intervals import Interval
 from xgpu.targets import NVIDIA, find_chip
 from xgpu.transforms.base import Pass, child_ops
 from xgpu.transforms.conversion.data_layout import DataLayout
-from xgpu.transforms.effects import Effects, effects_of, is_dead
 from xgpu.transforms.utils.editing import Emitter, constant_of
 
 

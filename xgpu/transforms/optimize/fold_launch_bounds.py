@@ -7,12 +7,13 @@ from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import ConstantLike
 
-from xgpu.analysis.integer_ranges import OPERATION_OF, IntegerRanges
-from xgpu.analysis.intervals import TRUE, Interval, compare, subtract
+from xgpu.analysis.integer_ranges import IntegerRanges
 from xgpu.analysis.launch_bounds import BoundsAnalysis
 from xgpu.analysis.linear_forms import LinearForm, LinearForms
 from xgpu.dialects import gpu
 from xgpu.dialects.core import arith, scf
+from xgpu.ir import IfElse, IntegerOperation, Selection
+from xgpu.ir.intervals import TRUE, Interval, compare, subtract
 from xgpu.support.integers import ceil_divide
 from xgpu.transforms.base import ops_within
 from xgpu.transforms.utils.editing import Emitter, inline_block, replace_op
@@ -50,7 +51,7 @@ class FoldLaunchBoundsPass(RangePass):
         loops = [op for op in ranges.ops if isinstance(op, scf.ForOp) and _may_count(op, ranges)]
         forms = LinearForms(ranges) if loops else None
         counted = [(loop, _trips(loop, ranges, forms)) for loop in loops if forms]
-        guards = [(op, ranges.of(op.cond, op)) for op in ranges.ops if isinstance(op, scf.IfOp)]
+        guards = [(op, ranges.of(_condition(op), op)) for op in ranges.ops if IfElse.find(op)]
         forwarded = [(op, _same_operand(op, ranges)) for op in ranges.ops]
         for op in ranges.ops:
             for result in op.results:
@@ -72,9 +73,9 @@ class FoldLaunchBoundsPass(RangePass):
 
 def _same_operand(op: Operation, ranges: IntegerRanges) -> int | None:
     """The position of an operand that always equals the result."""
-    if isinstance(op, arith.SelectOp) and ranges.bits(op.cond.type):
-        return {None: None, 0: 2, -1: 1}[ranges.of(op.cond, op).exact]
-    operation = OPERATION_OF.get(op.name)
+    if Selection.find(op) and ranges.bits(op.operands[0].type):
+        return {None: None, 0: 2, -1: 1}[ranges.of(op.operands[0], op).exact]
+    operation = IntegerOperation.of(op)
     if operation is None or not (bits := ranges.bits(op.results[0].type)):
         return None
     left, right = (ranges.of(value, op) for value in op.operands)
@@ -137,8 +138,12 @@ def _count_from_zero(loop: scf.ForOp, trips: Interval, step: int, constant: Cons
         emit.op(scf.YieldOp(*guard.results))
 
 
-def _remove_guards(guards: list[tuple[scf.IfOp, bool]]) -> None:
-    """From the outside in, so that each op moves once."""
+def _condition(guard: Operation) -> SSAValue:
+    return cast(IfElse, IfElse.find(guard)).condition(guard)
+
+
+def _remove_guards(guards: list[tuple[Operation, bool]]) -> None:
+    """Replace each by the region that runs, from the outside in, so that each op moves once."""
     dropped = set[Operation]()
     for guard, holds in guards:
         if guard in dropped:
@@ -151,7 +156,7 @@ def _remove_guards(guards: list[tuple[scf.IfOp, bool]]) -> None:
             values = tuple(end.operands)
             Rewriter.erase_op(end)
             inline_block(taken.block, (), InsertPoint.before(guard))
-        condition = guard.cond.owner
+        condition = _condition(guard).owner
         replace_op(guard, values)
         if isinstance(condition, Operation):
             erase_if_unused(condition)

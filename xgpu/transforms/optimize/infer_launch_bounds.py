@@ -14,7 +14,6 @@ from xdsl.utils.hints import isa
 
 from xgpu.analysis.bounds import LaunchBounds, Size
 from xgpu.analysis.functions import is_function, is_kernel
-from xgpu.analysis.intervals import Interval
 from xgpu.analysis.launch_bounds import (
     EXPORTED,
     INFERRED,
@@ -27,6 +26,7 @@ from xgpu.analysis.launch_bounds import (
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.analysis.references import reachable, references
 from xgpu.dialects import gpu
+from xgpu.ir.intervals import Interval
 from xgpu.transforms.base import Pass, ops_within
 
 from .sites import HostRanges

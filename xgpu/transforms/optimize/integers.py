@@ -6,26 +6,25 @@ from typing import cast
 from xdsl.dialects.builtin import IndexType, i32
 from xdsl.ir import Attribute, Operation, SSAValue
 
-from xgpu.analysis import intervals
-from xgpu.analysis.integer_ranges import ARITH_NAMES, IntegerRanges
-from xgpu.analysis.intervals import Interval
+from xgpu.analysis.integer_ranges import IntegerRanges
 from xgpu.dialects.core import arith
+from xgpu.ir import intervals
+from xgpu.ir.intervals import Interval
 from xgpu.transforms.utils.editing import Emitter
 
 from .base import Constants, after_definition
 
 SIGNED_32 = Interval(1 - 2**31, 2**31 - 1)
-"""Without the least value, whose quotient and remainder by -1 are undefined."""
+"""It lacks the least value, whose quotient and remainder by -1 are undefined."""
 UNSIGNED_32 = Interval.unsigned(32)
 
 WRAPPING = ("add", "sub", "mul", "shl")
 
-_CLASSES = {kind.name: kind for kind in arith.DIALECT.operations}
 _Flag = arith.IntegerOverflowFlag
 
 
 def make_binary(operation: str, left: SSAValue, right: SSAValue) -> Operation:
-    kind = cast(Callable[[SSAValue, SSAValue], Operation], _CLASSES[ARITH_NAMES[operation]])
+    kind = cast(Callable[[SSAValue, SSAValue], Operation], arith.INTEGER_OPS[operation])
     return kind(left, right)
 
 
@@ -55,7 +54,7 @@ class Integers:
         self._converted: dict[tuple[SSAValue, Attribute], SSAValue] = {}
 
     def convert(self, value: SSAValue, type: Attribute) -> SSAValue:
-        """Truncated, or extended by its sign."""
+        """`value` truncated to `type`, or extended by its sign."""
         if value.type == type:
             return value
         if (number := self.ranges.of(value).exact) is not None:

@@ -7,6 +7,7 @@ from typing import ClassVar
 from xdsl.dialects.builtin import DenseArrayBase, StringAttr, SymbolRefAttr, UnitAttr, i32
 from xdsl.ir import Operation, SSAValue
 
+from xgpu.analysis.aliasing import final_uses
 from xgpu.analysis.functions import defined_functions, is_kernel
 from xgpu.analysis.launch_bounds import EXPORTED, stated_bounds
 from xgpu.analysis.launch_sites import launch_sites
@@ -76,17 +77,11 @@ class MarkInvariantLoadsPass(Pass):
                 continue
             arguments = entry_of(kernel).args
             attributes = dictionaries_of(kernel, "arg_attrs", len(arguments))
-            pointers: list[SSAValue] = [
-                argument
-                for argument, own in zip(arguments, attributes, strict=True)
-                if "llvm.noalias" in own and "llvm.readonly" in own
-            ]
-            while pointers:
-                for op in (use.operation for use in pointers.pop().uses):
-                    if isinstance(op, llvm.GEPOp | llvm.AddrSpaceCastOp):
-                        pointers += op.results
-                    elif isinstance(op, llvm.LoadOp) and _is_plain(op):
-                        op.invariant = UnitAttr()
+            for argument, own in zip(arguments, attributes, strict=True):
+                if "llvm.noalias" in own and "llvm.readonly" in own:
+                    for use in final_uses(argument, into_calls=False):
+                        if isinstance(op := use.operation, llvm.LoadOp) and _is_plain(op):
+                            op.invariant = UnitAttr()
 
 
 def _is_plain(load: llvm.LoadOp) -> bool:
@@ -165,7 +160,7 @@ def _drop_parameters(kernel: llvm.FuncOp, launches: Sequence[gpu.LaunchFuncOp]) 
 
 
 def _drop_operands(launch: gpu.LaunchFuncOp, kept: Sequence[int]) -> None:
-    """Of a launch that has one operand for each parameter."""
+    """Shorten a launch that has one operand for each parameter."""
     shorter = gpu.LaunchFuncOp(
         launch.kernel,
         launch.grid_size,

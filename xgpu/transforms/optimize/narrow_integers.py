@@ -6,10 +6,10 @@ from typing import ClassVar
 from xdsl.dialects.builtin import i32
 from xdsl.ir import Operation, SSAValue
 
-from xgpu.analysis import intervals
-from xgpu.analysis.integer_ranges import OPERATION_OF, IntegerRanges, predicate_of
-from xgpu.analysis.intervals import Interval
+from xgpu.analysis.integer_ranges import IntegerRanges
 from xgpu.dialects.core import arith, scf
+from xgpu.ir import IntegerComparison, IntegerOperation, Selection, intervals
+from xgpu.ir.intervals import Interval
 from xgpu.transforms.utils.editing import Emitter, replace_op
 
 from .addresses import Addresses
@@ -46,11 +46,11 @@ class _Narrowing:
     def run(self) -> None:
         addresses = Addresses(self.integers)
         for op in self.ranges.ops:
-            if operation := OPERATION_OF.get(op.name):
+            if operation := IntegerOperation.of(op):
                 self.binary(op, operation)
-            elif predicate := predicate_of(op):
+            elif predicate := IntegerComparison.of(op):
                 self.comparison(op, predicate)
-            elif isinstance(op, arith.SelectOp):
+            elif Selection.find(op):
                 self.selection(op)
             elif isinstance(op, scf.ForOp):
                 self.loop(op)
@@ -78,7 +78,9 @@ class _Narrowing:
         if is_narrow := bits > 32 and _fits(chosen, left, right, bits):
             operands = tuple(map(self.narrow, operands))
         elif chosen == operation:
-            if operation in WRAPPING and op.dialect_name() == "arith":
+            if operation in WRAPPING and isinstance(
+                op.properties.get("overflowFlags"), arith.IntegerOverflowAttr
+            ):
                 add_proven_flags(op, operation, left, right, bits)
             return
         emit = Emitter.before(op)
@@ -101,10 +103,11 @@ class _Narrowing:
         left, right = map(self.narrow, op.operands)
         self.replaced[op] = Emitter.before(op)(arith.CmpiOp(left, right, predicate))
 
-    def selection(self, op: arith.SelectOp) -> None:
-        if self.is_wide(op.result) and self.ranges.of(op.result).within(SIGNED_32):
-            select = arith.SelectOp(op.cond, self.narrow(op.lhs), self.narrow(op.rhs))
-            self.integers.narrowed[op.result] = Emitter.before(op)(select)
+    def selection(self, op: Operation) -> None:
+        (condition, *choices), (result,) = op.operands, op.results
+        if self.is_wide(result) and self.ranges.of(result).within(SIGNED_32):
+            select = arith.SelectOp(condition, *map(self.narrow, choices))
+            self.integers.narrowed[result] = Emitter.before(op)(select)
 
     def loop(self, op: scf.ForOp) -> None:
         if not self.is_wide(counter := op.body.block.args[0]):

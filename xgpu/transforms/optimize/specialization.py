@@ -9,8 +9,8 @@ from xgpu.analysis.launch_bounds import stated_bounds
 from xgpu.analysis.references import reachable, references
 from xgpu.analysis.variables import written_globals
 from xgpu.dialects import gpu
-from xgpu.dialects.core import memref
 from xgpu.dialects.utils import symbol_name
+from xgpu.ir import ViewOf
 
 from .arguments import assume_arguments
 from .infer_launch_bounds import Extents, bound_callees, state
@@ -43,14 +43,19 @@ class Specializer:
         state(kernel, launch._replace(threads=threads), bound_threads=bool(facts.most_threads))
         bound_callees(module)
         arguments = facts.arguments
-        # Buffers are distinct as far as their sizes reach, and such a cast may reach further.
-        if any(isinstance(op, memref.ReinterpretCastOp) for op in module.walk()):
+        # Buffers are distinct only as far as their sizes reach.
+        if any(map(_reaches_further, module.walk())):
             arguments = [
                 each._replace(is_distinct=False) if isinstance(each, BufferFacts) else each
                 for each in arguments
             ]
         assume_arguments(kernel, arguments)
         return module
+
+
+def _reaches_further(op: Operation) -> bool:
+    view = ViewOf.find(op)
+    return view is not None and view.reaches_further and op.results[0].first_use is not None
 
 
 def _make_private(function: Operation) -> None:

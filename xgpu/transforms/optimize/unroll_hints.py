@@ -7,21 +7,20 @@ from xdsl.dialects.builtin import BoolAttr, IndexType, IntegerAttr, i32
 from xdsl.ir import Operation, Region
 from xdsl.traits import ConstantLike, IsTerminator
 
-from xgpu.analysis.integer_ranges import OPERATION_OF, IntegerRanges
-from xgpu.analysis.intervals import Interval, subtract
+from xgpu.analysis.integer_ranges import IntegerRanges
 from xgpu.dialects import llvm
 from xgpu.dialects.core import scf
-from xgpu.ir import Convergent
+from xgpu.ir import Call, Convergent, Expensive, IfElse, IntegerOperation
+from xgpu.ir.intervals import Interval, subtract
 from xgpu.support.integers import ceil_divide
 
 from .base import RangePass
 
 _UNCOUNTED_COPIES = 4
-"""For a loop that needs another to do its last trips."""
+"""The copies of the body in a loop that needs another to do its last trips."""
 
 _LONG = 12
-"""About as many instructions as an exponential or a division takes."""
-_SHORT_MATH = ("absf", "absi", "ceil", "copysign", "floor", "fma", "rsqrt", "trunc")
+"""The instructions that an `Expensive` op counts as."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class UnrollHintsPass(RangePass):
         self._size(function.regions[0], ranges)
 
     def _size(self, region: Region, ranges: IntegerRanges) -> int | None:
-        """In instructions, once unrolled. `None` if a loop, a call or a collective remains."""
+        """Its instructions once unrolled, or `None` if a loop, a call or a collective remains."""
         sizes = [self._size_of(op, ranges) for block in region.blocks for op in block.ops]
         return None if None in sizes else sum(filter(None, sizes))
 
@@ -53,7 +52,7 @@ class UnrollHintsPass(RangePass):
         if not op.regions:
             return _instructions(op, ranges)
         sizes = [self._size(region, ranges) for region in op.regions]
-        if None in sizes or not isinstance(op, scf.ForOp | scf.IfOp):
+        if None in sizes or not (isinstance(op, scf.ForOp) or IfElse.find(op)):
             return None
         size = max(sum(filter(None, sizes)), 1)
         return self._unroll(op, size, ranges) if isinstance(op, scf.ForOp) else size + 1
@@ -88,17 +87,15 @@ def _annotate(loop: scf.ForOp, unroll: llvm.LoopUnrollAttr) -> None:
 
 
 def _instructions(op: Operation, ranges: IntegerRanges) -> int | None:
-    name, operation = op.name, OPERATION_OF.get(op.name, "")
+    operation = IntegerOperation.of(op) or ""
     if operation in ("add", "mul"):
         # Sums of indices become the offsets of accesses.
         return int(op.results[0].type != IndexType())
     if "div" in operation or "rem" in operation:
         divisor = op.operands[1]
         return 3 if ranges.bits(divisor.type) and ranges.of(divisor, op).exact else _LONG
-    if name in ("arith.divf", "arith.remf"):
+    if Expensive.find(op):
         return _LONG
-    if name.startswith("math."):
-        return 1 if name.removeprefix("math.") in _SHORT_MATH else _LONG
-    if "call" in name or op.has_trait(Convergent):
+    if ((call := Call.find(op)) and not call.is_inline) or op.has_trait(Convergent):
         return None
     return int(not (op.has_trait(ConstantLike) or op.has_trait(IsTerminator)))

@@ -9,11 +9,11 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.ir.affine import AffineConstantExpr
 from xdsl.utils.hints import isa
 
+from xgpu.analysis.effects import Effects, effects_of
 from xgpu.dialects import gpu
 from xgpu.dialects.core import affine, arith, memref, scf
 from xgpu.dialects.utils.constants import constant_integer
 from xgpu.support.errors import Error
-from xgpu.transforms.effects import Effects, effects_of
 from xgpu.transforms.map_parallel_loops import MAPPING, THREADS
 
 _Mapping = gpu.ParallelLoopDimMappingAttr

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Self
 
+from typing_extensions import override
 from xdsl.dialects import affine as stock
 from xdsl.dialects.builtin import AffineMapAttr, AffineSetAttr, IndexType, IntegerAttr
 from xdsl.ir import Attribute, Operation, Region, SSAValue
@@ -43,9 +44,11 @@ from xgpu.dialects.utils import (
     print_arrow_types,
     print_body,
 )
+from xgpu.ir import Branch, CountedLoop, Interval, Ranges
 from xgpu.xdsl_ext.internals import peek
 
 from .maps import parse_applied_map, parse_inputs, print_applied_map, print_inputs, verify_inputs
+from .ranges import extreme_range
 
 __all__ = ["ForOp", "IfOp", "YieldOp"]
 
@@ -96,6 +99,15 @@ def _print_bound(
         print_applied_map(printer, map, operands)
 
 
+class _AffineLoop(CountedLoop):
+    @override
+    def bounds(self, op: Operation, ranges: Ranges) -> tuple[Interval, Interval, Interval]:
+        assert isinstance(op, ForOp)
+        lower = extreme_range("maxs", op.lowerBoundMap.data, op.lowerBoundOperands, op, ranges)
+        upper = extreme_range("mins", op.upperBoundMap.data, op.upperBoundOperands, op, ranges)
+        return lower, upper, ranges.of(op.step.value.data)
+
+
 class ForOp(CoreOp, replaces=stock.ForOp):
     """Counts from the greatest result of one map up to the least result of another."""
 
@@ -108,7 +120,9 @@ class ForOp(CoreOp, replaces=stock.ForOp):
     step = prop_def(IntegerAttr[IndexType])
     body = region_def("single_block")
     irdl_options = SEGMENTED
-    traits = traits_def(SingleBlockImplicitTerminator(stock.YieldOp), RecursiveMemoryEffect())
+    traits = traits_def(
+        SingleBlockImplicitTerminator(stock.YieldOp), RecursiveMemoryEffect(), _AffineLoop("inits")
+    )
 
     @staticmethod
     def from_region(
@@ -187,6 +201,7 @@ class IfOp(CoreOp, replaces=stock.IfOp):
         SingleBlockImplicitTerminator(stock.YieldOp),
         RecursiveMemoryEffect(),
         RecursivelySpeculatable(),
+        Branch(),
     )
 
     def __init__(

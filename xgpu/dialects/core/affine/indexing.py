@@ -25,6 +25,7 @@ from xgpu.dialects.core.structure import parse_mixed_list, print_mixed_list
 from xgpu.dialects.utils import SEGMENTED, MixedList, join_mixed, parse_index, split_mixed, unit_if
 
 from .maps import parse_applied_map, print_applied_map, verify_inputs
+from .ranges import GREATEST_RESULT, LEAST_RESULT
 
 __all__ = ["ApplyOp", "DelinearizeIndexOp", "LinearizeIndexOp", "MapOp", "MaxOp", "MinOp"]
 
@@ -62,6 +63,7 @@ class ApplyOp(MapOp, replaces=stock.ApplyOp):
     """The one result of a map."""
 
     mapOperands = var_operand_def(IndexType)
+    traits = traits_def(LEAST_RESULT)
 
     def verify_(self) -> None:
         super().verify_()
@@ -73,12 +75,14 @@ class MinOp(MapOp, replaces=stock.MinOp):
     """The least result of a map."""
 
     arguments = var_operand_def(IndexType)
+    traits = traits_def(LEAST_RESULT)
 
 
 class MaxOp(MapOp, op="affine.max"):
     """The greatest result of a map."""
 
     arguments = var_operand_def(IndexType)
+    traits = traits_def(GREATEST_RESULT)
 
 
 def _verify_basis(basis: MixedList, rank: int) -> None:

@@ -15,13 +15,13 @@ from xdsl.ir.affine import AffineMap
 from xdsl.irdl import operand_def, prop_def, result_def, traits_def, var_operand_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import MemoryReadEffect, MemoryWriteEffect
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.core.elementwise import element_of
 from xgpu.dialects.core.prefetch import PrefetchHintOp
 from xgpu.dialects.core.replacing import CoreOp
+from xgpu.ir import IndexedAccess, Reads, Writes
 
 from .maps import parse_subscripts, print_access, verify_inputs
 
@@ -80,7 +80,7 @@ class _LoadOp(_AccessOp):
     memref = operand_def(MemRefType)
     indices = var_operand_def(IndexType)
     result = result_def()
-    traits = traits_def(MemoryReadEffect())
+    traits = traits_def(Reads("memref"), IndexedAccess(map="map"))
 
     def __init__(
         self,
@@ -124,7 +124,7 @@ class _StoreOp(_AccessOp):
     value = operand_def()
     memref = operand_def(MemRefType)
     indices = var_operand_def(IndexType)
-    traits = traits_def(MemoryWriteEffect())
+    traits = traits_def(Writes("memref"), IndexedAccess(map="map"))
 
     def __init__(
         self,

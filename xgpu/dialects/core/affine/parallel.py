@@ -42,6 +42,7 @@ from xgpu.dialects.utils import (
     print_arrow_types,
     print_body,
 )
+from xgpu.ir import Loop
 
 from .control_flow import YieldOp
 from .maps import InlineMapParser, print_inline, verify_inputs
@@ -103,7 +104,9 @@ class ParallelOp(CoreOp, replaces=stock.ParallelOp):
     steps = prop_def(ArrayAttr[IntegerAttr[I64]])
     res = var_result_def()
     body = region_def("single_block")
-    traits = traits_def(SingleBlockImplicitTerminator(stock.YieldOp), RecursiveMemoryEffect())
+    traits = traits_def(
+        SingleBlockImplicitTerminator(stock.YieldOp), RecursiveMemoryEffect(), Loop()
+    )
 
     def __init__(
         self,

@@ -26,6 +26,7 @@ from xgpu.dialects.core.elementwise import (
 )
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import CodedEnum, CodeOf
+from xgpu.ir import IntegerCast
 
 __all__ = [
     "BitcastOp",
@@ -100,10 +101,12 @@ class _IntegerExtensionOp(CastOp):
     result = result_def(INTEGERS)
 
 
-class ExtSIOp(_IntegerExtensionOp, replaces=stock.ExtSIOp): ...
+class ExtSIOp(_IntegerExtensionOp, replaces=stock.ExtSIOp):
+    traits = traits_def(IntegerCast(is_signed=True))
 
 
-class ExtUIOp(_IntegerExtensionOp, replaces=stock.ExtUIOp): ...
+class ExtUIOp(_IntegerExtensionOp, replaces=stock.ExtUIOp):
+    traits = traits_def(IntegerCast(is_signed=False))
 
 
 class TruncIOp(CastOp, replaces=stock.TruncIOp):
@@ -116,6 +119,7 @@ class TruncIOp(CastOp, replaces=stock.TruncIOp):
         default_value=stock.IntegerOverflowAttr("none"),
         prop_name="overflowFlags",
     )
+    traits = traits_def(IntegerCast(is_signed=True))
     assembly_format = f"$input (`overflow` `` $overflowFlags^)? {_TYPES}"
 
 
@@ -171,10 +175,12 @@ class _IndexCastOp(CastOp):
             raise VerifyException(f"casts between index and an integer, not {source} and {target}")
 
 
-class IndexCastOp(_IndexCastOp, replaces=stock.IndexCastOp): ...
+class IndexCastOp(_IndexCastOp, replaces=stock.IndexCastOp):
+    traits = traits_def(IntegerCast(is_signed=True))
 
 
-class IndexCastUIOp(_IndexCastOp, op="arith.index_castui"): ...
+class IndexCastUIOp(_IndexCastOp, op="arith.index_castui"):
+    traits = traits_def(IntegerCast(is_signed=False))
 
 
 class BitcastOp(CastOp, replaces=stock.BitcastOp):

@@ -14,6 +14,7 @@ from xdsl.utils.exceptions import VerifyException
 from xgpu.dialects.core.elementwise import FLOATS, INTEGERS_OR_INDICES, with_element
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import CodedEnum, CodeOf, parse_enum, print_types
+from xgpu.ir import IntegerComparison, Selection
 
 __all__ = ["CmpFPredicate", "CmpIPredicate", "CmpfOp", "CmpiOp", "SelectOp"]
 
@@ -109,6 +110,7 @@ class CmpiOp(_ComparisonOp, replaces=stock.CmpiOp):
     lhs = operand_def(T)
     rhs = operand_def(T)
     predicate = prop_def(CodeOf(CmpIPredicate))
+    traits = traits_def(IntegerComparison(lambda op: CmpIPredicate.of(op.predicate).value))
 
 
 class CmpfOp(_ComparisonOp, replaces=stock.CmpfOp):
@@ -143,7 +145,7 @@ class SelectOp(CoreOp, replaces=stock.SelectOp):
     lhs = operand_def(T)
     rhs = operand_def(T)
     result = result_def(T)
-    traits = traits_def(Pure())
+    traits = traits_def(Pure(), Selection())
 
     def __init__(
         self,

@@ -31,8 +31,6 @@ from xdsl.printer import Printer
 from xdsl.traits import (
     HasParent,
     IsTerminator,
-    MemoryReadEffect,
-    MemoryWriteEffect,
     Pure,
     get_effects,
 )
@@ -41,6 +39,7 @@ from xdsl.utils.exceptions import VerifyException
 from xgpu.dialects.core.prefetch import PrefetchHintOp
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import CodedEnum, CodeOf, optional_i64, print_types, require
+from xgpu.ir import IndexedAccess, Reads, Writes
 
 from .base import (
     ANY_MEMREF,
@@ -79,7 +78,7 @@ class LoadOp(CoreOp, replaces=stock.LoadOp):
     alignment = opt_prop_def(IntegerAttr[I64])
     result = result_def(_ELEMENT)
 
-    traits = traits_def(MemoryReadEffect())
+    traits = traits_def(Reads("memref"), IndexedAccess())
     assembly_format = "$memref `[` $indices `]` attr-dict `:` type($memref)"
 
     def __init__(
@@ -105,7 +104,7 @@ class StoreOp(CoreOp, replaces=stock.StoreOp):
     nontemporal = opt_prop_def(BoolAttr)
     alignment = opt_prop_def(IntegerAttr[I64])
 
-    traits = traits_def(MemoryWriteEffect())
+    traits = traits_def(Writes("memref"), IndexedAccess())
     assembly_format = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)"
 
     def __init__(
@@ -131,7 +130,7 @@ class CopyOp(CoreOp, replaces=stock.CopyOp):
     source = operand_def(ANY_MEMREF)
     target = operand_def(ANY_MEMREF)
 
-    traits = traits_def(MemoryReadEffect(), MemoryWriteEffect())
+    traits = traits_def(Reads("source"), Writes("target"))
     assembly_format = "$source `,` $target attr-dict `:` type($source) `to` type($target)"
 
     def __init__(self, source: SSAValue, target: SSAValue) -> None:
@@ -171,7 +170,7 @@ class AtomicRMWOp(CoreOp, replaces=stock.AtomicRMWOp):
     indices = var_operand_def(IndexType)
     result = result_def(_NUMBER)
 
-    traits = traits_def(MemoryReadEffect(), MemoryWriteEffect())
+    traits = traits_def(Reads("memref"), Writes("memref"), IndexedAccess())
     assembly_format = (
         "$kind $value `,` $memref `[` $indices `]` attr-dict"
         " `:` `(` type($value) `,` type($memref) `)` `->` type($result)"
@@ -202,7 +201,7 @@ class GenericAtomicRMWOp(CoreOp, op="memref.generic_atomic_rmw"):
     result = result_def(_NUMBER)
     atomic_body = region_def("single_block")
 
-    traits = traits_def(MemoryReadEffect(), MemoryWriteEffect())
+    traits = traits_def(Reads("memref"), Writes("memref"))
 
     def __init__(self, memref: SSAValue, indices: Sequence[SSAValue], body: Region) -> None:
         element = ranked_type(memref).element_type

@@ -35,7 +35,6 @@ from xdsl.irdl import (
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import (
-    MemoryAllocEffect,
     Pure,
     SymbolOpInterface,
 )
@@ -53,10 +52,12 @@ from xgpu.dialects.utils import (
     verify_visibility,
 )
 from xgpu.dialects.utils.literals import dense_literal
+from xgpu.ir import Allocates, Branch, Frees, GlobalAddress, ResultRanges
 from xgpu.xdsl_ext.internals import parse_resource_handle
 
 from .base import print_attr_dict, ranked_type, verify_alignment
 from .layout import Ranked, as_ranked, has_identity_layout, memory_space, static_shape, symbol_count
+from .ranges import allocated_layout
 
 __all__ = [
     "AllocLikeOp",
@@ -71,6 +72,10 @@ __all__ = [
 ]
 
 
+Branch().attach(AllocaScopeOp)
+Frees("memref").attach(DeallocOp)
+
+
 class AllocLikeOp(CoreOp):
     """Makes a buffer, given its dynamic sizes and the symbols of its layout."""
 
@@ -79,7 +84,10 @@ class AllocLikeOp(CoreOp):
     alignment = opt_prop_def(IntegerAttr[I64])
     memref = result_def(MemRefType)
 
-    traits = traits_def(MemoryAllocEffect())
+    traits = traits_def(
+        Allocates("memref"),
+        ResultRanges(lambda op, ranges: allocated_layout(op, op.dynamic_sizes, ranges)),
+    )
     irdl_options = SEGMENTED
     assembly_format = (
         "`(` $dynamic_sizes `)` (`` `[` $symbol_operands^ `]`)? attr-dict `:` type($memref)"
@@ -247,7 +255,7 @@ class GetGlobalOp(CoreOp, replaces=stock.GetGlobalOp):
     name_ = prop_def(FlatSymbolRefAttrConstr, prop_name="name")
     result = result_def(MemRefType)
 
-    traits = traits_def(Pure())
+    traits = traits_def(Pure(), GlobalAddress("name_"))
     assembly_format = "$name `:` type($result) attr-dict"
 
     def __init__(self, name: str, type: Attribute) -> None:

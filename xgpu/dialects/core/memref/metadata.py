@@ -22,9 +22,11 @@ from xdsl.traits import NoMemoryEffect, Pure
 
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import require
+from xgpu.ir import ReadsShape, ResultRanges, ViewOf
 
 from .base import ANY_MEMREF, ranked_type, verify_alignment, verify_strided
 from .layout import as_ranked, make_type
+from .ranges import descriptor_fields, same_layout, size_of_dimension
 
 __all__ = [
     "AssumeAlignmentOp",
@@ -46,7 +48,7 @@ class DimOp(CoreOp, replaces=stock.DimOp):
     index = operand_def(IndexType)
     result = result_def(IndexType)
 
-    traits = traits_def(NoMemoryEffect())
+    traits = traits_def(NoMemoryEffect(), ReadsShape(), ResultRanges(size_of_dimension))
     assembly_format = "attr-dict $source `,` $index `:` type($source)"
 
     def __init__(self, source: SSAValue, index: SSAValue) -> None:
@@ -63,7 +65,7 @@ class RankOp(CoreOp, replaces=stock.RankOp):
     memref = operand_def(ANY_MEMREF)
     result = result_def(IndexType)
 
-    traits = traits_def(Pure())
+    traits = traits_def(Pure(), ReadsShape())
     assembly_format = "$memref attr-dict `:` type($memref)"
 
     def __init__(self, memref: SSAValue) -> None:
@@ -92,7 +94,11 @@ class ExtractStridedMetaDataOp(CoreOp, replaces=stock.ExtractStridedMetaDataOp):
     sizes = var_result_def(IndexType)
     strides = var_result_def(IndexType)
 
-    traits = traits_def(Pure())
+    traits = traits_def(
+        Pure(),
+        ViewOf("source", keeps_base=True, reaches_further=True),
+        ResultRanges(descriptor_fields),
+    )
     irdl_options = (SameVariadicResultSize(),)
     assembly_format = "$source `:` type($source) `->` type(results) attr-dict"
 
@@ -118,7 +124,7 @@ class AssumeAlignmentOp(CoreOp, replaces=stock.AssumeAlignmentOp):
     alignment = prop_def(IntegerAttr[I32])
     result = result_def(_SAME)
 
-    traits = traits_def(Pure())
+    traits = traits_def(Pure(), ViewOf("memref", keeps_base=True), ResultRanges(same_layout))
     assembly_format = "$memref `,` $alignment attr-dict `:` type($memref)"
 
     def __init__(self, memref: SSAValue, alignment: int) -> None:

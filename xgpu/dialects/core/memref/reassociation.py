@@ -12,6 +12,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import Mixed, join_mixed, require, split_mixed
+from xgpu.ir import ViewOf
 
 from .base import I64_ARRAY, extents, ranked_type, verify_strided
 from .layout import (
@@ -37,7 +38,7 @@ class _ReassociativeOp(CoreOp):
     reassociation = prop_def(ArrayAttr[ArrayAttr[IntegerAttr[I64]]])
     result = result_def(MemRefType)
 
-    traits = traits_def(Pure())
+    traits = traits_def(Pure(), ViewOf("src", keeps_base=True))
 
     @property
     def groups(self) -> list[list[int]]:

@@ -11,12 +11,13 @@ from xdsl.ir.affine import AffineDimExpr, AffineMap
 from xdsl.irdl import operand_def, prop_def, result_def, traits_def, var_operand_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import MemoryReadEffect, Pure
+from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import SEGMENTED, Mixed, join_mixed, print_types, require, split_mixed
 from xgpu.dialects.utils.affine_syntax import map_text, parse_map
+from xgpu.ir import Reads, ResultRanges, ViewOf
 
 from .base import (
     ANY_MEMREF,
@@ -41,6 +42,7 @@ from .layout import (
     static_shape,
     strides_and_offset,
 )
+from .ranges import given_layout, same_layout
 
 __all__ = [
     "CastOp",
@@ -63,7 +65,7 @@ class _CastOp(CoreOp):
     source = operand_def(ANY_MEMREF)
     dest = result_def(ANY_MEMREF)
 
-    traits = traits_def(Pure())
+    traits = traits_def(Pure(), ViewOf("source", keeps_base=True), ResultRanges(same_layout))
     assembly_format = "$source attr-dict `:` type($source) `to` type($dest)"
 
     def __init__(self, source: SSAValue, type: Attribute) -> None:
@@ -153,6 +155,10 @@ class _StridedViewOp(CoreOp):
 class ReinterpretCastOp(_StridedViewOp, replaces=stock.ReinterpretCastOp):
     """Keeps the pointers of a memref, and replaces its offset, sizes and strides."""
 
+    traits = traits_def(
+        ViewOf("source", keeps_base=True, reaches_further=True), ResultRanges(given_layout)
+    )
+
     assembly_format = (
         "$source `to` `offset` `` `:` custom<DynamicIndexList>($offsets, $static_offsets)"
         " `` `,` `sizes` `` `:` custom<DynamicIndexList>($sizes, $static_sizes)"
@@ -177,6 +183,8 @@ class ReinterpretCastOp(_StridedViewOp, replaces=stock.ReinterpretCastOp):
 
 class SubviewOp(_StridedViewOp, replaces=stock.SubviewOp):
     """A strided part of a memref. The result may lack dimensions of size 1."""
+
+    traits = traits_def(ViewOf("source", keeps_base=True))
 
     assembly_format = (
         "$source `` custom<DynamicIndexList>($offsets, $static_offsets)"
@@ -232,7 +240,7 @@ class ViewOp(CoreOp, replaces=stock.ViewOp):
     sizes = var_operand_def(IndexType)
     result = result_def(MemRefType)
 
-    traits = traits_def(Pure())
+    traits = traits_def(Pure(), ViewOf("source"))
     assembly_format = (
         "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict"
         " `:` type($source) `to` type($result)"
@@ -259,7 +267,7 @@ class ReshapeOp(CoreOp, op="memref.reshape"):
     shape = operand_def(MemRefType)
     result = result_def(ANY_MEMREF)
 
-    traits = traits_def(MemoryReadEffect())
+    traits = traits_def(Reads("shape"), ViewOf("source", keeps_base=True))
     assembly_format = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)"
 
     def __init__(self, source: SSAValue, shape: SSAValue, type: Attribute) -> None:
@@ -285,7 +293,7 @@ class TransposeOp(CoreOp, op="memref.transpose"):
     permutation = prop_def(AffineMapAttr)
     result = result_def(MemRefType)
 
-    traits = traits_def(Pure())
+    traits = traits_def(Pure(), ViewOf("in_", keeps_base=True))
 
     def __init__(self, source: SSAValue, permutation: AffineMap, type: Attribute) -> None:
         super().__init__(

@@ -34,6 +34,7 @@ from xgpu.dialects.utils import (
     print_arrow_types,
     print_body,
 )
+from xgpu.ir import Branch, IfElse
 
 __all__ = ["ExecuteRegionOp", "IfOp", "IndexSwitchOp", "YieldOp"]
 
@@ -50,6 +51,7 @@ class IfOp(CoreOp, replaces=stock.IfOp):
         RecursiveMemoryEffect(),
         RecursivelySpeculatable(),
         stock.IfOpHasCanonicalizationPatternsTrait(),
+        IfElse("cond"),
     )
 
     def __init__(
@@ -91,7 +93,7 @@ class IndexSwitchOp(CoreOp, replaces=stock.IndexSwitchOp):
     output = var_result_def()
     default_region = region_def("single_block")
     case_regions = var_region_def("single_block")
-    traits = traits_def(SingleBlockImplicitTerminator(YieldOp), RecursiveMemoryEffect())
+    traits = traits_def(SingleBlockImplicitTerminator(YieldOp), RecursiveMemoryEffect(), Branch())
 
     def __init__(
         self,

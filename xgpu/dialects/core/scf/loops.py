@@ -33,6 +33,7 @@ from xgpu.dialects.core.structure import (
     verify_types,
 )
 from xgpu.dialects.utils import parse_body, print_arrow_types, print_body, unit_if
+from xgpu.ir import CountedLoop, WhileLoop
 from xgpu.xdsl_ext.internals import peek
 
 __all__ = ["ConditionOp", "ForOp", "WhileOp"]
@@ -52,7 +53,11 @@ class ForOp(CoreOp, replaces=stock.ForOp):
     unsigned_cmp = opt_prop_def(UnitAttr, prop_name="unsignedCmp")
     res = var_result_def()
     body = region_def("single_block")
-    traits = traits_def(SingleBlockImplicitTerminator(YieldOp), RecursiveMemoryEffect())
+    traits = traits_def(
+        SingleBlockImplicitTerminator(YieldOp),
+        RecursiveMemoryEffect(),
+        CountedLoop("iter_args", unsigned="unsigned_cmp"),
+    )
 
     def __init__(
         self,
@@ -111,7 +116,7 @@ class WhileOp(CoreOp, replaces=stock.WhileOp):
     res = var_result_def()
     before_region = region_def("single_block")
     after_region = region_def("single_block")
-    traits = traits_def(RecursiveMemoryEffect())
+    traits = traits_def(RecursiveMemoryEffect(), WhileLoop("arguments"))
 
     def __init__(
         self,

@@ -49,6 +49,7 @@ from xgpu.dialects.utils import (
     print_arrow_types,
     split_mixed,
 )
+from xgpu.ir import Loop
 
 __all__ = ["ForallOp", "InParallelOp", "ParallelOp", "ReduceOp", "ReduceReturnOp"]
 
@@ -84,7 +85,7 @@ class ParallelOp(CoreOp, replaces=stock.ParallelOp):
     res = var_result_def()
     body = region_def("single_block")
     irdl_options = SEGMENTED
-    traits = traits_def(SingleBlockImplicitTerminator(ReduceOp), RecursiveMemoryEffect())
+    traits = traits_def(SingleBlockImplicitTerminator(ReduceOp), RecursiveMemoryEffect(), Loop())
 
     def __init__(
         self,
@@ -178,7 +179,9 @@ class ForallOp(CoreOp, op="scf.forall"):
     res = var_result_def()
     body = region_def("single_block")
     irdl_options = SEGMENTED
-    traits = traits_def(SingleBlockImplicitTerminator(InParallelOp), RecursiveMemoryEffect())
+    traits = traits_def(
+        SingleBlockImplicitTerminator(InParallelOp), RecursiveMemoryEffect(), Loop()
+    )
 
     def __init__(
         self,

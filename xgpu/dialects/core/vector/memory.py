@@ -24,12 +24,13 @@ from xdsl.irdl import (
     traits_def,
     var_operand_def,
 )
-from xdsl.traits import MemoryReadEffect, MemoryWriteEffect, Pure
+from xdsl.traits import Pure
 
 from xgpu.dialects.core import memref
 from xgpu.dialects.core.memref.base import verify_alignment, verify_indices
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import as_vector, optional_i64, require, scalar_of
+from xgpu.ir import Reads, ViewOf, Writes
 
 from .base import (
     MASK,
@@ -94,7 +95,7 @@ class LoadOp(_AccessOp, replaces=stock.LoadOp):
     nontemporal = opt_prop_def(BoolAttr)
     result = result_def(VectorType)
 
-    traits = traits_def(MemoryReadEffect())
+    traits = traits_def(Reads("base"))
     assembly_format = "$base `[` $indices `]` attr-dict `:` type($base) `,` type($result)"
 
     def __init__(
@@ -120,7 +121,7 @@ class StoreOp(_AccessOp, replaces=stock.StoreOp):
     indices = var_operand_def(IndexType)
     nontemporal = opt_prop_def(BoolAttr)
 
-    traits = traits_def(MemoryWriteEffect())
+    traits = traits_def(Writes("base"))
     assembly_format = (
         "$value_to_store `,` $base `[` $indices `]` attr-dict"
         " `:` type($base) `,` type($value_to_store)"
@@ -148,7 +149,7 @@ class _MaskedLoadOp(_AccessOp):
     pass_thru = operand_def(VectorType)
     result = result_def(VectorType)
 
-    traits = traits_def(MemoryReadEffect())
+    traits = traits_def(Reads("base"))
     assembly_format = (
         "$base `[` $indices `]` `,` $mask `,` $pass_thru attr-dict"
         " `:` type($base) `,` type($mask) `,` type($pass_thru) `into` type($result)"
@@ -185,7 +186,7 @@ class _MaskedStoreOp(_AccessOp):
     mask = operand_def(MASK)
     value_to_store = operand_def(VectorType)
 
-    traits = traits_def(MemoryWriteEffect())
+    traits = traits_def(Writes("base"))
     assembly_format = (
         "$base `[` $indices `]` `,` $mask `,` $value_to_store attr-dict"
         " `:` type($base) `,` type($mask) `,` type($value_to_store)"
@@ -225,7 +226,7 @@ class GatherOp(_AccessOp, MaskableOp, op="vector.gather"):
     pass_thru = operand_def(VectorType)
     result = result_def(VectorType)
 
-    traits = traits_def(MemoryReadEffect())
+    traits = traits_def(Reads("base"))
     assembly_format = (
         "$base `[` $offsets `]` `[` $indices `]` `,` $mask `,` $pass_thru attr-dict `:` type($base)"
         " `,` type($indices) `,` type($mask) `,` type($pass_thru) `into` type($result)"
@@ -263,7 +264,7 @@ class ScatterOp(_AccessOp, op="vector.scatter"):
     value_to_store = operand_def(VectorType)
     result = opt_result_def(TensorType)
 
-    traits = traits_def(MemoryWriteEffect())
+    traits = traits_def(Writes("base"))
     assembly_format = (
         "$base `[` $offsets `]` `[` $indices `]` `,` $mask `,` $value_to_store attr-dict"
         " `:` type($base) `,` type($indices) `,` type($mask) `,` type($value_to_store)"
@@ -300,7 +301,7 @@ class TypeCastOp(CoreOp, op="vector.type_cast"):
     memref = operand_def(MemRefType)
     result = result_def(MemRefType)
 
-    traits = traits_def(Pure())
+    traits = traits_def(Pure(), ViewOf("memref", keeps_base=True))
     assembly_format = "$memref attr-dict `:` type($memref) `to` type($result)"
 
     def __init__(self, source: SSAValue, type: Attribute) -> None:

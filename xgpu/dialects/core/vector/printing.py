@@ -6,10 +6,10 @@ from xdsl.dialects import vector as stock
 from xdsl.dialects.builtin import StringAttr
 from xdsl.ir import SSAValue
 from xdsl.irdl import irdl_attr_definition, opt_operand_def, opt_prop_def, prop_def, traits_def
-from xdsl.traits import MemoryWriteEffect
 
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import AngleEnumAttr, require
+from xgpu.ir import SideEffect
 
 __all__ = ["PrintOp", "Punctuation", "PunctuationAttr"]
 
@@ -34,7 +34,7 @@ class PrintOp(CoreOp, replaces=stock.PrintOp):
     punctuation = prop_def(PunctuationAttr, default_value=PunctuationAttr(Punctuation.NEWLINE))
     string_literal = opt_prop_def(StringAttr, prop_name="stringLiteral")
 
-    traits = traits_def(MemoryWriteEffect())
+    traits = traits_def(SideEffect())
     assembly_format = (
         "($source^ `:` type($source))?"
         " oilist(`str` $stringLiteral | `punctuation` $punctuation) attr-dict"

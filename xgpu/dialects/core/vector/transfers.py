@@ -26,7 +26,6 @@ from xdsl.irdl import (
 )
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import MemoryReadEffect, MemoryWriteEffect
 
 from xgpu.dialects.core import memref
 from xgpu.dialects.core.memref.base import (
@@ -36,6 +35,7 @@ from xgpu.dialects.core.memref.base import (
     verify_indices,
 )
 from xgpu.dialects.utils import SEGMENTED, as_vector, print_types, require
+from xgpu.ir import Reads, Writes
 
 from .base import MASK, MaskableOp, Vector, dimensions, make_vector, shape_of, verify_type
 from .memory import SHAPED
@@ -148,7 +148,7 @@ class TransferReadOp(TransferOp, replaces=stock.TransferReadOp):
     mask = opt_operand_def(MASK)
     vector = result_def(VectorType)
 
-    traits = traits_def(MemoryReadEffect())
+    traits = traits_def(Reads("base"))
 
     def __init__(
         self,
@@ -208,7 +208,7 @@ class TransferWriteOp(TransferOp, replaces=stock.TransferWriteOp):
     mask = opt_operand_def(MASK)
     result = opt_result_def(TensorType)
 
-    traits = traits_def(MemoryWriteEffect())
+    traits = traits_def(Writes("base"))
 
     def __init__(
         self,

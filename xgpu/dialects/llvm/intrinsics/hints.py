@@ -34,6 +34,7 @@ from xgpu.dialects.llvm.constraints import ANY_TYPE, INTEGER
 from xgpu.dialects.llvm.syntax import Properties, Value, parse_bundles, print_bundles, type_of
 from xgpu.dialects.llvm.types import PointerType
 from xgpu.dialects.utils import IntrinsicCall, split_segments, verify_segments
+from xgpu.ir import SideEffect
 
 from .base import I8_ATTR, LLVMIntrinsicOp
 
@@ -45,6 +46,7 @@ class AssumeOp(LLVMIntrinsicOp, op="llvm.intr.assume"):
     op_bundle_operands = var_operand_def(ANY_TYPE)
     op_bundle_sizes = prop_def(DenseArrayBase[I32], DenseArrayBase.from_list(i32, []))
     op_bundle_tags = opt_prop_def(ArrayAttr[StringAttr])
+    traits = traits_def(SideEffect())
 
     def __init__(self, cond: Value, *, bundles: Mapping[str, Sequence[Value]] = {}) -> None:
         """An example of `bundles` is `{"align": [pointer, bytes]}`."""

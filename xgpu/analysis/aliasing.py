@@ -1,0 +1,122 @@
+"""Follows buffers through views and calls, and tells which may overlap."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr
+from xdsl.ir import BlockArgument, Operation, SSAValue, Use
+from xdsl.utils.hints import isa
+
+from xgpu.dialects.core import memref
+from xgpu.dialects.utils import lookup_symbol
+from xgpu.ir import Allocates, Call, GlobalAddress, ReadsShape, ViewOf
+
+from .effects import effects_on
+from .functions import is_function
+
+
+def origin(buffer: SSAValue) -> SSAValue:
+    """The allocation, argument or other value that `buffer` is a view of."""
+    while isinstance(op := buffer.owner, Operation) and (view := ViewOf.find(op)):
+        if buffer is not op.results[0]:
+            break
+        buffer = view.source(op)
+    return buffer
+
+
+def is_allocation(buffer: SSAValue) -> bool:
+    trait = Allocates.find(buffer.owner)
+    return trait is not None and getattr(buffer.owner, trait.buffer) is buffer
+
+
+def is_parameter(buffer: SSAValue) -> bool:
+    if not isinstance(buffer, BlockArgument) or buffer.block.prev_block is not None:
+        return False
+    return (function := buffer.block.parent_op()) is not None and is_function(function)
+
+
+def final_uses(
+    buffer: SSAValue, seen: set[SSAValue] | None = None, *, into_calls: bool = True
+) -> Iterator[Use]:
+    """
+    The uses of `buffer`, of its views and of the parameters that it is passed to, but for those
+    that only pass it on or ask its shape. It skips the values in `seen`, and adds the others to it
+    once every use has been yielded.
+    """
+    reached, pending = {buffer}, [buffer]
+    while pending:
+        for use in (value := pending.pop()).uses:
+            if (view := ViewOf.find(op := use.operation)) and view.source(op) is value:
+                same = op.results[0]
+            elif not into_calls or (same := _parameter(use)) is None:
+                if not ReadsShape.find(op):
+                    yield use
+                continue
+            if same not in reached and same not in (seen or ()):
+                reached.add(same)
+                pending.append(same)
+    if seen is not None:
+        seen |= reached
+
+
+def _parameter(use: Use) -> SSAValue | None:
+    name = (call := Call.find(op := use.operation)) and call.callee(op)
+    callee = name and lookup_symbol(op, name)
+    entry = callee.regions[0].first_block if callee and is_function(callee) else None
+    return entry.args[use.index] if entry and use.index < len(entry.args) else None
+
+
+class _Kind(Enum):
+    ALLOCATION = auto()
+    GLOBAL = auto()
+    PARAMETER = auto()
+    NOALIAS_PARAMETER = auto()
+    UNKNOWN = auto()
+
+
+def _kind(buffer: SSAValue) -> _Kind:
+    if is_allocation(buffer):
+        return _Kind.ALLOCATION
+    if (address := GlobalAddress.find(buffer.owner)) and address.symbol:
+        return _Kind.GLOBAL
+    if not isinstance(buffer, BlockArgument) or not is_parameter(buffer):
+        return _Kind.UNKNOWN
+    attributes = (function := buffer.block.parent_op()) and function.properties.get("arg_attrs")
+    listed = attributes.data if isa(attributes, ArrayAttr[DictionaryAttr]) else ()
+    is_noalias = buffer.index < len(listed) and "llvm.noalias" in listed[buffer.index].data
+    return _Kind.NOALIAS_PARAMETER if is_noalias else _Kind.PARAMETER
+
+
+def _global_of(buffer: SSAValue) -> object:
+    """Globals with no elements are all the launch's dynamic memory, so they give `None`."""
+    address, type = GlobalAddress.find(op := buffer.owner), memref.as_ranked(buffer.type)
+    assert address is not None
+    assert isinstance(op, Operation)
+    return address.reference(op) if type and 0 not in memref.static_shape(type) else None
+
+
+class Aliasing:
+    """It remembers which allocations escape, so make a new one after changing their uses."""
+
+    def __init__(self) -> None:
+        self._escapes: dict[SSAValue, bool] = {}
+
+    def may_alias(self, one: SSAValue, other: SSAValue) -> bool:
+        """Whether two memrefs of one function may have an element in common."""
+        if (one := origin(one)) is (other := origin(other)):
+            return True
+        kinds = {_kind(one), _kind(other)}
+        if kinds == {_Kind.GLOBAL}:
+            return _global_of(one) == _global_of(other)
+        if _Kind.ALLOCATION not in kinds:
+            return kinds != {_Kind.NOALIAS_PARAMETER}
+        return _Kind.UNKNOWN in kinds and self._may_escape(one if is_allocation(one) else other)
+
+    def _may_escape(self, buffer: SSAValue) -> bool:
+        """Whether its address can reach a value that is no view of it."""
+        if buffer not in self._escapes:
+            self._escapes[buffer] = any(
+                effects_on(use.operation, use.operation.operands[use.index]) is None
+                for use in final_uses(buffer, into_calls=False)
+            )
+        return self._escapes[buffer]
