@@ -1,20 +1,18 @@
 """
-Time and memory of each stage, for ten times the ops, blocks or functions.
+How the cost of each stage grows with ten times the ops, blocks or functions.
 
     python benchmarks/scaling.py [--sizes 1000 10000 100000] [--target sm_90] [SHAPE ...]
 
-Each measurement has a process of its own. The exit status is 1 if a step in size costs more than
-1.2 times its share.
+The exit status is 1 if a cost grows faster than the input, by more than its `SLACK`.
 """
 
 import argparse
+import cProfile
 import gc
-import math
 import multiprocessing
 import os
 import platform
 import resource
-import statistics
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -29,8 +27,14 @@ from xgpu.syntax.source import Source
 from xgpu.syntax.verifier import verify
 
 STAGES = ("parse", "verify", "pipeline", "translate")
-SLACK = 1.2
+# Counts of calls are exact. CPU time also sees work in C, but a busy machine can double it.
+SLACK = {"calls": 1.2, "memory": 1.2, "seconds": 3.0}
+MIN_OPS = 500
+"""A smaller input may not raise the peak of memory at all."""
 BUFFER = "memref<4096xf32>"
+
+Costs = dict[str, list[float]]
+"""For each key of `SLACK`, a figure for each stage; for memory, one for all stages."""
 
 
 def host_function(body: str, name: str = "main") -> str:
@@ -48,7 +52,7 @@ def host_function(body: str, name: str = "main") -> str:
 
 
 def update(n: int, index: str = "%i") -> str:
-    """Three ops."""
+    """Three ops that scale one element of the buffer."""
     return f"""%x{n} = memref.load %data[{index}] : {BUFFER}
       %y{n} = arith.mulf %x{n}, %scale : f32
       memref.store %y{n}, %data[{index}] : {BUFFER}\n"""
@@ -153,7 +157,7 @@ SHAPES: dict[str, Callable[[int], str]] = {
 
 
 def stages(text: str, target: str) -> Iterator[None]:
-    """Pauses after each of `STAGES`."""
+    """Run the stages, and yield after each."""
     module = parse(Source(text), xgpu.make_context(), check=False)
     yield
     verify(module)
@@ -169,21 +173,47 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
 
 
-def measure(shape: str, ops: int, target: str) -> list[float]:
-    """The CPU seconds of each stage, then how far they raised the process's peak memory."""
-    list(stages(SHAPES[shape](20), target))  # imports what the stages need
-    text = SHAPES[shape](ops)
+def warmed_up(shape: str, ops: int, target: str) -> Iterator[None]:
+    """The stages for a new input, with their imports done."""
+    list(stages(SHAPES[shape](20), target))
     gc.disable()  # as xgpu's commands do
-    memory = peak_megabytes()
-    clock = [time.process_time(), *(time.process_time() for _ in stages(text, target))]
-    return [*(end - start for start, end in pairwise(clock)), peak_megabytes() - memory]
+    return stages(SHAPES[shape](ops), target)
 
 
-def median_of(runs: int, shape: str, ops: int, target: str) -> list[float]:
-    spawn = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(1, spawn, max_tasks_per_child=1) as pool:
-        results = [pool.submit(measure, shape, ops, target).result() for _ in range(runs)]
-    return [statistics.median(column) for column in zip(*results, strict=True)]
+def time_and_memory(shape: str, ops: int, target: str) -> Costs:
+    steps, memory = warmed_up(shape, ops, target), peak_megabytes()
+    clock = [time.process_time(), *(time.process_time() for _ in steps)]
+    seconds = [end - start for start, end in pairwise(clock)]
+    return {"seconds": seconds, "memory": [peak_megabytes() - memory]}
+
+
+def calls(shape: str, ops: int, target: str) -> Costs:
+    steps, counts = warmed_up(shape, ops, target), list[float]()
+    for _ in STAGES:
+        with cProfile.Profile(subcalls=False) as profile:
+            next(steps)
+        counts.append(sum(entry.callcount for entry in profile.getstats()))
+    return {"calls": counts}
+
+
+def measure(shape: str, ops: int, target: str) -> Costs:
+    """Counting slows the stages, so each kind of measurement has a process of its own."""
+    with ProcessPoolExecutor(
+        1, multiprocessing.get_context("spawn"), max_tasks_per_child=1
+    ) as pool:
+        timed, counted = (
+            pool.submit(each, shape, ops, target) for each in (time_and_memory, calls)
+        )
+        return timed.result() | counted.result()
+
+
+def worst_growth(costs: dict[int, Costs], kind: str) -> float:
+    """The largest rise in the cost of one op, in any stage, from one size to the next."""
+    return max(
+        (after / large) / (before / small)
+        for small, large in pairwise(costs)
+        for before, after in zip(costs[small][kind], costs[large][kind], strict=True)
+    )
 
 
 def main() -> int:
@@ -191,26 +221,27 @@ def main() -> int:
     parser.add_argument("shapes", nargs="*", metavar="SHAPE", help=", ".join(SHAPES))
     parser.add_argument("--sizes", nargs="+", type=int, default=[1000, 10_000, 100_000])
     parser.add_argument("--target", default="sm_90")
-    parser.add_argument("--runs", type=int, default=1, help="report the median of so many")
     flags = parser.parse_args()
-    print(f"Python {platform.python_version()}, {os.cpu_count()} {platform.machine()} cores\n")
-    print(f"| shape | ops | {' | '.join(f'{each} (s)' for each in STAGES)} | memory (MB) |")
-    print("|---" + "|--:" * (len(STAGES) + 2) + "|")
-    worst = 0.0
+    if len(sizes := sorted(set(flags.sizes))) < 2 or sizes[0] < MIN_OPS:
+        parser.error(f"--sizes takes two or more sizes, of at least {MIN_OPS} ops")
+    print(f"Python {platform.python_version()}, {os.cpu_count()} {platform.machine()} cores.")
+    print(f"Costs are for {sizes[-1]:,} ops.\n")
+    header = [
+        *(f"{each} (s)" for each in STAGES),
+        "memory (MB)",
+        *(f"growth of {k}" for k in SLACK),
+    ]
+    print(f"| shape | {' | '.join(header)} |\n|---{'|--:' * len(header)}|")
+    is_linear = True
     for shape in flags.shapes or SHAPES:
-        smaller = None
-        for ops in flags.sizes:
-            figures = median_of(flags.runs, shape, ops, flags.target)
-            cells = [f"{figure:.3g}" for figure in figures]
-            if smaller is not None:
-                ratios = [
-                    a / b if b else math.nan for a, b in zip(figures, smaller[1], strict=True)
-                ]
-                cells = [f"{c} ({ratio:.1f}x)" for c, ratio in zip(cells, ratios, strict=True)]
-                worst = max(worst, *(ratio * smaller[0] / ops for ratio in ratios))
-            print(f"| {shape} | {ops:,} | {' | '.join(cells)} |", flush=True)
-            smaller = ops, figures
-    return int(worst > SLACK)
+        costs = {ops: measure(shape, ops, flags.target) for ops in sizes}
+        growth = {kind: worst_growth(costs, kind) for kind in SLACK}
+        is_linear &= all(growth[kind] <= slack for kind, slack in SLACK.items())
+        largest = costs[sizes[-1]]
+        cells = [*(f"{each:.1f}" for each in largest["seconds"]), f"{largest['memory'][0]:.0f}"]
+        cells += [f"{each:.2f}" for each in growth.values()]
+        print(f"| {shape} | {' | '.join(cells)} |", flush=True)
+    return 0 if is_linear else 1
 
 
 if __name__ == "__main__":

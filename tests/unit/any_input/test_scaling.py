@@ -23,6 +23,11 @@ def calls(shape, ops):
     return Counter({entry.code: entry.callcount for entry in profile.getstats()})
 
 
+def test_the_benchmark_finds_the_one_stage_and_step_that_is_quadratic():
+    costs = {10: {"calls": [10, 50]}, 100: {"calls": [100, 500]}, 1000: {"calls": [1000, 50_000]}}
+    assert BENCHMARK["worst_growth"](costs, "calls") == 10
+
+
 @pytest.mark.parametrize("shape", BENCHMARK["SHAPES"])
 def test_four_times_the_ops_call_nothing_eight_times_as_often(shape):
     calls(shape, 20)  # imports, and fills caches
