@@ -41,5 +41,5 @@ def test_swap_dialects_replaces_one_that_is_loaded():
 def test_no_other_user_of_xdsl_silences_the_check_for_private_access():
     sources = {path: path.read_text() for path in Path(xgpu.__file__).parent.rglob("*.py")}
     using_xdsl = [path for path, text in sources.items() if re.search(r"from xdsl\b", text)]
-    silencing = [path.name for path in using_xdsl if "reportPrivateUsage" in sources[path]]
-    assert silencing == ["internals.py"]
+    silencing = {path.parent.name for path in using_xdsl if "reportPrivateUsage" in sources[path]}
+    assert silencing == {"xdsl_ext"}

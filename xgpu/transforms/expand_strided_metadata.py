@@ -213,12 +213,14 @@ def _expand(op: _View) -> None:
     if isinstance(offset, int) and offset < 0:
         # The op takes a negative offset only as an operand.
         offset = emit.as_index(offset)
-    replace_op(op, [emit(memref.ReinterpretCastOp(base, [offset], sizes, strides, type))])
+    replace_op(
+        op, [emit(memref.ReinterpretCastOp.from_dynamic(base, [offset], sizes, strides, type))]
+    )
 
 
 def _resolve(op: memref.ExtractStridedMetaDataOp) -> None:
     emit = Emitter.before(op)
     base, offset, sizes, strides = _metadata(emit, op.source)
     if base.type != op.base_buffer.type or not isinstance(base.owner, type(op)):
-        base = emit(memref.ReinterpretCastOp(base, [0], (), (), op.base_buffer.type))
+        base = emit(memref.ReinterpretCastOp.from_dynamic(base, [0], (), (), op.base_buffer.type))
     replace_op(op, [base, *map(emit.as_index, (offset, *sizes, *strides))])

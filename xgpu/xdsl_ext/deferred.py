@@ -22,6 +22,8 @@ from xdsl.irdl import (
 )
 from xdsl.utils.runtime_final import runtime_final
 
+from .extension import extend_definition, extend_traits, extended_op
+
 _AttributeT = TypeVar("_AttributeT", bound=type[Attribute])
 
 _DECLARED = "__declared__"
@@ -42,12 +44,17 @@ def defer_op_definition(
     definition before anything uses it. The format is compiled when it is first needed.
     """
     setattr(cls, _DECLARED, dict(vars(cls)))
-    families = (vars(base) for base in cls.__mro__ if base not in IRDLOperation.__mro__)
+    stock = extended_op(cls)
+    inherited = (stock or IRDLOperation).__mro__
+    families = (vars(base) for base in cls.__mro__ if base not in inherited)
     bodies: list[Mapping[str, Any]] = [body.get(_DECLARED, body) for body in families]
-    cls.traits = OpTraits(lambda: tuple(t for body in bodies for t in body.get("traits", ())))
+    declared = [body["traits"] for body in bodies if "traits" in body]
+    cls.traits = OpTraits(lambda: extend_traits(cls, [t for each in declared for t in each]))
 
     def define() -> OpDef:
         definition = OpDef.from_pyrdl(_with_fields_only(cls, bodies))
+        if stock is not None:
+            definition = extend_definition(stock.get_irdl_definition(), definition)
         definition.traits = cls.traits
         refine(definition)
         verify = next((body["verify_"] for body in bodies if "verify_" in body), None)

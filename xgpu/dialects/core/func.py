@@ -5,21 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Self, cast
 
+from typing_extensions import override
 from xdsl.dialects import func as stock
 from xdsl.dialects.builtin import (
     FlatSymbolRefAttrConstr,
     FunctionType,
     StringAttr,
-    SymbolNameConstraint,
     SymbolRefAttr,
     UnitAttr,
 )
-from xdsl.ir import Attribute, Block, BlockArgument, Operation, Region, SSAValue
+from xdsl.ir import BlockArgument, Operation, Region, SSAValue
 from xdsl.irdl import (
     operand_def,
     opt_prop_def,
     prop_def,
-    region_def,
     result_def,
     traits_def,
     var_operand_def,
@@ -57,51 +56,11 @@ from xgpu.ir import Call
 __all__ = ["DIALECT", "CallIndirectOp", "CallOp", "ConstantOp", "FuncOp", "ReturnOp"]
 
 
-class FuncOp(CoreOp, replaces=stock.FuncOp):
+class FuncOp(CoreOp, stock.FuncOp):
     """A function or, without a body, the declaration of one."""
 
-    sym_name = prop_def(SymbolNameConstraint())
-    function_type = prop_def(FunctionType)
-    sym_visibility = opt_prop_def(StringAttr)
-    arg_attrs = opt_prop_def(Dictionaries)
-    res_attrs = opt_prop_def(Dictionaries)
     no_inline = opt_prop_def(UnitAttr)
-    body = region_def()
     traits = traits_def(IsolatedFromAbove(), SymbolOpInterface(), stock.FuncOpCallableInterface())
-
-    def __init__(
-        self,
-        name: str,
-        function_type: FunctionType | tuple[Sequence[Attribute], Sequence[Attribute]],
-        region: Region | None = None,
-        visibility: StringAttr | str | None = None,
-        *,
-        arg_attrs: Dictionaries | None = None,
-        res_attrs: Dictionaries | None = None,
-    ) -> None:
-        """Without a `region`, the body is an empty entry block."""
-        if isinstance(function_type, tuple):
-            function_type = FunctionType.from_lists(*function_type)
-        if region is None:
-            region = Region(Block(arg_types=function_type.inputs))
-        properties = {
-            "sym_name": StringAttr(name),
-            "function_type": function_type,
-            "sym_visibility": StringAttr(visibility) if isinstance(visibility, str) else visibility,
-            "arg_attrs": arg_attrs,
-            "res_attrs": res_attrs,
-        }
-        super().__init__(properties=properties, regions=[region])
-
-    @staticmethod
-    def external(
-        name: str, input_types: Sequence[Attribute], return_types: Sequence[Attribute]
-    ) -> FuncOp:
-        return FuncOp(name, (input_types, return_types), Region(), "private")
-
-    @property
-    def is_declaration(self) -> bool:
-        return self.body.first_block is None
 
     @property
     def args(self) -> tuple[BlockArgument, ...]:
@@ -154,31 +113,24 @@ def _function_named(op: Operation, symbol: SymbolRefAttr) -> FunctionType:
     return function.function_type
 
 
-class CallOp(CoreOp, replaces=stock.CallOp):
+class _MatchesItsCallee(stock.CallOpSymbolUserOpInterface):
+    """xDSL's searches the whole module for each call."""
+
+    @override
+    def verify(self, op: Operation) -> None:
+        signature = _function_named(op, cast(CallOp, op).callee)
+        verify_types("operands", op.operands, signature.inputs.data)
+        verify_types("results", op.results, signature.outputs.data)
+
+
+class CallOp(CoreOp, stock.CallOp):
     """Calls a function by its name."""
 
-    callee = prop_def(FlatSymbolRefAttrConstr)
-    arguments = var_operand_def()
-    res = var_result_def()
     arg_attrs = opt_prop_def(Dictionaries)
     res_attrs = opt_prop_def(Dictionaries)
     no_inline = opt_prop_def(UnitAttr)
-    traits = traits_def(Call("callee"))
+    traits = traits_def(Call("callee"), _MatchesItsCallee())
     assembly_format = "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, $res)"
-
-    def __init__(
-        self,
-        callee: str | StringAttr | SymbolRefAttr,
-        arguments: Sequence[SSAValue | Operation],
-        return_types: Sequence[Attribute],
-    ) -> None:
-        properties = {"callee": SymbolRefAttr.get(callee)}
-        super().__init__(operands=[arguments], result_types=[return_types], properties=properties)
-
-    def verify_(self) -> None:
-        signature = _function_named(self, self.callee)
-        verify_types("operands", self.arguments, signature.inputs.data)
-        verify_types("results", self.results, signature.outputs.data)
 
 
 class CallIndirectOp(CoreOp, op="func.call_indirect"):
@@ -234,15 +186,11 @@ class ConstantOp(CoreOp, op="func.constant"):
             raise VerifyException(f"must have the type of {self.value}, which is {signature}")
 
 
-class ReturnOp(CoreOp, replaces=stock.ReturnOp):
+class ReturnOp(CoreOp, stock.ReturnOp):
     """Leaves the function."""
 
-    arguments = var_operand_def()
     traits = traits_def(HasParent(stock.FuncOp), IsTerminator(), ReturnLike(), Pure())
     assembly_format = "attr-dict ($arguments^ `:` type($arguments))?"
-
-    def __init__(self, *return_vals: SSAValue | Operation) -> None:
-        super().__init__(operands=[return_vals])
 
     def verify_(self) -> None:
         if isinstance(function := self.parent_op(), stock.FuncOp):

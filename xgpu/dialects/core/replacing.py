@@ -1,31 +1,38 @@
-"""Ops that stand in for those of xDSL's that are wrong or lack something."""
+"""The base of the ops in the dialects that xDSL has too."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
-from xdsl.ir import Operation
+from typing_extensions import override
 from xdsl.irdl import IRDLOperation
 from xdsl.printer import Printer
+from xdsl.traits import OpTrait
 
 from xgpu.dialects.utils import DialectOp
+from xgpu.xdsl_ext.extension import extended_op, inherit_builders
 
 
 class CoreOp(DialectOp):
     """
-    An op of a dialect that xDSL has too. With `replaces=Stock` it is an instance of xDSL's op, so
-    xDSL's passes still recognise it; it must then keep the field names of `Stock`.
+    An op that xDSL lacks gives its name, as any `DialectOp`. One that xDSL has, but not as MLIR
+    does, is a subclass of xDSL's and states what differs, as `xdsl_ext.extension` says:
+
+        class ForOp(CoreOp, stock.ForOp): ...
+
+    Its constructor takes whatever xDSL's takes.
     """
 
-    # Constructors must reach IRDL's without passing through the one of the replaced op.
-    __init__ = IRDLOperation.__init__
+    WRONG_TRAITS: ClassVar[tuple[type[OpTrait], ...]] = ()
+    """Traits of xDSL's op that are not inherited."""
 
-    def __init_subclass__(
-        cls, op: str | None = None, replaces: type[Operation] | None = None, **kwargs: Any
-    ) -> None:
-        super().__init_subclass__(op=replaces.name if replaces else op, **kwargs)
-        # IRDL cannot read a class that it has already processed, so the base comes afterwards.
-        if replaces is not None:
-            cls.__bases__ += (replaces,)
+    init_parts = IRDLOperation.__init__
+    """For a constructor that cannot go through that of xDSL's op."""
+
+    @override
+    def __init_subclass__(cls, op: str | None = None, **kwargs: Any) -> None:
+        if stock := extended_op(cls):
+            inherit_builders(cls, stock)
+        super().__init_subclass__(op=op or (stock and stock.name), **kwargs)
 
     def print_attributes(
         self, printer: Printer, properties: Sequence[str] = (), *, keyword: bool = False

@@ -135,7 +135,9 @@ class Addresses:
             length = emit(arith.SubiOp(length, start))
         layout = None if start is None else memref.Strided((1,), None)
         type = memref.make_type(memref.ranked_type(buffer), [None], layout)
-        return emit(memref.ReinterpretCastOp(buffer, [start or 0], [length], [1], type))
+        return emit(
+            memref.ReinterpretCastOp.from_dynamic(buffer, [start or 0], [length], [1], type)
+        )
 
 
 def _loop_depths(ops: Sequence[Operation]) -> dict[SSAValue, int]:

@@ -123,7 +123,9 @@ def _assume_layout(emit: Emitter, buffer: SSAValue, facts: BufferFacts) -> None:
         for i, (number, fact) in enumerate(pairs)
     )
     rank = len(facts.sizes)
-    view = emit(memref.ReinterpretCastOp(buffer, [offset], rest[:rank], rest[rank:], type))
+    view = emit(
+        memref.ReinterpretCastOp.from_dynamic(buffer, [offset], rest[:rank], rest[rank:], type)
+    )
     for use in uses:
         use.operation.operands[use.index] = view
 

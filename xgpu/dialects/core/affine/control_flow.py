@@ -1,9 +1,7 @@
 """Sequential loops and conditions."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import Self
+from typing import Self, cast
 
 from typing_extensions import override
 from xdsl.dialects import affine as stock
@@ -14,8 +12,6 @@ from xdsl.irdl import (
     prop_def,
     region_def,
     traits_def,
-    var_operand_def,
-    var_result_def,
 )
 from xdsl.parser import Parser
 from xdsl.printer import Printer
@@ -55,10 +51,9 @@ __all__ = ["ForOp", "IfOp", "YieldOp"]
 _SYMBOL = AffineMapAttr(AffineMap(0, 1, (AffineSymExpr(0),)))
 
 
-class YieldOp(CoreOp, replaces=stock.YieldOp):
+class YieldOp(CoreOp, stock.YieldOp):
     """Ends the body of an affine loop or condition."""
 
-    arguments = var_operand_def()
     traits = traits_def(IsTerminator(), Pure())
     assembly_format = "attr-dict ($arguments^ `:` type($arguments))?"
 
@@ -70,16 +65,12 @@ class YieldOp(CoreOp, replaces=stock.YieldOp):
             raise VerifyException("belongs in 'affine.for', 'affine.if' or 'affine.parallel'")
 
 
-def _bound(bound: int | AffineMapAttr) -> AffineMapAttr:
-    return AffineMapAttr(AffineMap.constant_map(bound)) if isinstance(bound, int) else bound
-
-
 def _parse_bound(parser: Parser, choice: str) -> tuple[AffineMapAttr, list[SSAValue]]:
     start, chooses = parser.pos, parser.parse_optional_keyword(choice)
     if peek(parser).text.startswith("%"):
         return _SYMBOL, [parse_index(parser)]
     if (number := parser.parse_optional_integer(allow_boolean=False)) is not None:
-        return _bound(number), []
+        return AffineMapAttr(AffineMap.constant_map(number)), []
     map, operands = parse_applied_map(parser)
     if len(map.data.results) > 1 and not chooses:
         parser.raise_error(f"a bound with several results needs '{choice}' before it", start)
@@ -108,44 +99,15 @@ class _AffineLoop(CountedLoop):
         return lower, upper, ranges.of(op.step.value.data)
 
 
-class ForOp(CoreOp, replaces=stock.ForOp):
+class ForOp(CoreOp, stock.ForOp):
     """Counts from the greatest result of one map up to the least result of another."""
 
-    lowerBoundOperands = var_operand_def(IndexType)
-    upperBoundOperands = var_operand_def(IndexType)
-    inits = var_operand_def()
-    res = var_result_def()
-    lowerBoundMap = prop_def(AffineMapAttr)
-    upperBoundMap = prop_def(AffineMapAttr)
     step = prop_def(IntegerAttr[IndexType])
     body = region_def("single_block")
     irdl_options = SEGMENTED
     traits = traits_def(
         SingleBlockImplicitTerminator(stock.YieldOp), RecursiveMemoryEffect(), _AffineLoop("inits")
     )
-
-    @staticmethod
-    def from_region(
-        lower_operands: Sequence[Operation | SSAValue],
-        upper_operands: Sequence[Operation | SSAValue],
-        inits: Sequence[Operation | SSAValue],
-        result_types: Sequence[Attribute],
-        lower_bound: int | AffineMapAttr,
-        upper_bound: int | AffineMapAttr,
-        region: Region,
-        step: int = 1,
-    ) -> ForOp:
-        properties = {
-            "lowerBoundMap": _bound(lower_bound),
-            "upperBoundMap": _bound(upper_bound),
-            "step": IntegerAttr(step, IndexType()),
-        }
-        return ForOp(
-            operands=[lower_operands, upper_operands, inits],
-            result_types=[result_types],
-            properties=properties,
-            regions=[region],
-        )
 
     def verify_(self) -> None:
         verify_inputs(self.lowerBoundMap.data, self.lowerBoundOperands)
@@ -157,7 +119,7 @@ class ForOp(CoreOp, replaces=stock.ForOp):
         verify_loop(self, IndexType(), self.inits)
 
     @classmethod
-    def parse(cls, parser: Parser) -> ForOp:
+    def parse(cls, parser: Parser) -> Self:
         counter = parser.parse_argument(expect_type=False).resolve(IndexType())
         parser.parse_punctuation("=")
         lower, lower_operands = _parse_bound(parser, "max")
@@ -171,7 +133,7 @@ class ForOp(CoreOp, replaces=stock.ForOp):
         op = cls.from_region(
             lower_operands, upper_operands, initial, types, lower, upper, body, step
         )
-        return op.with_attributes(parser.parse_optional_attr_dict())
+        return cast(Self, op).with_attributes(parser.parse_optional_attr_dict())
 
     def print(self, printer: Printer) -> None:
         counter, *carried = self.body.block.args
@@ -189,14 +151,9 @@ class ForOp(CoreOp, replaces=stock.ForOp):
         self.print_attributes(printer)
 
 
-class IfOp(CoreOp, replaces=stock.IfOp):
+class IfOp(CoreOp, stock.IfOp):
     """Runs one of two regions, depending on whether a point is in a set."""
 
-    args = var_operand_def(IndexType)
-    res = var_result_def()
-    condition = prop_def(AffineSetAttr)
-    then_region = region_def("single_block")
-    else_region = region_def()
     traits = traits_def(
         SingleBlockImplicitTerminator(stock.YieldOp),
         RecursiveMemoryEffect(),

@@ -41,7 +41,7 @@ class MapOp(CoreOp):
         self, map_operands: Sequence[SSAValue | Operation], affine_map: AffineMapAttr
     ) -> None:
         properties = {"map": affine_map}
-        super().__init__(operands=[map_operands], result_types=[IndexType()], properties=properties)
+        self.init_parts(operands=[map_operands], result_types=[IndexType()], properties=properties)
 
     def verify_(self) -> None:
         verify_inputs(self.map.data, self.operands)
@@ -59,10 +59,9 @@ class MapOp(CoreOp):
         self.print_attributes(printer)
 
 
-class ApplyOp(MapOp, replaces=stock.ApplyOp):
+class ApplyOp(MapOp, stock.ApplyOp):
     """The one result of a map."""
 
-    mapOperands = var_operand_def(IndexType)
     traits = traits_def(LEAST_RESULT)
 
     def verify_(self) -> None:
@@ -71,7 +70,7 @@ class ApplyOp(MapOp, replaces=stock.ApplyOp):
             raise VerifyException("needs a map with one result")
 
 
-class MinOp(MapOp, replaces=stock.MinOp):
+class MinOp(MapOp, stock.MinOp):
     """The least result of a map."""
 
     arguments = var_operand_def(IndexType)

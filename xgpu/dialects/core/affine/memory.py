@@ -28,10 +28,6 @@ from .maps import parse_subscripts, print_access, verify_inputs
 __all__ = ["LoadOp", "PrefetchOp", "StoreOp", "VectorLoadOp", "VectorStoreOp"]
 
 
-def _map_for(memref: SSAValue, map: AffineMapAttr | None) -> AffineMapAttr:
-    return map or AffineMapAttr(AffineMap.identity(cast(MemRefType, memref.type).get_num_dims()))
-
-
 def _parse_types(parser: Parser, is_vector: bool) -> tuple[Attribute, Attribute]:
     """Of the memref, and of the value."""
     parser.parse_punctuation(":")
@@ -82,19 +78,6 @@ class _LoadOp(_AccessOp):
     result = result_def()
     traits = traits_def(Reads("memref"), IndexedAccess(map="map"))
 
-    def __init__(
-        self,
-        memref: SSAValue,
-        indices: Sequence[SSAValue],
-        map: AffineMapAttr | None = None,
-        result_type: Attribute | None = None,
-    ) -> None:
-        super().__init__(
-            operands=[memref, indices],
-            result_types=[result_type or element_of(memref.type)],
-            properties={"map": _map_for(memref, map)},
-        )
-
     def verify_(self) -> None:
         self._verify_access(self.memref, self.indices, self.result)
 
@@ -103,7 +86,8 @@ class _LoadOp(_AccessOp):
         name, (map, indices) = parser.parse_unresolved_operand(), parse_subscripts(parser)
         attributes = parser.parse_optional_attr_dict()
         memref, value = _parse_types(parser, cls.IS_VECTOR)
-        op = cls(parser.resolve_operand(name, memref), indices, map, value)
+        operands = [parser.resolve_operand(name, memref), indices]
+        op = cls.build(operands=operands, result_types=[value], properties={"map": map})
         return op.with_attributes(attributes)
 
     def print(self, printer: Printer) -> None:
@@ -111,10 +95,10 @@ class _LoadOp(_AccessOp):
         self._print_types(printer, self.memref, self.result)
 
 
-class LoadOp(_LoadOp, replaces=stock.LoadOp): ...
+class LoadOp(_LoadOp, stock.LoadOp): ...
 
 
-class VectorLoadOp(_LoadOp, replaces=stock.VectorLoadOp):
+class VectorLoadOp(_LoadOp, stock.VectorLoadOp):
     IS_VECTOR = True
 
 
@@ -125,16 +109,6 @@ class _StoreOp(_AccessOp):
     memref = operand_def(MemRefType)
     indices = var_operand_def(IndexType)
     traits = traits_def(Writes("memref"), IndexedAccess(map="map"))
-
-    def __init__(
-        self,
-        value: SSAValue,
-        memref: SSAValue,
-        indices: Sequence[SSAValue],
-        map: AffineMapAttr | None = None,
-    ) -> None:
-        properties = {"map": _map_for(memref, map)}
-        super().__init__(operands=[value, memref, indices], properties=properties)
 
     def verify_(self) -> None:
         self._verify_access(self.memref, self.indices, self.value)
@@ -147,7 +121,8 @@ class _StoreOp(_AccessOp):
         attributes = parser.parse_optional_attr_dict()
         types = _parse_types(parser, cls.IS_VECTOR)
         memref, value = parser.resolve_operands((name, stored), types, parser.pos)
-        return cls(value, memref, indices, map).with_attributes(attributes)
+        op = cls.build(operands=[value, memref, indices], properties={"map": map})
+        return op.with_attributes(attributes)
 
     def print(self, printer: Printer) -> None:
         printer.print_string(" ")
@@ -157,10 +132,10 @@ class _StoreOp(_AccessOp):
         self._print_types(printer, self.memref, self.value)
 
 
-class StoreOp(_StoreOp, replaces=stock.StoreOp): ...
+class StoreOp(_StoreOp, stock.StoreOp): ...
 
 
-class VectorStoreOp(_StoreOp, replaces=stock.VectorStoreOp):
+class VectorStoreOp(_StoreOp, stock.VectorStoreOp):
     IS_VECTOR = True
 
 
@@ -180,7 +155,8 @@ class PrefetchOp(_AccessOp, PrefetchHintOp, op="affine.prefetch"):
         locality: int = 3,
         data: bool = True,
     ) -> None:
-        properties = {"map": _map_for(memref, map), **self._hints(write, locality, data)}
+        map = map or AffineMapAttr(AffineMap.identity(cast(MemRefType, memref.type).get_num_dims()))
+        properties = {"map": map, **self._hints(write, locality, data)}
         super().__init__(operands=[memref, indices], properties=properties)
 
     def verify_(self) -> None:

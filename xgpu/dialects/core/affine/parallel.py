@@ -20,7 +20,7 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, SSAValue
 from xdsl.ir.affine import AffineExpr, AffineMap
-from xdsl.irdl import prop_def, region_def, traits_def, var_operand_def, var_result_def
+from xdsl.irdl import prop_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import RecursiveMemoryEffect, SingleBlockImplicitTerminator
@@ -92,18 +92,11 @@ def _sizes(bounds: Bounds) -> DenseIntElementsAttr:
     return DenseIntElementsAttr.from_list(TensorType(i32, [len(sizes)]), sizes)
 
 
-class ParallelOp(CoreOp, replaces=stock.ParallelOp):
+class ParallelOp(CoreOp, stock.ParallelOp):
     """A nest of parallel loops, which reduces the values that its body yields."""
 
-    map_operands = var_operand_def(IndexType)
     reductions = prop_def(ArrayAttr[IntegerAttr[I64]])
-    lowerBoundsMap = prop_def(AffineMapAttr)
-    lowerBoundsGroups = prop_def(DenseIntElementsAttr)
-    upperBoundsMap = prop_def(AffineMapAttr)
-    upperBoundsGroups = prop_def(DenseIntElementsAttr)
     steps = prop_def(ArrayAttr[IntegerAttr[I64]])
-    res = var_result_def()
-    body = region_def("single_block")
     traits = traits_def(
         SingleBlockImplicitTerminator(stock.YieldOp), RecursiveMemoryEffect(), Loop()
     )

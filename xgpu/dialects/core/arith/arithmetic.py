@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import ClassVar
 
 from xdsl.dialects import arith as stock
@@ -10,7 +9,6 @@ from xdsl.dialects.builtin import (
     DenseIntOrFPElementsAttr,
     DenseResourceAttr,
     FloatAttr,
-    IndexType,
     IntegerAttr,
     IntegerType,
     Signedness,
@@ -21,7 +19,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.irdl import VarConstraint, operand_def, opt_prop_def, prop_def, result_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import ConstantLike, HasFolder, NoMemoryEffect, Pure
+from xdsl.traits import ConditionallySpeculatable, ConstantLike, NoMemoryEffect, Pure
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
@@ -56,27 +54,14 @@ def _type_of(value: Attribute) -> Attribute | None:
     return None
 
 
-class _FoldsToValue(HasFolder):
-    @classmethod
-    def fold(cls, op: Operation) -> Sequence[Attribute]:
-        return (op.properties["value"],)
-
-
-class ConstantOp(CoreOp, replaces=stock.ConstantOp):
+class ConstantOp(CoreOp, stock.ConstantOp):
     """An integer, a float, or the elements of a shaped type."""
 
     value = prop_def(Attribute)
     result = result_def()
-    traits = traits_def(Pure(), ConstantLike(), _FoldsToValue())
 
     def __init__(self, value: Attribute, value_type: Attribute | None = None) -> None:
-        super().__init__(result_types=[value_type or _type_of(value)], properties={"value": value})
-
-    @staticmethod
-    def from_int_and_width(
-        value: int, value_type: int | IntegerType | IndexType, *, truncate_bits: bool = False
-    ) -> ConstantOp:
-        return ConstantOp(IntegerAttr(value, value_type, truncate_bits=truncate_bits))
+        self.init_parts(result_types=[value_type or _type_of(value)], properties={"value": value})
 
     def verify_(self) -> None:
         value, type = self.value, self.result.type
@@ -101,44 +86,41 @@ class ConstantOp(CoreOp, replaces=stock.ConstantOp):
         printer.print_attribute(self.value)
 
 
+class _SafeForItsDivisor(ConditionallySpeculatable):
+    @classmethod
+    def is_speculatable(cls, op: Operation) -> bool:
+        divisor = ConstantLike.get_constant_value(op.operands[1])
+        return isa(divisor, IntegerAttr) and divisor.value.data not in (0, -1)
+
+
 class DivisionOp(CoreOp, stock.SignlessIntegerBinaryOperation):
     """Undefined for a divisor of zero, so it must not be run where the program would not."""
 
-    traits = traits_def(NoMemoryEffect())
+    WRONG_TRAITS = (Pure,)
+
+    traits = traits_def(NoMemoryEffect(), _SafeForItsDivisor())
     assembly_format = "$lhs `,` $rhs attr-dict `:` type($result)"
 
-    def __init__(
-        self,
-        operand1: Operation | SSAValue,
-        operand2: Operation | SSAValue,
-        result_type: Attribute | None = None,
-    ) -> None:
-        type = result_type or SSAValue.get(operand1).type
-        super().__init__(operands=[operand1, operand2], result_types=[type])
+
+class CeilDivSIOp(DivisionOp, stock.CeilDivSIOp): ...
 
 
-class CeilDivSIOp(DivisionOp, replaces=stock.CeilDivSIOp): ...
+class CeilDivUIOp(DivisionOp, stock.CeilDivUIOp): ...
 
 
-class CeilDivUIOp(DivisionOp, replaces=stock.CeilDivUIOp): ...
+class FloorDivSIOp(DivisionOp, stock.FloorDivSIOp): ...
 
 
-class FloorDivSIOp(DivisionOp, replaces=stock.FloorDivSIOp): ...
+class RemSIOp(DivisionOp, stock.RemSIOp): ...
 
 
-class RemSIOp(DivisionOp, replaces=stock.RemSIOp): ...
-
-
-class RemUIOp(DivisionOp, replaces=stock.RemUIOp): ...
+class RemUIOp(DivisionOp, stock.RemUIOp): ...
 
 
 class ExactOp(CoreOp, stock.SignlessIntegerBinaryOperation):
     """A division or a right shift. With `exact`, the result is poison if bits are lost."""
 
     is_exact = opt_prop_def(UnitAttr, prop_name="isExact")
-    traits = traits_def(
-        NoMemoryEffect(), stock.SignlessIntegerBinaryOperationHasCanonicalizationPatternsTrait()
-    )
     assembly_format = "$lhs `,` $rhs (`exact` $isExact^)? attr-dict `:` type($result)"
 
     def __init__(
@@ -149,25 +131,20 @@ class ExactOp(CoreOp, stock.SignlessIntegerBinaryOperation):
         *,
         exact: bool = False,
     ) -> None:
-        super().__init__(
-            operands=[operand1, operand2],
-            result_types=[result_type or SSAValue.get(operand1).type],
-            properties={"isExact": unit_if(exact)},
-        )
+        super().__init__(operand1, operand2, result_type)
+        self.is_exact = unit_if(exact)
 
 
-class DivSIOp(ExactOp, replaces=stock.DivSIOp): ...
+class DivSIOp(ExactOp, stock.DivSIOp): ...
 
 
-class DivUIOp(ExactOp, replaces=stock.DivUIOp): ...
+class DivUIOp(ExactOp, stock.DivUIOp): ...
 
 
-class ShRSIOp(ExactOp, replaces=stock.ShRSIOp):
-    traits = traits_def(Pure())
+class ShRSIOp(ExactOp, stock.ShRSIOp): ...
 
 
-class ShRUIOp(ExactOp, replaces=stock.ShRUIOp):
-    traits = traits_def(Pure())
+class ShRUIOp(ExactOp, stock.ShRUIOp): ...
 
 
 class RemfOp(stock.FloatingPointLikeBinaryOperation, CoreOp, op="arith.remf"):
@@ -177,14 +154,13 @@ class RemfOp(stock.FloatingPointLikeBinaryOperation, CoreOp, op="arith.remf"):
     assembly_format = stock.FloatingPointLikeBinaryOperation.assembly_format
 
 
-class NegfOp(CoreOp, replaces=stock.NegfOp):
+class NegfOp(CoreOp, stock.NegfOp):
     """Flips the sign bit."""
 
     T: ClassVar = VarConstraint("T", FLOATS)
 
     operand = operand_def(T)
     result = result_def(T)
-    fastmath = prop_def(stock.FastMathFlagsAttr, default_value=stock.FastMathFlagsAttr("none"))
     traits = traits_def(Pure())
     assembly_format = "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)"
 
@@ -192,4 +168,4 @@ class NegfOp(CoreOp, replaces=stock.NegfOp):
         self, operand: Operation | SSAValue, fastmath: stock.FastMathFlagsAttr | None = None
     ) -> None:
         type = SSAValue.get(operand).type
-        super().__init__(operands=[operand], result_types=[type], properties={"fastmath": fastmath})
+        self.init_parts(operands=[operand], result_types=[type], properties={"fastmath": fastmath})

@@ -76,7 +76,7 @@ class CastOp(CoreOp):
     assembly_format = f"$input {_TYPES}"
 
     def __init__(self, op: SSAValue | Operation, target_type: Attribute) -> None:
-        super().__init__(operands=[op], result_types=[target_type])
+        self.init_parts(operands=[op], result_types=[target_type])
 
     def verify_(self) -> None:
         _verify_cast(self.input.type, self.result.type, self.WIDENS)
@@ -101,15 +101,15 @@ class _IntegerExtensionOp(CastOp):
     result = result_def(INTEGERS)
 
 
-class ExtSIOp(_IntegerExtensionOp, replaces=stock.ExtSIOp):
+class ExtSIOp(_IntegerExtensionOp, stock.ExtSIOp):
     traits = traits_def(IntegerCast(is_signed=True))
 
 
-class ExtUIOp(_IntegerExtensionOp, replaces=stock.ExtUIOp):
+class ExtUIOp(_IntegerExtensionOp, stock.ExtUIOp):
     traits = traits_def(IntegerCast(is_signed=False))
 
 
-class TruncIOp(CastOp, replaces=stock.TruncIOp):
+class TruncIOp(CastOp, stock.TruncIOp):
     WIDENS = False
 
     input = operand_def(INTEGERS)
@@ -123,7 +123,7 @@ class TruncIOp(CastOp, replaces=stock.TruncIOp):
     assembly_format = f"$input (`overflow` `` $overflowFlags^)? {_TYPES}"
 
 
-class ExtFOp(CastOp, replaces=stock.ExtFOp):
+class ExtFOp(CastOp, stock.ExtFOp):
     WIDENS = True
 
     input = operand_def(FLOATS)
@@ -132,7 +132,7 @@ class ExtFOp(CastOp, replaces=stock.ExtFOp):
     assembly_format = f"$input {_FASTMATH} {_TYPES}"
 
 
-class TruncFOp(CastOp, replaces=stock.TruncFOp):
+class TruncFOp(CastOp, stock.TruncFOp):
     WIDENS = False
 
     input = operand_def(FLOATS)
@@ -147,10 +147,10 @@ class _FloatToIntegerOp(CastOp):
     result = result_def(INTEGERS)
 
 
-class FPToSIOp(_FloatToIntegerOp, replaces=stock.FPToSIOp): ...
+class FPToSIOp(_FloatToIntegerOp, stock.FPToSIOp): ...
 
 
-class FPToUIOp(_FloatToIntegerOp, replaces=stock.FPToUIOp): ...
+class FPToUIOp(_FloatToIntegerOp, stock.FPToUIOp): ...
 
 
 class _IntegerToFloatOp(CastOp):
@@ -158,10 +158,10 @@ class _IntegerToFloatOp(CastOp):
     result = result_def(FLOATS)
 
 
-class SIToFPOp(_IntegerToFloatOp, replaces=stock.SIToFPOp): ...
+class SIToFPOp(_IntegerToFloatOp, stock.SIToFPOp): ...
 
 
-class UIToFPOp(_IntegerToFloatOp, replaces=stock.UIToFPOp): ...
+class UIToFPOp(_IntegerToFloatOp, stock.UIToFPOp): ...
 
 
 class _IndexCastOp(CastOp):
@@ -175,17 +175,21 @@ class _IndexCastOp(CastOp):
             raise VerifyException(f"casts between index and an integer, not {source} and {target}")
 
 
-class IndexCastOp(_IndexCastOp, replaces=stock.IndexCastOp):
+class IndexCastOp(_IndexCastOp, stock.IndexCastOp):
     traits = traits_def(IntegerCast(is_signed=True))
+
+    __init__ = stock.IndexCastOp.__init__
 
 
 class IndexCastUIOp(_IndexCastOp, op="arith.index_castui"):
     traits = traits_def(IntegerCast(is_signed=False))
 
 
-class BitcastOp(CastOp, replaces=stock.BitcastOp):
+class BitcastOp(CastOp, stock.BitcastOp):
     input = operand_def(_BITS)
     result = result_def(_BITS)
+
+    __init__ = stock.BitcastOp.__init__
 
     def verify_(self) -> None:
         super().verify_()

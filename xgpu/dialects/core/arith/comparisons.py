@@ -15,6 +15,7 @@ from xgpu.dialects.core.elementwise import FLOATS, INTEGERS_OR_INDICES, with_ele
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import CodedEnum, CodeOf, parse_enum, print_types
 from xgpu.ir import IntegerComparison, Selection
+from xgpu.xdsl_ext.extension import patterns_unless
 
 __all__ = ["CmpFPredicate", "CmpIPredicate", "CmpfOp", "CmpiOp", "SelectOp"]
 
@@ -64,7 +65,7 @@ class _ComparisonOp(CoreOp):
         self, operand1: Operation | SSAValue, operand2: Operation | SSAValue, arg: int | str
     ) -> None:
         code = arg if isinstance(arg, int) else {c.value: c.code for c in self.PREDICATES}[arg]
-        super().__init__(
+        self.init_parts(
             operands=[operand1, operand2],
             result_types=[with_element(SSAValue.get(operand1).type, i1)],
             properties={"predicate": IntegerAttr(code, i64)},
@@ -101,7 +102,7 @@ class _ComparisonOp(CoreOp):
         print_types(printer, self.lhs)
 
 
-class CmpiOp(_ComparisonOp, replaces=stock.CmpiOp):
+class CmpiOp(_ComparisonOp, stock.CmpiOp):
     """Compares integers: `CmpiOp(lhs, rhs, "slt")`."""
 
     PREDICATES = CmpIPredicate
@@ -110,10 +111,13 @@ class CmpiOp(_ComparisonOp, replaces=stock.CmpiOp):
     lhs = operand_def(T)
     rhs = operand_def(T)
     predicate = prop_def(CodeOf(CmpIPredicate))
-    traits = traits_def(IntegerComparison(lambda op: CmpIPredicate.of(op.predicate).value))
+    traits = traits_def(
+        IntegerComparison(lambda op: CmpIPredicate.of(op.predicate).value),
+        patterns_unless(stock.CmpiHasCanonicalizationPatterns, lambda op: op.result.type != i1),
+    )
 
 
-class CmpfOp(_ComparisonOp, replaces=stock.CmpfOp):
+class CmpfOp(_ComparisonOp, stock.CmpfOp):
     """Compares floats: `CmpfOp(lhs, rhs, "olt")`."""
 
     PREDICATES = CmpFPredicate
@@ -122,7 +126,6 @@ class CmpfOp(_ComparisonOp, replaces=stock.CmpfOp):
     lhs = operand_def(T)
     rhs = operand_def(T)
     predicate = prop_def(CodeOf(CmpFPredicate))
-    fastmath = prop_def(stock.FastMathFlagsAttr, default_value=stock.FastMathFlagsAttr("none"))
 
     def __init__(
         self,
@@ -136,7 +139,7 @@ class CmpfOp(_ComparisonOp, replaces=stock.CmpfOp):
             self.fastmath = fastmath
 
 
-class SelectOp(CoreOp, replaces=stock.SelectOp):
+class SelectOp(CoreOp, stock.SelectOp):
     """`lhs` where `cond` holds and `rhs` elsewhere. `cond` is one bit, or one for each element."""
 
     T: ClassVar = VarConstraint("T", AnyAttr())
@@ -146,15 +149,6 @@ class SelectOp(CoreOp, replaces=stock.SelectOp):
     rhs = operand_def(T)
     result = result_def(T)
     traits = traits_def(Pure(), Selection())
-
-    def __init__(
-        self,
-        operand1: Operation | SSAValue,
-        operand2: Operation | SSAValue,
-        operand3: Operation | SSAValue,
-    ) -> None:
-        type = SSAValue.get(operand2).type
-        super().__init__(operands=[operand1, operand2, operand3], result_types=[type])
 
     def verify_(self) -> None:
         if self.cond.type not in (i1, with_element(self.result.type, i1)):

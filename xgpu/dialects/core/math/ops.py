@@ -1,6 +1,6 @@
 """The functions that xDSL's dialect lacks or gets wrong."""
 
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeAlias
 
 from xdsl.dialects import math as stock
 from xdsl.dialects.arith import FastMathFlagsAttr
@@ -14,7 +14,6 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.elementwise import (
     FLOATS,
-    INTEGERS_OR_INDICES,
     verify_same_shape,
     with_element,
 )
@@ -35,6 +34,7 @@ __all__ = [
 ]
 
 _FLAGS = "(`fastmath` `` $fastmath^)? attr-dict `:`"
+_Value: TypeAlias = Operation | SSAValue
 _T = VarConstraint("T", FLOATS)
 
 
@@ -44,11 +44,9 @@ class _FloatOp(CoreOp):
     fastmath = prop_def(FastMathFlagsAttr, default_value=FastMathFlagsAttr("none"))
     traits = traits_def(Pure())
 
-    def __init__(
-        self, *operands: Operation | SSAValue, fastmath: FastMathFlagsAttr | None = None
-    ) -> None:
+    def __init__(self, *operands: _Value, fastmath: FastMathFlagsAttr | None = None) -> None:
         types = [SSAValue.get(operands[0]).type] * self.RESULTS
-        super().__init__(operands=operands, result_types=types, properties={"fastmath": fastmath})
+        self.init_parts(operands=operands, result_types=types, properties={"fastmath": fastmath})
 
 
 class ErfcOp(stock.FloatingPointLikeUnaryMathOperation, CoreOp, op="math.erfc"):
@@ -58,23 +56,26 @@ class ErfcOp(stock.FloatingPointLikeUnaryMathOperation, CoreOp, op="math.erfc"):
     assembly_format = f"$operand {_FLAGS} type($result)"
 
 
-class FmaOp(_FloatOp, replaces=stock.FmaOp):
+class FmaOp(_FloatOp, stock.FmaOp):
     """`a * b + c`, rounded once."""
 
-    a = operand_def(_T)
-    b = operand_def(_T)
-    c = operand_def(_T)
-    result = result_def(_T)
     assembly_format = f"$a `,` $b `,` $c {_FLAGS} type($result)"
 
+    def __init__(
+        self, a: _Value, b: _Value, c: _Value, fastmath: FastMathFlagsAttr | None = None
+    ) -> None:
+        super().__init__(a, b, c, fastmath=fastmath)
 
-class FPowIOp(_FloatOp, replaces=stock.FPowIOp):
+
+class FPowIOp(_FloatOp, stock.FPowIOp):
     """A float to a signed integer power."""
 
     lhs = operand_def(_T)
-    rhs = operand_def(INTEGERS_OR_INDICES)
     result = result_def(_T)
     assembly_format = f"$lhs `,` $rhs {_FLAGS} type($lhs) `,` type($rhs)"
+
+    def __init__(self, lhs: _Value, rhs: _Value, fastmath: FastMathFlagsAttr | None = None) -> None:
+        super().__init__(lhs, rhs, fastmath=fastmath)
 
     def verify_(self) -> None:
         verify_same_shape(self.lhs.type, self.rhs.type)

@@ -69,10 +69,9 @@ _ELEMENT = VarConstraint("T", AnyAttr())
 _NUMBER = VarConstraint("T", AnyFloatConstr | SignlessIntegerConstraint)
 
 
-class LoadOp(CoreOp, replaces=stock.LoadOp):
+class LoadOp(CoreOp, stock.LoadOp):
     """Reads one element, which must exist."""
 
-    memref = operand_def(MemRefType.constr(_ELEMENT))
     indices = var_operand_def(IndexType)
     nontemporal = opt_prop_def(BoolAttr)
     alignment = opt_prop_def(IntegerAttr[I64])
@@ -95,11 +94,9 @@ class LoadOp(CoreOp, replaces=stock.LoadOp):
         verify_alignment(self.alignment)
 
 
-class StoreOp(CoreOp, replaces=stock.StoreOp):
+class StoreOp(CoreOp, stock.StoreOp):
     """Writes one element, which must exist."""
 
-    value = operand_def(_ELEMENT)
-    memref = operand_def(MemRefType.constr(_ELEMENT))
     indices = var_operand_def(IndexType)
     nontemporal = opt_prop_def(BoolAttr)
     alignment = opt_prop_def(IntegerAttr[I64])
@@ -124,7 +121,7 @@ class StoreOp(CoreOp, replaces=stock.StoreOp):
         verify_alignment(self.alignment)
 
 
-class CopyOp(CoreOp, replaces=stock.CopyOp):
+class CopyOp(CoreOp, stock.CopyOp):
     """Copies every element between buffers of one shape, whatever their layouts."""
 
     source = operand_def(ANY_MEMREF)
@@ -132,9 +129,6 @@ class CopyOp(CoreOp, replaces=stock.CopyOp):
 
     traits = traits_def(Reads("source"), Writes("target"))
     assembly_format = "$source `,` $target attr-dict `:` type($source) `to` type($target)"
-
-    def __init__(self, source: SSAValue, target: SSAValue) -> None:
-        super().__init__(operands=[source, target])
 
     def verify_(self) -> None:
         source, target = any_type(self.source), any_type(self.target)
@@ -161,14 +155,10 @@ class AtomicRMWKind(CodedEnum):
     XORI = "xori", 15
 
 
-class AtomicRMWOp(CoreOp, replaces=stock.AtomicRMWOp):
+class AtomicRMWOp(CoreOp, stock.AtomicRMWOp):
     """Combines an element with a value in one step, and gives what the element was."""
 
     kind = prop_def(CodeOf(AtomicRMWKind))
-    value = operand_def(_NUMBER)
-    memref = operand_def(MemRefType.constr(_NUMBER))
-    indices = var_operand_def(IndexType)
-    result = result_def(_NUMBER)
 
     traits = traits_def(Reads("memref"), Writes("memref"), IndexedAccess())
     assembly_format = (

@@ -1,6 +1,5 @@
 """Ops that make, name and free buffers."""
 
-from collections.abc import Sequence
 from typing import Any, Self, cast
 
 from xdsl.dialects import memref as stock
@@ -16,8 +15,6 @@ from xdsl.dialects.builtin import (
     IntegerType,
     MemRefType,
     StringAttr,
-    SymbolNameConstraint,
-    SymbolRefAttr,
     TensorType,
     UnitAttr,
 )
@@ -93,19 +90,6 @@ class AllocLikeOp(CoreOp):
         "`(` $dynamic_sizes `)` (`` `[` $symbol_operands^ `]`)? attr-dict `:` type($memref)"
     )
 
-    def __init__(
-        self,
-        dynamic_sizes: Sequence[SSAValue],
-        symbol_operands: Sequence[SSAValue],
-        type: Attribute,
-        alignment: int | None = None,
-    ) -> None:
-        super().__init__(
-            operands=[dynamic_sizes, symbol_operands],
-            result_types=[type],
-            properties={"alignment": optional_i64(alignment)},
-        )
-
     def verify_(self) -> None:
         type = ranked_type(self.memref)
         verify_alignment(self.alignment)
@@ -115,11 +99,11 @@ class AllocLikeOp(CoreOp):
         require(len(self.symbol_operands) == count, f"needs {count} symbols for its layout")
 
 
-class AllocOp(AllocLikeOp, replaces=stock.AllocOp):
+class AllocOp(AllocLikeOp, stock.AllocOp):
     """On the heap."""
 
 
-class AllocaOp(AllocLikeOp, replaces=stock.AllocaOp):
+class AllocaOp(AllocLikeOp, stock.AllocaOp):
     """On the stack, until the function or `memref.alloca_scope` around it ends."""
 
 
@@ -151,15 +135,12 @@ class ReallocOp(CoreOp, op="memref.realloc"):
         )
 
 
-class GlobalOp(CoreOp, replaces=stock.GlobalOp):
+class GlobalOp(CoreOp, stock.GlobalOp):
     """A named buffer. It is external without an initial value, and uninitialized with `unit`."""
 
-    sym_name = prop_def(SymbolNameConstraint())
     sym_visibility = opt_prop_def(StringAttr)
     type = prop_def(MemRefType[Attribute])
     initial_value = opt_prop_def(Attribute)
-    constant = opt_prop_def(UnitAttr)
-    alignment = opt_prop_def(IntegerAttr[I64])
 
     traits = traits_def(SymbolOpInterface())
 
@@ -249,7 +230,7 @@ def _parse_initial_value(parser: Parser, type: Ranked) -> Attribute:
     return parser.parse_attribute()
 
 
-class GetGlobalOp(CoreOp, replaces=stock.GetGlobalOp):
+class GetGlobalOp(CoreOp, stock.GetGlobalOp):
     """The buffer of a `memref.global`."""
 
     name_ = prop_def(FlatSymbolRefAttrConstr, prop_name="name")
@@ -257,9 +238,6 @@ class GetGlobalOp(CoreOp, replaces=stock.GetGlobalOp):
 
     traits = traits_def(Pure(), GlobalAddress("name_"))
     assembly_format = "$name `:` type($result) attr-dict"
-
-    def __init__(self, name: str, type: Attribute) -> None:
-        super().__init__(result_types=[type], properties={"name": SymbolRefAttr(name)})
 
     def verify_(self) -> None:
         if not isinstance(target := lookup_symbol(self, self.name_), GlobalOp | stock.GlobalOp):

@@ -83,7 +83,7 @@ class DmaStartOp(CoreOp, op="memref.dma_start"):
         print_types(printer, *(memref for memref, _ in groups))
 
 
-class DmaWaitOp(CoreOp, replaces=stock.DmaWaitOp):
+class DmaWaitOp(CoreOp, stock.DmaWaitOp):
     """Waits for the copy that has a tag."""
 
     tag_mem_ref = operand_def(MemRefType)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from xdsl.dialects import memref as stock
-from xdsl.dialects.builtin import I32, IndexType, IntegerAttr, MemRefType, i32
+from xdsl.dialects.builtin import IndexType, MemRefType
 from xdsl.ir import SSAValue
 from xdsl.irdl import (
     RangeOf,
@@ -12,7 +12,6 @@ from xdsl.irdl import (
     VarConstraint,
     base,
     operand_def,
-    prop_def,
     result_def,
     traits_def,
     var_operand_def,
@@ -41,25 +40,18 @@ _SAME = VarConstraint("T", base(MemRefType))
 _ALL_SAME = RangeVarConstraint("T", RangeOf(base(MemRefType)))
 
 
-class DimOp(CoreOp, replaces=stock.DimOp):
+class DimOp(CoreOp, stock.DimOp):
     """The size of one dimension."""
-
-    source = operand_def(ANY_MEMREF)
-    index = operand_def(IndexType)
-    result = result_def(IndexType)
 
     traits = traits_def(NoMemoryEffect(), ReadsShape(), ResultRanges(size_of_dimension))
     assembly_format = "attr-dict $source `,` $index `:` type($source)"
-
-    def __init__(self, source: SSAValue, index: SSAValue) -> None:
-        super().__init__(operands=[source, index], result_types=[IndexType()])
 
     def verify_(self) -> None:
         type = as_ranked(self.source.type)
         require(type is None or len(type.shape), "needs a memref that has dimensions")
 
 
-class RankOp(CoreOp, replaces=stock.RankOp):
+class RankOp(CoreOp, stock.RankOp):
     """The number of dimensions."""
 
     memref = operand_def(ANY_MEMREF)
@@ -72,11 +64,10 @@ class RankOp(CoreOp, replaces=stock.RankOp):
         super().__init__(operands=[memref], result_types=[IndexType()])
 
 
-class ExtractAlignedPointerAsIndexOp(CoreOp, replaces=stock.ExtractAlignedPointerAsIndexOp):
+class ExtractAlignedPointerAsIndexOp(CoreOp, stock.ExtractAlignedPointerAsIndexOp):
     """The address of a buffer, before its offset."""
 
     source = operand_def(ANY_MEMREF)
-    aligned_pointer = result_def(IndexType)
 
     traits = traits_def(Pure())
     assembly_format = "$source `:` type($source) `->` type($aligned_pointer) attr-dict"
@@ -85,14 +76,8 @@ class ExtractAlignedPointerAsIndexOp(CoreOp, replaces=stock.ExtractAlignedPointe
         super().__init__(operands=[source], result_types=[IndexType()])
 
 
-class ExtractStridedMetaDataOp(CoreOp, replaces=stock.ExtractStridedMetaDataOp):
+class ExtractStridedMetaDataOp(CoreOp, stock.ExtractStridedMetaDataOp):
     """Takes a memref apart. `memref.reinterpret_cast` puts it together again."""
-
-    source = operand_def(MemRefType)
-    base_buffer = result_def(MemRefType)
-    offset = result_def(IndexType)
-    sizes = var_result_def(IndexType)
-    strides = var_result_def(IndexType)
 
     traits = traits_def(
         Pure(),
@@ -102,13 +87,6 @@ class ExtractStridedMetaDataOp(CoreOp, replaces=stock.ExtractStridedMetaDataOp):
     irdl_options = (SameVariadicResultSize(),)
     assembly_format = "$source `:` type($source) `->` type(results) attr-dict"
 
-    def __init__(self, source: SSAValue) -> None:
-        type = ranked_type(source)
-        each = [IndexType()] * len(type.shape)
-        super().__init__(
-            operands=[source], result_types=[make_type(type, ()), IndexType(), each, each]
-        )
-
     def verify_(self) -> None:
         type = ranked_type(self.source)
         verify_strided(type)
@@ -117,22 +95,11 @@ class ExtractStridedMetaDataOp(CoreOp, replaces=stock.ExtractStridedMetaDataOp):
         require(self.base_buffer.type == buffer, f"gives a base buffer of type {buffer}")
 
 
-class AssumeAlignmentOp(CoreOp, replaces=stock.AssumeAlignmentOp):
+class AssumeAlignmentOp(CoreOp, stock.AssumeAlignmentOp):
     """The same buffer, with a promise about the address of its first element."""
-
-    memref = operand_def(_SAME)
-    alignment = prop_def(IntegerAttr[I32])
-    result = result_def(_SAME)
 
     traits = traits_def(Pure(), ViewOf("memref", keeps_base=True), ResultRanges(same_layout))
     assembly_format = "$memref `,` $alignment attr-dict `:` type($memref)"
-
-    def __init__(self, memref: SSAValue, alignment: int) -> None:
-        super().__init__(
-            operands=[memref],
-            result_types=[memref.type],
-            properties={"alignment": IntegerAttr(alignment, i32)},
-        )
 
     def verify_(self) -> None:
         verify_alignment(self.alignment)

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from xdsl.dialects import memref as stock
-from xdsl.dialects.builtin import I64, ArrayAttr, IndexType, IntegerAttr, MemRefType, i64
-from xdsl.dialects.utils import DynamicIndexList
+from xdsl.dialects.builtin import I64, ArrayAttr, IntegerAttr, MemRefType, i64
 from xdsl.ir import Attribute, SSAValue
-from xdsl.irdl import operand_def, prop_def, result_def, traits_def, var_operand_def
+from xdsl.irdl import prop_def, result_def, traits_def
 from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
@@ -14,7 +13,7 @@ from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import Mixed, join_mixed, require, split_mixed
 from xgpu.ir import ViewOf
 
-from .base import I64_ARRAY, extents, ranked_type, verify_strided
+from .base import extents, ranked_type, verify_strided
 from .layout import (
     Extent,
     Ranked,
@@ -68,10 +67,8 @@ class _ReassociativeOp(CoreOp):
             raise VerifyException(f"must give {make_type(type, static_shape(type), layout)}")
 
 
-class CollapseShapeOp(_ReassociativeOp, replaces=stock.CollapseShapeOp):
+class CollapseShapeOp(_ReassociativeOp, stock.CollapseShapeOp):
     """Merges groups of dimensions, each of which must be contiguous."""
-
-    src = operand_def(MemRefType)
 
     assembly_format = "$src $reassociation attr-dict `:` type($src) `into` type($result)"
 
@@ -99,14 +96,9 @@ class CollapseShapeOp(_ReassociativeOp, replaces=stock.CollapseShapeOp):
         self.verify_layout(collapsed)
 
 
-class ExpandShapeOp(_ReassociativeOp, replaces=stock.ExpandShapeOp):
+class ExpandShapeOp(_ReassociativeOp, stock.ExpandShapeOp):
     """Splits each dimension into a group."""
 
-    src = operand_def(MemRefType)
-    output_shape = var_operand_def(IndexType)
-    static_output_shape = prop_def(I64_ARRAY)
-
-    custom_directives = (DynamicIndexList,)
     assembly_format = (
         "$src $reassociation `output_shape`"
         " custom<DynamicIndexList>($output_shape, $static_output_shape)"

@@ -1,6 +1,5 @@
 """Ops that give another view of the same memory."""
 
-from collections.abc import Sequence
 from typing import Self
 
 from xdsl.dialects import memref as stock
@@ -15,7 +14,7 @@ from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import SEGMENTED, Mixed, join_mixed, print_types, require, split_mixed
+from xgpu.dialects.utils import SEGMENTED, Mixed, join_mixed, print_types, require
 from xgpu.dialects.utils.affine_syntax import map_text, parse_map
 from xgpu.ir import Reads, ResultRanges, ViewOf
 
@@ -68,12 +67,12 @@ class _CastOp(CoreOp):
     traits = traits_def(Pure(), ViewOf("source", keeps_base=True), ResultRanges(same_layout))
     assembly_format = "$source attr-dict `:` type($source) `to` type($dest)"
 
+
+class CastOp(_CastOp, stock.CastOp):
+    """Forgets or asserts a rank, sizes, strides or an offset."""
+
     def __init__(self, source: SSAValue, type: Attribute) -> None:
         super().__init__(operands=[source], result_types=[type])
-
-
-class CastOp(_CastOp, replaces=stock.CastOp):
-    """Forgets or asserts a rank, sizes, strides or an offset."""
 
     def verify_(self) -> None:
         verify_same_memory(self.source, self.dest)
@@ -92,7 +91,7 @@ class CastOp(_CastOp, replaces=stock.CastOp):
                 require(is_kept, "cannot change a stride")
 
 
-class MemorySpaceCastOp(_CastOp, replaces=stock.MemorySpaceCastOp):
+class MemorySpaceCastOp(_CastOp, stock.MemorySpaceCastOp):
     """The same memory, through a pointer of another address space."""
 
     def verify_(self) -> None:
@@ -115,22 +114,6 @@ class _StridedViewOp(CoreOp):
     irdl_options = SEGMENTED
     custom_directives = (DynamicIndexList,)
 
-    def __init__(
-        self,
-        source: SSAValue,
-        offsets: Sequence[Mixed],
-        sizes: Sequence[Mixed],
-        strides: Sequence[Mixed],
-        type: Attribute,
-    ) -> None:
-        static, dynamic = zip(*map(split_mixed, (offsets, sizes, strides)), strict=True)
-        names = ("static_offsets", "static_sizes", "static_strides")
-        super().__init__(
-            operands=[source, *dynamic],
-            result_types=[type],
-            properties=dict(zip(names, static, strict=True)),
-        )
-
     @property
     def mixed_offsets(self) -> list[Mixed]:
         return join_mixed(self.static_offsets, self.offsets)
@@ -152,7 +135,7 @@ class _StridedViewOp(CoreOp):
             require(number is None or number >= 0, "cannot have a negative offset or size")
 
 
-class ReinterpretCastOp(_StridedViewOp, replaces=stock.ReinterpretCastOp):
+class ReinterpretCastOp(_StridedViewOp, stock.ReinterpretCastOp):
     """Keeps the pointers of a memref, and replaces its offset, sizes and strides."""
 
     traits = traits_def(
@@ -181,7 +164,7 @@ class ReinterpretCastOp(_StridedViewOp, replaces=stock.ReinterpretCastOp):
                     raise VerifyException(f"has {what} {number} in its type, but is given {shown}")
 
 
-class SubviewOp(_StridedViewOp, replaces=stock.SubviewOp):
+class SubviewOp(_StridedViewOp, stock.SubviewOp):
     """A strided part of a memref. The result may lack dimensions of size 1."""
 
     traits = traits_def(ViewOf("source", keeps_base=True))
@@ -232,24 +215,16 @@ class SubviewOp(_StridedViewOp, replaces=stock.SubviewOp):
                     raise VerifyException(f"reaches index {index} of a dimension of size {bound}")
 
 
-class ViewOp(CoreOp, replaces=stock.ViewOp):
+class ViewOp(CoreOp, stock.ViewOp):
     """A contiguous memref of any type within a buffer of bytes."""
 
     source = operand_def(MemRefType.constr(i8))
-    byte_shift = operand_def(IndexType)
-    sizes = var_operand_def(IndexType)
-    result = result_def(MemRefType)
 
     traits = traits_def(Pure(), ViewOf("source"))
     assembly_format = (
         "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict"
         " `:` type($source) `to` type($result)"
     )
-
-    def __init__(
-        self, source: SSAValue, byte_shift: SSAValue, sizes: Sequence[SSAValue], type: Attribute
-    ) -> None:
-        super().__init__(operands=[source, byte_shift, sizes], result_types=[type])
 
     def verify_(self) -> None:
         old, new = ranked_type(self.source), ranked_type(self.result)

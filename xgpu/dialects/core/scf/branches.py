@@ -4,17 +4,12 @@ from collections.abc import Sequence
 from typing import Self
 
 from xdsl.dialects import scf as stock
-from xdsl.dialects.builtin import DenseArrayBase, IndexType, UnitAttr, i1, i64
+from xdsl.dialects.builtin import DenseArrayBase, UnitAttr, i1, i64
 from xdsl.dialects.scf import YieldOp
-from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+from xdsl.ir import Attribute, Region
 from xdsl.irdl import (
-    operand_def,
     opt_prop_def,
-    prop_def,
-    region_def,
     traits_def,
-    var_region_def,
-    var_result_def,
 )
 from xdsl.parser import Parser
 from xdsl.printer import Printer
@@ -26,7 +21,7 @@ from xdsl.traits import (
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.core.structure import Body, verify_alternatives, verify_types
+from xgpu.dialects.core.structure import verify_alternatives, verify_types
 from xgpu.dialects.utils import (
     parse_arrow_types,
     parse_body,
@@ -35,17 +30,14 @@ from xgpu.dialects.utils import (
     print_body,
 )
 from xgpu.ir import Branch, IfElse
+from xgpu.xdsl_ext.extension import patterns_unless
 
 __all__ = ["ExecuteRegionOp", "IfOp", "IndexSwitchOp", "YieldOp"]
 
 
-class IfOp(CoreOp, replaces=stock.IfOp):
+class IfOp(CoreOp, stock.IfOp):
     """Runs one of two regions."""
 
-    cond = operand_def(i1)
-    output = var_result_def()
-    true_region = region_def("single_block")
-    false_region = region_def()
     traits = traits_def(
         SingleBlockImplicitTerminator(YieldOp),
         RecursiveMemoryEffect(),
@@ -53,16 +45,6 @@ class IfOp(CoreOp, replaces=stock.IfOp):
         stock.IfOpHasCanonicalizationPatternsTrait(),
         IfElse("cond"),
     )
-
-    def __init__(
-        self,
-        cond: SSAValue | Operation,
-        return_types: Sequence[Attribute],
-        true_region: Body,
-        false_region: Body | None = None,
-    ) -> None:
-        regions = [true_region, Region() if false_region is None else false_region]
-        super().__init__(operands=[cond], result_types=[return_types], regions=regions)
 
     def verify_(self) -> None:
         verify_alternatives(self)
@@ -85,30 +67,10 @@ class IfOp(CoreOp, replaces=stock.IfOp):
         self.print_attributes(printer)
 
 
-class IndexSwitchOp(CoreOp, replaces=stock.IndexSwitchOp):
+class IndexSwitchOp(CoreOp, stock.IndexSwitchOp):
     """Runs the region of the case that equals `arg`, or the default."""
 
-    arg = operand_def(IndexType)
-    cases = prop_def(DenseArrayBase.constr(i64))
-    output = var_result_def()
-    default_region = region_def("single_block")
-    case_regions = var_region_def("single_block")
     traits = traits_def(SingleBlockImplicitTerminator(YieldOp), RecursiveMemoryEffect(), Branch())
-
-    def __init__(
-        self,
-        arg: Operation | SSAValue,
-        cases: DenseArrayBase,
-        default_region: Region,
-        case_regions: Sequence[Region],
-        result_types: Sequence[Attribute],
-    ) -> None:
-        super().__init__(
-            operands=[arg],
-            result_types=[result_types],
-            properties={"cases": cases},
-            regions=[default_region, case_regions],
-        )
 
     def verify_(self) -> None:
         if len(cases := self.cases.get_values()) != len(self.case_regions):
@@ -145,16 +107,16 @@ class IndexSwitchOp(CoreOp, replaces=stock.IndexSwitchOp):
         print_body(printer, self.default_region, "\ndefault ")
 
 
-class ExecuteRegionOp(CoreOp, replaces=stock.ExecuteRegionOp):
+class ExecuteRegionOp(CoreOp, stock.ExecuteRegionOp):
     """Runs a region, which may have many blocks, once."""
 
-    outs = var_result_def()
     no_inline = opt_prop_def(UnitAttr)
-    region = region_def()
-    traits = traits_def(RecursiveMemoryEffect())
-
-    def __init__(self, result_types: Sequence[Attribute], region: Region | Sequence[Block]) -> None:
-        super().__init__(result_types=[result_types], regions=[region])
+    traits = traits_def(
+        RecursiveMemoryEffect(),
+        patterns_unless(
+            stock.ExecuteRegionOpHasCanonicalizationPatternsTrait, lambda op: op.no_inline
+        ),
+    )
 
     def verify_(self) -> None:
         if (entry := self.region.first_block) is None or entry.args:

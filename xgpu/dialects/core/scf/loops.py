@@ -6,20 +6,16 @@ from typing import ClassVar, Self
 from xdsl.dialects import scf as stock
 from xdsl.dialects.builtin import IndexType, SignlessIntegerConstraint, UnitAttr
 from xdsl.dialects.scf import ConditionOp, YieldOp
-from xdsl.ir import Attribute, Block, Operation, SSAValue
+from xdsl.ir import Block, Operation, SSAValue
 from xdsl.irdl import (
     VarConstraint,
     base,
-    operand_def,
     opt_prop_def,
-    region_def,
     traits_def,
-    var_operand_def,
-    var_result_def,
 )
 from xdsl.parser import Parser, UnresolvedOperand
 from xdsl.printer import Printer
-from xdsl.traits import RecursiveMemoryEffect, SingleBlockImplicitTerminator
+from xdsl.traits import RecursiveMemoryEffect
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
@@ -34,6 +30,7 @@ from xgpu.dialects.core.structure import (
 )
 from xgpu.dialects.utils import parse_body, print_arrow_types, print_body, unit_if
 from xgpu.ir import CountedLoop, WhileLoop
+from xgpu.xdsl_ext.extension import patterns_unless
 from xgpu.xdsl_ext.internals import peek
 
 __all__ = ["ConditionOp", "ForOp", "WhileOp"]
@@ -41,22 +38,15 @@ __all__ = ["ConditionOp", "ForOp", "WhileOp"]
 _WORDS = ("=", "to", "step")
 
 
-class ForOp(CoreOp, replaces=stock.ForOp):
+class ForOp(CoreOp, stock.ForOp):
     """Counts from `lb` up to `ub`, which it leaves out, by a positive `step`."""
 
     T: ClassVar = VarConstraint("T", base(IndexType) | SignlessIntegerConstraint)
 
-    lb = operand_def(T)
-    ub = operand_def(T)
-    step = operand_def(T)
-    iter_args = var_operand_def()
     unsigned_cmp = opt_prop_def(UnitAttr, prop_name="unsignedCmp")
-    res = var_result_def()
-    body = region_def("single_block")
     traits = traits_def(
-        SingleBlockImplicitTerminator(YieldOp),
-        RecursiveMemoryEffect(),
         CountedLoop("iter_args", unsigned="unsigned_cmp"),
+        patterns_unless(stock.ForOpHasCanonicalizationPatternsTrait, lambda op: op.unsigned_cmp),
     )
 
     def __init__(
@@ -69,12 +59,8 @@ class ForOp(CoreOp, replaces=stock.ForOp):
         *,
         unsigned: bool = False,
     ) -> None:
-        super().__init__(
-            operands=[lb, ub, step, iter_args],
-            result_types=[[SSAValue.get(value).type for value in iter_args]],
-            properties={"unsignedCmp": unit_if(unsigned)},
-            regions=[[body] if isinstance(body, Block) else body],
-        )
+        super().__init__(lb, ub, step, iter_args, body)
+        self.unsigned_cmp = unit_if(unsigned)
 
     def verify_(self) -> None:
         verify_loop(self, self.lb.type, self.iter_args)
@@ -109,24 +95,10 @@ class ForOp(CoreOp, replaces=stock.ForOp):
         self.print_attributes(printer)
 
 
-class WhileOp(CoreOp, replaces=stock.WhileOp):
+class WhileOp(CoreOp, stock.WhileOp):
     """Runs `before_region` and, for as long as its condition holds, `after_region` and it again."""
 
-    arguments = var_operand_def()
-    res = var_result_def()
-    before_region = region_def("single_block")
-    after_region = region_def("single_block")
     traits = traits_def(RecursiveMemoryEffect(), WhileLoop("arguments"))
-
-    def __init__(
-        self,
-        arguments: Sequence[SSAValue | Operation],
-        result_types: Sequence[Attribute],
-        before_region: Body,
-        after_region: Body,
-    ) -> None:
-        regions = [before_region, after_region]
-        super().__init__(operands=[arguments], result_types=[result_types], regions=regions)
 
     def verify_(self) -> None:
         before, after = self.before_region.block, self.after_region.block

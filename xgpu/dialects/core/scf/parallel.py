@@ -6,7 +6,7 @@ from typing import Self, cast
 from xdsl.dialects import scf as stock
 from xdsl.dialects.builtin import ArrayAttr, DenseArrayBase, IndexType, IntegerAttr, TensorType, i64
 from xdsl.dialects.scf import ReduceOp, ReduceReturnOp
-from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.ir import Block, Region, SSAValue
 from xdsl.irdl import (
     lazy_traits_def,
     opt_prop_def,
@@ -75,31 +75,11 @@ def _verify_bounds(lower: MixedList, upper: MixedList, steps: MixedList) -> None
         raise VerifyException("needs as many lower bounds as upper bounds and steps")
 
 
-class ParallelOp(CoreOp, replaces=stock.ParallelOp):
+class ParallelOp(CoreOp, stock.ParallelOp):
     """A nest of parallel loops, with reductions."""
 
-    lowerBound = var_operand_def(IndexType)
-    upperBound = var_operand_def(IndexType)
-    step = var_operand_def(IndexType)
-    initVals = var_operand_def()
-    res = var_result_def()
-    body = region_def("single_block")
     irdl_options = SEGMENTED
     traits = traits_def(SingleBlockImplicitTerminator(ReduceOp), RecursiveMemoryEffect(), Loop())
-
-    def __init__(
-        self,
-        lower_bounds: Sequence[SSAValue | Operation],
-        upper_bounds: Sequence[SSAValue | Operation],
-        steps: Sequence[SSAValue | Operation],
-        body: Body,
-        init_vals: Sequence[SSAValue | Operation] = (),
-    ) -> None:
-        super().__init__(
-            operands=[lower_bounds, upper_bounds, steps, init_vals],
-            result_types=[[SSAValue.get(value).type for value in init_vals]],
-            regions=[body],
-        )
 
     @property
     def reduce(self) -> ReduceOp:

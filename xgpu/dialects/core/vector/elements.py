@@ -6,7 +6,6 @@ from typing import Self
 
 from xdsl.dialects import vector as stock
 from xdsl.dialects.builtin import I64, ArrayAttr, IndexType, IntegerAttr, VectorType, i64
-from xdsl.dialects.utils import DynamicIndexList
 from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import (
     VarConstraint,
@@ -23,7 +22,6 @@ from xdsl.printer import Printer
 from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.core.memref.base import I64_ARRAY
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import (
     Mixed,
@@ -32,7 +30,6 @@ from xgpu.dialects.utils import (
     print_types,
     require,
     scalar_of,
-    split_mixed,
 )
 
 from .base import (
@@ -88,28 +85,23 @@ def _verify_position(whole: SSAValue, position: Sequence[Mixed], part: SSAValue)
         verify_type(part, expected, "part")
 
 
-class ExtractOp(CoreOp, replaces=stock.ExtractOp):
+class ExtractOp(CoreOp, stock.ExtractOp):
     """The element or the smaller vector at a position."""
 
     source = operand_def(VectorType)
     dynamic_position = var_operand_def(IndexType)
-    static_position = prop_def(I64_ARRAY)
     result = result_def()
 
     traits = traits_def(Pure())
-    custom_directives = (DynamicIndexList,)
     assembly_format = (
         "$source `` custom<DynamicIndexList>($dynamic_position, $static_position)"
         " attr-dict `:` type($result) `from` type($source)"
     )
 
-    def __init__(self, source: SSAValue, position: Sequence[Mixed]) -> None:
-        static, dynamic = split_mixed(position)
-        super().__init__(
-            operands=[source, dynamic],
-            result_types=[_part_type(source, len(position))],
-            properties={"static_position": static},
-        )
+    def __init__(
+        self, vector: SSAValue, positions: Sequence[Mixed], result_type: Attribute | None = None
+    ) -> None:
+        super().__init__(vector, positions, result_type or _part_type(vector, len(positions)))
 
     @property
     def position(self) -> list[Mixed]:
@@ -119,29 +111,19 @@ class ExtractOp(CoreOp, replaces=stock.ExtractOp):
         _verify_position(self.source, self.position, self.result)
 
 
-class InsertOp(CoreOp, replaces=stock.InsertOp):
+class InsertOp(CoreOp, stock.InsertOp):
     """A vector with the element or the smaller vector at a position replaced."""
 
     value_to_store = operand_def()
     dest = operand_def(_SAME)
     dynamic_position = var_operand_def(IndexType)
-    static_position = prop_def(I64_ARRAY)
     result = result_def(_SAME)
 
     traits = traits_def(Pure())
-    custom_directives = (DynamicIndexList,)
     assembly_format = (
         "$value_to_store `,` $dest custom<DynamicIndexList>($dynamic_position, $static_position)"
         " attr-dict `:` type($value_to_store) `into` type($dest)"
     )
-
-    def __init__(self, value: SSAValue, dest: SSAValue, position: Sequence[Mixed]) -> None:
-        static, dynamic = split_mixed(position)
-        super().__init__(
-            operands=[value, dest, dynamic],
-            result_types=[dest.type],
-            properties={"static_position": static},
-        )
 
     @property
     def position(self) -> list[Mixed]:

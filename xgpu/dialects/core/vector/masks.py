@@ -53,7 +53,7 @@ class ConstantMaskOp(CoreOp, op="vector.constant_mask"):
         require(all(bounds) or not any(bounds), "needs all bounds to be 0 if one is")
 
 
-class CreateMaskOp(CoreOp, replaces=stock.CreateMaskOp):
+class CreateMaskOp(CoreOp, stock.CreateMaskOp):
     """True where each index is below the operand for its dimension."""
 
     bounds = var_operand_def(IndexType)
@@ -61,9 +61,6 @@ class CreateMaskOp(CoreOp, replaces=stock.CreateMaskOp):
 
     traits = traits_def(Pure())
     assembly_format = "$bounds attr-dict `:` type($result)"
-
-    def __init__(self, bounds: Sequence[SSAValue], type: Attribute) -> None:
-        super().__init__(operands=[bounds], result_types=[type])
 
     def verify_(self) -> None:
         rank = len(shape_of(self.result)) or 1

@@ -87,33 +87,20 @@ class _AccessOp(CoreOp):
         verify_type(mask, mask_for(vector.type), "mask")
 
 
-class LoadOp(_AccessOp, replaces=stock.LoadOp):
+class LoadOp(_AccessOp, stock.LoadOp):
     """Reads a block of elements, whose rows are contiguous."""
 
-    base = operand_def(MemRefType)
-    indices = var_operand_def(IndexType)
     nontemporal = opt_prop_def(BoolAttr)
-    result = result_def(VectorType)
 
     traits = traits_def(Reads("base"))
     assembly_format = "$base `[` $indices `]` attr-dict `:` type($base) `,` type($result)"
-
-    def __init__(
-        self,
-        base: SSAValue,
-        indices: Sequence[SSAValue],
-        type: Attribute,
-        *,
-        alignment: int | None = None,
-    ) -> None:
-        self.build_access([base, indices], [type], alignment)
 
     def verify_(self) -> None:
         self.verify_access(self.base, self.indices, self.result)
         self.verify_contiguous(self.base, self.result)
 
 
-class StoreOp(_AccessOp, replaces=stock.StoreOp):
+class StoreOp(_AccessOp, stock.StoreOp):
     """Writes a block of elements, whose rows are contiguous."""
 
     value_to_store = operand_def(VectorType)
@@ -126,16 +113,6 @@ class StoreOp(_AccessOp, replaces=stock.StoreOp):
         "$value_to_store `,` $base `[` $indices `]` attr-dict"
         " `:` type($base) `,` type($value_to_store)"
     )
-
-    def __init__(
-        self,
-        value: SSAValue,
-        base: SSAValue,
-        indices: Sequence[SSAValue],
-        *,
-        alignment: int | None = None,
-    ) -> None:
-        self.build_access([value, base, indices], [], alignment)
 
     def verify_(self) -> None:
         self.verify_access(self.base, self.indices, self.value_to_store)
@@ -155,29 +132,23 @@ class _MaskedLoadOp(_AccessOp):
         " `:` type($base) `,` type($mask) `,` type($pass_thru) `into` type($result)"
     )
 
-    def __init__(
-        self,
-        base: SSAValue,
-        indices: Sequence[SSAValue],
-        mask: SSAValue,
-        pass_thru: SSAValue,
-        *,
-        alignment: int | None = None,
-    ) -> None:
-        self.build_access([base, indices, mask, pass_thru], [pass_thru.type], alignment)
-
     def verify_(self) -> None:
         self.verify_access(self.base, self.indices, self.result)
         self.verify_mask(self.mask, self.result)
         verify_type(self.pass_thru, self.result.type, "pass-through value")
 
 
-class MaskedLoadOp(_MaskedLoadOp, replaces=stock.MaskedLoadOp):
+class MaskedLoadOp(_MaskedLoadOp, stock.MaskedLoadOp):
     """Reads the elements where the mask is true, and takes the rest from `pass_thru`."""
 
 
 class ExpandLoadOp(_MaskedLoadOp, op="vector.expandload"):
     """Reads consecutive elements into the places where the mask is true."""
+
+    def __init__(
+        self, base: SSAValue, indices: Sequence[SSAValue], mask: SSAValue, pass_thru: SSAValue
+    ) -> None:
+        super().__init__(operands=[base, indices, mask, pass_thru], result_types=[pass_thru.type])
 
 
 class _MaskedStoreOp(_AccessOp):
@@ -192,28 +163,22 @@ class _MaskedStoreOp(_AccessOp):
         " `:` type($base) `,` type($mask) `,` type($value_to_store)"
     )
 
-    def __init__(
-        self,
-        base: SSAValue,
-        indices: Sequence[SSAValue],
-        mask: SSAValue,
-        value: SSAValue,
-        *,
-        alignment: int | None = None,
-    ) -> None:
-        self.build_access([base, indices, mask, value], [], alignment)
-
     def verify_(self) -> None:
         self.verify_access(self.base, self.indices, self.value_to_store)
         self.verify_mask(self.mask, self.value_to_store)
 
 
-class MaskedStoreOp(_MaskedStoreOp, replaces=stock.MaskedStoreOp):
+class MaskedStoreOp(_MaskedStoreOp, stock.MaskedStoreOp):
     """Writes the elements where the mask is true."""
 
 
 class CompressStoreOp(_MaskedStoreOp, op="vector.compressstore"):
     """Writes the elements where the mask is true to consecutive places."""
+
+    def __init__(
+        self, base: SSAValue, indices: Sequence[SSAValue], mask: SSAValue, value: SSAValue
+    ) -> None:
+        super().__init__(operands=[base, indices, mask, value])
 
 
 class GatherOp(_AccessOp, MaskableOp, op="vector.gather"):

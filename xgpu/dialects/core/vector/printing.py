@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from xdsl.dialects import vector as stock
 from xdsl.dialects.builtin import StringAttr
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 from xdsl.irdl import irdl_attr_definition, opt_operand_def, opt_prop_def, prop_def, traits_def
 
 from xgpu.dialects.core.replacing import CoreOp
@@ -27,7 +27,7 @@ class PunctuationAttr(AngleEnumAttr[Punctuation]):
     name = "vector.punctuation"
 
 
-class PrintOp(CoreOp, replaces=stock.PrintOp):
+class PrintOp(CoreOp, stock.PrintOp):
     """Prints a value and then punctuation, or else a string."""
 
     source = opt_operand_def()
@@ -41,11 +41,11 @@ class PrintOp(CoreOp, replaces=stock.PrintOp):
     )
 
     def __init__(
-        self, source: SSAValue | None = None, punctuation: Punctuation = Punctuation.NEWLINE
+        self,
+        source: SSAValue | Operation | None = None,
+        punctuation: Punctuation = Punctuation.NEWLINE,
     ) -> None:
-        super().__init__(
-            operands=[source], properties={"punctuation": PunctuationAttr(punctuation)}
-        )
+        self.init_parts(operands=[source], properties={"punctuation": PunctuationAttr(punctuation)})
 
     def verify_(self) -> None:
         if self.string_literal is not None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from xdsl.dialects import vector as stock
 from xdsl.dialects.builtin import I64, BoolAttr, DenseArrayBase, IntegerAttr, VectorType, i64
-from xdsl.ir import SSAValue
+from xdsl.ir import Operation, SSAValue
 from xdsl.irdl import (
     AnyAttr,
     VarConstraint,
@@ -43,13 +43,11 @@ _ACCUMULATOR = VarConstraint("A", AnyAttr())
 _SOURCE = VarConstraint("S", base(VectorType))
 
 
-class ReductionOp(MaskableOp, replaces=stock.ReductionOp):
+class ReductionOp(MaskableOp, stock.ReductionOp):
     """Combines all elements of a one-dimensional vector, and the accumulator if there is one."""
 
-    kind = prop_def(CombiningKindAttr)
     vector = operand_def(VectorType.constr(_ACCUMULATOR))
     acc = opt_operand_def(_ACCUMULATOR)
-    fastmath = prop_def(FastMathFlagsAttr, default_value=FastMathFlagsAttr("none"))
     dest = result_def(_ACCUMULATOR)
 
     traits = traits_def(Pure())
@@ -60,16 +58,16 @@ class ReductionOp(MaskableOp, replaces=stock.ReductionOp):
 
     def __init__(
         self,
-        kind: CombiningKindFlag,
-        vector: SSAValue,
-        acc: SSAValue | None = None,
-        *,
+        vector: SSAValue | Operation,
+        kind: CombiningKindAttr,
+        acc: SSAValue | Operation | None = None,
         fastmath: FastMathFlagsAttr | None = None,
     ) -> None:
-        super().__init__(
+        # xDSL's gives the result the type of the vector.
+        self.init_parts(
             operands=[vector, acc],
-            result_types=[scalar_of(vector)],
-            properties={"kind": CombiningKindAttr(kind), "fastmath": fastmath},
+            result_types=[scalar_of(SSAValue.get(vector))],
+            properties={"kind": kind, "fastmath": fastmath},
         )
 
     def mask_type(self) -> Vector:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from xdsl.dialects import vector as stock
-from xdsl.dialects.builtin import DenseArrayBase, FixedBitwidthType, IndexType, VectorType, i64
+from xdsl.dialects.builtin import I64, DenseArrayBase, FixedBitwidthType, IndexType, VectorType, i64
 from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import VarConstraint, base, operand_def, prop_def, result_def, traits_def
 from xdsl.parser import Parser
@@ -44,17 +44,11 @@ __all__ = [
 _SAME = VarConstraint("T", base(VectorType))
 
 
-class BroadcastOp(CoreOp, replaces=stock.BroadcastOp):
+class BroadcastOp(CoreOp, stock.BroadcastOp):
     """Repeats a scalar or a vector along new leading dimensions, and along those of size 1."""
-
-    source = operand_def()
-    vector = result_def(VectorType)
 
     traits = traits_def(Pure())
     assembly_format = "$source attr-dict `:` type($source) `to` type($vector)"
-
-    def __init__(self, source: SSAValue, type: Attribute) -> None:
-        super().__init__(operands=[source], result_types=[type])
 
     def verify_(self) -> None:
         verify_same_elements(self.source, self.vector)
@@ -71,12 +65,12 @@ class _CastOp(CoreOp):
     traits = traits_def(Pure())
     assembly_format = "$source attr-dict `:` type($source) `to` type($result)"
 
-    def __init__(self, source: SSAValue, type: Attribute) -> None:
-        super().__init__(operands=[source], result_types=[type])
-
 
 class ShapeCastOp(_CastOp, op="vector.shape_cast"):
     """The same elements in the same order, in another shape."""
+
+    def __init__(self, source: SSAValue, type: Attribute) -> None:
+        super().__init__(operands=[source], result_types=[type])
 
     def verify_(self) -> None:
         verify_same_elements(self.source, self.result)
@@ -88,7 +82,7 @@ class ShapeCastOp(_CastOp, op="vector.shape_cast"):
         )
 
 
-class BitcastOp(_CastOp, replaces=stock.BitcastOp):
+class BitcastOp(_CastOp, stock.BitcastOp):
     """The bits of the last dimension as elements of another type."""
 
     def verify_(self) -> None:
@@ -130,7 +124,7 @@ class TransposeOp(CoreOp, op="vector.transpose"):
         verify_type(self.result, self._permuted(self.vector, self.permutation.get_values()))
 
 
-class ShuffleOp(CoreOp, replaces=stock.ShuffleOp):
+class ShuffleOp(CoreOp, stock.ShuffleOp):
     """Picks from the leading dimensions of two vectors, which are numbered as one."""
 
     v1 = operand_def(VectorType)
@@ -140,12 +134,17 @@ class ShuffleOp(CoreOp, replaces=stock.ShuffleOp):
 
     traits = traits_def(Pure())
 
-    def __init__(self, v1: SSAValue, v2: SSAValue, mask: Sequence[int]) -> None:
-        super().__init__(
-            operands=[v1, v2],
-            result_types=[VectorType(scalar_of(v1), [len(mask), *shape_of(v1)[1:]])],
-            properties={"mask": DenseArrayBase.from_list(i64, mask)},
-        )
+    def __init__(
+        self,
+        v1: SSAValue,
+        v2: SSAValue,
+        mask: DenseArrayBase[I64] | Sequence[int],
+        *,
+        result_type: Vector | None = None,
+    ) -> None:
+        mask = mask if isinstance(mask, DenseArrayBase) else DenseArrayBase.from_list(i64, mask)
+        type = result_type or VectorType(scalar_of(v1), [len(mask), *shape_of(v1)[1:]])
+        super().__init__(v1, v2, mask, result_type=type)
 
     def verify_(self) -> None:
         verify_same_elements(self.v1, self.v2)

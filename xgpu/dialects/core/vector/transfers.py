@@ -18,7 +18,6 @@ from xdsl.ir.affine import AffineConstantExpr, AffineDimExpr, AffineMap
 from xdsl.irdl import (
     operand_def,
     opt_operand_def,
-    opt_result_def,
     prop_def,
     result_def,
     traits_def,
@@ -26,6 +25,7 @@ from xdsl.irdl import (
 )
 from xdsl.parser import Parser
 from xdsl.printer import Printer
+from xdsl.utils.hints import isa
 
 from xgpu.dialects.core import memref
 from xgpu.dialects.core.memref.base import (
@@ -65,15 +65,8 @@ def _mask_type(vector: Attribute, map: AffineMap) -> Vector:
     return make_vector(i1, [size for _, size in ordered] or [(1, False)])
 
 
-def _properties(
-    base: Attribute, vector: Attribute, map: AffineMap | None, in_bounds: Sequence[bool] | None
-) -> dict[str, Attribute]:
-    map = map or _minor_identity(base, vector)
-    flags = [False] * len(map.results) if in_bounds is None else in_bounds
-    return {
-        "permutation_map": AffineMapAttr(map),
-        "in_bounds": ArrayAttr(BoolAttr.from_bool(flag) for flag in flags),
-    }
+def _none_in_bounds(map: AffineMap) -> ArrayAttr[BoolAttr]:
+    return ArrayAttr([BoolAttr.from_bool(False)] * len(map.results))
 
 
 def _parse_base_type(parser: Parser, before: str) -> memref.Ranked:
@@ -139,7 +132,7 @@ class TransferOp(MaskableOp):
         print_types(printer, *typed)
 
 
-class TransferReadOp(TransferOp, replaces=stock.TransferReadOp):
+class TransferReadOp(TransferOp, stock.TransferReadOp):
     """Elements that are out of bounds or masked off read as the padding."""
 
     base = operand_def(SHAPED)
@@ -149,23 +142,6 @@ class TransferReadOp(TransferOp, replaces=stock.TransferReadOp):
     vector = result_def(VectorType)
 
     traits = traits_def(Reads("base"))
-
-    def __init__(
-        self,
-        base: SSAValue,
-        indices: Sequence[SSAValue],
-        padding: SSAValue,
-        type: Attribute,
-        *,
-        mask: SSAValue | None = None,
-        permutation_map: AffineMap | None = None,
-        in_bounds: Sequence[bool] | None = None,
-    ) -> None:
-        super().__init__(
-            operands=[base, indices, padding, mask],
-            result_types=[type],
-            properties=_properties(base.type, type, permutation_map, in_bounds),
-        )
 
     @property
     def access(self) -> tuple[SSAValue, Sequence[SSAValue], SSAValue, SSAValue | None]:
@@ -188,8 +164,9 @@ class TransferReadOp(TransferOp, replaces=stock.TransferReadOp):
             indices,
             parser.resolve_operand(padding, shaped.element_type),
             vector,
-            mask=parser.resolve_operand(masks[0], _mask_type(vector, map)) if masks else None,
-            permutation_map=map,
+            _none_in_bounds(map),
+            AffineMapAttr(map),
+            parser.resolve_operand(masks[0], _mask_type(vector, map)) if masks else None,
         ).with_attributes(attributes)
 
     def print(self, printer: Printer) -> None:
@@ -199,32 +176,15 @@ class TransferReadOp(TransferOp, replaces=stock.TransferReadOp):
         self.print_tail(printer, self.base, self.vector)
 
 
-class TransferWriteOp(TransferOp, replaces=stock.TransferWriteOp):
+class TransferWriteOp(TransferOp, stock.TransferWriteOp):
     """Elements that are out of bounds or masked off are not written."""
 
     value_to_store = operand_def(VectorType)
     base = operand_def(SHAPED)
     indices = var_operand_def(IndexType)
     mask = opt_operand_def(MASK)
-    result = opt_result_def(TensorType)
 
     traits = traits_def(Writes("base"))
-
-    def __init__(
-        self,
-        value: SSAValue,
-        base: SSAValue,
-        indices: Sequence[SSAValue],
-        *,
-        mask: SSAValue | None = None,
-        permutation_map: AffineMap | None = None,
-        in_bounds: Sequence[bool] | None = None,
-    ) -> None:
-        super().__init__(
-            operands=[value, base, indices, mask],
-            result_types=[base.type if memref.as_ranked(base.type) is None else None],
-            properties=_properties(base.type, value.type, permutation_map, in_bounds),
-        )
 
     @property
     def access(self) -> tuple[SSAValue, Sequence[SSAValue], SSAValue, SSAValue | None]:
@@ -245,8 +205,10 @@ class TransferWriteOp(TransferOp, replaces=stock.TransferWriteOp):
             parser.resolve_operand(value, vector),
             parser.resolve_operand(base, shaped),
             indices,
-            mask=mask and parser.resolve_operand(mask, _mask_type(vector, map)),
-            permutation_map=map,
+            _none_in_bounds(map),
+            mask and parser.resolve_operand(mask, _mask_type(vector, map)),
+            AffineMapAttr(map),
+            shaped if isa(shaped, TensorType) else None,
         ).with_attributes(attributes)
 
     def print(self, printer: Printer) -> None:

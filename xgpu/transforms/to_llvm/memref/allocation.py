@@ -179,7 +179,7 @@ def lower_dealloc(
 def lower_realloc(op: memref.ReallocOp, rewriter: ConversionRewriter) -> Replacement:
     """Always moves the buffer."""
     emit, sizes = rewriter.emit, [] if op.dynamic_result_size is None else [op.dynamic_result_size]
-    new = emit(memref.AllocOp(sizes, (), op.result.type, alignment_of(op.alignment)))
+    new = emit(memref.AllocOp(sizes, (), op.result.type, op.alignment))
     source, target = (MemRefDescriptor.of(rewriter, each) for each in (op.source, new))
     kept = emit(llvm.UMinOp(source.size(0), target.size(0)))
     size = size_in_bytes(rewriter, source.element_type, kept)

@@ -146,5 +146,5 @@ class Builder:
     def reduce(
         self, kind: Kind, row: SSAValue, acc: SSAValue | None, mask: SSAValue | None
     ) -> SSAValue:
-        reduction = vector.ReductionOp(kind, row, acc)
+        reduction = vector.ReductionOp(row, vector.CombiningKindAttr(kind), acc)
         return self.emit(reduction if mask is None else vector.MaskOp(mask, reduction))
