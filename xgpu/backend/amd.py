@@ -77,7 +77,7 @@ def _check_attributes(text: str, chip: Chip, features: Iterable[str]) -> None:
 
 
 def _check_kernels(optimized: str, assembly: str, chip: Chip) -> None:
-    """LLVM drops a function whose features the chip lacks."""
+    """Raise an error if LLVM dropped a kernel, as it does when the chip lacks a feature."""
     defined = len(re.findall(r"^define [^@\n]*\bamdgpu_kernel ", optimized, re.M))
     if (emitted := len(re.findall(r"^\s*\.amdhsa_kernel ", assembly, re.M))) < defined:
         raise Error(

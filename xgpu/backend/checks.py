@@ -18,7 +18,7 @@ def _pointer_bits(layout: str, space: int) -> int:
 
 
 def check_target(text: str, chip: Chip, layout: str) -> None:
-    """`layout` is the chip's. The module's own has already decided sizes and offsets in it."""
+    """Raise an error unless the module's triple, address spaces and data layout suit `chip`."""
     triple = _target_line(text, "triple")
     if triple and triple.partition("-")[0] != chip.vendor.triple.partition("-")[0]:
         raise Error(f"the module is for {triple}, so it cannot be compiled for {chip.name}")

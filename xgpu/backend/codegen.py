@@ -17,7 +17,7 @@ _GENERATORS: Mapping[Vendor, type[Generator]] = {NVIDIA: NvidiaGenerator, AMD: A
 
 
 class MachineCode:
-    """The forms of one module for one chip. Each is made when it is first asked for."""
+    """One module's code for one chip, in each output format. Each is made on first use."""
 
     def __init__(self, llvm_ir: str, chip: Chip, options: CodegenOptions | None = None) -> None:
         self.llvm_ir = llvm_ir
@@ -61,7 +61,7 @@ class MachineCode:
 
     @lazy
     def fatbin(self) -> bytes:
-        """On NVIDIA the cubin, with the PTX for later chips. On AMD the code object."""
+        """The fat binary: on NVIDIA the cubin with PTX for later chips, on AMD the code object."""
         return self._generator.fatbin(self.assembly, self.binary)
 
     @lazy
@@ -71,7 +71,7 @@ class MachineCode:
 
 
 def warm_up(options: CodegenOptions | None = None) -> None:
-    """Let LLVM load while the caller does something else."""
+    """Start loading LLVM in the worker, while the caller does something else."""
     llvm_worker(() if options is None else options.llvm_options).start()
 
 

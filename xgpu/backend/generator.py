@@ -22,7 +22,7 @@ _LIBRARIES = {"__nv_": toolchain.LIBDEVICE, "__ocml_": toolchain.OCML, "__ockl_"
 class CodegenOptions(NamedTuple):
     opt_level: int = 3
     features: tuple[str, ...] = ()
-    """LLVM's, as in `+wavefrontsize64`."""
+    """LLVM's target features, such as `+wavefrontsize64`."""
     ptx_version: int = 0
     """The oldest PTX that has every instruction of the code, as in `+ptx80`."""
     libraries: tuple[str, ...] = ()
@@ -34,12 +34,12 @@ class CodegenOptions(NamedTuple):
     toolkit: str | None = None
     """A CUDA or ROCm installation to prefer."""
     abi_version: int = 600
-    """Of an AMD code object, unless the module has its own."""
+    """The version of an AMD code object, unless the module states its own."""
     flush_denormals: bool = False
     finite_only: bool = False
     unsafe_math: bool = False
     correct_sqrt: bool = True
-    """This and the three before it choose among the variants in the math libraries."""
+    """Whether square roots are rounded correctly. These four flags select math library variants."""
 
 
 class Generator(ABC):

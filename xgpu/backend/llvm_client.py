@@ -16,7 +16,7 @@ _SERVICE = "xgpu.backend.llvm_service"
 
 
 class CannotSelect(Error):
-    """The back end has no instruction for something."""
+    """The error when LLVM's instruction selection fails."""
 
 
 @lru_cache(maxsize=4)

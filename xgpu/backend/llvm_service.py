@@ -76,8 +76,8 @@ def optimize(
 
 def _freeze_large_loads(text: str, module: Any, target: Any) -> str | None:
     """
-    NVPTX turns a large load that is only stored into a loop of bytes at the store, whatever was
-    written in between. A `freeze` hides the pair. `None` if there is no such load.
+    The IR with a `freeze` after each large load, or `None` if there is none. Otherwise NVPTX turns
+    a load that is only stored into a loop of bytes at the store, whatever was written in between.
     """
     if not _MAY_BE_LARGE_LOAD.search(text):
         return None
@@ -153,7 +153,7 @@ def _symbols(module: Any) -> Iterable[Any]:
 
 
 def _link(module: Any, context: Any, libraries: Sequence[tuple[str, str]]) -> None:
-    """Link in the functions that the module uses. It repeats, as one library may need another."""
+    """Link in the library functions that are used, repeatedly, as one library may need another."""
     is_complete = not libraries
     while not is_complete:
         is_complete = True
@@ -170,7 +170,7 @@ def _link(module: Any, context: Any, libraries: Sequence[tuple[str, str]]) -> No
 
 
 def _check_signatures(module: Any, library: Any, names: frozenset[str]) -> None:
-    """The linker joins functions by name alone, and a call of the wrong type is undefined."""
+    """Raise an error if a call's type is not the library's, as the linker matches names alone."""
     for function in library.functions:
         if function.name in names:
             defined = str(function.global_value_type)

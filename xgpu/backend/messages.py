@@ -9,7 +9,7 @@ class Machine(NamedTuple):
     features: str = ""
     opt_level: int = 3
     llvm_options: tuple[str, ...] = ()
-    """LLVM's flags hold for a whole process, so a worker is only ever given one set."""
+    """LLVM's command-line flags. They hold for a whole process, so a worker gets only one set."""
 
 
 class Optimized(NamedTuple):

@@ -96,7 +96,7 @@ class NvidiaGenerator(Generator):
         return best
 
     def _with_version_for_inline_assembly(self, ptx: str) -> str:
-        """Raise the version to the one that ptxas asks for, or without ptxas to the newest."""
+        """Raise the PTX version to the one that ptxas asks for, or without ptxas to the newest."""
         if not re.search(r"// begin inline asm|// Start of file scope inline assembly", ptx):
             return ptx
         if toolchain.PTXAS.find(self.options.toolkit) is None:
@@ -125,7 +125,7 @@ class NvidiaGenerator(Generator):
 
 
 def _with_plain_paths(ptx: str) -> str:
-    """ptxas takes only ASCII, even in comments, and takes an escaped quote for a path's end."""
+    """Simplify source paths: ptxas refuses non-ASCII text and ends a path at an escaped quote."""
     return _FILE_DIRECTIVE.sub(_with_octal_quotes, re.sub(r"[^\t\n -~]", "?", ptx))
 
 

@@ -17,7 +17,7 @@ _PRECISIONS = (("f", "float", "f32"), ("", "double", "f64"))
 def instruction_functions(
     llvm_ir: str, *, has_library: bool, correct_sqrt: bool, flush: bool
 ) -> str:
-    """The definitions that `llvm_ir` calls. With a library, only the approximate square root."""
+    """Definitions of libdevice functions in `llvm_ir`; with a library, only approximate sqrt."""
     definitions: list[str] = []
     for stem, (intrinsic, count) in _INTRINSICS.items():
         for suffix, type, overload in _PRECISIONS:

@@ -17,13 +17,13 @@ _PTX_SHARED = re.compile(r"\.shared \.align (\d+) \.[a-z]+(\d+) ([\w$%]+)(?:\[(\
 
 class KernelResources(NamedTuple):
     registers: int
-    """For each thread. On AMD, vector and accumulator registers together."""
+    """The registers of each thread. On AMD, vector and accumulator registers together."""
     scalar_registers: int
     spills: int
-    """Bytes that each thread stores on NVIDIA, and registers on AMD."""
+    """The spills of each thread: bytes stored on NVIDIA, and registers on AMD."""
     stack_bytes: int
     workgroup_bytes: int
-    """Static memory alone."""
+    """The static workgroup memory of a block."""
     occupancy: int | None = None
     """LLVM's figure for the waves on one SIMD. NVIDIA has none."""
     barriers: int = 0
@@ -35,7 +35,7 @@ def _number(pattern: str, text: str) -> int:
 
 
 def from_ptxas_log(log: str) -> dict[str, KernelResources]:
-    """`log` is the output of `ptxas -v`."""
+    """The resources of each kernel, read from the output of `ptxas -v`."""
     _, *parts = re.split(r"Compiling entry function '([^']*)'", log)
     resources: dict[str, KernelResources] = {}
     for name, text in zip(parts[::2], parts[1::2], strict=True):
@@ -107,7 +107,7 @@ class Needs(NamedTuple):
 
     prints: bool
     grows_stack: bool
-    """The kernel recurses or has a dynamic alloca, so the driver cannot size its stack."""
+    """Whether the kernel recurses or has a dynamic alloca, so the driver cannot size its stack."""
 
 
 def kernel_needs(ptx: str, kernel: str) -> Needs:

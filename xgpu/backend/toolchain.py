@@ -1,4 +1,4 @@
-"""Finds the vendors' libraries and tools. A cached compile comes here, so imports are few."""
+"""Finds the vendors' libraries and tools. It imports little, as cached compiles load it."""
 
 import os
 import re
@@ -25,7 +25,7 @@ class Tool(NamedTuple):
     """An environment variable that names the file, in place of the search."""
     within_toolkit: tuple[str, ...]
     elsewhere: _Search
-    """Where else a file of a given name may be, the best place first."""
+    """The search of further places for a file of a given name, the best place first."""
     pathfinder: Callable[["Tool"], Iterator[Path]] | None = None
     """The vendor's own search, which comes before the environment's toolkits."""
 
@@ -34,7 +34,7 @@ class Tool(NamedTuple):
         return self.within_toolkit[0].endswith(".bc")
 
     def find(self, toolkit: str | None = None) -> Path | None:
-        """`toolkit` is the root of a CUDA or ROCm installation to look in first."""
+        """The tool's file, if found. `toolkit` is a CUDA or ROCm installation to look in first."""
         return next(filter(self._is_usable, self._candidates(toolkit)), None)
 
     def search_stamp(self) -> str:
@@ -192,7 +192,7 @@ TOOLS = (LIBDEVICE, PTXAS, FATBINARY, OCML, OCKL, LLD, LLVM_MC)
 
 
 def stamp(path: str | Path | None) -> str:
-    """A text that changes whenever the file does. It is cheaper than asking for a version."""
+    """A text that changes whenever the file does, and costs less than asking for a version."""
     try:
         status = None if path is None else os.stat(path)
     except OSError:

@@ -1,4 +1,4 @@
-"""xgpu in Jupyter and marimo. Its values display themselves; these are the views to ask for."""
+"""Views for Jupyter and marimo, beyond those with which xgpu's values display themselves."""
 
 from xgpu.notebook.listings import code
 from xgpu.notebook.lit_test import write_test

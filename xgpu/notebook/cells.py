@@ -1,4 +1,4 @@
-"""The text of each `%%xgpu` cell. A module outlives its cell, and views still quote that."""
+"""The text of each `%%xgpu` cell, kept so that views can quote it after the cell has run."""
 
 from itertools import count
 
@@ -27,7 +27,7 @@ def quote_cells(error: Error) -> None:
 
 
 def as_written(source: Input) -> Source:
-    """For a module, the text of its cell if it is unchanged, or else its printed text."""
+    """The source to show for `source`: a module's cell if unchanged, or else its printed text."""
     if not isinstance(given := read_input(source), ModuleOp):
         return given
     printed = to_text(own_copy(given))

@@ -16,7 +16,7 @@ _ANY_NAME = "[-a-zA-Z0-9_]+"
 
 
 def check_lines(text: str, prefix: str) -> list[str]:
-    """Every line of `text` is matched, in order, with a label at each function."""
+    """Directives that match every line of `text` in order, with a label at each function."""
     directives = list(_directives(text))
     width = len(f"{prefix}-LABEL:")
     return [f"// {prefix + kind + ':':>{width}} {pattern}" for kind, pattern in directives]
@@ -47,7 +47,7 @@ class _Captures:
         self._taken = set[str]()
 
     def patterns(self, line: str) -> list[str]:
-        """For a line: more than one if it uses a name that it introduces."""
+        """The FileCheck patterns for `line`: several if it uses a name that it introduces."""
         line = _TOKEN.sub(lambda token: "" if token["comment"] else token[0], line).strip()
         if line.startswith("}") and len(self._variables.maps) > 1:
             self._variables = self._variables.parents

@@ -49,7 +49,7 @@ def _values(text: str) -> list[str]:
 
 
 def _has_same_operands(was: str, now: str, renamed: dict[str, str]) -> bool:
-    """For two lines of one shape. It notes the new names of the values that they define."""
+    """Whether two lines of one shape use the same values. Adds their definitions to `renamed`."""
     result = _DEFINITION.match(was)
     is_label, opens_region = was.lstrip().startswith("^"), was.endswith("{")
     is_same = True

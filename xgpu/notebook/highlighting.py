@@ -8,7 +8,7 @@ from xgpu.notebook.html import Content, Html, join, muted, tag
 Language: TypeAlias = Literal["mlir", "llvm", "ptx", "amdgcn"]
 
 MAX_LINES = 2000
-"""Of one listing. Browsers grow slow on much more."""
+"""The most lines that a listing shows. Browsers grow slow on many more."""
 
 _MAX_COLUMNS = 2000
 
@@ -29,7 +29,7 @@ def line(*contents: Content, style: str = "", **attributes: str | int | None) ->
 
 
 def highlight(text: str, language: Language) -> Html:
-    """One line. No token of these languages spans two."""
+    """Highlight one line. No token of these languages spans two lines."""
     shown = text if len(text) <= _MAX_COLUMNS else text[:_MAX_COLUMNS] + "…"
     return join(
         tag("span", part, class_=style) if style else part

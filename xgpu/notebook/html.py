@@ -33,7 +33,7 @@ def tag(name: str, /, *contents: Content, **attributes: str | float | bool | Non
 
 
 def table(header: Sequence[Content], rows: Iterable[Sequence[Content]]) -> Html:
-    """Columns that hold numbers are aligned to the right."""
+    """An HTML table, with its numeric columns aligned to the right."""
     rows = list(rows)
     numeric = {i for row in rows for i, cell in enumerate(row) if isinstance(cell, int | float)}
 
@@ -64,7 +64,7 @@ def details(summary: Content, *contents: Content, open: bool = False) -> Html:
 
 @singledispatch
 def view(value: object) -> Html:
-    """How `value` looks in a notebook. Each kind of value registers its own function."""
+    """The HTML that shows `value` in a notebook. Each type registers its own function."""
     return tag("pre", str(value), class_="xg-code")
 
 

@@ -1,4 +1,4 @@
-"""Pygments lexers. It has none for MLIR, and its others stumble over what LLVM 22 prints."""
+"""Pygments lexers. Pygments has none for MLIR, and its others fail on LLVM 22's output."""
 
 from typing import Any, ClassVar
 

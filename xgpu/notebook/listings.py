@@ -1,4 +1,4 @@
-"""Views that a user asks for, as values."""
+"""Highlighted listings, as values that a notebook displays."""
 
 from dataclasses import dataclass
 from typing import get_args
@@ -11,7 +11,7 @@ from xgpu.support.errors import Error
 
 @dataclass(frozen=True, repr=False)
 class Listing:
-    """HTML in a notebook, and text anywhere else."""
+    """A listing that shows as HTML in a notebook, and as text anywhere else."""
 
     html: Html
     text: str

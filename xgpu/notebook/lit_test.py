@@ -28,8 +28,8 @@ _LIT_KEYWORD = re.compile(r"(?:RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|ALLOW_RETRI
 
 def write_test(path: str | Path, source: Input, pipeline: Passes) -> Listing:
     """
-    Write a test that `pipeline` makes of `source` what it does now, and return it for display.
-    Passes and patterns of your own go into a script, `Inputs/NAME.py`, which the test runs.
+    Write a lit test that expects the current output of `pipeline` on `source`, and return it for
+    display. Your own passes and patterns go into a script, `Inputs/NAME.py`, which the test runs.
     """
     path, pipeline = Path(path), Pipeline.of(pipeline)
     text = _input_text(source, pipeline)

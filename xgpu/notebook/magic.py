@@ -32,7 +32,7 @@ from xgpu.tools.console import ArgumentParser
 class _Cell:
     source: Source
     target: str | None
-    """None if the cell is not to be compiled."""
+    """The chip to compile the cell for, or `None` to leave it uncompiled."""
     pipeline: Pipeline
     options: dict[str, Any]
 
@@ -72,7 +72,7 @@ _VIEWS: dict[str, Callable[[_Cell], object]] = {
 
 
 def load_ipython_extension(shell: Any) -> None:
-    """What `%load_ext xgpu` calls."""
+    """Register the magic. IPython calls this for `%load_ext xgpu`."""
 
     def xgpu(line: str, cell: str) -> None:
         with warnings.catch_warnings():

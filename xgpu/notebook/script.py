@@ -52,7 +52,7 @@ def pipeline_script(pipeline: Pipeline) -> str:
 
 
 class _Script:
-    """Top-level names, each written after those that it needs."""
+    """The imports and definitions of a script, each written after those that it needs."""
 
     def __init__(self) -> None:
         self.imports = {"import sys", "import xgpu"}
@@ -94,7 +94,7 @@ class _Script:
         return self._instance(value)
 
     def _reference(self, value: type | FunctionType) -> str:
-        """An op class is named through its dialect's module where the script has that."""
+        """The script's name for `value`, qualified by its module if the script imports that."""
         name = value.__name__
         for alias, known in self._bound.items():
             if isinstance(known, ModuleType) and vars(known).get(name) is value:
@@ -163,7 +163,7 @@ class _Script:
 
 
 def _is_installed(module: str) -> bool:
-    """Whether any script can import it, and not only one that starts in this folder."""
+    """Whether any script can import `module`, and not only one that starts in this folder."""
     package = module.partition(".")[0]
     if package in ("xgpu", "xdsl", *sys.stdlib_module_names):
         return True
@@ -182,7 +182,7 @@ def _home(name: str, value: object) -> str | None:
 
 
 def _definition(value: type | FunctionType) -> tuple[str, dict[str, Any]]:
-    """Its source, and the names that this sees. `inspect` cannot find a class in a cell."""
+    """The source of `value`, and the names in its scope. `inspect` finds no class in a cell."""
     if _is_installed(value.__module__):
         hint = "in place of RuleSet.bind and .where, write the settings and tests into the rules"
         raise Error(f"'{value.__qualname__}' cannot be written into a test", hint=hint)
@@ -204,7 +204,7 @@ def _definition(value: type | FunctionType) -> tuple[str, dict[str, Any]]:
 
 
 def _source_of(node: ast.FunctionDef | ast.ClassDef, text: str) -> str:
-    """Without `@rules.on(...)`, as the script fills its rule sets itself."""
+    """The source of a definition without `@rules.on(...)`, as the script fills its rule sets."""
     decorators = [f"@{ast.unparse(each)}\n" for each in node.decorator_list]
     body = textwrap.dedent("\n".join(text.split("\n")[node.lineno - 1 : node.end_lineno]))
     return "".join(each for each in decorators if ".on(" not in each) + body

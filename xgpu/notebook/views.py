@@ -31,7 +31,7 @@ def render_traceback(error: Error) -> list[str]:
 
 
 def module_text(module: ModuleOp) -> tuple[str, Error | None]:
-    """Its text, and what is wrong with it if it is half built."""
+    """The text of `module`, and the error that it has if it is half built."""
     try:
         verify(module)
     except Error as error:

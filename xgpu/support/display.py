@@ -1,6 +1,6 @@
 """
-How a notebook is given the view of a value. A class says `_repr_html_ = repr_html`. The views are
-in a higher layer, so the package's root supplies them.
+The hook through which a notebook gets the view of a value: a class sets `_repr_html_ = repr_html`.
+The views are in a higher layer, so the package's root supplies them.
 """
 
 from collections.abc import Callable
@@ -17,7 +17,7 @@ _load_views: Callable[[], Views]
 
 
 def use_views(load: Callable[[], Views]) -> None:
-    """`load` is not called until a notebook asks for a view."""
+    """Set the function that loads the views. It is called when a notebook first asks for one."""
     global _load_views
     _load_views = load
 

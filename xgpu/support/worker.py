@@ -45,7 +45,7 @@ class Worker:
     def __init__(
         self, name: str, *, preload: Sequence[str] = (), environment: Mapping[str, str] = {}
     ) -> None:
-        """`name` is for errors. The child imports the modules in `preload` as it starts."""
+        """Name the worker for errors, and list the modules that its child imports as it starts."""
         self.name = name
         self.generation = 0
         """How many children have been started."""
@@ -131,7 +131,7 @@ class Worker:
             child.stop()
 
     def forget_child(self) -> None:
-        """After a fork, the child and whoever held the lock belong to the other process."""
+        """Drop the child and the lock after a fork, as both belong to the other process."""
         self._lock = threading.Lock()
         if self._child is not None:
             self._child.process.returncode = 0
@@ -244,7 +244,7 @@ def _reply(data: bytes) -> None:
 
 
 def _die_with_parent() -> None:
-    """The parent writes nothing to standard input, and it closes however the parent ends."""
+    """Exit once standard input closes, which happens however the parent ends."""
     os.read(0, 1)
     os._exit(1)
 

@@ -12,7 +12,7 @@ _KIB = 1024
 
 
 SIMDS = 4
-"""In each multiprocessor of every chip. A subgroup stays on one, and uses its registers alone."""
+"""The SIMDs in a multiprocessor of any chip. A subgroup uses the registers of only one."""
 
 
 class Multiprocessor(NamedTuple):
@@ -22,7 +22,7 @@ class Multiprocessor(NamedTuple):
     blocks: int
     barriers: int | None
     registers: int
-    """The 32-bit words of one SIMD."""
+    """The 32-bit words in the register file of one SIMD."""
     register_granule: int
     """A subgroup gets a multiple of this many words."""
     workgroup_bytes: int
@@ -30,22 +30,22 @@ class Multiprocessor(NamedTuple):
     reserved_bytes: int = 0
     """Workgroup memory that the system takes for each block."""
     scalar_registers: int | None = None
-    """Of one SIMD, where subgroups compete for them."""
+    """The scalar registers of one SIMD, on chips where subgroups compete for them."""
 
 
 class Chip(NamedTuple):
     name: str
-    """As LLVM spells it: `sm_90a`, `gfx942`."""
+    """The chip's name as LLVM spells it: `sm_90a`, `gfx942`."""
     vendor: Vendor
     subgroup_size: int
     subgroup_sizes: tuple[int, ...]
-    """The sizes that a kernel can ask for. `subgroup_size` is the default."""
+    """The subgroup sizes that a kernel can ask for. `subgroup_size` is the default."""
     max_static_workgroup_bytes: int
     max_workgroup_bytes: int
-    """Static and dynamic together."""
+    """The most workgroup memory of a block, static and dynamic together."""
     max_grid: tuple[int, int, int]
     address_spaces: tuple[int, ...]
-    """As LLVM numbers them."""
+    """The chip's address spaces, as LLVM numbers them."""
     multiprocessor: Multiprocessor
     has_clusters: bool = False
     ptx_version: int = 0
@@ -57,12 +57,12 @@ class Chip(NamedTuple):
 
     @property
     def sm(self) -> int:
-        """90 for `sm_90a`."""
+        """The number of an NVIDIA architecture: 90 for `sm_90a`."""
         return _sm(self.name)
 
     @property
     def sm_suffix(self) -> str:
-        """`a` for one architecture, `f` for one family, or nothing."""
+        """The suffix of the name: `a` for one architecture, `f` for one family, or nothing."""
         return self.name.removeprefix(f"sm_{self.sm}")
 
     @property

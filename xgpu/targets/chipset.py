@@ -9,7 +9,7 @@ from xgpu.support.errors import Error
 
 
 class Chipset(NamedTuple):
-    """`gfx90a` is `(9, 0, 10)`. Later chips compare greater."""
+    """An AMD chip's version: `gfx90a` is `(9, 0, 10)`. Later chips compare greater."""
 
     major: int
     minor: int
@@ -17,7 +17,7 @@ class Chipset(NamedTuple):
 
     @staticmethod
     def parse(name: str) -> Chipset:
-        """Settings, as in `gfx942:xnack-`, make no difference to the version."""
+        """The version in a chip's name. Settings, as in `gfx942:xnack-`, are ignored."""
         pattern = r"gfx(\d{1,3})([0-9a-f])([0-9a-f])(:\w+[+-])*"
         if (match := re.fullmatch(pattern, name.strip().lower())) is None:
             raise Error(f"invalid chipset name '{name}'", hint="AMD chips are named like gfx942")

@@ -9,7 +9,7 @@ from .chips import SIMDS, Chip
 
 class Occupancy(NamedTuple):
     threads: int
-    """In each block."""
+    """The threads in each block."""
     blocks: int
     subgroups: int
     max_subgroups: int
@@ -31,7 +31,7 @@ def occupancy(
     barriers: int = 0,
     subgroup_size: int | None = None,
 ) -> Occupancy:
-    """`registers` are for each thread. `barriers` counts NVIDIA's named barriers."""
+    """The occupancy of a kernel with `registers` per thread and `barriers` named barriers."""
     unit, width = chip.multiprocessor, subgroup_size or chip.subgroup_size
     subgroups = ceil_divide(threads, width)
     if not chip.vendor.has_named_barriers:

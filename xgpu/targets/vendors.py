@@ -20,7 +20,7 @@ class Vendor(NamedTuple):
     default_max_threads: int
     """The largest block of a kernel that states no bound."""
     max_grid_threads: int = 2**63
-    """Along one axis."""
+    """The most threads of a grid along one axis."""
     max_threads: int = 1024
     global_space: int = 1
     workgroup_space: int = 3
@@ -65,4 +65,4 @@ AMD_DATA_LAYOUT = (
     "-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256"
     "-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"
 )
-"""MLIR 22's spelling, which is the back end's without `m:e`."""
+"""AMD's data layout as MLIR 22 spells it, which is the back end's without `m:e`."""

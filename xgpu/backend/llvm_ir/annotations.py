@@ -11,7 +11,7 @@ from .metadata import Metadata
 from .properties import elements, fields, integer, is_array, is_string, string
 
 Locator = Callable[[Attribute], str | None]
-"""Gives the debug location of a location attribute."""
+"""A function from a location attribute to its debug location."""
 
 # For each group of loop options: its prefix, and what each of its keys becomes. A name that ends
 # in `!` takes the negated flag, one in `?` the flag, one in `#` a number and one in `>` a loop.
@@ -75,7 +75,7 @@ _LICM_OPTIONS = {
 
 
 class Annotations:
-    """Gives each attribute one node, however many ops refer to it."""
+    """Makes one metadata node for each annotation attribute, however many ops refer to it."""
 
     def __init__(self, metadata: Metadata) -> None:
         self._metadata = metadata

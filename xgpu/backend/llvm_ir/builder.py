@@ -21,10 +21,10 @@ from .types import mangle
 from .values import Value, identifier, quote, words
 
 Rule = Callable[[Any, "Builder"], Value | Sequence[Value] | None]
-"""Emits the instructions of an op, and gives the values of its results."""
+"""A function that emits the instructions of an op, and returns the values of its results."""
 
 Argument = Value | SSAValue | Attribute
-"""An attribute stands for a constant of its own type, and a string for metadata."""
+"""An argument of a call. An attribute stands for a constant, or for metadata if it is a string."""
 
 # Stands for a block, or for a value of a later block, until it has its number. No quoted text
 # can contain it.
@@ -33,10 +33,10 @@ _METADATA = llvm.MetadataType()
 
 
 class Builder:
-    """Values and blocks are numbered in order, as LLVM numbers them."""
+    """Emits a function's instructions, and numbers values and blocks in order, as LLVM does."""
 
     def __init__(self, module: Module, scope: str | None = None) -> None:
-        """`scope` is the function's debug information, if it has any."""
+        """Start a function in `module`. `scope` is its debug information, if it has any."""
         self.module = module
         self.metadata = module.metadata
         self.type = module.types.text
@@ -68,7 +68,7 @@ class Builder:
         return Value(type, self.type(type), text)
 
     def emit(self, text: str, result_type: Attribute | None = None) -> Value:
-        """Add an instruction. Without a `result_type`, its value is of no use."""
+        """Add an instruction and return its value, which is unusable without a `result_type`."""
         if result_type is None:
             self._lines.append(f"  {text}{self._location}")
             return _NOTHING
@@ -77,7 +77,7 @@ class Builder:
         return result
 
     def record(self, text: str) -> None:
-        """Add a debug record, which is no instruction."""
+        """Add a debug record, which does not count as an instruction."""
         self._lines.append(f"    {text}")
 
     def attach(self, kind: str, node: str) -> None:
@@ -94,7 +94,7 @@ class Builder:
                 self.attach(kind, node)
 
     def cast(self, opcode: str, source: Argument, type: Attribute) -> Value:
-        """Convert, unless `source` has that type already."""
+        """Convert `source` with `opcode`, unless it has `type` already."""
         value = self.value(source)
         if value.type == type:
             return value
@@ -126,7 +126,7 @@ class Builder:
         argument_attributes: Sequence[str] | None = None,
         keywords: Iterable[str] = (),
     ) -> Value:
-        """The properties of `op`, such as `range` and `fastmathFlags`, go on the call."""
+        """Emit a call of an intrinsic, with the `range` and `fastmathFlags` of `op` on it."""
         values = [self.value(argument) for argument in arguments]
         callee = identifier("@", ".".join([name, *map(mangle, overloads)]))
         inputs = ", ".join([value.type_text for value in values])
@@ -282,7 +282,7 @@ _ALIASING = frozenset(("tbaa", "alias_scopes", "noalias_scopes", "access_groups"
 
 
 def fastmath_flags(op: Operation | None, result_type: Attribute | None) -> str:
-    """LLVM takes the flags on a call or a select only if it gives floats."""
+    """The fastmath flags of `op`, or none unless it gives floats, as LLVM requires."""
     flags = None if op is None else op.properties.get("fastmathFlags")
     if not isinstance(flags, llvm.FastmathAttr) or not flags.data or result_type is None:
         return ""

@@ -16,7 +16,7 @@ _MAX_LINE, _MAX_COLUMN = 2**32 - 1, 2**16 - 1
 
 
 class DebugInfo:
-    """With `line_tables`, a function that has no scope of its own is given one."""
+    """Makes debug locations. With `line_tables`, it gives a scope to functions that lack one."""
 
     def __init__(self, metadata: Metadata, *, line_tables: bool) -> None:
         self._metadata = metadata
@@ -44,7 +44,7 @@ class DebugInfo:
         return scope
 
     def location(self, location: Attribute, scope: str) -> str | None:
-        """The node for an instruction in the function whose scope is given."""
+        """The `DILocation` of an instruction in the function that has `scope`."""
         if scope in self._files_of_made_scopes:
             return self._line(location, scope)
         return self.stated_location(location, scope)
@@ -52,7 +52,7 @@ class DebugInfo:
     def stated_location(
         self, location: Attribute, scope: str | None = None, inlined_at: str | None = None
     ) -> str | None:
-        """The node for a location that lies in one of the module's own scopes."""
+        """The `DILocation` of a location that lies in one of the module's own scopes."""
         if scope in self._files_of_made_scopes:
             return None
         match location:
@@ -76,7 +76,7 @@ class DebugInfo:
                 return None
 
     def _line(self, location: Attribute, scope: str) -> str:
-        """LLVM wants a location on every call, and takes line 0 for none."""
+        """The `DILocation` in a generated scope. Every call needs one, so unknown lines are 0."""
         file = self._files_of_made_scopes[scope]
         found = Location.within(location) or Location(file, 0, 0)
         if found.file != file:

@@ -21,7 +21,7 @@ from .values import Value
 _Hook = TypeVar("_Hook")
 
 _DIALECTS = ("gpu", "llvm", "nvvm", "rocdl")
-"""Each has a module of its name in this package, with an `EXTENSION`. It is loaded on first use."""
+"""The translated dialects. Each has a module here with an `EXTENSION`, loaded on first use."""
 _BACK_END_PREFIXES = {"amdgpu-": "rocdl"}
 _VENDORS = ("nvvm", "rocdl")
 
@@ -68,7 +68,7 @@ def _refuse(op: Operation, _: object) -> None:
 
 
 def function_hooks(op: llvm.FuncOp, passed_through: Iterable[str]) -> list[FunctionHook]:
-    """A hook filed under a prefix such as `amdgpu-` also runs for such keys in `passthrough`."""
+    """The hooks for a function's attributes, and for prefixes like `amdgpu-` in `passthrough`."""
     hooks = _hooks_for(op, lambda each: each.function_attribute)
     for prefix, dialect in _BACK_END_PREFIXES.items():
         if any(key.startswith(prefix) for key in passed_through):
@@ -82,7 +82,7 @@ def dialect_parameter_attributes(attributes: Mapping[str, Attribute]) -> Iterato
 
 
 def refuse_vendor_attributes(op: Operation) -> None:
-    """Modules and globals take none."""
+    """Raise an error if `op`, a module or a global, has a vendor's attribute."""
     _hooks_for(op, lambda _: Hooks[str, object]())
 
 

@@ -56,7 +56,7 @@ class Extension:
     def __init__(self) -> None:
         self.op = Hooks[type[Operation], Rule]()
         self.definition = Hooks[type[Operation], Callable[[Any, Module], None]]()
-        """For the ops that stand in a module, not in a function."""
+        """The rules for ops that stand in a module, not in a function."""
         self.function_attribute = Hooks[str, FunctionHook]()
         self.parameter_attribute = Hooks[str, Callable[[str, Attribute], str]]()
         self.instruction_attribute = Hooks[str, Callable[[Operation, Builder], None]]()

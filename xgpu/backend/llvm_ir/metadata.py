@@ -8,7 +8,7 @@ _STRING_OR_REFERENCE = re.compile(r'"[^"]*"|![0-9]+')
 
 
 class Metadata:
-    """Each method that makes a node gives its reference, such as `!4`."""
+    """A module's metadata nodes. Each method that makes one returns its reference, like `!4`."""
 
     def __init__(self) -> None:
         self._nodes: dict[str, str] = {}
@@ -45,7 +45,7 @@ class Metadata:
         return reference
 
     def named(self, name: str, *nodes: str) -> None:
-        """Add to a list such as `!llvm.module.flags`."""
+        """Add nodes to a named list, such as `!llvm.module.flags`."""
         self._named.setdefault(name, []).extend(nodes)
 
     def renumbered(self, globals: str, functions: str) -> tuple[str, str, str, str]:

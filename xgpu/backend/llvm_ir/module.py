@@ -34,7 +34,7 @@ class Module:
     ) -> None:
         self.root = root
         self.layout = layout
-        """`None` where the target is still open. LLVM then fills in the default alignments."""
+        """The data layout, or `None` if the target is open and LLVM is to fill in alignments."""
         self.dialect_parameter_attributes = dialect_parameter_attributes
         """Spells a parameter's attributes of other dialects, such as `nvvm.grid_constant`."""
         self.types = TypePrinter()
@@ -66,7 +66,7 @@ class Module:
         section[name] = text
 
     def tag_labels(self, function: Operation) -> Mapping[Attribute, str]:
-        """The label of each tagged block. It has a name, as others refer to it from outside."""
+        """The label of each tagged block. It is a name, as code outside the function uses it."""
         if function not in self._tag_labels:
             labels = self._tag_labels[function] = {}
             for block in function.regions[0].blocks:
@@ -79,7 +79,7 @@ class Module:
         return Value(type, self.types.text(type), text)
 
     def flag(self, behavior: int, key: str, value: str) -> None:
-        """Add to `!llvm.module.flags`."""
+        """Add a flag to `!llvm.module.flags`."""
         self.flag_keys.add(key)
         node = self.metadata.node(f"i32 {behavior}", self.metadata.string(key), value)
         self.metadata.named("llvm.module.flags", node)
@@ -95,7 +95,7 @@ class Module:
             return None
 
     def attribute_group(self, keywords: Iterable[str], strings: Mapping[str, str]) -> str:
-        """`#0` for a set of function attributes, or nothing if it is empty."""
+        """The group, such as `#0`, for a set of function attributes; "" for an empty set."""
         parts = sorted(keywords, key=lambda k: (any(m in k for m in _ARGUMENT_MARKS), k))
         parts += [quote(k) + (f"={quote(v)}" if v else "") for k, v in sorted(strings.items())]
         if not parts:

@@ -48,7 +48,7 @@ def string(attribute: Attribute | None) -> str:
 
 
 def is_string(attribute: Attribute | None) -> bool:
-    """xDSL holds a string that is not UTF-8 as bytes."""
+    """Whether `attribute` is a string, including one that xDSL holds as bytes (not UTF-8)."""
     return isinstance(attribute, StringAttr | BytesAttr)
 
 

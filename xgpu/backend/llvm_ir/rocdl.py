@@ -82,7 +82,7 @@ def _buffer_atomic(op: rocdl.BufferAtomicOp, builder: Builder) -> None:
 
 @EXTENSION.op(rocdl.MatrixCoreOp)
 def _matrix_core(op: rocdl.MatrixCoreOp, builder: Builder) -> Value | None:
-    """As in MLIR, the type of a result that nothing uses does not matter."""
+    """Call a matrix intrinsic. As in MLIR, the type of an unused result is not checked."""
     name, arguments, overloads = op.intrinsic_call()
     type = op.args[2].type if len(op.args) > 2 else op.res.type
     if type != op.res.type and op.res.first_use is not None:

@@ -34,7 +34,7 @@ def integer_width(type: Attribute) -> int | None:
 
 
 class TypePrinter:
-    """Collects the definitions of the named structs that it prints."""
+    """Prints types, and collects the definitions of the named structs among them."""
 
     def __init__(self) -> None:
         self._definitions: dict[str, str] = {}

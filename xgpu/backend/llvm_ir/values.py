@@ -35,7 +35,7 @@ def quote(text: str | bytes) -> str:
 
 
 def one_line(path: str) -> str:
-    """LLVM repeats a source file's path in comments of PTX, which a line break would end."""
+    """Replace line breaks in `path`, which LLVM repeats in one-line comments of PTX."""
     return path.replace("\n", "?").replace("\r", "?")
 
 
@@ -51,5 +51,5 @@ def identifier(sigil: str, name: str) -> str:
 
 
 def words(*parts: object) -> str:
-    """Join with spaces, leaving out the parts that are false."""
+    """Join the parts with spaces, leaving out those that are false."""
     return " ".join([str(part) for part in parts if part])

@@ -1,4 +1,4 @@
-"""Terminators."""
+"""The translation of terminators."""
 
 from xdsl.ir import Block
 

@@ -62,7 +62,7 @@ def _call(op: llvm.CallOp, builder: Builder) -> Value:
 
 @EXTENSION.op(llvm.CallIntrinsicOp)
 def _call_intrinsic(op: llvm.CallIntrinsicOp, builder: Builder) -> Value:
-    """The intrinsic is not declared, so LLVM picks the overload and refuses an unknown name."""
+    """Call an intrinsic undeclared, so LLVM picks the overload and refuses an unknown name."""
     name, result_type = op.intrin.data, _result_type(op)
     arguments = [builder.value(argument) for argument in op.args]
     type = result_type

@@ -96,7 +96,7 @@ def no_wrap_flags(flags: llvm.GEPNoWrap) -> str:
 
 
 class _Draft(list[Constant]):
-    """Elements that only one value refers to, so that a chain of insertions need not copy them."""
+    """An aggregate under construction, which a chain of insertions changes without copying."""
 
 
 def _settled(constant: Constant) -> Constant:

@@ -13,7 +13,7 @@ from .registry import EXTENSION
 def _call_aligned(
     op: llvm.MaskedAccessOp | llvm.MatrixAccessOp, builder: Builder, alignment: int, *extra: Value
 ) -> Value:
-    """The address is the first argument of a load, and the second of a store."""
+    """Call a load or store intrinsic, with `alignment` on its address argument."""
     name, arguments, overloads = op.intrinsic_call()
     return builder.call_intrinsic(
         name,
@@ -50,7 +50,7 @@ def _constrained(op: llvm.ConstrainedOp, builder: Builder) -> Value:
 
 @EXTENSION.op(llvm.CoroEndOp)
 def _end_coroutine(op: llvm.CoroEndOp, builder: Builder) -> Value:
-    """The op tells whether the coroutine has been resumed, which LLVM now asks separately."""
+    """End a coroutine, and ask LLVM separately whether it was resumed, which is the result."""
     builder.call_intrinsic(op.intrinsic_name(), op.operands)
     if op.res.first_use is None:
         return builder.constant(op.res.type, "poison")

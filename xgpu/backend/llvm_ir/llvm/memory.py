@@ -18,7 +18,7 @@ def _align(op: Operation, builder: Builder, type: Attribute, *, preferred: bool 
 
 
 def _atomic_align(op: Operation, builder: Builder, type: Attribute) -> str:
-    """An atomic update is aligned to its size."""
+    """The alignment of an atomic update, which by default is its size."""
     layout = builder.module.layout
     alignment = integer(op.properties.get("alignment")) or (layout and layout.store_size(type))
     return f", align {alignment}" if alignment else ""
