@@ -88,7 +88,7 @@ def _kind(buffer: SSAValue) -> _Kind:
 
 
 def _global_of(buffer: SSAValue) -> object:
-    """Globals with no elements are all the launch's dynamic memory, so they give `None`."""
+    """The global behind `buffer`, or `None` for empty ones, which are all dynamic memory."""
     address, type = GlobalAddress.find(op := buffer.owner), memref.as_ranked(buffer.type)
     assert address is not None
     assert isinstance(op, Operation)
@@ -96,7 +96,7 @@ def _global_of(buffer: SSAValue) -> object:
 
 
 class Aliasing:
-    """It remembers which allocations escape, so make a new one after changing their uses."""
+    """Tells which buffers may overlap. It caches escapes: make a new one after changing uses."""
 
     def __init__(self) -> None:
         self._escapes: dict[SSAValue, bool] = {}
@@ -113,7 +113,7 @@ class Aliasing:
         return _Kind.UNKNOWN in kinds and self._may_escape(one if is_allocation(one) else other)
 
     def _may_escape(self, buffer: SSAValue) -> bool:
-        """Whether its address can reach a value that is no view of it."""
+        """Whether the address of `buffer` can reach a value that is no view of it."""
         if buffer not in self._escapes:
             self._escapes[buffer] = any(
                 effects_on(use.operation, use.operation.operands[use.index]) is None

@@ -22,17 +22,17 @@ class Limit(NamedTuple):
 
     value: int
     origin: str
-    """Reads well after "by" or "from": `'known_block_size'`, `NVIDIA's limit`."""
+    """The source of the limit, worded to follow "by" or "from": `NVIDIA's limit`."""
     location: Location | None = None
     is_stated: bool = True
-    """It says something about this program, and not just about the hardware."""
+    """Whether the limit comes from this program, and not just from the hardware."""
 
 
 _ONE = Limit(1, "the smallest size", is_stated=False)
 
 
 class Size(NamedTuple):
-    """Both ends are inclusive."""
+    """The inclusive range of one size of a launch."""
 
     least: Limit
     most: Limit
@@ -73,17 +73,17 @@ Shape: TypeAlias = tuple[Size, ...]
 
 
 class LaunchBounds(NamedTuple):
-    """The grid counts blocks, also where it is made of clusters."""
+    """The ranges of a launch's sizes. The grid counts blocks, also where it has clusters."""
 
     block: Shape
     grid: Shape
     cluster: Shape
     threads: Size
-    """In a block."""
+    """The number of threads in a block."""
 
     @staticmethod
     def of_hardware(vendor: Vendor | None) -> LaunchBounds:
-        """Without a vendor, what any vendor allows."""
+        """The bounds that the hardware of `vendor` sets or, without one, that of any vendor."""
         vendors = [vendor] if vendor else [NVIDIA, AMD]
         origin = f"{vendor.name}'s limit" if vendor else "the limit of any chip"
 
@@ -106,7 +106,7 @@ class LaunchBounds(NamedTuple):
         least: Sequence[int | None] = (None,) * 3,
         most: Sequence[int | None] = (None,) * 3,
     ) -> LaunchBounds:
-        """With further limits on `shape`, which is "block", "grid" or "cluster"."""
+        """These bounds with further limits on `shape`: "block", "grid" or "cluster"."""
 
         def limit(value: int | None) -> Limit | None:
             return None if value is None else Limit(value, origin, location)
@@ -133,7 +133,7 @@ class LaunchBounds(NamedTuple):
         return sizes if len(sizes) == 3 else None
 
     def settled(self) -> LaunchBounds:
-        """With what the bounds imply for each other. A contradiction is an error."""
+        """These bounds, tightened by what they imply for each other. A conflict is an error."""
         least = _product([size.least for size in self.block])
         bounds = self.with_threads(least=least)
         if (
@@ -171,7 +171,7 @@ class LaunchBounds(NamedTuple):
         cluster: Sequence[int | None] | None = None,
         location: Location | None = None,
     ) -> LaunchBounds:
-        """The bounds during one launch. An error if it breaks them."""
+        """The bounds during one launch. Raises an error if the launch breaks these."""
         bounds = self.fixed("grid", grid, "this launch", location)
         bounds = bounds.fixed("block", block, "this launch", location)
         if cluster is not None:
@@ -191,6 +191,6 @@ class LaunchBounds(NamedTuple):
 
 
 def _product(limits: Sequence[Limit]) -> Limit:
-    """Credited to the largest of the factors that are stated."""
+    """The product of `limits`, with the origin of the largest stated factor."""
     main = max(limits, key=lambda limit: (limit.is_stated, limit.value))
     return main._replace(value=prod(limit.value for limit in limits))

@@ -1,4 +1,4 @@
-"""What a device function does with the buffers that it is given."""
+"""The effects of a device function on the buffers that it is given."""
 
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -19,7 +19,7 @@ from .functions import defined_functions
 from .references import reachable, references
 
 _KNOWN_SOURCES = (Allocates, GlobalAddress, ViewOf, Selection, Branch, Loop)
-"""The buffers that such ops give are new, global, or made from those of other values."""
+"""The traits of ops whose buffers are new, global, or made from those of other values."""
 
 
 @dataclass
@@ -27,9 +27,9 @@ class BufferEffects:
     written: set[SSAValue] = field(default_factory=set[SSAValue])
     """Each buffer that is written through, or that goes where it cannot be followed."""
     synchronises: bool = False
-    """A thread may see what another wrote: there is a barrier, an atomic or the like."""
+    """Whether a thread may see another's writes, through a barrier, an atomic or the like."""
     is_opaque: bool = False
-    """Memory may be reached by a pointer that is made from an integer, or found in memory."""
+    """Whether memory may be reached by a pointer that is made from an integer, or loaded."""
 
 
 _Callees: TypeAlias = dict[SymbolRefAttr | None, tuple[Operation, BufferEffects]]
@@ -54,7 +54,7 @@ def is_pointer_like(type: Attribute) -> bool:
 
 
 def _effects_of(function: Operation, callees: _Callees) -> BufferEffects:
-    """A function that is not among `callees` is external, or is part of a recursion."""
+    """The effects of `function`. A callee missing from `callees` is external or recursive."""
     effects, viewed = BufferEffects(), dict[SSAValue, SSAValue]()
     for op in function.regions[0].walk():
         call = Call.find(op)

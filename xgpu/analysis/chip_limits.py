@@ -7,7 +7,7 @@ from .bounds import AXES, LaunchBounds, Limit
 
 
 def check_chip_limits(bounds: LaunchBounds, chip: Chip) -> None:
-    """An error if no launch within `bounds` fits `chip`."""
+    """Raise an error if no launch within `bounds` fits `chip`."""
     origin = f"{chip.name}'s limit"
     for axis, grid, block, most in zip(AXES, bounds.grid, bounds.block, chip.max_grid, strict=True):
         grid.meet(f"the grid size in {axis}", most=Limit(most, origin, is_stated=False))

@@ -26,7 +26,7 @@ from .integer_points import UNLIMITED, Constraint, Search
 
 _Kind = AffineBinaryOpKind
 _Sum: TypeAlias = dict[Hashable, int]
-"""The factor of each variable, and the constant under the key 1."""
+"""A linear sum: the factor of each variable, and the constant under the key 1."""
 
 _STEPS_FOR_A_PAIR = 200
 _MAX_VALUES = 64
@@ -88,7 +88,7 @@ class _NotAffineError(Exception):
 
 
 def _meeting(root: affine.ForOp, earlier: Operation, later: Operation) -> list[Constraint] | None:
-    """The constraints under which both run and touch one element."""
+    """The constraints under which both accesses run and touch one element."""
     try:
         one, other = (
             _Iteration(root, earlier, is_later=False),
@@ -115,7 +115,7 @@ def _within(total: _Sum, low: int, high: int = UNLIMITED) -> Constraint:
 
 
 class _Iteration:
-    """One run of an access. The later one counts a loop's trips from those of the earlier."""
+    """The constraints on one execution of an access. Later trips count from the earlier's."""
 
     def __init__(self, root: affine.ForOp, access: Operation, *, is_later: bool) -> None:
         self._root, self._is_later = root, is_later

@@ -24,13 +24,13 @@ MEMORY = DefaultResource()
 
 
 class Effects(IntFlag):
-    """As much as matters for removing, merging and moving an op."""
+    """An op's side effects, as far as they matter for removing, merging and moving it."""
 
     NONE = 0
     READS = auto()
     ALLOCATES = auto()
     OBSERVABLE = auto()
-    """Writes, frees, involves other threads, or does something unknown."""
+    """The op writes, frees, involves other threads, or does something unknown."""
 
 
 _KINDS = {MemoryEffectKind.READ: Effects.READS, MemoryEffectKind.ALLOC: Effects.ALLOCATES}
@@ -38,7 +38,7 @@ _KINDS = {MemoryEffectKind.READ: Effects.READS, MemoryEffectKind.ALLOC: Effects.
 
 @cache
 def _effect_traits(kind: type[Operation]) -> list[MemoryEffect] | None:
-    """A trait that names a buffer stands in for the trait of xDSL's that it refines."""
+    """The effect traits of an op class. One that names a buffer replaces the one it refines."""
     traits = traits_of(kind, MemoryEffect)
     refined = {base for each in traits_of(kind, BufferEffect) for base in type(each).__bases__}
     needless = (NoMemoryEffect, RecursiveMemoryEffect)
@@ -75,7 +75,7 @@ def _fixed_effects(kind: type[Operation]) -> Effects | None:
 
 
 def effects_of(op: Operation) -> Effects:
-    """With the ops in it. It stops at the first effect that is observable."""
+    """The effects of `op` and the ops in it, up to the first that is observable."""
     if (effects := _fixed_effects(type(op))) is not None:
         return effects
     if (instances := own_effects(op)) is None:
@@ -96,7 +96,7 @@ def _is_structural(kind: type[Operation]) -> bool:
 
 
 def is_dead(op: Operation) -> bool:
-    """Whether nothing would miss `op`."""
+    """Whether `op` can be removed: it has no users and no observable effect."""
     for result in op.results:
         if result.first_use is not None:
             return False
@@ -104,7 +104,7 @@ def is_dead(op: Operation) -> bool:
 
 
 def effects_on(op: Operation, buffer: SSAValue) -> set[MemoryEffectKind] | None:
-    """What `op` does to an operand. `None` if it may do anything, such as keep its address."""
+    """The effects of `op` on an operand. `None` if it may do anything, like keep its address."""
     if ReadsShape.find(op):
         return set()
     kinds = {each.kind for each in own_effects(op) or () if each.value is buffer}

@@ -1,4 +1,4 @@
-"""What a caller sees of one launch. `None` stands for "may be anything"."""
+"""The facts that a caller knows about one launch. `None` stands for "may be anything"."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 Sizes: TypeAlias = tuple[int | None, ...]
 
 MAX_ALIGNMENT = 16
-"""No access is wider, so a larger alignment would only make more variants."""
+"""The largest alignment recorded. No access is wider, so more would only multiply variants."""
 
 _THREADS_IN_A_STEP, _FREE_THREADS = 128, 256
 
@@ -22,12 +22,12 @@ def register_tier(threads: int) -> int:
 
 
 class BufferFacts(NamedTuple):
-    """About a ranked memref argument."""
+    """The facts about a ranked memref argument."""
 
     is_distinct: bool
-    """No other argument of the launch reaches any of its bytes."""
+    """Whether the buffer shares no byte with any other argument of the launch."""
     alignment: int
-    """In bytes, of the descriptor's aligned pointer: a power of two up to `MAX_ALIGNMENT`."""
+    """The alignment in bytes of the aligned pointer: a power of two up to `MAX_ALIGNMENT`."""
     offset: int | None
     sizes: Sizes
     strides: Sizes
@@ -43,7 +43,7 @@ class BufferFacts(NamedTuple):
 
 
 ArgumentFacts: TypeAlias = BufferFacts | int | None
-"""The integer is the signed value of an `index` or an integer."""
+"""The facts about one argument. For an `index` or an integer, that is its signed value."""
 
 
 class LaunchFacts(NamedTuple):
@@ -59,7 +59,7 @@ class LaunchFacts(NamedTuple):
         return prod(sizes) if len(sizes) == 3 else self.thread_limit
 
     def join(self, other: LaunchFacts) -> LaunchFacts:
-        """What holds for both launches."""
+        """The facts that hold for both launches."""
         block = tuple(map(_common, self.block, other.block))
         ours, theirs = self.most_threads, other.most_threads
         return LaunchFacts(

@@ -10,7 +10,7 @@ _KERNEL_CONVENTIONS = (llvm.CConv.PTX_KERNEL, llvm.CConv.AMDGPU_KERNEL)
 
 
 def is_kernel(op: Operation) -> bool:
-    """Before or after lowering."""
+    """Whether `op` is a kernel, before or after lowering."""
     if isinstance(op, llvm.FuncOp) and op.cconv.data in _KERNEL_CONVENTIONS:
         return True
     return any(mark in op.attributes for mark in _KERNEL_MARKS)

@@ -9,14 +9,14 @@ from xgpu.support.integers import ceil_divide
 _Domains: TypeAlias = dict[Hashable, tuple[int, int]]
 
 FAR = 2**40
-"""No variable is further from zero."""
+"""The bound on the magnitude of every variable."""
 UNLIMITED = FAR**3
 
 _ROUNDS = 6
 
 
 class Constraint(NamedTuple):
-    """The sum of each variable times its factor is within `low` and `high`."""
+    """A constraint that the sum of each variable times its factor is within `low` and `high`."""
 
     terms: Mapping[Hashable, int]
     low: int
@@ -24,13 +24,13 @@ class Constraint(NamedTuple):
 
 
 class Search:
-    """It gives up after so many `steps`, over all that it is asked."""
+    """A search for integer solutions, with one budget of `steps` for all its queries."""
 
     def __init__(self, steps: int) -> None:
         self.steps = steps
 
     def finds_point(self, constraints: Sequence[Constraint], steps: int) -> bool:
-        """False also if `steps` were too few to tell."""
+        """Whether a solution of `constraints` is found within `steps`."""
         pending: list[_Domains] = [
             {name: (-FAR, FAR) for each in constraints for name in each.terms}
         ]
@@ -52,7 +52,7 @@ class Search:
 
 
 def _narrow(domains: _Domains, constraints: Sequence[Constraint]) -> bool:
-    """Whether a point may be left. If all domains have one value, that is exact."""
+    """Narrow `domains`, and return whether a solution may remain. Exact if each has one value."""
     for _ in range(_ROUNDS):
         before = dict(domains)
         if not all(_narrow_by(domains, each) for each in constraints):

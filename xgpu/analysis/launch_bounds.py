@@ -23,10 +23,10 @@ SHAPES = ("block", "grid", "cluster")
 MAX_THREADS = "xgpu.max_threads"
 
 INFERRED = "xgpu.inferred"
-"""Lists the attributes of a function that inference wrote."""
+"""The attribute that lists which of a function's attributes inference wrote."""
 
 EXPORTED = "xgpu.exported"
-"""Marks a kernel that unseen code launches too, held only to what the driver enforces."""
+"""The mark of a kernel that unseen code also launches, held only to what the driver enforces."""
 
 
 def range_attributes(shape: str) -> tuple[str, str]:
@@ -35,7 +35,7 @@ def range_attributes(shape: str) -> tuple[str, str]:
 
 
 def stated_bounds(scope: Operation, vendor: Vendor | None = None) -> LaunchBounds:
-    """What a function's attributes, or a `gpu.launch`'s constants, and the hardware allow."""
+    """The bounds from the hardware, and a function's attributes or a `gpu.launch`'s constants."""
     bounds, location = LaunchBounds.of_hardware(vendor), Location.of(scope)
     if isinstance(scope, gpu.LaunchOp):
         return check_site(bounds, scope)
@@ -50,14 +50,14 @@ def stated_bounds(scope: Operation, vendor: Vendor | None = None) -> LaunchBound
 
 
 def check_site(bounds: LaunchBounds, launch: gpu.AnyLaunchOp) -> LaunchBounds:
-    """The bounds during a launch. An error if its constant sizes break them."""
+    """The bounds during `launch`. Raises an error if its constant sizes break `bounds`."""
     shapes = (launch.grid_size, launch.block_size, launch.cluster_size)
     grid, block, cluster = (list(map(constant_integer, sizes)) for sizes in shapes)
     return bounds.check_launch(grid, block, cluster or None, Location.of(launch))
 
 
 def without_inference(function: Operation) -> Operation:
-    """A copy with no body, and with no attribute that inference wrote."""
+    """A copy of `function` with no body, and with no attribute that inference wrote."""
     copy, inferred = function.clone_without_regions(), function.attributes.get(INFERRED)
     for name in inferred if isa(inferred, ArrayAttr[StringAttr]) else ():
         (copy.attributes if "." in name.data else copy.properties).pop(name.data, None)
@@ -81,7 +81,7 @@ def _origin(function: Operation, name: str) -> str:
 
 
 def _is_i32_array(value: Attribute) -> TypeGuard[DenseArrayBase[I32]]:
-    """Every pass asks, and `isa` with a type argument builds a constraint each time."""
+    """Whether `value` is an array of i32. `isa` would build a constraint on every call."""
     return isa(value, DenseArrayBase) and value.elt_type == i32
 
 
@@ -162,14 +162,14 @@ def _scopes(op: Operation) -> Iterator[Operation]:
 
 
 def runs_unconditionally(op: Operation) -> bool:
-    """Every thread of a launch reaches `op`, once."""
+    """Whether every thread of a launch reaches `op` exactly once."""
     scope = op.parent_op()
     is_whole = scope is not None and (is_kernel(scope) or isinstance(scope, gpu.LaunchOp))
     return is_whole and op.parent is not None and op.parent.prev_block is None
 
 
 def check_upper_bounds(kernel: Operation, launch: LaunchBounds) -> None:
-    """An error if a launch breaks the `upper_bound` of an op that all its threads reach."""
+    """Raise an error if a launch breaks the `upper_bound` of an op that all its threads reach."""
     analysis = BoundsAnalysis(known={kernel: launch})
     for op in kernel.regions[0].blocks[0].ops:
         if isinstance(op, gpu.BoundedOp) and op.bound is not None:
@@ -177,7 +177,7 @@ def check_upper_bounds(kernel: Operation, launch: LaunchBounds) -> None:
 
 
 class BoundsAnalysis:
-    """Remembers each function's bounds, so make a new one after changing their attributes."""
+    """The launch bounds of each function, cached. Make a new one after changing attributes."""
 
     def __init__(
         self,
@@ -188,11 +188,11 @@ class BoundsAnalysis:
     ) -> None:
         self.vendor = vendor
         self.subgroup_size = NVIDIA.max_subgroup_size if vendor == NVIDIA else subgroup_size
-        """None where it may be 32 or 64."""
+        """The subgroup size, or `None` where it may be 32 or 64."""
         self._bounds = dict(known)
 
     def of(self, scope: Operation) -> LaunchBounds:
-        """In a function or a `gpu.launch`."""
+        """The bounds in a function or a `gpu.launch`."""
         if (bounds := self._bounds.get(scope)) is None:
             bounds = self._bounds[scope] = function_bounds(scope, self.vendor)
         return bounds
@@ -245,7 +245,7 @@ class BoundsAnalysis:
 
 
 def _quotient(whole: Size, part: Size) -> Size:
-    """Rounded up."""
+    """The range of `whole` divided by `part`, rounded up."""
     return Size(
         whole.least._replace(value=ceil_divide(whole.least.value, part.most.value)),
         whole.most._replace(value=ceil_divide(whole.most.value, part.least.value)),

@@ -1,4 +1,4 @@
-"""Integers as sums of multiples of others."""
+"""Linear forms: integers written as sums of multiples of other values."""
 
 from __future__ import annotations
 

@@ -16,7 +16,7 @@ class Reference(NamedTuple):
 
 
 def references(module: Operation) -> dict[Operation, list[Reference]]:
-    """For each op directly in `module`, the others that it names."""
+    """For each op directly in `module`, its references to other symbols."""
     members = list(module.regions[0].block.ops)
     named = {name: op for op in members if (name := symbol_name(op)) is not None}
     return {

@@ -27,12 +27,12 @@ class Product(NamedTuple):
 
 class Entry:
     """
-    The place of one product. Its key has the inputs and the Python packages. Which tools count is
-    known only after compiling, so those are listed in the entry and compared when it is read.
+    The cache entry of one product, keyed by the inputs and the Python packages. The vendor tools
+    are known only after compiling, so the entry lists them, and they are compared when it is read.
     """
 
     def __init__(self, *inputs: object) -> None:
-        """The `repr` of each input must say all that matters about it."""
+        """Make the key from the `repr` of each input, which must say all that matters about it."""
         self._store = Store.configured()
         self._key = sha256(ascii((_SOFTWARE, inputs)).encode()).digest()
 
@@ -57,7 +57,7 @@ def _describe(tools: Mapping[Tool, Path]) -> bytes:
 
 
 def _software() -> Iterator[str]:
-    """Versions would not do: a checkout changes without its version."""
+    """Stamps of Python and the packages' files, as a checkout changes without its version."""
     yield sys.version
     yield from _stamps_within(str(Path(__file__).parents[1]))
     for package in ("xdsl", "llvmlite"):

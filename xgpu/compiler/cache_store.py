@@ -16,9 +16,9 @@ _DEFAULT_MIB = 256
 _BLOCK = 4096
 _CHECKSUM_BYTES = 32
 _OWN_FILE = r"[0-9a-f]{64}(\.\w+)?\.xgpu"
-"""An entry, or the draft of one. Nothing else in the directory is ever removed."""
+"""The file name of an entry or its draft. Nothing else in the directory is ever removed."""
 _LEDGER = "usage.xgpu"
-"""Has a byte for each block in use, so that a write need not list the directory."""
+"""The file that has a byte for each block in use, so that a write need not list the directory."""
 
 
 class _File(NamedTuple):
@@ -28,11 +28,11 @@ class _File(NamedTuple):
 
 
 class Store(NamedTuple):
-    """What cannot be read is a miss, and what cannot be written is forgotten."""
+    """The cache directory. A failed read is a miss, and a failed write is ignored."""
 
     directory: str
     limit: int
-    """In bytes. With 0, the store is off."""
+    """The most bytes to keep. With 0, the store is off."""
 
     @classmethod
     def configured(cls) -> Self:
@@ -77,7 +77,7 @@ class Store(NamedTuple):
                 os.unlink(draft)
 
     def size(self) -> int:
-        """In bytes, as the limit counts them."""
+        """The bytes in use, as the limit counts them."""
         try:
             return _BLOCK * sum(file.blocks for file in self._files())
         except OSError:
@@ -102,7 +102,7 @@ class Store(NamedTuple):
                 ledger.write(bytes(self._evict()))
 
     def _evict(self) -> int:
-        """Remove what has gone unused the longest, and return the blocks that remain."""
+        """Remove the least recently used entries, and return the number of blocks that remain."""
         files = sorted(self._files(), reverse=True)
         used = sum(file.blocks for file in files)
         while used > self._blocks_after_eviction:
@@ -123,7 +123,7 @@ class Store(NamedTuple):
 
 
 def _user_directory() -> str:
-    """Empty for a user without a home."""
+    """The user's directory for the cache, or "" for a user without a home."""
     base = os.environ.get("XDG_CACHE_HOME", "")
     if not os.path.isabs(base):
         base = os.path.expanduser("~/Library/Caches" if sys.platform == "darwin" else "~/.cache")
@@ -131,7 +131,7 @@ def _user_directory() -> str:
 
 
 def _open(path: str, flags: int) -> int:
-    """Never waits for a pipe or follows a link that is in the place of a file."""
+    """Open a file, without waiting for a pipe or following a link that is in its place."""
     return os.open(path, flags | os.O_NONBLOCK | os.O_NOFOLLOW, 0o600)
 
 

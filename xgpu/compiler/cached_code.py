@@ -20,7 +20,7 @@ class CachedCode(MachineCode):
 
     @property
     def is_repeatable(self) -> bool:
-        """Whether a cache can stand in for what has been made so far, and lose nothing."""
+        """Whether the code made so far can be cached without losing anything, such as a warning."""
         return self._uses_cache and not self.warnings and not self.lacked_ptxas
 
     @lazy

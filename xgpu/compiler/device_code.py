@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 _OLD_NVIDIA_CHIPS = [f"sm_{version}" for version in (50, 52, 53, 60, 61, 62, 70, 72)]
-"""MLIR's default is among these. CUDA 13 has dropped them, but its driver reads their PTX."""
+"""Chips that CUDA 13 has dropped, MLIR's default among them. Its driver still reads their PTX."""
 
 
 class DeviceCode(CachedCode):
@@ -31,7 +31,7 @@ class DeviceCode(CachedCode):
         use_cache: bool = False,
         **options: Any,
     ) -> None:
-        """`target` is by default the module's first. `options` override what it says."""
+        """Prepare code for `target`, by default the module's first. `options` override it."""
         target = target or next(iter(module.targets or ()), None)
         if target is None or target.name not in ("nvvm.target", "rocdl.target"):
             hint = "attach one with nvvm-attach-target or rocdl-attach-target"
@@ -39,7 +39,7 @@ class DeviceCode(CachedCode):
         target = cast("nvvm.TargetAttr | rocdl.TargetAttr", target)
         chip = _chip_of(target)
         self.module = module
-        """It must not change."""
+        """The lowered module, which must not be changed."""
         text = to_llvm_ir(module, line_tables=line_tables, triple=target.triple.data)
         stated = _options_of(target)._replace(ptx_version=_ptx_version(module, chip))
         super().__init__(text, chip, stated._replace(**options), use_cache=use_cache)

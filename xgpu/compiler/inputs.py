@@ -39,7 +39,7 @@ def read_input(source: Input) -> Source | ModuleOp:
 
 
 def own_copy(source: Source | ModuleOp) -> ModuleOp:
-    """A verified module, with xgpu's dialects, that nothing else refers to."""
+    """A verified copy of `source` with xgpu's dialects, which the caller may change."""
     if isinstance(source, Source):
         return parse(source, make_context())
     check_nesting(source)

@@ -26,7 +26,7 @@ MAX_VARIANTS = 8
 
 class Parameter(NamedTuple):
     field: int
-    """Among the kernel's arguments, with each memref unpacked as MLIR passes it."""
+    """The position among the kernel's arguments, with each memref unpacked as MLIR passes it."""
     type: Attribute
 
 
@@ -35,11 +35,11 @@ class Variant(NamedTuple):
     name: str
     parameters: tuple[Parameter, ...]
     facts: LaunchFacts | None = None
-    """What it may assume of a launch."""
+    """The facts that the variant may assume of a launch."""
 
     @staticmethod
     def within(code: DeviceCode, name: str, *, is_as_given: bool = False) -> "Variant":
-        """`is_as_given`: the input had lost the kernel's unused parameters already."""
+        """The kernel `name` of `code`. With `is_as_given`, the input had no unused parameters."""
         if not isinstance(function := lookup_symbol(code.module, name), llvm.FuncOp):
             raise Error(f"the pipeline did not lower the kernel '{name}' to an llvm.func")
         types = function.function_type.inputs
@@ -62,7 +62,7 @@ class KernelVariants:
         self.function = function
         self.name = symbol_name(function) or ""
         self.argument_types = tuple(signature.get_argument_types(function))
-        """Before lowering."""
+        """The types of the kernel's arguments before lowering."""
         self.bounds, self._chip = function_bounds(function, chip.vendor), chip
         self._compile = compile
         self._is_as_given = KEPT_FIELDS in function.attributes
@@ -77,7 +77,7 @@ class KernelVariants:
         cluster: Sequence[int] | None,
         site: Location | None,
     ) -> None:
-        """An error if the launch breaks a bound that any variant may assume."""
+        """Raise an error if the launch breaks a bound that any variant may assume."""
 
         def check(bounds: LaunchBounds) -> None:
             # The driver gives a kernel the clusters that it declares, but none that are inferred.
@@ -102,10 +102,10 @@ class KernelVariants:
 
     def variant(self, facts: LaunchFacts | None) -> Variant:
         """
-        Code that is right for a launch with `facts`. The first launch gets code for exactly
-        itself. One that no variant fits gets code for what it shares with the latest variant, so
-        that what keeps changing is soon left general. Past `MAX_VARIANTS`, all is general but
-        the bound on threads, which never leaves a launch fewer registers than it could have.
+        The variant for a launch with `facts`. The first launch gets code for exactly its facts. A
+        launch that no variant fits gets code for the facts that it shares with the latest variant,
+        so facts that keep changing are soon dropped. Past `MAX_VARIANTS`, only the bound on threads
+        is kept, which never leaves a launch fewer registers than it could have.
         """
         with self._lock:
             facts = None if facts is None else self._assumable(facts)

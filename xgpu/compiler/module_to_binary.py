@@ -47,7 +47,7 @@ class ModuleToBinaryPass(Pass):
     format: Literal[
         "offloading", "llvm", "assembly", "isa", "binary", "bin", "fatbinary", "fatbin"
     ] = "fatbin"
-    """Bitcode, assembly, a loadable binary, or on NVIDIA a binary together with its PTX."""
+    """The output: bitcode, assembly, a loadable binary, or on NVIDIA a binary with its PTX."""
     l: tuple[str, ...] = ()  # noqa: E741
     """Bitcode libraries to link."""
     opts: str = ""

@@ -1,4 +1,4 @@
-"""What a user can choose about a compile. Nothing here needs xDSL."""
+"""The options of a compile. Nothing here needs xDSL."""
 
 from typing import NamedTuple
 
@@ -15,4 +15,4 @@ class Options(NamedTuple):
     distinct_buffers: bool = False
     """A promise that no two memrefs of one launch overlap. Launches by xgpu check instead."""
     buffer_alignment: int = 0
-    """A promise about the aligned pointer of each memref, in bytes; again checked instead."""
+    """The promised alignment of each memref, in bytes. Launches by xgpu check instead."""

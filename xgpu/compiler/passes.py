@@ -72,7 +72,7 @@ PASS_NAMES = tuple(_MODULES)
 _FIRST_IN_MLIR = "if it is one of MLIR's, run it with mlir-opt and give the result to xgpu"
 
 _LIKENESS_OF_A_TYPO = 0.85
-"""Names of passes have so much in common that one less alike is most likely another pass."""
+"""The least similarity at which a name is taken for a typo. Pass names share many words."""
 
 # MLIR's passes that GPU pipelines often have. The nearest name would mislead.
 _NOT_OFFERED = (

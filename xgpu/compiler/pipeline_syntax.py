@@ -58,7 +58,7 @@ def make_pass(name: str, options: str = "") -> ModulePass:
 
 
 def apply_pass(each: ModulePass, context: Context, module: ModuleOp) -> None:
-    """Run a pass on a module that has xgpu's dialects, and leave it so."""
+    """Run a pass on a module that has xgpu's dialects, and keep it in those dialects."""
     if isinstance(each, Pass):
         each.run(module)
         return

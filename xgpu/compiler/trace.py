@@ -26,7 +26,7 @@ class Trace:
     _repr_html_ = repr_html
 
     def __getitem__(self, key: int | str) -> Step:
-        """By position, or the first run of the pass of that name."""
+        """The step at a position, or the first run of the pass of that name."""
         if isinstance(key, int):
             return self.steps[key]
         names = [step.name for step in self.steps]

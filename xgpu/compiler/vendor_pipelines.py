@@ -26,13 +26,13 @@ class _VendorPipeline(Pass, ABC):
     vendor: ClassVar[Vendor]
 
     opt_level: int = 3
-    """LLVM's."""
+    """LLVM's optimisation level."""
     optimize: bool = True
     """Run xgpu's own optimisations."""
     infer: bool = True
     """Take the launches in the module to be the only ones of the kernels that they launch."""
     index_bitwidth: int = 64
-    """The host passes 64 bits, so a kernel that takes an `index` or a descriptor needs as many."""
+    """The width of `index`. A kernel that takes an `index` or a descriptor needs the host's 64."""
     host_bare_ptr_calling_convention: bool = False
     """No effect on host functions, as in MLIR. Give one `llvm.bareptr` to pass it pointers."""
     kernel_bare_ptr_calling_convention: bool = False
@@ -69,11 +69,11 @@ class LowerToNVVMPipeline(_VendorPipeline):
     vendor: ClassVar[Vendor] = NVIDIA
 
     cubin_chip: str = "sm_75"
-    """Such as sm_90."""
+    """The chip, such as sm_90."""
     cubin_triple: str = NVIDIA.triple
     """LLVM's target triple."""
     cubin_features: str = ""
-    """The PTX version is raised to what the chip and the ops need."""
+    """LLVM's features. The PTX version is raised to what the chip and the ops need."""
     cubin_format: str = "isa"
     """A format of `gpu-module-to-binary`. The default, PTX, needs no tool of NVIDIA's."""
     ptxas_cmd_options: str = ""
@@ -100,7 +100,7 @@ class LowerToROCDLPipeline(_VendorPipeline):
     vendor: ClassVar[Vendor] = AMD
 
     chip: str = ""
-    """Such as gfx942. It may also be given as `chipset`."""
+    """The chip, such as gfx942. It may also be given as `chipset`."""
     chipset: str = ""
     """MLIR's name for `chip`."""
     features: str = ""
@@ -108,7 +108,7 @@ class LowerToROCDLPipeline(_VendorPipeline):
     format: str = "isa"
     """A format of `gpu-module-to-binary`. The default, assembly, needs no tool of AMD's."""
     runtime: Runtime = "HIP"
-    """Whose `printf` the kernels will have."""
+    """The runtime whose `printf` the kernels call."""
 
     def run(self, root: Operation) -> None:
         if not (target := self.chip or self.chipset):

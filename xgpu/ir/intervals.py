@@ -10,7 +10,7 @@ from xgpu.support.integers import ceil_divide, truncating_divide
 
 
 class Interval(NamedTuple):
-    """Values read as signed numbers. Both ends are inclusive."""
+    """An inclusive range of integers, read as signed numbers."""
 
     low: int
     high: int
@@ -18,7 +18,7 @@ class Interval(NamedTuple):
     @staticmethod
     @cache
     def signed(bits: int) -> Interval:
-        """Every value of a width."""
+        """The range of all signed values of `bits` bits."""
         return Interval(-(1 << bits >> 1), max((1 << bits >> 1) - 1, 0))
 
     @staticmethod
@@ -42,12 +42,12 @@ class Interval(NamedTuple):
         return Interval(min(self.low, other.low), max(self.high, other.high))
 
     def meet(self, other: Interval) -> Interval | None:
-        """`None` if they have nothing in common."""
+        """The intersection of two ranges, or `None` if it is empty."""
         low, high = max(self.low, other.low), min(self.high, other.high)
         return Interval(low, high) if low <= high else None
 
     def wrapped(self, bits: int) -> Interval:
-        """What is left of these numbers in `bits` bits."""
+        """The range of these numbers once they are wrapped to `bits` bits."""
         every = Interval.signed(bits)
         shift = (self.low - every.low) >> bits << bits
         moved = Interval(self.low - shift, self.high - shift)
@@ -67,7 +67,7 @@ _Rule = Callable[[Interval, Interval], Interval | None]
 
 
 def _at_corners(function: Callable[[int, int], int]) -> Callable[[Interval, Interval], Interval]:
-    """For a function that is monotonic in each argument."""
+    """Extend to ranges a function of two numbers that is monotonic in each."""
     return lambda left, right: Interval.around(function(a, b) for a in left for b in right)
 
 
@@ -131,7 +131,7 @@ _UNSIGNED = {f"{name}u": rule for name, rule in _PAIRED.items()}
 _SIGNED = _EITHER | {f"{name}s": rule for name, rule in _PAIRED.items()}
 
 OPERATIONS = (*_SIGNED, *_UNSIGNED)
-"""Named as in the index dialect."""
+"""The supported operations, named as in the index dialect."""
 SHIFTS = ("shl", "shrs", "shru")
 
 
@@ -160,7 +160,7 @@ def negated(predicate: str) -> str:
 def assuming(
     predicate: str, left: Interval, right: Interval, bits: int
 ) -> tuple[Interval, Interval] | None:
-    """Both sides where a comparison such as `slt` holds. `None` if it never does."""
+    """The operands' ranges where a comparison such as `slt` holds. `None` if it never does."""
     if predicate[0] == "u":
         sides = assuming(f"s{predicate[1:]}", left.as_unsigned(bits), right.as_unsigned(bits), bits)
         if sides is None:

@@ -1,4 +1,4 @@
-"""Lets the host go on while the device works, up to the next op that could notice."""
+"""Makes the host's gpu ops asynchronous, up to the next op that could observe them."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -46,7 +46,7 @@ def _chain(block: Block) -> None:
 
 
 def _after(op: gpu.AsyncOp, token: SSAValue) -> SSAValue:
-    """Replace `op` with one that waits for `token` too, and return the token of that."""
+    """Replace `op` with one that also waits for `token`, and return the new op's token."""
     operands = list(op.operands)
     if token not in op.dependencies:
         operands.insert(0, token)

@@ -22,7 +22,7 @@ class _AttachTargetPass(Pass, ABC):
     triple: str = ""
     """LLVM's target triple."""
     chip: str = ""
-    """Such as sm_90 or gfx942."""
+    """The chip, such as sm_90 or gfx942."""
     features: str = ""
     """LLVM's features, such as `+ptx80` or `+xnack`."""
     O: int = 2  # noqa: E741

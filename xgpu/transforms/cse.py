@@ -35,7 +35,7 @@ def eliminate_common_subexpressions(root: Operation) -> None:
 
 
 def _visit_region(region: Region, known: _Known) -> None:
-    """`known` holds the ops that dominate `region`, and is left as it was."""
+    """Merge equal ops in `region`. `known` holds the ops that dominate it, and is restored."""
     if (entry := region.first_block) is None:
         return
     children = dominator_tree(entry)

@@ -19,13 +19,13 @@ from xgpu.ir.effects import OTHER_LANES
 from xgpu.transforms.base import Pass, child_ops, ops_within
 
 _BOUNDARY = "__parallel_region_boundary_for_test"
-"""MLIR's way to have a plain function stand for a whole kernel."""
+"""The attribute by which MLIR lets a plain function stand for a whole kernel."""
 
 
 class _Access(NamedTuple):
     writes: bool
     buffer: SSAValue | None
-    """`None` if it could be any."""
+    """The buffer that is accessed, or `None` if it could be any."""
 
 
 _ANYTHING = frozenset({_Access(True, None)})
@@ -51,7 +51,7 @@ class EliminateBarriersPass(Pass):
 
 
 def _accesses(op: Operation) -> frozenset[_Access]:
-    """What `op` and the ops in it read and write. Freeing memory counts as writing it."""
+    """The reads and writes of `op` and the ops in it. Freeing memory counts as a write."""
     if isinstance(op, gpu.BarrierOp):
         return frozenset()
     if (effects := own_effects(op)) is None:

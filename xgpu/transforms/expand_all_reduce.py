@@ -22,7 +22,7 @@ class ExpandAllReducePass(ConversionPass):
     name: ClassVar[str] = "gpu-expand-all-reduce"
 
     subgroup_size: Literal[32, 64] = 32
-    """32 is right for any chip; 64 saves work on chips whose subgroups are that wide."""
+    """The subgroup size. 32 is right for any chip; 64 saves work on chips that are that wide."""
 
     def run(self, root: Operation) -> None:
         for module in ops_within(root, gpu.ModuleOp):

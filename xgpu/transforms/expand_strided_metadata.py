@@ -76,7 +76,7 @@ class _Metadata(NamedTuple):
     strides: Sequence[Mixed]
 
     def refined(self, type: memref.Ranked) -> "_Metadata":
-        """With a constant wherever `type` has one."""
+        """This metadata, with a constant wherever `type` has one."""
 
         def prefer(static: memref.Extent, computed: Mixed) -> Mixed:
             return computed if static is None else static
@@ -168,7 +168,7 @@ def _split(
     static: Sequence[memref.Extent],
     given: Sequence[Mixed],
 ) -> tuple[Sequence[Mixed], Sequence[Mixed]]:
-    """The sizes and strides of the dimensions that one is split into."""
+    """The sizes and strides of the dimensions that one dimension is split into."""
     if static.count(None) != 1 or 0 in static:
         after = (given[at + 1 :] for at in range(len(given)))
         return given, [_compute(emit, _product, stride, *inner) for inner in after]

@@ -83,7 +83,7 @@ class KernelOutliningPass(Pass):
 
 
 def _refuse_split_globals(root: ModuleOp) -> None:
-    """Each kernel gets a copy of the globals that it uses, so only it may use one that changes."""
+    """Raise an error if a global that changes is shared, as each kernel would get its own copy."""
     launches = ops_within(root, gpu.LaunchOp)
     reached = {launch: list(reachable_symbols(launch, root)) for launch in launches}
     if not any(reached.values()) or not (written := written_globals(root)):
@@ -109,7 +109,7 @@ def _refuse_split_globals(root: ModuleOp) -> None:
 def _used_by_the_host(
     root: ModuleOp, reached: dict[gpu.LaunchOp, list[Operation]]
 ) -> Iterator[tuple[Operation, Operation]]:
-    """Each symbol with a user. A function that launches call counts only if host code does too."""
+    """The device symbols that host code also reaches outside its launches, each with a user."""
     on_device = {symbol for symbols in reached.values() for symbol in symbols}
     in_launches = {op for launch in reached for op in launch.walk()}
     pending = [op for op in root.ops if op not in on_device and not isinstance(op, gpu.ModuleOp)]
@@ -140,7 +140,7 @@ def _launches_in(op: Operation) -> Iterator[gpu.LaunchOp]:
 
 
 def _captured_values(region: Region) -> list[SSAValue]:
-    """What `region` uses from outside, in the order of first use."""
+    """The values that `region` uses from outside, in the order of first use."""
     ops = list(region.walk(region_first=True))
     inside = {*ops, *(op.parent for op in ops)}
     return list({v: None for op in ops for v in op.operands if v.owner not in inside})
@@ -244,7 +244,7 @@ def _move_body(launch: gpu.LaunchOp, kernel: gpu.FuncOp) -> None:
 
 
 def _bound_partly_known(launch: gpu.LaunchOp, ops: Iterable[Operation]) -> None:
-    """`known_block_size` and its kin need all three sizes; one alone becomes an `upper_bound`."""
+    """Turn known sizes into `upper_bound`s, where `known_block_size` and its kin lack all three."""
     levels = {
         (gpu.ThreadIdOp, gpu.BlockDimOp): launch.block_size,
         (gpu.BlockIdOp, gpu.GridDimOp): launch.grid_size,

@@ -174,7 +174,7 @@ def lower_yield(op: affine.YieldOp, _: ConversionRewriter) -> Replacement:
 
 
 def _strides(emit: Emitter, basis: MixedList, rank: int) -> list[SSAValue]:
-    """Of each of `rank` dimensions but the last, in a row-major array of the sizes `basis`."""
+    """The strides of all `rank` dimensions but the last, in a row-major array of sizes `basis`."""
     strides: list[SSAValue] = []
     static, dynamic = 1, None
     for size in reversed(basis[len(basis) - rank + 1 :]):

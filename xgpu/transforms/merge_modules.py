@@ -43,7 +43,7 @@ class MergeModulesPass(Pass):
 
 
 def _is_external(op: Operation) -> bool:
-    """The linker finds it by name."""
+    """Whether `op` only declares a symbol, which the linker finds by name."""
     if isinstance(op, llvm.GlobalOp):
         is_empty = op.value is None and op.initializer.first_block is None
         return is_empty and op.linkage.data is llvm.Linkage.EXTERNAL
@@ -56,7 +56,7 @@ def _move(
     namer: SymbolNamer,
     symbols: dict[str | None, Operation],
 ) -> dict[str, str]:
-    """The new names of the symbols."""
+    """Move the contents of `module` to `into`, and return the new names of its symbols."""
     for key in ("dlti.dl_spec", "llvm.data_layout"):
         if module.attributes.get(key) != into.attributes.get(key):
             notes = [Note.at(into, "the other module is here")]

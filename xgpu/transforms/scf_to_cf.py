@@ -53,7 +53,7 @@ class ForallToParallelPass(Pass):
 
 
 class _Lowering:
-    """Of one op, whose regions hold only branches by now."""
+    """The lowering of one op, whose regions have already been lowered."""
 
     def __init__(self, op: Operation) -> None:
         assert op.parent is not None
@@ -101,7 +101,7 @@ class _Lowering:
         return self.inline(region, join)[0]
 
     def llvm_attributes(self) -> dict[str, Attribute]:
-        """Such as `llvm.loop_annotation`, which LLVM expects on the branch that closes a loop."""
+        """The op's attributes, like `llvm.loop_annotation`, for the branch that closes a loop."""
         return {k: v for k, v in self.op.attributes.items() if v.name.startswith("llvm.")}
 
     @singledispatchmethod

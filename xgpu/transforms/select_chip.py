@@ -1,4 +1,4 @@
-"""Holds lowered code against one chip, in the user's terms, before LLVM sees it."""
+"""Checks lowered code against one chip, so that errors name the user's ops and not LLVM's."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, cast
@@ -35,7 +35,7 @@ class SelectChipPass(Pass):
     name: ClassVar[str] = "gpu-select-chip"
 
     chip: str = ""
-    """Such as sm_90 or gfx942."""
+    """The chip, such as sm_90 or gfx942."""
 
     def run(self, root: Operation) -> None:
         chip = find_chip(self.chip)
@@ -66,7 +66,7 @@ def attached_chip(root: Operation, vendor: Vendor | None = None) -> Chip | None:
 
 
 def _check_ops(module: gpu.ModuleOp, chip: Chip) -> int:
-    """The oldest PTX version that has all of them."""
+    """Raise an error if `chip` lacks an op, and return the oldest PTX version that has them all."""
     ptx_version, casts = chip.ptx_version, list[Operation]()
     for op in module.body.walk():
         dialect, needed = op.dialect_name(), None
@@ -100,7 +100,7 @@ def _check_ops(module: gpu.ModuleOp, chip: Chip) -> int:
 
 
 def _check_address_spaces(op: Operation, chip: Chip) -> None:
-    """LLVM would treat an unknown one as generic."""
+    """Raise an error for an address space that `chip` lacks, which LLVM would treat as generic."""
     types = (*op.result_types, *(op.function_type.inputs if isinstance(op, llvm.FuncOp) else ()))
     pointers = (each for each in map(llvm.scalar_type, types) if isinstance(each, llvm.PointerType))
     spaces = [each.address_space for each in pointers]

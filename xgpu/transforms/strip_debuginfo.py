@@ -1,4 +1,4 @@
-"""Forgets where ops came from."""
+"""Removes source locations."""
 
 from dataclasses import dataclass
 

@@ -47,7 +47,7 @@ def _is_private(op: Operation) -> bool:
 
 
 def _is_wanted(op: Operation, hidden: bool) -> bool:
-    """Whether it stays though nothing refers to it. In a `hidden` table, no nested symbol does."""
+    """Whether `op` stays even if unused. In a `hidden` table, no nested symbol does."""
     if symbol_name(op) is None or op.results:
         return True
     is_nested = op.get_attr_or_prop("sym_visibility") == StringAttr("nested")

@@ -25,10 +25,10 @@ _INDEX = IndexType()
 
 class Addresses:
     """
-    What no loop changes becomes the offset of a view, and the rest the index into it. Each loop's
+    Rewrites an access as a view, whose offset no loop changes, and an index into it. Each loop's
     part is computed in 32 bits if it fits. LLVM then keeps one pointer for all accesses that differ
-    by a constant, also once they are unrolled, and puts that constant into the instruction. With
-    a single sum it recomputes each address.
+    by a constant, also once they are unrolled, and puts that constant into the instruction. With a
+    single sum it recomputes each address.
     """
 
     def __init__(self, integers: Integers) -> None:

@@ -17,7 +17,7 @@ from xgpu.transforms.gpu_common.argument_attributes import DISTINCT, NOALIAS, RE
 from .base import device_modules, dictionaries_of, set_dictionaries
 
 _LEAST_WORKGROUP_BYTES = 48 * 1024
-"""That any chip has."""
+"""The workgroup memory that every chip has."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def _align_workgroup_memory(function: gpu.FuncOp) -> None:
 
 
 def _bytes(buffer: SSAValue) -> int:
-    """0 for anything but a plain array of scalars."""
+    """The size of `buffer` in bytes, or 0 unless it is a plain array of scalars."""
     type = memref.as_ranked(buffer.type)
     if type is None or not memref.has_identity_layout(type):
         return 0

@@ -38,9 +38,9 @@ from .sites import HostRanges
 @dataclass(frozen=True)
 class PropagateArgumentsPass(Pass):
     """
-    Takes the launches in the module to be the only ones of the kernels that they launch. Each of
-    those learns what all its launches pass alike: constant integers, sizes and strides, buffers
-    from allocations of their own, and their alignment.
+    Tells each kernel what all its launches in the module pass alike: constant integers, sizes and
+    strides, buffers from allocations of their own, and their alignment. It assumes that a kernel
+    which the module launches has no other launches.
     """
 
     name: ClassVar[str] = "gpu-propagate-arguments"
@@ -64,9 +64,9 @@ class AssumeBuffersPass(Pass):
     assumes_arguments: ClassVar[bool] = True
 
     distinct: bool = False
-    """No other argument reaches any of its bytes."""
+    """Promise that no memref shares a byte with another argument."""
     alignment: int = 0
-    """Its aligned pointer is a multiple of so many bytes."""
+    """Promise that each memref's aligned pointer is a multiple of this many bytes."""
 
     def run(self, root: Operation) -> None:
         if self.alignment not in (0, *(2**power for power in range(32))):

@@ -25,7 +25,7 @@ class SetFastMathPass(Pass):
         FastMathFlag.ALLOW_CONTRACT,
         FastMathFlag.APPROX_FUNC,
     )
-    """By default not `nnan` and `ninf`, as kernels start maxima and masks from infinities."""
+    """The flags to add. The default omits `nnan` and `ninf`, as maxima and masks use infinities."""
 
     def run(self, root: Operation) -> None:
         for op in (op for module in device_modules(root) for op in module.walk()):

@@ -1,4 +1,4 @@
-"""Folds what the bounds of a launch decide."""
+"""Folds the integers and conditions that the bounds of a launch decide."""
 
 from dataclasses import dataclass
 from typing import ClassVar, cast
@@ -21,7 +21,7 @@ from xgpu.transforms.utils.editing import Emitter, inline_block, replace_op
 from .base import Constants, RangePass, erase_if_unused
 
 MAX_GUARDED_TRIPS = 16
-"""A guard on each trip pays only where the loop is unrolled, which folds all but the last."""
+"""The most trips of a loop that gets a guard on each. Guards pay only if it is unrolled."""
 
 _KEEPS_LEFT_IF = {"mins": "sle", "minu": "ule", "maxs": "sge", "maxu": "uge", "remu": "ult"}
 
@@ -37,7 +37,7 @@ class FoldLaunchBoundsPass(RangePass):
     name: ClassVar[str] = "gpu-fold-launch-bounds"
 
     def prepare(self, function: Operation, bounds: BoundsAnalysis) -> None:
-        """Lowering would compute a global id from a block size that it reads at run time."""
+        """Expand global ids with the known block size, which lowering would read at run time."""
         for op in ops_within(function, gpu.GlobalIdOp):
             if (size := bounds.at(op).block[op.axis].exact) is None or op.bound is not None:
                 continue
@@ -143,7 +143,7 @@ def _condition(guard: Operation) -> SSAValue:
 
 
 def _remove_guards(guards: list[tuple[Operation, bool]]) -> None:
-    """Replace each by the region that runs, from the outside in, so that each op moves once."""
+    """Replace each guard by the region that runs, outermost first, so that each op moves once."""
     dropped = set[Operation]()
     for guard, holds in guards:
         if guard in dropped:

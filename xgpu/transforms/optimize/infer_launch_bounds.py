@@ -35,8 +35,8 @@ from .sites import HostRanges
 @dataclass(frozen=True)
 class InferLaunchBoundsPass(Pass):
     """
-    Takes the launches in the module to be the only ones of the kernels that they launch. Each of
-    those, and each function that only they reach, gets bounds that cover all of its launches.
+    Gives each kernel that the module launches, and each function that only such kernels reach,
+    bounds that cover all its launches. It assumes that those kernels have no other launches.
     """
 
     name: ClassVar[str] = "gpu-infer-launch-bounds"
@@ -59,7 +59,7 @@ class Extents(NamedTuple):
     """Launch bounds without their origins, so that they can be joined."""
 
     shapes: tuple[tuple[Interval, ...], ...]
-    """In the order of `SHAPES`."""
+    """The ranges of the sizes of each shape, in the order of `SHAPES`."""
     threads: int
 
     @staticmethod
@@ -74,7 +74,7 @@ class Extents(NamedTuple):
 
 
 def _enforced(found: Extents, stated: Extents) -> Extents:
-    """What a driver holds any launch to: an exact block, or else the number of its threads."""
+    """The extents that a driver enforces: an exact block, or else the number of its threads."""
     block = found.shapes[0] if all(size.exact for size in found.shapes[0]) else stated.shapes[0]
     return Extents((block, *stated.shapes[1:]), found.threads)
 
@@ -100,7 +100,7 @@ def _at_site(stated: LaunchBounds, launch: gpu.LaunchFuncOp, host: HostRanges) -
 
 
 def bound_callees(module: gpu.ModuleOp) -> None:
-    """Give each device function what holds in all the kernels that reach it."""
+    """Give each device function the bounds that hold in all the kernels that reach it."""
     functions = [op for op in module.body.block.ops if is_function(op)]
     if all(map(is_kernel, functions)):
         return
@@ -124,8 +124,8 @@ def bound_callees(module: gpu.ModuleOp) -> None:
 
 def state(function: Operation, extents: Extents, *, bound_threads: bool = False) -> None:
     """
-    Write what `extents` add to the bounds of `function`. With `bound_threads`, even the hardware's
-    limit is news, since without a bound AMD's kernels admit fewer threads.
+    Write the attributes by which `extents` tighten the bounds of `function`. With `bound_threads`,
+    that includes the hardware's limit, since without a bound AMD's kernels admit fewer threads.
     """
     stated = stated_bounds(function)
     known = Extents.of(stated)

@@ -15,7 +15,7 @@ from xgpu.transforms.utils.editing import Emitter
 from .base import Constants, after_definition
 
 SIGNED_32 = Interval(1 - 2**31, 2**31 - 1)
-"""It lacks the least value, whose quotient and remainder by -1 are undefined."""
+"""The range of i32 without its least value, whose quotient and remainder by -1 are undefined."""
 UNSIGNED_32 = Interval.unsigned(32)
 
 WRAPPING = ("add", "sub", "mul", "shl")
@@ -31,7 +31,7 @@ def make_binary(operation: str, left: SSAValue, right: SSAValue) -> Operation:
 def add_proven_flags(
     op: Operation, operation: str, left: Interval, right: Interval, bits: int
 ) -> None:
-    """`left` and `right` are the operands as `bits` bits hold them."""
+    """Give `op` the overflow flags that its operands' ranges, in `bits` bits, prove."""
     signed = intervals.unbounded(operation, left, right, bits)
     unsigned = intervals.unbounded(operation, left.as_unsigned(bits), right.as_unsigned(bits), bits)
     flags = set(cast(arith.IntegerOverflowAttr, op.properties["overflowFlags"]).data)
@@ -44,7 +44,7 @@ def add_proven_flags(
 
 
 class Integers:
-    """Gives the values of one function in other types, each made once."""
+    """Converts the integers of one function to other types, each only once."""
 
     def __init__(self, function: Operation, ranges: IntegerRanges) -> None:
         self.ranges = ranges
@@ -79,7 +79,7 @@ class Integers:
         left: tuple[SSAValue, Interval],
         right: tuple[SSAValue, Interval],
     ) -> Operation:
-        """Each operand comes with its range, which its type may hold only as an unsigned number."""
+        """Emit a binary op with proven flags. An operand's range may fit its type only unsigned."""
         op = emit.op(make_binary(operation, left[0], right[0]))
         if operation in WRAPPING:
             bits = self.ranges.bits(left[0].type)

@@ -91,15 +91,15 @@ def _is_plain(load: llvm.LoadOp) -> bool:
 @dataclass(frozen=True)
 class DropUnusedParametersPass(Pass):
     """
-    Takes the launches in the module to be the only ones of the kernels that they launch, and
-    removes the parameters that those kernels, once lowered, do not use. `xgpu.kept_fields` on a
-    kernel and on its launches lists the positions that remain.
+    Removes the parameters that lowered kernels do not use. It assumes that a kernel which the
+    module launches has no other launches. `xgpu.kept_fields` on a kernel and on its launches lists
+    the positions that remain.
     """
 
     name: ClassVar[str] = "gpu-drop-unused-parameters"
 
     infer: bool = True
-    """Without this, only a kernel that was specialised for a call changes."""
+    """Change every launched kernel, and not only one that was specialised for a call."""
 
     def run(self, root: Operation) -> None:
         sites: dict[Operation, list[gpu.LaunchFuncOp]] | None = None if self.infer else {}

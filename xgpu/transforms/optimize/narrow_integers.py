@@ -1,4 +1,4 @@
-"""Computes in 32 bits what provably fits, since a GPU's registers are that wide."""
+"""Narrows integers that provably fit to 32 bits, the width of a GPU's registers."""
 
 from dataclasses import dataclass
 from typing import ClassVar

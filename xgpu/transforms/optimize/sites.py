@@ -1,4 +1,4 @@
-"""What host code shows about the operands of its launches."""
+"""The facts that host code shows about the operands of its launches."""
 
 from xdsl.ir import Operation
 
@@ -9,7 +9,7 @@ from xgpu.transforms.conversion.data_layout import DataLayout
 
 
 class HostRanges:
-    """Analyses each host function once."""
+    """The integer ranges of host functions, each analysed once."""
 
     def __init__(self) -> None:
         self._ranges: dict[Operation, IntegerRanges] = {}

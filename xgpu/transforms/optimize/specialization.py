@@ -25,10 +25,10 @@ class Specializer:
         self._named = {symbol_name(op): op for op in self._graph}
         self._unnamed = [op for op in self._graph if symbol_name(op) is None]
         self.has_state = bool(written_globals(module))
-        """Launches may talk through a global, so they must all use one copy of the module."""
+        """Whether launches may communicate through a global, and so must share one module."""
 
     def specialize(self, name: str, facts: LaunchFacts) -> gpu.ModuleOp:
-        """A module with only the kernel `name` and what it needs, right where `facts` hold."""
+        """A module with only the kernel `name` and what it needs, which assumes `facts`."""
         module = self._module.clone_without_regions()
         needed = reachable(self._graph, [self._named[name], *self._unnamed])
         copies = {op: op.clone() for op in sorted(needed, key=self._order.__getitem__)}

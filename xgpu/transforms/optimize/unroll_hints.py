@@ -38,13 +38,13 @@ class UnrollHintsPass(RangePass):
     partial_size: int = 160
     """The most instructions in a body that is unrolled in part."""
     max_count: int = 16
-    """The most copies in such a body."""
+    """The most copies of a body that is unrolled in part."""
 
     def transform(self, function: Operation, ranges: IntegerRanges) -> None:
         self._size(function.regions[0], ranges)
 
     def _size(self, region: Region, ranges: IntegerRanges) -> int | None:
-        """Its instructions once unrolled, or `None` if a loop, a call or a collective remains."""
+        """The instruction count once unrolled, or `None` if a loop, call or collective stays."""
         sizes = [self._size_of(op, ranges) for block in region.blocks for op in block.ops]
         return None if None in sizes else sum(filter(None, sizes))
 

@@ -35,7 +35,7 @@ def expand_max(emit: Emitter, map: AffineMap, operands: Sequence[SSAValue]) -> S
 
 
 def expand(emit: Emitter, expr: AffineExpr, dims: int, operands: Sequence[SSAValue]) -> SSAValue:
-    """`operands` are `dims` dimensions, then the symbols."""
+    """Emit the ops that compute `expr`. `operands` are `dims` dimensions, then the symbols."""
     match expr:
         case AffineConstantExpr(value):
             return emit.as_index(value)
@@ -59,14 +59,14 @@ def expand(emit: Emitter, expr: AffineExpr, dims: int, operands: Sequence[SSAVal
 
 
 def modulo(emit: Emitter, value: SSAValue, divisor: SSAValue) -> SSAValue:
-    """Never negative, as `divisor` is positive."""
+    """Emit `value` modulo a positive `divisor`. The result is never negative."""
     remainder = emit(arith.RemSIOp(value, divisor))
     is_negative = emit(arith.CmpiOp(remainder, emit.as_index(0), "slt"))
     return emit(arith.SelectOp(is_negative, emit(arith.AddiOp(remainder, divisor)), remainder))
 
 
 def floor_div(emit: Emitter, value: SSAValue, divisor: SSAValue) -> SSAValue:
-    """`-1 - (-1 - value) / divisor` for a negative `value`."""
+    """Emit a division that rounds down: `-1 - (-1 - value) / divisor` for a negative `value`."""
     zero, minus_one = emit.as_index(0), emit.as_index(-1)
     is_negative = emit(arith.CmpiOp(value, zero, "slt"))
     dividend = emit(arith.SelectOp(is_negative, emit(arith.SubiOp(minus_one, value)), value))
@@ -75,7 +75,7 @@ def floor_div(emit: Emitter, value: SSAValue, divisor: SSAValue) -> SSAValue:
 
 
 def _ceil_div(emit: Emitter, value: SSAValue, divisor: SSAValue) -> SSAValue:
-    """`(value - 1) / divisor + 1` for a positive `value`, and else `-(-value / divisor)`."""
+    """Emit a division that rounds up: `(value - 1) / divisor + 1` for a positive `value`."""
     zero, one = emit.as_index(0), emit.as_index(1)
     is_low = emit(arith.CmpiOp(value, zero, "sle"))
     dividends = emit(arith.SubiOp(zero, value)), emit(arith.SubiOp(value, one))

@@ -1,4 +1,4 @@
-"""MLIR's symbols can be any string. Those of an assembler cannot."""
+"""Fits MLIR's symbol names, which can be any string, to a chip's assembler."""
 
 import re
 
@@ -16,7 +16,7 @@ _ELF_NAME = re.compile(r"(?!llvm\.|\.L|\x01)[^\0\ud800-\udfff]+")
 
 
 def fit_names(module: gpu.ModuleOp, chip: Chip) -> None:
-    """Rename what the assembler cannot spell. A kernel is launched by name, so it is refused."""
+    """Rename symbols that the assembler cannot spell. Such a name on a kernel is an error."""
     valid = _PTX_NAME if chip.vendor == NVIDIA else _ELF_NAME
     namer, renamed = SymbolNamer(module), dict[SymbolRefAttr, SymbolRefAttr]()
     for op in module.body.block.ops:

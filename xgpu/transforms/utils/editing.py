@@ -60,7 +60,7 @@ class Emitter(NamedTuple):
 
 
 def splat_attribute(type: Attribute, number: float) -> Attribute:
-    """`number`, wrapped or rounded to `type`, or in each of its elements."""
+    """A constant of `type` with `number`, wrapped or rounded, in every element."""
     element = element_of(type)
     if isinstance(element, AnyFloat):
         scalar = FloatAttr(float(number), element)
@@ -86,7 +86,7 @@ def replace_op(op: Operation, values: Sequence[SSAValue]) -> None:
 
 
 def inline_block(block: Block, arguments: Sequence[SSAValue], point: InsertPoint) -> None:
-    """Move the ops of `block`, which stays behind empty, with `arguments` for its own."""
+    """Move the ops of `block` to `point`, with `arguments` in place of the block's own."""
     for argument, value in zip(block.args, arguments, strict=True):
         argument.replace_all_uses_with(value)
     while (op := block.first_op) is not None:
@@ -95,7 +95,7 @@ def inline_block(block: Block, arguments: Sequence[SSAValue], point: InsertPoint
 
 
 def split_after(op: Operation) -> Block:
-    """Move what follows `op` to a new block, right after its own."""
+    """Move the ops after `op` to a new block, right after its own."""
     block, rest = op.parent, Block()
     assert block is not None
     assert block.parent is not None
@@ -108,8 +108,8 @@ def split_after(op: Operation) -> Block:
 
 def split_before(op: Operation) -> tuple[Block, Block]:
     """
-    The two blocks that `op`'s becomes, the second starting with `op`. Where it can, this moves the
-    shorter part, so that splitting a long block again and again stays cheap.
+    Split the block of `op`, and return both parts, the second starting with `op`. Where it can,
+    this moves the shorter part, so that splitting a long block again and again stays cheap.
     """
     block, earlier, later = op.parent, op.prev_op, op.next_op
     assert block is not None
@@ -145,7 +145,7 @@ def require_room_for_blocks(op: Operation) -> None:
 
 
 def attributes_key(op: Operation) -> Hashable:
-    """Equal for ops with the same properties and attributes, down to the bits of floats."""
+    """A key that is equal for ops with the same properties and attributes, down to float bits."""
     entries = (*op.properties.items(), *op.attributes.items())
     return frozenset((name, _exact(value)) for name, value in entries) if entries else None
 

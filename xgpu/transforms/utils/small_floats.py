@@ -24,7 +24,7 @@ from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet
 from xgpu.transforms.utils.editing import constant_of
 
 RULES = RuleSet[[]]()
-"""From arith and math ops to others of those dialects."""
+"""The rules that rewrite arith and math ops on small floats to others of those dialects."""
 
 
 def _small(type: Attribute) -> FloatSemantics | None:
@@ -41,7 +41,7 @@ def _width(type: Attribute) -> int:
 
 
 def _convert(rewriter: ConversionRewriter, value: SSAValue, element: Attribute) -> SSAValue:
-    """Between any two floats."""
+    """Convert `value` from any float type to `element`."""
     if (type := with_element(value.type, element)) == value.type:
         return value
     if _width(type) == _width(value.type):
@@ -75,7 +75,7 @@ class _Bits:
         return float_bits(number, self.scalar)
 
     def with_float(self, kind: Callable[..., Operation], a: SSAValue, b: float) -> SSAValue:
-        """The bits of the result."""
+        """Apply the float op `kind` to `a` and the constant `b`, and return the result's bits."""
         result = self.emit(kind(a, self.emit(constant_of(self.real, b))))
         return self.emit(arith.BitcastOp(result, self.integer))
 
@@ -173,7 +173,7 @@ def expand_scaling(
 
 @RULES.on(math.IsNormalOp)
 def expand_isnormal(op: math.IsNormalOp, rewriter: ConversionRewriter) -> Replacement:
-    """A subnormal becomes a normal f32, so the op cannot just be widened."""
+    """Compare with the least normal of the small type, as its subnormals are normal in f32."""
     (value,) = op.operands
     if (small := _small(value.type)) is None:
         return None
