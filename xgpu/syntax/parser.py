@@ -1,191 +1,34 @@
-"""xDSL's parser, made to read what MLIR 22 prints and to remember where each op stood."""
-
-import struct
-from bisect import bisect_right
-from collections.abc import Sequence
-from itertools import accumulate
-from typing import NoReturn, Self
+"""From MLIR text to a verified module."""
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import (
-    UNKNOWN_LOC,
-    FileLineColLoc,
-    IntAttr,
-    ModuleOp,
-    StringAttr,
-    UnregisteredOp,
-)
-from xdsl.ir import AttributeInvT, Block, Operation, Region, SSAValue
-from xdsl.parser import Parser, UnresolvedOperand
-from xdsl.utils.exceptions import DiagnosticException, MultipleSpansParseError, ParseError
-from xdsl.utils.mlir_lexer import MLIRTokenKind
+from xdsl.dialects.builtin import ArrayAttr, DenseArrayBase, IntegerAttr, ModuleOp, i32
+from xdsl.ir import Operation
+from xdsl.irdl import IRDLOperation
+from xdsl.utils.hints import isa
 
 from xgpu.dialects import DIALECTS
-from xgpu.support.errors import Error, Location, did_you_mean
-from xgpu.syntax.attribute_parser import AttributeParser
-from xgpu.syntax.limits import MAX_NESTING, allow_deep_nesting
-from xgpu.syntax.older_spellings import upgrade
 from xgpu.syntax.source import Source
 from xgpu.syntax.verifier import verify
+from xgpu.xdsl_ext.parser.op_parser import OpParser
 
-# What xDSL's parsers and constructors raise, besides `ParseError`, on text that makes no sense.
-_MALFORMED = (
-    DiagnosticException,
-    ArithmeticError,
-    AssertionError,
-    AttributeError,
-    LookupError,
-    NotImplementedError,
-    RecursionError,
-    TypeError,
-    ValueError,
-    struct.error,
-)
+_ONCE_LISTS = ("nvvm.maxntid", "nvvm.reqntid")
 
 
 def parse(source: Source, context: Context, *, check: bool = True) -> ModuleOp:
     """Read a module and, unless `check` is off, verify it."""
     with source.quoted_in_errors():
-        lines = _Lines(source)
-        try:
-            module = _SourceParser(context, source, lines).parse_source()
-        except ParseError as problem:
-            references = problem.refs if isinstance(problem, MultipleSpansParseError) else []
-            is_dangling = references and problem.msg.startswith("region ends")
-            span = references[0][0] if is_dangling else problem.span
-            raise Error(" ".join(problem.msg.split()), lines.locate(span.start)) from None
+        module = OpParser(context, *source, complete=DIALECTS, upgrade=_upgrade).parse_source()
         if check:
             verify(module)
     return module
 
 
-class _Lines:
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._starts = [0, *accumulate(len(line) + 1 for line in source.text.split("\n"))]
-
-    def locate(self, position: int) -> Location:
-        index = bisect_right(self._starts, min(position, len(self._source.text))) - 1
-        column = position - self._starts[index] + 1
-        return Location(self._source.name, self._source.first_line + index, column)
-
-
-class _Scope(dict[str, tuple[SSAValue, ...]]):
-    """xDSL copies the table of values for each region; dropping the region's own is linear."""
-
-    def copy(self) -> Self:
-        return self
-
-
-class _SourceParser(AttributeParser):
-    def __init__(self, context: Context, source: Source, lines: _Lines) -> None:
-        super().__init__(context, source.text, source.name)
-        self.ssa_values = _Scope()
-        self._lines = lines
-        self._file = StringAttr(source.name)
-        self._first_uses: dict[str, int] = {}
-
-    def parse_source(self) -> ModuleOp:
-        ops: list[Operation] = []
-        while (kind := self._current_token.kind) is not MLIRTokenKind.EOF:
-            start = self.pos
-            try:
-                if kind in (MLIRTokenKind.HASH_IDENT, MLIRTokenKind.EXCLAMATION_IDENT):
-                    self._parse_alias_def()
-                elif kind is MLIRTokenKind.FILE_METADATA_BEGIN:
-                    self._parse_file_metadata_dictionary()
-                else:
-                    ops.append(self.expect(self.parse_optional_operation, "expected an operation"))
-            except _MALFORMED as problem:
-                self._raise_malformed(problem, start)
-        for name in self.forward_ssa_references:
-            self.raise_error(f"use of undeclared value '%{name}'", self._first_uses[name])
-        for name, (reference, *_) in self.forward_block_references.items():
-            self.raise_error(f"reference to an undefined block '^{name}'", reference)
-        if len(ops) == 1 and isinstance(ops[0], ModuleOp):
-            return ops[0]
-        module = ModuleOp(ops)
-        module.location = ops[0].location if ops else module.location
-        return module
-
-    def _raise_malformed(self, problem: Exception, start: int) -> NoReturn:
-        if isinstance(problem, RecursionError):
-            self.raise_error(f"nesting is deeper than the limit of {MAX_NESTING}", start)
-        is_worded = isinstance(problem, DiagnosticException | ValueError | NotImplementedError)
-        self.raise_error((is_worded and str(problem)) or f"malformed here: {problem!r}", start)
-
-    def resolve_operand(
-        self, operand: UnresolvedOperand, type: AttributeInvT
-    ) -> SSAValue[AttributeInvT]:
-        name = operand.operand_name
-        if name not in self.ssa_values and name not in self.forward_ssa_references:
-            self._first_uses[name] = operand.span.start
-        return super().resolve_operand(operand, type)
-
-    def parse_optional_region(
-        self, arguments: Sequence[Parser.Argument] | None = None
-    ) -> Region | None:
-        outer_values = len(self.ssa_values)
-        self._descend()
-        region = super().parse_optional_region(arguments)
-        self._depth -= 1
-        while len(self.ssa_values) > outer_values:
-            self.ssa_values.popitem()
-        return region
-
-    def _parse_block(self) -> Block:
-        name = self._current_token.text[1:]
-        if name in self.blocks and name not in self.forward_block_references:
-            self.raise_error(f"redefinition of block '^{name}'", self.pos)
-        return super()._parse_block()
-
-    def parse_operation(self) -> Operation:
-        names = self._parse_op_result_list()
-        start = self.pos
-        is_generic = self._current_token.kind is not MLIRTokenKind.BARE_IDENT
-        name = self.expect(self.parse_optional_identifier_or_str_literal, "expected an op's name")
-        kind = self._find_op(name, start, is_generic)
-        self._parser_state.dialect_stack.append(kind.dialect_name())
-        try:
-            op = self._parse_generic_operation(kind) if is_generic else kind.parse(self)
-            op.location = self.parse_optional_location() or op.location
-            if op.attributes:
-                upgrade(op)
-        except _MALFORMED as problem:
-            self._raise_malformed(problem, start)
-        self._parser_state.dialect_stack.pop()
-        if op.location is UNKNOWN_LOC:
-            _, line, column = self._lines.locate(start)
-            op.location = FileLineColLoc(self._file, IntAttr(line), IntAttr(column))
-        if names and (count := sum(size for _, size in names)) != len(op.results):
-            self.raise_error(f"'{name}' has {len(op.results)} results, not {count}", start)
-        first = 0
-        for span, size in names:
-            self._register_ssa_definition(span.text[1:], op.results[first : first + size], span)
-            first += size
-        return op
-
-    def _find_op(self, name: str, start: int, is_generic: bool) -> type[Operation]:
-        prefix, dot, _ = name.partition(".")
-        if prefix == "affine":
-            allow_deep_nesting()  # for the expressions that its ops spell inline
-        # Unknown ops are allowed only in generic form, and in dialects that xgpu does not define.
-        allowed = self.ctx.allow_unregistered
-        self.ctx.allow_unregistered = allowed and is_generic and prefix not in DIALECTS
-        try:
-            around = () if dot or is_generic else ("func", *self._parser_state.dialect_stack)
-            kind = self.ctx.get_optional_op(name, dialect_stack=around)
-        finally:
-            self.ctx.allow_unregistered = allowed
-        if kind is not None and (is_generic or not issubclass(kind, UnregisteredOp)):
-            return kind
-        if dot and (dialect := self.ctx.get_optional_dialect(prefix)) is not None:
-            message = f"the {prefix} dialect has no op '{name}'"
-            hint = did_you_mean(name, [op.name for op in dialect.operations])
-        elif dot:
-            message = f"cannot read '{name}': xgpu does not have the {prefix} dialect"
-            hint = "lower it with mlir-opt first, or print it in generic form and pass "
-            hint += "--allow-unregistered-dialect"
-        else:
-            message, hint = f"expected an operation, not '{name}'", None
-        raise Error(message, self._lines.locate(start), hint=hint)
+def _upgrade(op: Operation) -> None:
+    """Respell the attributes that older versions of MLIR wrote another way."""
+    # xDSL's own formats do not expect a property in the dictionary of attributes.
+    if isinstance(op, IRDLOperation) and op.dialect_name() in ("arith", "math"):
+        for name in op.attributes.keys() & op.get_irdl_definition().properties.keys():
+            op.properties[name] = op.attributes.pop(name)
+    for name in _ONCE_LISTS:
+        if isa(sizes := op.attributes.get(name), ArrayAttr[IntegerAttr]):
+            op.attributes[name] = DenseArrayBase.from_list(i32, [size.value.data for size in sizes])

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from xgpu.support.errors import Error, reason
-from xgpu.syntax.limits import MAX_SOURCE_BYTES
+from xgpu.support.limits import MAX_SOURCE_BYTES
 
 _BYTECODE_MAGIC = b"ML\xefR"
 _OTHER_FORMATS = {b"BC\xc0\xde": "LLVM bitcode", b"\x7fELF": "an object file"}

@@ -19,8 +19,8 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import DIALECTS
 from xgpu.dialects.core.elementwise import INTEGERS_OR_INDICES, element_of
 from xgpu.dialects.utils import AttributeVerifier, GraphRegions, symbol_name
+from xgpu.support import limits
 from xgpu.support.errors import Error, Note
-from xgpu.syntax import limits
 from xgpu.syntax.dominance import dominator_tree
 
 # xDSL's constraint for these admits `si32` and `ui32`.

@@ -13,8 +13,8 @@ from xdsl.rewriter import Rewriter
 
 from xgpu.dialects.core import affine, memref
 from xgpu.dialects.core.memref import Mixed
-from xgpu.dialects.utils.affine_algebra import add, floor_div, mul
 from xgpu.dialects.utils.constants import constant_integer
+from xgpu.xdsl_ext.builtin.affine_algebra import add, floor_div, mul
 
 from .base import Pass
 from .utils.editing import Emitter, replace_op

@@ -8,9 +8,9 @@ from any_input.commands import PROGRAM, READERS, command, kernel
 from xdsl.dialects.builtin import ModuleOp
 
 import xgpu
-from xgpu.dialects.utils.affine_syntax import MAX_TERMS
-from xgpu.syntax import limits
+from xgpu.support import limits
 from xgpu.syntax.printer import to_text
+from xgpu.xdsl_ext.builtin.affine_syntax import MAX_TERMS
 
 DEEP = limits.MAX_NESTING - 8
 

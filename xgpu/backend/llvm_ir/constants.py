@@ -31,11 +31,11 @@ from xdsl.ir import Attribute
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
-from xgpu.dialects.core.builtin import SparseElementsAttr
-from xgpu.dialects.utils.literals import element_size, float_bits, is_splat
 from xgpu.support.errors import Error
 from xgpu.support.integers import signed
-from xgpu.syntax.limits import MAX_WRITTEN_ELEMENTS
+from xgpu.support.limits import MAX_WRITTEN_ELEMENTS
+from xgpu.xdsl_ext.builtin.attributes import SparseElementsAttr
+from xgpu.xdsl_ext.builtin.literals import element_size, float_bits, is_splat
 
 from .properties import elements, is_array, is_string, string
 from .types import TypePrinter, integer_width

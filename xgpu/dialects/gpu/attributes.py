@@ -8,7 +8,7 @@ from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 
 from xgpu.dialects.utils import AngleEnumAttr, KeywordAttr, StructAttr
-from xgpu.dialects.utils.affine_syntax import map_text, parse_map
+from xgpu.xdsl_ext.builtin.affine_syntax import map_text, parse_map
 from xgpu.xdsl_ext.deferred import attr_definition
 
 __all__ = [

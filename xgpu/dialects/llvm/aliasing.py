@@ -9,8 +9,8 @@ from xdsl.irdl import opt_prop_def
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 
-from xgpu.dialects.core.builtin import DistinctAttr
 from xgpu.dialects.utils import DialectOp
+from xgpu.xdsl_ext.builtin.attributes import DistinctAttr
 from xgpu.xdsl_ext.deferred import attr_definition
 
 from .metadata import MetadataAttr, parse_node

@@ -27,9 +27,9 @@ from xdsl.traits import ConstantLike, Pure
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
-from xgpu.dialects.core.builtin import SparseElementsAttr
 from xgpu.dialects.utils import DialectOp, as_vector, is_scalable, scalar_type
-from xgpu.dialects.utils.literals import is_splat
+from xgpu.xdsl_ext.builtin.attributes import SparseElementsAttr
+from xgpu.xdsl_ext.builtin.literals import is_splat
 
 from .attributes import PoisonAttr, UndefAttr, ZeroAttr
 from .constraints import ANY_TYPE

@@ -9,7 +9,7 @@ from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 
-from xgpu.dialects.core.builtin import DistinctAttr
+from xgpu.xdsl_ext.builtin.attributes import DistinctAttr
 from xgpu.xdsl_ext.deferred import attr_definition
 
 from .dwarf import (

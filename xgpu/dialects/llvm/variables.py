@@ -23,10 +23,10 @@ from xdsl.traits import ConstantLike, IsolatedFromAbove, Pure, is_side_effect_fr
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
-from xgpu.dialects.core.builtin import SparseElementsAttr
 from xgpu.dialects.utils import DialectOp, lookup_symbol, optional_i64, unit_if
 from xgpu.ir import GlobalAddress
 from xgpu.support.errors import Error
+from xgpu.xdsl_ext.builtin.attributes import SparseElementsAttr
 
 from .attributes import LinkageAttr
 from .constants import String, string_type, verify_string_type

@@ -1,6 +1,5 @@
 """What dialects are built from."""
 
-from .assembly_format import *
 from .constraints import *
 from .dialect import *
 from .enums import *

@@ -22,6 +22,7 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
+from xgpu.xdsl_ext.assembly_format import SpeltConstraint
 from xgpu.xdsl_ext.internals import peek
 
 __all__ = [
@@ -80,7 +81,7 @@ class CodedEnum(StrEnum):
 
 
 @dataclass(frozen=True)
-class CodeOf(AttrConstraint[IntegerAttr]):
+class CodeOf(AttrConstraint[IntegerAttr], SpeltConstraint):
     """An integer that stands for a case of `enum`."""
 
     enum: type[CodedEnum]
@@ -89,6 +90,12 @@ class CodeOf(AttrConstraint[IntegerAttr]):
     def verify(self, attr: Attribute, constraint_context: VerificationContext) -> None:
         if attr != self.enum.of(attr).attr(self.type):
             raise VerifyException(f"{attr} must have type {self.type}")
+
+    def parse_attr(self, parser: BaseParser) -> Attribute:
+        return parse_enum(parser, self.enum).attr(self.type)
+
+    def print_attr(self, printer: Printer, attr: Attribute) -> None:
+        printer.print_identifier_or_string_literal(self.enum.of(attr).value)
 
     def mapping_type_vars(
         self, type_var_mapping: Mapping[Any, AttrConstraint | IntConstraint]

@@ -9,9 +9,8 @@ from xdsl.ir import Attribute
 from xdsl.irdl import IRDLOperation, OpDef, ParsePropInAttrDict
 from xdsl.utils.exceptions import VerifyException
 
+from xgpu.xdsl_ext.assembly_format import compile_format
 from xgpu.xdsl_ext.deferred import defer_op_definition
-
-from .assembly_format import compile_format
 
 __all__ = ["DialectOp", "require"]
 

@@ -13,7 +13,7 @@ from xdsl.ir.affine import (
 )
 
 from xgpu.dialects.core import affine
-from xgpu.dialects.utils.affine_algebra import BUILDERS
+from xgpu.xdsl_ext.builtin.affine_algebra import BUILDERS
 
 from .numbers import attribute_of, splat_number
 from .registry import FOLDS, Folded

@@ -10,8 +10,8 @@ from xdsl.ir import Operation
 
 from xgpu.dialects.core import arith
 from xgpu.dialects.core.elementwise import element_of
-from xgpu.dialects.utils.literals import float_bits, float_from_bits
 from xgpu.support.integers import unsigned
+from xgpu.xdsl_ext.builtin.literals import float_bits, float_from_bits
 
 from . import integers
 from .driver import Editor

@@ -22,8 +22,8 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects.core import arith, index
 from xgpu.dialects.core.elementwise import element_of
-from xgpu.dialects.utils.literals import is_splat
 from xgpu.support.integers import signed
+from xgpu.xdsl_ext.builtin.literals import is_splat
 
 Elementwise = Callable[[Any], Any] | Callable[[Any, Any], Any] | Callable[[Any, Any, Any], Any]
 

@@ -13,7 +13,7 @@ from xdsl.rewriter import InsertPoint
 
 from xgpu.analysis.missing_passes import cannot_lower
 from xgpu.support.errors import Error, Location
-from xgpu.syntax.limits import MAX_OPS_FROM_ONE
+from xgpu.support.limits import MAX_OPS_FROM_ONE
 from xgpu.transforms.base import NOT_AN_OPTION, Pass
 
 from .rewriter import ConversionRewriter

@@ -14,7 +14,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 
 from xgpu.dialects.utils import SymbolNamer, lookup_symbol, nearest_symbol_table, symbol_name
 from xgpu.support.errors import Error
-from xgpu.syntax.limits import MAX_OPS_FROM_ONE
+from xgpu.support.limits import MAX_OPS_FROM_ONE
 
 if TYPE_CHECKING:
     from .type_converter import TypeConverter

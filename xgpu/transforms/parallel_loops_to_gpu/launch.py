@@ -14,11 +14,11 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import gpu
 from xgpu.dialects.core import affine, arith, scf
 from xgpu.dialects.core.structure import terminator
-from xgpu.dialects.utils import affine_algebra as algebra
 from xgpu.dialects.utils.constants import constant_attribute, constant_integer
 from xgpu.transforms.map_parallel_loops import BLOCKS, MAPPING, THREADS
 from xgpu.transforms.utils.editing import Emitter, inline_block, replace_op
 from xgpu.transforms.utils.loops import inline_reduction, parallel_to_for
+from xgpu.xdsl_ext.builtin import affine_algebra as algebra
 
 from .nest import Dimension, Level, mappings_of
 

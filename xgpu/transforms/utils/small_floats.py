@@ -18,10 +18,10 @@ from xdsl.ir import Attribute, Operation, SSAValue
 
 from xgpu.dialects.core import arith, math
 from xgpu.dialects.core.elementwise import element_of, with_element
-from xgpu.dialects.utils.literals import float_bits
 from xgpu.support.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet
 from xgpu.transforms.utils.editing import constant_of
+from xgpu.xdsl_ext.builtin.literals import float_bits
 
 RULES = RuleSet[[]]()
 """The rules that rewrite arith and math ops on small floats to others of those dialects."""

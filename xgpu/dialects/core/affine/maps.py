@@ -11,7 +11,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.structure import print_mixed_list
 from xgpu.dialects.utils import parse_index
-from xgpu.dialects.utils.affine_syntax import expr_text, parse_expr
+from xgpu.xdsl_ext.builtin.affine_syntax import expr_text, parse_expr
 
 
 def verify_inputs(space: AffineMap | AffineSet, operands: Sequence[SSAValue]) -> None:

@@ -23,11 +23,11 @@ from xdsl.traits import ConditionallySpeculatable, ConstantLike, NoMemoryEffect,
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
-from xgpu.dialects.core.builtin import SparseElementsAttr
 from xgpu.dialects.core.elementwise import FLOATS
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import unit_if
-from xgpu.dialects.utils.literals import is_splat
+from xgpu.xdsl_ext.builtin.attributes import SparseElementsAttr
+from xgpu.xdsl_ext.builtin.literals import is_splat
 
 __all__ = [
     "CeilDivSIOp",

@@ -48,8 +48,8 @@ from xgpu.dialects.utils import (
     unit_if,
     verify_visibility,
 )
-from xgpu.dialects.utils.literals import dense_literal
 from xgpu.ir import Allocates, Branch, Frees, GlobalAddress, ResultRanges
+from xgpu.xdsl_ext.builtin.literals import dense_literal
 from xgpu.xdsl_ext.internals import parse_resource_handle
 
 from .base import print_attr_dict, ranked_type, verify_alignment

@@ -15,8 +15,8 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import SEGMENTED, Mixed, join_mixed, print_types, require
-from xgpu.dialects.utils.affine_syntax import map_text, parse_map
 from xgpu.ir import Reads, ResultRanges, ViewOf
+from xgpu.xdsl_ext.builtin.affine_syntax import map_text, parse_map
 
 from .base import (
     ANY_MEMREF,

@@ -20,7 +20,6 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import memref
-from xgpu.dialects.utils.literals import float_from_bits
 from xgpu.support.errors import Error
 from xgpu.transforms.conversion import (
     ConversionRewriter,
@@ -35,6 +34,7 @@ from xgpu.transforms.conversion import (
     to_address_space,
 )
 from xgpu.transforms.conversion.control_flow import add_block_after, split_block
+from xgpu.xdsl_ext.builtin.literals import float_from_bits
 
 from .common import RULES, alignment_of, save_stack, without_casts
 from .unranked import pointers_of

@@ -21,9 +21,9 @@ from xgpu.dialects.core.vector import CombiningKindFlag as Kind
 from xgpu.dialects.core.vector import shape_of
 from xgpu.dialects.utils import scalar_of
 from xgpu.dialects.utils.constants import constant_integer
-from xgpu.dialects.utils.literals import element_size
 from xgpu.transforms.conversion import ConversionRewriter
 from xgpu.transforms.utils.combining import combination
+from xgpu.xdsl_ext.builtin.literals import element_size
 
 
 class _Part(Protocol):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias, cast
 
+from typing_extensions import override
 from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
     AnyFloat,
@@ -28,10 +29,10 @@ from xdsl.parser import Parser
 from xdsl.utils.hints import isa
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
-from xgpu.dialects.core.builtin import SparseElementsAttr
-from xgpu.dialects.utils.literals import element_size, float_bits, float_from_bits
-from xgpu.syntax.lexer import string_value
-from xgpu.syntax.limits import MAX_CONSTANT_BYTES, MAX_DIGITS, MAX_RANK
+from xgpu.support.limits import MAX_CONSTANT_BYTES, MAX_DIGITS, MAX_RANK
+from xgpu.xdsl_ext.builtin.attributes import SparseElementsAttr
+from xgpu.xdsl_ext.builtin.literals import element_size, float_bits, float_from_bits
+from xgpu.xdsl_ext.parser.lexer import string_value
 
 _Shaped: TypeAlias = VectorType | TensorType | MemRefType
 
@@ -51,10 +52,12 @@ class _Elements(NamedTuple):
 class LiteralParser(Parser):
     _constant_bytes = 0
 
+    @override
     def parse_optional_str_literal(self) -> str | None:
         token = self._parse_optional_token(MLIRTokenKind.STRING_LIT)
         return token and string_value(token.text)
 
+    @override
     def parse_optional_symbol_name(self) -> StringAttr | None:
         if (token := self._parse_optional_token(MLIRTokenKind.AT_IDENT)) is None:
             return None
@@ -98,6 +101,7 @@ class LiteralParser(Parser):
             self.raise_error(f"integer constant out of range for {type}", position)
         return IntegerAttr(value, type)
 
+    @override
     def parse_optional_builtin_int_or_float_attr(self) -> IntegerAttr | FloatAttr | None:
         if (number := self._parse_optional_number()) is None:
             return None
@@ -173,12 +177,14 @@ class LiteralParser(Parser):
         data *= count if len(data) == size else 1
         return DenseIntOrFPElementsAttr.new((type, BytesAttr(data)))
 
+    @override
     def parse_dense_int_or_fp_elements_attr(self, type: Any) -> DenseIntOrFPElementsAttr:
         start = self.pos
         with self.in_angle_brackets():
             contents = self._parse_contents()
         return self._dense(contents, self._parse_shaped_type() if type is None else type, start)
 
+    @override
     def _parse_builtin_densearray_attr(self) -> DenseArrayBase[Any]:
         with self.in_angle_brackets():
             start, type = self.pos, self.parse_type()

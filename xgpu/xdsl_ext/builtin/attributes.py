@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
+from typing_extensions import override
 from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, UnitAttr
 from xdsl.ir import Attribute, BuiltinAttribute, Data, ParametrizedAttribute
 from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 
-from xgpu.dialects.utils.literals import dense_literal
+from xgpu.xdsl_ext.builtin.literals import dense_literal
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +27,17 @@ class DistinctAttr(Data[Distinct], BuiltinAttribute):
     name = "builtin.distinct"
 
     @classmethod
+    @override
     def parse_parameter(cls, parser: AttrParser) -> Distinct:
         parser.raise_error("write this attribute as 'distinct[N]<...>'")
 
+    @override
     def print_parameter(self, printer: Printer) -> None:
         with printer.in_angle_brackets():
             if self.data.referenced != UnitAttr():
                 printer.print_attribute(self.data.referenced)
 
+    @override
     def print_builtin(self, printer: Printer) -> None:
         numbers = _DISTINCT_NUMBERS.setdefault(printer, {})
         printer.print_string(f"distinct[{numbers.setdefault(self.data, len(numbers))}]")
@@ -53,6 +57,7 @@ class SparseElementsAttr(ParametrizedAttribute, BuiltinAttribute):
     values: DenseIntOrFPElementsAttr
     dense: DenseIntOrFPElementsAttr
 
+    @override
     def print_builtin(self, printer: Printer) -> None:
         parts = (dense_literal(self.indices, splat=False), dense_literal(self.values))
         printer.print_string(f"sparse<{', '.join(parts) if len(self.values) else ''}> : ")

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple, cast
 
+from typing_extensions import override
 from xdsl.context import Context
 from xdsl.dialect_interfaces.op_asm import OpAsmDialectInterface
 from xdsl.dialects.builtin import (
@@ -35,12 +36,12 @@ from xdsl.utils.hints import isa
 from xdsl.utils.lexer import Input
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
-from xgpu.dialects.core.builtin import Distinct, DistinctAttr
-from xgpu.dialects.utils import affine_syntax
-from xgpu.syntax import limits
-from xgpu.syntax.lexer import LazyToken, Lexer
-from xgpu.syntax.literal_parser import LiteralParser
-from xgpu.syntax.resources import ResourceNames
+from xgpu.support import limits
+from xgpu.xdsl_ext.builtin import affine_syntax
+from xgpu.xdsl_ext.builtin.attributes import Distinct, DistinctAttr
+from xgpu.xdsl_ext.parser.lexer import LazyToken, Lexer
+from xgpu.xdsl_ext.parser.literal_parser import LiteralParser
+from xgpu.xdsl_ext.parser.resources import ResourceNames
 
 _BUILTIN_TYPE = re.compile(
     r"(?:memref|vector)<(?:[^<>/\"]|<[^<>/\"]*(?<!-)>)*(?<!-)>|\w+\b(?!\s*<)"
@@ -63,7 +64,7 @@ class _Extent(NamedTuple):
 class AttributeParser(LiteralParser):
     def __init__(self, context: Context, text: str, name: str) -> None:
         super().__init__(context, "", name)
-        self._resume_from(ParserState(Lexer(Input(text, name))))
+        self._text = text
         self._depth = self._deepest = self._expanded = 0
         self._depth_of_brackets = -1
         self._expansion_left: float = limits.MAX_ALIAS_EXPANSION
@@ -74,7 +75,12 @@ class AttributeParser(LiteralParser):
         self._being_read_ahead = set[str]()
         self._resources = ResourceNames(text)
 
+    def begin(self) -> None:
+        """Read the first token, which may already be an error."""
+        self._resume_from(ParserState(Lexer(Input(self._text, self.lexer.input.name))))
+
     @property
+    @override
     def pos(self) -> int:
         return cast(LazyToken, self._parser_state.current_token).start
 
@@ -88,6 +94,7 @@ class AttributeParser(LiteralParser):
                 limits.allow_deep_nesting()
 
     @contextmanager
+    @override
     def in_angle_brackets(self) -> Generator[None]:
         """A dialect may parse what it nests by itself, as in `!llvm.array<2 x array<2 x i8>>`."""
         outer = self._depth, self._depth_of_brackets
@@ -99,14 +106,17 @@ class AttributeParser(LiteralParser):
         finally:
             self._depth, self._depth_of_brackets = outer
 
+    @override
     def _parse_dialect_resource_handle(
         self, dialect_name: str, interface: OpAsmDialectInterface
     ) -> str:
         return self._resources.declare(self.parse_identifier(), interface)
 
+    @override
     def parse_attribute(self) -> Attribute:
         return self.parse_optional_location() or super().parse_attribute()
 
+    @override
     def parse_optional_attribute(self) -> Attribute | None:
         if self._current_token.text == "loc":
             return None  # where an op may end, this is the op's own location
@@ -120,13 +130,14 @@ class AttributeParser(LiteralParser):
         finally:
             self._depth -= 1
 
+    @override
     def parse_optional_type(self) -> TypeAttribute | None:
-        spelling = _BUILTIN_TYPE.match(self.lexer.input.content, self.pos)
+        spelling = _BUILTIN_TYPE.match(self._text, self.pos)
         if spelling and (known := self._types.get(spelling[0])):
             self._resume_from(spelling.end())
             return known
         start = self.pos
-        if _LONG_SHAPE.match(self.lexer.input.content, start):
+        if _LONG_SHAPE.match(self._text, start):
             self.raise_error(_TOO_MANY_DIMENSIONS)  # xDSL would lex its rest anew at each 'x'
         self._descend()
         try:
@@ -140,6 +151,7 @@ class AttributeParser(LiteralParser):
             self._types[spelling[0]] = type
         return type
 
+    @override
     def parse_ranked_shape(self) -> tuple[list[int], Attribute]:
         """xDSL's refuses a space before the element type, as in `4 x f32`."""
         sizes: list[int] = []
@@ -180,14 +192,17 @@ class AttributeParser(LiteralParser):
             self.raise_error(f"distinct[{number}] already refers to another attribute", start)
         return attribute
 
+    @override
     def parse_affine_map(self) -> AffineMap:
         limits.allow_deep_nesting()  # for the expressions' own recursion
         return affine_syntax.parse_map(self)
 
+    @override
     def parse_affine_set(self) -> AffineSet:
         limits.allow_deep_nesting()
         return affine_syntax.parse_set(self)
 
+    @override
     def _parse_location(self) -> LocationAttr:
         self._descend()
         try:
@@ -204,7 +219,7 @@ class AttributeParser(LiteralParser):
             )
             parts = self.parse_comma_separated_list(self.Delimiter.SQUARE, self._parse_location)
             return FusedLoc(ArrayAttr(parts), metadata[0] if metadata else NoneAttr())
-        if line_only := _LINE_WITHOUT_COLUMN.match(self.lexer.input.content, self.pos):
+        if line_only := _LINE_WITHOUT_COLUMN.match(self._text, self.pos):
             file = StringAttr(self.parse_str_literal())
             self._resume_from(line_only.end())
             return FileLineColLoc(file, IntAttr(int(line_only[1])), IntAttr(0))
@@ -218,7 +233,7 @@ class AttributeParser(LiteralParser):
 
     @cached_property
     def _alias_definitions(self) -> dict[str, int]:
-        found = _ALIAS_DEFINITION.finditer(self.lexer.input.content)
+        found = _ALIAS_DEFINITION.finditer(self._text)
         return {match[1]: match.start(1) for match in found}
 
     def _read_ahead(self, alias: str) -> None:
@@ -234,6 +249,7 @@ class AttributeParser(LiteralParser):
         self._resume_from(resume)
         self._being_read_ahead.remove(alias)
 
+    @override
     def _parse_alias_def(self) -> None:
         name, start = self._current_token.text, self.pos
         if (known := self._aliases.get(name)) and known.start == start:
@@ -261,6 +277,7 @@ class AttributeParser(LiteralParser):
             limit += f" plus {limits.MAX_ALIAS_GROWTH} times its size"
             self.raise_error(f"with aliases written out, the file exceeds the limit of {limit}")
 
+    @override
     def _parse_extended_type_or_attribute(  # pyright: ignore[reportIncompatibleMethodOverride]
         self, attr_or_dialect_name: str, is_type: bool
     ) -> Attribute:
@@ -273,7 +290,7 @@ class AttributeParser(LiteralParser):
             dialect = attr_or_dialect_name.partition(".")[0]
             if self.ctx.get_optional_dialect(dialect) is None:
                 message = f"cannot read '{name}': xgpu does not have the {dialect} dialect"
-                self.raise_error(message, self.lexer.input.content.rfind(name, 0, self.pos))
+                self.raise_error(message, self._text.rfind(name, 0, self.pos))
         return super()._parse_extended_type_or_attribute(attr_or_dialect_name, is_type)
 
 

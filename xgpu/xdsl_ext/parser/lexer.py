@@ -2,6 +2,7 @@
 
 import re
 
+from typing_extensions import override
 from xdsl.utils.exceptions import ParseError
 from xdsl.utils.lexer import Input, Span, Token
 from xdsl.utils.mlir_lexer import MLIRLexer, MLIRToken, MLIRTokenKind
@@ -49,6 +50,7 @@ class LazyToken(Token[MLIRTokenKind, str]):
 
 
 class Lexer(MLIRLexer):
+    @override
     def lex(self) -> MLIRToken:
         match = _TOKEN.match(self.input.content, self.pos)
         assert match is not None
@@ -64,6 +66,7 @@ class Lexer(MLIRLexer):
 class _RawText(str):
     """Has bytes that are not UTF-8, as lone surrogates, and gives them back to any printer."""
 
+    @override
     def encode(self, encoding: str = "utf-8", errors: str = "surrogateescape") -> bytes:
         return super().encode(encoding, errors)
 

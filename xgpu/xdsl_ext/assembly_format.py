@@ -1,10 +1,12 @@
 """xDSL's declarative op syntax, with the parts of MLIR's that it lacks."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import cast
 
+from typing_extensions import override
 from xdsl.ir import Attribute, BuiltinAttribute, ParametrizedAttribute
 from xdsl.irdl import AttrConstraint, AttrSizedOperandSegments, IRDLOperation, OpDef
 from xdsl.irdl.declarative_assembly_format import (
@@ -31,9 +33,15 @@ from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.xdsl_ext.internals import peek
 
-from .enums import CodeOf, parse_enum
 
-__all__ = ["compile_format"]
+class SpeltConstraint(ABC):
+    """A constraint on a property, which also says how a format spells the property."""
+
+    @abstractmethod
+    def parse_attr(self, parser: Parser) -> Attribute: ...
+
+    @abstractmethod
+    def print_attr(self, printer: Printer, attr: Attribute) -> None: ...
 
 
 def compile_format(text: str, definition: OpDef) -> FormatProgram:
@@ -43,7 +51,7 @@ def compile_format(text: str, definition: OpDef) -> FormatProgram:
     - ``oilist(`a` $a | `b` $b)`` is a list of keyword clauses, optional and in any order;
     - a property that the format does not mention goes in `attr-dict`;
     - `type(operands)` can follow several optional or variadic operands;
-    - a `CodeOf` property is spelt as its keyword;
+    - a property with a `SpeltConstraint` is spelt as that says;
     - a dialect attribute is read with or without its `#dialect.name`, and may be optional;
     - a dialect type is read with or without its `!dialect.name`, and printed with it,
       unless the format says `short(type($a))`;
@@ -54,17 +62,18 @@ def compile_format(text: str, definition: OpDef) -> FormatProgram:
 
 @dataclass(frozen=True)
 class _Attribute(AttributeVariable):
-    """Wraps xDSL's directive for an attribute."""
+    """Wraps xDSL's directive for an attribute, or a constraint that stands in for it."""
 
-    inner: AttributeVariable
+    inner: AttributeVariable | SpeltConstraint
 
+    @override
     def parse_attr(self, parser: Parser) -> Attribute | None:
-        if not isinstance(self.inner, UniqueBaseAttributeVariable):
-            return self.inner.parse_attr(parser)
-        if peek(parser).kind is MLIRTokenKind.HASH_IDENT:
+        is_qualified = peek(parser).kind is MLIRTokenKind.HASH_IDENT
+        if is_qualified and isinstance(self.inner, UniqueBaseAttributeVariable):
             return parser.parse_attribute()
         return self.inner.parse_attr(parser)
 
+    @override
     def parse(self, parser: Parser, state: ParsingState) -> None:
         start = parser.pos
         try:
@@ -73,29 +82,19 @@ class _Attribute(AttributeVariable):
             if not self.is_anchorable() or parser.pos != start:
                 raise
 
+    @override
     def print(self, printer: Printer, state: PrintingState, op: IRDLOperation) -> None:
         if (attribute := self.get(op)) is not None:
             state.print_whitespace(printer)
             self.print_attr(printer, attribute)
 
+    @override
     def print_attr(self, printer: Printer, attr: Attribute) -> None:
         self.inner.print_attr(printer, attr)
 
+    @override
     def can_start_optional_group(self) -> bool:
         return self.is_anchorable()
-
-
-@dataclass(frozen=True)
-class _Keyword(AttributeVariable):
-    """An integer that stands for a case of an enum."""
-
-    code: CodeOf
-
-    def parse_attr(self, parser: Parser) -> Attribute:
-        return parse_enum(parser, self.code.enum).attr(self.code.type)
-
-    def print_attr(self, printer: Printer, attr: Attribute) -> None:
-        printer.print_identifier_or_string_literal(self.code.enum.of(attr).value)
 
 
 @dataclass(frozen=True)
@@ -105,12 +104,14 @@ class _ShortType(TypeDirective):
     base: type[ParametrizedAttribute]
     prints_short: bool = False
 
+    @override
     def parse(self, parser: Parser, state: ParsingState) -> None:
         if peek(parser).kind is MLIRTokenKind.LESS:
             self.set(state, (self.base.new(self.base.parse_parameters(parser)),))
         else:
             super().parse(parser, state)
 
+    @override
     def print(self, printer: Printer, state: PrintingState, op: IRDLOperation) -> None:
         match self.get(op):
             case [ParametrizedAttribute() as type] if self.prints_short and "<" in str(type):
@@ -124,6 +125,7 @@ class _ShortType(TypeDirective):
 class _TypesOfParsedOperands(OperandsDirective):
     """`type(operands)`, divided among the groups of operands that came before it."""
 
+    @override
     def set_types(self, state: ParsingState, types: Sequence[Attribute]) -> None:
         sizes = [len(group or ()) for group in state.operands]
         if len(types) != sum(sizes):
@@ -138,6 +140,7 @@ class _Clauses(FormatDirective):
 
     clauses: tuple[tuple[KeywordDirective, tuple[FormatDirective, ...]], ...]
 
+    @override
     def parse(self, parser: Parser, state: ParsingState) -> None:
         missing = {keyword.keyword: body for keyword, body in self.clauses}
         while (keyword := parser.parse_optional_keyword_in(missing)) is not None:
@@ -147,6 +150,7 @@ class _Clauses(FormatDirective):
             for directive in body:
                 directive.set_empty(state)
 
+    @override
     def print(self, printer: Printer, state: PrintingState, op: IRDLOperation) -> None:
         for keyword, body in self.clauses:
             if any(part.is_anchorable() and part.is_present(op) for part in body):
@@ -160,6 +164,7 @@ class _Dictionary(AttrDictDirective):
 
     definition: OpDef
 
+    @override
     def parse(self, parser: Parser, state: ParsingState) -> None:
         start, given = parser.pos, dict(state.attributes)
         AttrDictDirective(self.with_keyword, set(), set()).parse(parser, state)
@@ -171,9 +176,11 @@ class _Dictionary(AttrDictDirective):
 
 
 class _FormatParser(FormatParser):
+    @override
     def verify_directives(self, elements: list[FormatDirective]) -> None:
         """MLIR's own formats are ambiguous by xDSL's rules, and are read greedily."""
 
+    @override
     def verify_properties(self, elements: list[FormatDirective], attr_dict_idx: int) -> None:
         super().verify_properties(elements, attr_dict_idx)
         directive = cast(AttrDictDirective, elements[attr_dict_idx])
@@ -183,6 +190,7 @@ class _FormatParser(FormatParser):
             directive.with_keyword, reserved, directive.expected_properties, self.op_def
         )
 
+    @override
     def parse_format_directive(self, inside_ref: bool) -> FormatDirective:
         if self.parse_optional_keyword("short"):
             with self.in_parens():
@@ -205,12 +213,14 @@ class _FormatParser(FormatParser):
             body.append(self.parse_format_directive(False))
         return keyword, tuple(body)
 
+    @override
     def create_operands_directive(self, inside_type: bool, inside_ref: bool) -> OperandsDirective:
         if inside_ref or not inside_type or not all(self.seen_operands):
             return super().create_operands_directive(inside_type, inside_ref)
         self.seen_operand_types = [True] * len(self.seen_operand_types)
         return _TypesOfParsedOperands()
 
+    @override
     def parse_type_directive(self, inside_ref: bool) -> FormatDirective:
         directive = cast(TypeDirective, super().parse_type_directive(inside_ref))
         match directive.inner:
@@ -232,6 +242,7 @@ class _FormatParser(FormatParser):
             directive if issubclass(base, BuiltinAttribute) else _ShortType(directive.inner, base)
         )
 
+    @override
     def parse_optional_variable(
         self, inside_ref: bool, *, qualified: bool = False
     ) -> FormatDirective | None:
@@ -242,6 +253,5 @@ class _FormatParser(FormatParser):
             return variable
         common = (variable.name, variable.is_property, variable.is_optional, variable.default_value)
         definitions = self.op_def.properties if variable.is_property else self.op_def.attributes
-        if isinstance(constraint := definitions[variable.name].constr, CodeOf):
-            variable = _Keyword(*common, constraint)
-        return _Attribute(*common, variable)
+        spelling = definitions[variable.name].constr
+        return _Attribute(*common, spelling if isinstance(spelling, SpeltConstraint) else variable)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 
+from typing_extensions import override
 from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
     AffineMapAttr,
@@ -22,8 +23,8 @@ from xdsl.ir import Attribute
 from xdsl.printer import Printer
 from xdsl.utils.hints import isa
 
-from xgpu.dialects.utils.affine_syntax import map_text, set_text
-from xgpu.dialects.utils.literals import array_literal, dense_literal, float_literal
+from xgpu.xdsl_ext.builtin.affine_syntax import map_text, set_text
+from xgpu.xdsl_ext.builtin.literals import array_literal, dense_literal, float_literal
 
 _ESCAPES = {byte: f"\\{byte:02X}" for byte in range(256) if not 0x20 <= byte < 0x7F}
 _ESCAPES |= {ord('"'): "\\22", ord("\\"): "\\\\"}
@@ -32,15 +33,19 @@ _T = TypeVar("_T")
 
 
 class AttributePrinter(Printer):
+    @override
     def print_float(self, value: float, type: AnyFloat) -> None:
         self.print_string(float_literal(value, type))
 
+    @override
     def print_string_literal(self, string: str) -> None:
         self.print_bytes_literal(string.encode(errors="surrogateescape"))
 
+    @override
     def print_bytes_literal(self, bytestring: bytes) -> None:
         self.print_string(f'"{bytestring.decode("latin-1").translate(_ESCAPES)}"')
 
+    @override
     def print_attribute(self, attribute: Attribute) -> None:
         if isinstance(attribute, AffineMapAttr):
             self.print_string(f"affine_map<{map_text(attribute.data)}>")
@@ -61,6 +66,7 @@ class AttributePrinter(Printer):
         else:
             super().print_attribute(attribute)
 
+    @override
     def print_list(
         self, elems: Iterable[_T], print_fn: Callable[[_T], Any], delimiter: str = ", "
     ) -> None:

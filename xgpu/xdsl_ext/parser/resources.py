@@ -6,7 +6,7 @@ from itertools import chain, count
 
 from xdsl.dialect_interfaces.op_asm import OpAsmDialectInterface
 
-from xgpu.syntax.lexer import STRING
+from xgpu.xdsl_ext.parser.lexer import STRING
 
 _COMMENT = r"//[^\n]*+"
 _GAP = rf"(?:\s|{_COMMENT})*+"

@@ -1,0 +1,1 @@
+"""The parser, in layers: tokens, literals, attributes and types, ops."""

@@ -1,0 +1,1 @@
+"""The printer, in layers: attributes and types, ops."""
