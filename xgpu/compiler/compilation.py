@@ -1,14 +1,12 @@
 """One module on its way to one chip."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator
 from contextlib import contextmanager, nullcontext
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from xdsl.dialects.builtin import ModuleOp, StringAttr, UnitAttr
 from xdsl.ir import Block, Operation, Region
-from xdsl.passes import ModulePass
 
 from xgpu.analysis.bounds import LaunchBounds
 from xgpu.analysis.chip_limits import check_chip_limits
@@ -17,19 +15,20 @@ from xgpu.analysis.functions import is_function, is_kernel
 from xgpu.analysis.launch_bounds import EXPORTED, check_site
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.analysis.variables import written_globals
-from xgpu.compiler.default_pipeline import SHARED_STAGES, SITE_STAGE, default_pipeline
+from xgpu.compiler.default_pipeline import default_pipeline
 from xgpu.compiler.device_code import DeviceCode
 from xgpu.compiler.inputs import own_copy
 from xgpu.compiler.kernels import KernelVariants
 from xgpu.compiler.options import Options
+from xgpu.compiler.phases import Phases, flattened, for_any_arguments, has_pass
 from xgpu.compiler.pipeline import Pipeline, is_stock
-from xgpu.compiler.pipeline_syntax import Nested
 from xgpu.dialects import gpu
 from xgpu.support.errors import Error
 from xgpu.syntax.source import Source
 from xgpu.targets import Chip
-from xgpu.transforms.base import Pass
+from xgpu.transforms.base import ArgumentPass
 from xgpu.transforms.conversion.data_layout import DataLayout
+from xgpu.transforms.gpu_common.lowering import GpuLoweringPass
 from xgpu.transforms.optimize.specialization import Specializer
 from xgpu.transforms.parallel_loops_to_gpu import refuse_mapped_loops
 from xgpu.transforms.select_chip import attached_chip
@@ -51,13 +50,13 @@ class Compilation:
             raise Error("no target was given", hint="name a chip, such as sm_90 or gfx942")
         self.chip = chip
         self.pipeline = pipeline or default_pipeline(chip, self.options)
+        self._phases = Phases.of(self.pipeline)
         with self.quoted_in_errors():
             _wrap_bare_kernels(module)
-            shared = list(self._part(is_shared=True))
-            is_mixed = list(_for_any_arguments(shared)) != shared
+            is_mixed = has_pass(self._phases.program, ArgumentPass)
             self._given = module.clone() if is_mixed or _public_kernels(module) else None
             """The input, if not all code can start from `outlined`."""
-            self.outlined = self._run(module, *SHARED_STAGES)
+            self.outlined = for_any_arguments(self._phases.program).apply(module)
             """Host code, and at most one `gpu.module`. It must not change."""
             refuse_mapped_loops(self.outlined)
             self.kernels = self._find_kernels()
@@ -76,14 +75,14 @@ class Compilation:
         for kernel in _public_kernels(module):
             kernel.attributes[EXPORTED] = UnitAttr()
         with self.quoted_in_errors():
-            return self._part(is_shared=True).apply(module)
+            return self._phases.program.apply(module)
 
     @cached_property
     def lowered(self) -> ModuleOp:
         """With host code as the pipeline left it. It may rely on what that passes to kernels."""
         module = self.outlined_to_emit.clone()
         with self.quoted_in_errors():
-            return self._part(is_shared=False).apply(module)
+            return self._phases.device.apply(module)
 
     @cached_property
     def code(self) -> DeviceCode:
@@ -104,7 +103,7 @@ class Compilation:
     @cached_property
     def index_bits(self) -> int:
         """In device code."""
-        stated = (getattr(each, "index_bitwidth", 0) for each in _flattened(self.pipeline))
+        stated = (getattr(each, "index_bitwidth", 0) for each in flattened(self.pipeline))
         return next(filter(None, stated), 0) or DataLayout.at(self.device_module).index_bitwidth
 
     @cached_property
@@ -119,29 +118,18 @@ class Compilation:
         """Without host code, so that nothing can be assumed from it."""
         module = ModuleOp([device])
         module.attributes = dict(self.outlined.attributes)
-        return self._generate(self._run(module, *self._later_stages()))
+        return self._generate(for_any_arguments(self._phases.device).apply(module))
 
     def _compile_variant(self, kernel: str, facts: LaunchFacts | None) -> DeviceCode:
         with self.quoted_in_errors():
             # Specializing makes ops that a pipeline which starts from lowered IR would leave.
-            lowers = any(stage.name == "lower" and stage.passes for stage in self.pipeline.stages)
+            lowers = has_pass(self._phases.device, GpuLoweringPass) or any(
+                isinstance(op, gpu.FuncOp) for op in self.device_module.body.block.ops
+            )
             is_wanted = self.options.optimize and lowers
             if facts is None or not is_wanted or self._specializer.has_state:
                 return self._general_code
             return self._compile_alone(self._specializer.specialize(kernel, facts))
-
-    def _part(self, *, is_shared: bool) -> Pipeline:
-        stages = self.pipeline.stages
-        return Pipeline(tuple(each for each in stages if (each.name in SHARED_STAGES) == is_shared))
-
-    def _later_stages(self) -> list[str]:
-        earlier = (*SHARED_STAGES, SITE_STAGE)
-        return [stage.name for stage in self.pipeline.stages if stage.name not in earlier]
-
-    def _run(self, module: ModuleOp, *stages: str) -> ModuleOp:
-        """In a way that serves every launch, wherever the pipeline has which pass."""
-        passes = (each for name, own in self.pipeline.stages if name in stages for each in own)
-        return Pipeline.of(*_for_any_arguments(passes)).apply(module)
 
     def _generate(self, lowered: ModuleOp) -> DeviceCode:
         use_cache = all(map(is_stock, self.pipeline))
@@ -159,7 +147,7 @@ class Compilation:
         kernels: list[KernelVariants] = []
         is_bare = any(
             getattr(each, "use_bare_ptr_memref_call_conv", False)
-            for each in _flattened(self.pipeline)
+            for each in flattened(self.pipeline)
         )
         for function in (op for module in modules for op in module.body.block.ops):
             if is_kernel(function) and is_function(function):
@@ -173,19 +161,6 @@ class Compilation:
                     check_site(kernel.bounds, site)
                 kernels.append(kernel)
         return {kernel.name: kernel for kernel in kernels}
-
-
-def _flattened(passes: Iterable[ModulePass]) -> Iterator[ModulePass]:
-    for each in passes:
-        yield from _flattened(each.passes) if isinstance(each, Nested) else (each,)
-
-
-def _for_any_arguments(passes: Iterable[ModulePass]) -> Iterator[ModulePass]:
-    for each in passes:
-        if isinstance(each, Nested):
-            yield replace(each, passes=tuple(_for_any_arguments(each.passes)))
-        elif not (isinstance(each, Pass) and each.assumes_arguments):
-            yield each
 
 
 def _public_kernels(module: ModuleOp) -> list[Operation]:

@@ -7,14 +7,8 @@ from xdsl.passes import ModulePass
 
 from xgpu.compiler.options import Options
 from xgpu.compiler.passes import find_pass
-from xgpu.compiler.pipeline import ONLY_STAGE, Pipeline, Stage
+from xgpu.compiler.pipeline import Pipeline, Stage
 from xgpu.targets import NVIDIA, Chip
-
-SHARED_STAGES = ("outline", "infer", ONLY_STAGE)
-"""What comes of these serves every launch of a kernel."""
-
-SITE_STAGE = "propagate"
-"""This relies on what the module's own launches pass, so no variant for a call goes through it."""
 
 
 def default_pipeline(chip: Chip, options: Options, **lowering: Any) -> Pipeline:
@@ -22,7 +16,7 @@ def default_pipeline(chip: Chip, options: Options, **lowering: Any) -> Pipeline:
     stages = {
         "outline": _outline(),
         "infer": [_pass("gpu-infer-launch-bounds")] if options.infer else [],
-        SITE_STAGE: _propagate(options) if options.optimize else [],
+        "propagate": _propagate(options) if options.optimize else [],
         "optimize": _optimize(chip, options, lowering.get("index_bitwidth", 0)),
         "lower": _lower(chip, lowering),
         "finish": _finish(chip, options),

@@ -28,11 +28,10 @@ from xgpu.transforms.conversion import ConversionPass, RuleSet
 Passes: TypeAlias = "ModulePass | str | Pipeline"
 """A pass, a pipeline's passes, or text in the syntax of `--pass-pipeline`."""
 
-ONLY_STAGE = "passes"
-"""Of a pipeline that is made from a list of passes."""
-
 
 class Stage(NamedTuple):
+    """A name for a run of passes, by which to edit a pipeline. It does not change what they do."""
+
     name: str
     passes: tuple[ModulePass, ...]
 
@@ -48,7 +47,7 @@ class Pipeline:
     @staticmethod
     def of(*passes: Passes) -> Pipeline:
         """A pipeline of one stage."""
-        return Pipeline((Stage(ONLY_STAGE, _flatten(passes)),))
+        return Pipeline((Stage("passes", _flatten(passes)),))
 
     def __iter__(self) -> Iterator[ModulePass]:
         return (each for stage in self.stages for each in stage.passes)

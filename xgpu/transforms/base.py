@@ -9,7 +9,6 @@ from enum import Enum
 from types import NoneType, UnionType
 from typing import (
     Any,
-    ClassVar,
     Literal,
     Self,
     TypeVar,
@@ -41,9 +40,6 @@ class Pass(ModulePass, ABC):
     Fields are MLIR's options, with `_` for `-`. Each is a `bool`, `int`, `str`, `Literal` or
     string enum, a tuple of those, or optional. The docstring goes into the reference.
     """
-
-    assumes_arguments: ClassVar[bool] = False
-    """Its result is right only for some arguments of a kernel, so xgpu's launches go without it."""
 
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         with as_diagnostics():
@@ -86,13 +82,25 @@ class Pass(ModulePass, ABC):
         return cls(**values)
 
 
+class ProgramPass(Pass, ABC):
+    """A pass that needs host and device code together, and whose result serves every launch."""
+
+
+class ArgumentPass(Pass, ABC):
+    """A pass whose result is right only for some arguments, so xgpu's launches go without it."""
+
+
+class DevicePass(Pass, ABC):
+    """A pass that needs no host code, and that runs again for each variant of a kernel."""
+
+
 def ops_within(root: Operation | Region, kind: type[_OpT]) -> Iterator[_OpT]:
     """`root` and the ops in it that are of one kind, found before the first is yielded."""
     return iter([op for op in root.walk() if isinstance(op, kind)])
 
 
 def child_ops(parent: Operation) -> list[Operation]:
-    """Those directly in the regions of `parent`."""
+    """The ops directly in the regions of `parent`."""
     return [op for region in parent.regions for block in region.blocks for op in block.ops]
 
 

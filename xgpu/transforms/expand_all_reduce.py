@@ -7,13 +7,13 @@ from xdsl.ir import Operation
 
 from xgpu.analysis.launch_bounds import BoundsAnalysis
 from xgpu.dialects import gpu
-from xgpu.transforms.base import ops_within
+from xgpu.transforms.base import DevicePass, ops_within
 from xgpu.transforms.conversion import ConversionPass, convert
 from xgpu.transforms.gpu_common import all_reduce
 
 
 @dataclass(frozen=True)
-class ExpandAllReducePass(ConversionPass):
+class ExpandAllReducePass(ConversionPass, DevicePass):
     """
     Turns each `gpu.all_reduce` of a `gpu.module` into shuffles. A block of known size needs one
     exchange through workgroup memory, or none if it is one subgroup.

@@ -14,9 +14,9 @@ from xdsl.rewriter import Rewriter
 from xgpu.dialects.core import affine, memref
 from xgpu.dialects.core.memref import Mixed
 from xgpu.dialects.utils.constants import constant_integer
+from xgpu.transforms.base import DevicePass
 from xgpu.xdsl_ext.builtin.affine_algebra import add, floor_div, mul
 
-from .base import Pass
 from .utils.editing import Emitter, replace_op
 
 _View = memref.SubviewOp | memref.CollapseShapeOp | memref.ExpandShapeOp
@@ -24,7 +24,7 @@ _LEFTOVERS = (memref.ReinterpretCastOp, memref.ExtractStridedMetaDataOp, affine.
 
 
 @dataclass(frozen=True)
-class ExpandStridedMetadataPass(Pass):
+class ExpandStridedMetadataPass(DevicePass):
     """
     Rewrites `memref.subview`, `collapse_shape` and `expand_shape` to `memref.reinterpret_cast`
     and `affine.apply`, and resolves `memref.extract_strided_metadata` where it can.

@@ -23,13 +23,13 @@ from xgpu.dialects.utils import SymbolNamer, lookup_symbol, reachable_symbols, s
 from xgpu.dialects.utils.constants import constant_integer
 from xgpu.dialects.utils.symbols import symbols_named_by
 from xgpu.support.errors import Error, Note
-from xgpu.transforms.base import Pass, ops_within
+from xgpu.transforms.base import ProgramPass, ops_within
 
 _LARGEST_KNOWN_SIZE = 2**31 - 1
 
 
 @dataclass(frozen=True)
-class SinkIndexComputationsPass(Pass):
+class SinkIndexComputationsPass(ProgramPass):
     """Copies constants, sizes and comparisons into each launch, to save it arguments."""
 
     name = "gpu-launch-sink-index-computations"
@@ -40,7 +40,7 @@ class SinkIndexComputationsPass(Pass):
 
 
 @dataclass(frozen=True)
-class KernelOutliningPass(Pass):
+class KernelOutliningPass(ProgramPass):
     """Moves each `gpu.launch` body to a kernel in a `gpu.module`, with its constant sizes."""
 
     name = "gpu-kernel-outlining"

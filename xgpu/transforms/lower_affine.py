@@ -15,6 +15,7 @@ from xgpu.dialects.core import affine, arith, memref, scf, vector
 from xgpu.dialects.core.structure import terminator
 from xgpu.dialects.utils import MixedList
 from xgpu.support.errors import Error
+from xgpu.transforms.base import DevicePass
 from xgpu.transforms.conversion.driver import ConversionPass, convert
 from xgpu.transforms.conversion.rewriter import ConversionRewriter
 from xgpu.transforms.conversion.rules import Replacement, RuleSet
@@ -53,7 +54,7 @@ _REDUCTIONS: dict[str, tuple[Callable[[SSAValue, SSAValue], Operation], Callable
 
 
 @dataclass(frozen=True)
-class LowerAffinePass(ConversionPass):
+class LowerAffinePass(ConversionPass, DevicePass):
     """Replaces affine ops with arithmetic, scf's loops and plain memory accesses."""
 
     name: ClassVar[str] = "lower-affine"

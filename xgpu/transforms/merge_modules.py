@@ -9,11 +9,11 @@ from xdsl.ir import Operation
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.utils import SymbolNamer, rename_references, symbol_name
 from xgpu.support.errors import Error, Note
-from xgpu.transforms.base import Pass, child_ops
+from xgpu.transforms.base import ProgramPass, child_ops
 
 
 @dataclass(frozen=True)
-class MergeModulesPass(Pass):
+class MergeModulesPass(ProgramPass):
     """
     Moves the contents of each `gpu.module` into the first. A symbol whose name is taken gets a
     number, as in `kernel_0`, unless both are the same declaration.

@@ -9,7 +9,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu, llvm, rocdl
 from xgpu.targets import AMD
-from xgpu.transforms.base import ops_within
+from xgpu.transforms.base import DevicePass, ops_within
 from xgpu.transforms.conversion import (
     ConversionPass,
     ConversionRewriter,
@@ -23,7 +23,7 @@ RULES = RuleSet[[]]()
 
 
 @dataclass(frozen=True)
-class ReadImplicitArgumentsPass(ConversionPass):
+class ReadImplicitArgumentsPass(ConversionPass, DevicePass):
     """
     Replaces `rocdl.workgroup.dim.*` and `rocdl.grid.dim.*`, which become calls into ockl, with
     loads from the kernel's implicit arguments. A module for code object version 4, which has

@@ -10,14 +10,14 @@ from xgpu.dialects import gpu
 from xgpu.dialects.core import arith, math
 from xgpu.dialects.core.elementwise import element_of, with_element
 from xgpu.dialects.utils.symbols import nearest_symbol_table
-from xgpu.transforms.base import Pass
+from xgpu.transforms.base import DevicePass
 from xgpu.transforms.utils.editing import Emitter, constant_of, replace_op
 
 _F32_DIGITS = 24
 
 
 @dataclass(frozen=True)
-class RoundExactlyPass(Pass):
+class RoundExactlyPass(DevicePass):
     """
     Makes `math.fma` on bf16, and conversions of integers to bf16, round once and not by way of f32.
     Makes `arith.truncf` follow its rounding mode, which LLVM takes as a mere promise about the

@@ -10,7 +10,7 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.rewriter import Rewriter
 
 from xgpu.dialects.core import arith, cf, scf
-from xgpu.transforms.base import Pass, ops_within
+from xgpu.transforms.base import DevicePass, Pass, ops_within
 from xgpu.transforms.utils.editing import require_room_for_blocks, split_after
 from xgpu.transforms.utils.loops import forall_to_parallel, parallel_to_for
 
@@ -20,7 +20,7 @@ _STRUCTURED = (scf.ForOp, scf.WhileOp, scf.IfOp, scf.IndexSwitchOp, scf.ExecuteR
 
 
 @dataclass(frozen=True)
-class ConvertSCFToCFPass(Pass):
+class ConvertSCFToCFPass(DevicePass):
     """Replaces the loops and conditions of the scf dialect with branches."""
 
     name: ClassVar[str] = "convert-scf-to-cf"

@@ -14,7 +14,7 @@ from xgpu.dialects import DIALECTS, gpu, llvm
 from xgpu.dialects.utils import StructAttr, reachable_symbols, symbol_name
 from xgpu.support.errors import Error, Note
 from xgpu.targets import AMD, CHIPS, NVIDIA, Chip, Vendor, find_chip
-from xgpu.transforms.base import Pass, ops_within
+from xgpu.transforms.base import DevicePass, ops_within
 from xgpu.transforms.utils.assembler_names import fit_names
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class SelectChipPass(Pass):
+class SelectChipPass(DevicePass):
     """
     Checks that each `gpu.module` is fully lowered, and that a chip has its ops, its address spaces,
     and room for its launches and its workgroup memory. That chip becomes the module's only target,

@@ -9,9 +9,13 @@ from xdsl.pattern_rewriter import RewritePattern, op_type_rewrite_pattern
 from xdsl.rewriter import Rewriter
 
 import xgpu
+from xgpu.compiler.compilation import Compilation
 from xgpu.compiler.passes import PASS_NAMES, find_pass
+from xgpu.compiler.phases import Phases
+from xgpu.compiler.pipeline import Stage
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import arith, memref
+from xgpu.transforms.base import ProgramPass
 
 START = np.arange(64, dtype=np.float32)
 
@@ -165,3 +169,63 @@ def test_a_kernel_built_in_python(target):
     x = START.copy()
     program.kernels["shift"].launch(1, 64, x, device="sim")
     assert np.array_equal(x, START + 1.5)
+
+
+def regrouped(pipeline):
+    """The same passes, as text, in one stage, and in stages whose names mislead."""
+    passes = list(pipeline)
+    odd = Stage("lower", tuple(passes[:2])), Stage("outline", tuple(passes[2:]))
+    return [xgpu.Pipeline.of(str(pipeline)), xgpu.Pipeline.of(pipeline), xgpu.Pipeline(odd)]
+
+
+@pytest.mark.parametrize("options", [{}, {"infer": False}, {"distinct_buffers": True}])
+def test_pipelines_that_print_alike_compile_alike(scale, options, monkeypatch):
+    variants, compile_variant = [], Compilation._compile_variant
+
+    def record(*arguments):
+        variants.append(compile_variant(*arguments))
+        return variants[-1]
+
+    monkeypatch.setattr(Compilation, "_compile_variant", record)
+
+    def code(pipeline):
+        program = xgpu.compile(scale, "sm_90", pipeline=pipeline)
+        x = START.copy()
+        variants.clear()
+        program.run("scale", x, device="sim")
+        return program.llvm_ir, [each.llvm_ir for each in variants], list(x)
+
+    usual = xgpu.pipeline("sm_90", **options)
+    expected = code(usual)
+    assert "noalias" in expected[1][-1]
+    assert [code(each) for each in regrouped(usual)] == [expected] * 3
+
+
+@pytest.mark.parametrize(
+    ("passes", "once"),
+    [
+        ("cse,gpu-kernel-outlining,cse,lower-affine,cse", 3),
+        ("gpu-kernel-outlining,lower-affine,cse,gpu-propagate-arguments,cse", 3),
+        ("gpu-propagate-arguments,lower-affine,gpu-infer-launch-bounds,cse", 4),
+        ("gpu-kernel-outlining,gpu.module(cse),gpu.module(cse,convert-gpu-to-nvvm)", 2),
+        ("cse", 1),
+    ],
+)
+def test_the_types_of_passes_decide_the_phases(passes, once):
+    pipeline = xgpu.Pipeline.of(passes)
+    program, device = Phases.of(pipeline)
+    assert (list(program), list(device)) == (list(pipeline)[:once], list(pipeline)[once:])
+
+
+def test_a_program_pass_sees_host_code_in_any_stage(scale):
+    seen = []
+
+    class Looks(ProgramPass):
+        name = "looks"
+
+        def run(self, root):
+            seen.append(any(isinstance(op, gpu.LaunchFuncOp) for op in root.walk()))
+
+    pipeline = xgpu.pipeline("sm_90").insert_after("optimize", Looks())
+    assert np.array_equal(scaled(scale, pipeline), START * 3)
+    assert set(seen) == {True}

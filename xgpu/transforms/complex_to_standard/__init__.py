@@ -10,6 +10,7 @@ from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects.core import arith
 from xgpu.dialects.core.complex import PowiOp
+from xgpu.transforms.base import DevicePass
 from xgpu.transforms.conversion import (
     ConversionPass,
     ConversionRewriter,
@@ -61,7 +62,7 @@ _PART_BY_PART = (
 
 
 @dataclass(frozen=True)
-class ConvertComplexToStandardPass(ConversionPass):
+class ConvertComplexToStandardPass(ConversionPass, DevicePass):
     """
     Rewrites complex arithmetic and functions as arith and math ops, which leaves only
     `complex.create`, `re`, `im` and `constant`. Parts of under 32 bits are computed in f32.

@@ -15,7 +15,7 @@ from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import func
 from xgpu.support.errors import Error
 from xgpu.targets import AMD, NVIDIA
-from xgpu.transforms.base import ops_within
+from xgpu.transforms.base import DevicePass, ops_within
 from xgpu.transforms.canonicalize import canonicalize
 from xgpu.transforms.conversion import ConversionPass, RuleSet, TypeConverter, convert
 from xgpu.transforms.to_llvm import math
@@ -32,7 +32,7 @@ _CORE_DIALECTS = ("arith", "cf", "func", "index", "math", "memref", "ub", *_RARE
 
 
 @dataclass(frozen=True)
-class GpuLoweringPass(ConversionPass, ABC):
+class GpuLoweringPass(ConversionPass, DevicePass, ABC):
     index_bitwidth: int = 0
     """The width of `index`; 0 takes it from the data layout, or else 64."""
     use_bare_ptr_memref_call_conv: bool = False

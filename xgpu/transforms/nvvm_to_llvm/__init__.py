@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from xdsl.ir import Operation
 
+from xgpu.transforms.base import DevicePass
 from xgpu.transforms.conversion import ConversionPass, convert
 
 from .rules import RULES
@@ -12,7 +13,7 @@ __all__ = ["RULES", "NVVMToLLVMPass"]
 
 
 @dataclass(frozen=True)
-class NVVMToLLVMPass(ConversionPass):
+class NVVMToLLVMPass(ConversionPass, DevicePass):
     """Lowers the nvvm ops that have no LLVM intrinsic to `llvm.inline_asm`."""
 
     name = "convert-nvvm-to-llvm"

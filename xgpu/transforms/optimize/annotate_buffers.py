@@ -11,7 +11,7 @@ from xgpu.analysis.buffer_effects import BufferEffects, buffer_effects
 from xgpu.analysis.facts import MAX_ALIGNMENT
 from xgpu.dialects import gpu
 from xgpu.dialects.core import memref
-from xgpu.transforms.base import Pass
+from xgpu.transforms.base import DevicePass
 from xgpu.transforms.gpu_common.argument_attributes import DISTINCT, NOALIAS, READONLY
 
 from .base import device_modules, dictionaries_of, set_dictionaries
@@ -21,7 +21,7 @@ _LEAST_WORKGROUP_BYTES = 48 * 1024
 
 
 @dataclass(frozen=True)
-class AnnotateBuffersPass(Pass):
+class AnnotateBuffersPass(DevicePass):
     """
     Marks the memrefs that a kernel only reads, and the distinct ones for which `noalias` holds.
     Carries a user's `llvm.noalias` to the aligned pointer. Aligns workgroup memory for the widest

@@ -27,7 +27,7 @@ from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import arith, memref
 from xgpu.ir import ViewOf
 from xgpu.support.errors import Error
-from xgpu.transforms.base import Pass
+from xgpu.transforms.base import ArgumentPass
 from xgpu.transforms.gpu_common.argument_attributes import ALIGN, DISTINCT
 from xgpu.transforms.utils.editing import Emitter, splat_attribute
 
@@ -36,7 +36,7 @@ from .sites import HostRanges
 
 
 @dataclass(frozen=True)
-class PropagateArgumentsPass(Pass):
+class PropagateArgumentsPass(ArgumentPass):
     """
     Tells each kernel what all its launches in the module pass alike: constant integers, sizes and
     strides, buffers from allocations of their own, and their alignment. It assumes that a kernel
@@ -44,7 +44,6 @@ class PropagateArgumentsPass(Pass):
     """
 
     name: ClassVar[str] = "gpu-propagate-arguments"
-    assumes_arguments: ClassVar[bool] = True
 
     def run(self, root: Operation) -> None:
         sites, host = launch_sites(root), _Host()
@@ -57,11 +56,10 @@ class PropagateArgumentsPass(Pass):
 
 
 @dataclass(frozen=True)
-class AssumeBuffersPass(Pass):
+class AssumeBuffersPass(ArgumentPass):
     """Records the user's promise about every ranked memref that a kernel is ever given."""
 
     name: ClassVar[str] = "gpu-assume-buffers"
-    assumes_arguments: ClassVar[bool] = True
 
     distinct: bool = False
     """Promise that no memref shares a byte with another argument."""

@@ -16,7 +16,7 @@ from xgpu.analysis.launch_bounds import BoundsAnalysis
 from xgpu.dialects import gpu
 from xgpu.ir.intervals import Interval
 from xgpu.targets import NVIDIA, find_chip
-from xgpu.transforms.base import Pass, child_ops
+from xgpu.transforms.base import DevicePass, child_ops
 from xgpu.transforms.conversion.data_layout import DataLayout
 from xgpu.transforms.utils.editing import Emitter, constant_of
 
@@ -34,7 +34,7 @@ def entry_of(function: Operation) -> Block:
 
 
 @dataclass(frozen=True)
-class RangePass(Pass, ABC):
+class RangePass(DevicePass, ABC):
     """Changes each device function by what the ranges of its integers prove."""
 
     chip: str = ""

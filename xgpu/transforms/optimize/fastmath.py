@@ -7,13 +7,13 @@ from xdsl.dialects.utils import FastMathFlag
 from xdsl.ir import Operation
 
 from xgpu.dialects.core import arith
-from xgpu.transforms.base import Pass
+from xgpu.transforms.base import DevicePass
 
 from .base import device_modules
 
 
 @dataclass(frozen=True)
-class SetFastMathPass(Pass):
+class SetFastMathPass(DevicePass):
     """Adds fastmath flags to the arith and math ops of device code."""
 
     name: ClassVar[str] = "gpu-set-fastmath"

@@ -27,13 +27,13 @@ from xgpu.analysis.launch_sites import launch_sites
 from xgpu.analysis.references import reachable, references
 from xgpu.dialects import gpu
 from xgpu.ir.intervals import Interval
-from xgpu.transforms.base import Pass, ops_within
+from xgpu.transforms.base import ProgramPass, ops_within
 
 from .sites import HostRanges
 
 
 @dataclass(frozen=True)
-class InferLaunchBoundsPass(Pass):
+class InferLaunchBoundsPass(ProgramPass):
     """
     Gives each kernel that the module launches, and each function that only such kernels reach,
     bounds that cover all its launches. It assumes that those kernels have no other launches.

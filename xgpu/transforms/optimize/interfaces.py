@@ -12,7 +12,7 @@ from xgpu.analysis.functions import defined_functions, is_kernel
 from xgpu.analysis.launch_bounds import EXPORTED, stated_bounds
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.dialects import gpu, llvm
-from xgpu.transforms.base import Pass
+from xgpu.transforms.base import DevicePass
 from xgpu.transforms.gpu_common.argument_attributes import KEPT_FIELDS
 from xgpu.transforms.utils.editing import Emitter, replace_op
 
@@ -32,7 +32,7 @@ _MAX_FIELDS = 32
 
 
 @dataclass(frozen=True)
-class RequireBlockSizePass(Pass):
+class RequireBlockSizePass(DevicePass):
     """Gives an NVVM kernel whose block size is known `nvvm.reqntid` in place of `nvvm.maxntid`."""
 
     name: ClassVar[str] = "nvvm-require-block-size"
@@ -47,7 +47,7 @@ class RequireBlockSizePass(Pass):
 
 
 @dataclass(frozen=True)
-class InternalizePass(Pass):
+class InternalizePass(DevicePass):
     """Gives private device functions internal linkage, so that LLVM drops them once inlined."""
 
     name: ClassVar[str] = "gpu-internalize-functions"
@@ -62,7 +62,7 @@ class InternalizePass(Pass):
 
 
 @dataclass(frozen=True)
-class MarkInvariantLoadsPass(Pass):
+class MarkInvariantLoadsPass(DevicePass):
     """
     Marks the loads of a lowered kernel from a parameter that is `noalias` and `readonly`. LLVM then
     merges equal ones, however far apart. It sees through no descriptor, so run it after
@@ -89,7 +89,7 @@ def _is_plain(load: llvm.LoadOp) -> bool:
 
 
 @dataclass(frozen=True)
-class DropUnusedParametersPass(Pass):
+class DropUnusedParametersPass(DevicePass):
     """
     Removes the parameters that lowered kernels do not use. It assumes that a kernel which the
     module launches has no other launches. `xgpu.kept_fields` on a kernel and on its launches lists
