@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, cast
 
-from xdsl.dialects.builtin import ArrayAttr, IntAttr, StringAttr
+from xdsl.dialects.builtin import ArrayAttr, IntAttr, StringAttr, UnrealizedConversionCastOp
 from xdsl.ir import Attribute, Operation
 
 from xgpu.analysis.chip_limits import check_chip_limits
 from xgpu.analysis.functions import is_kernel
 from xgpu.analysis.launch_bounds import stated_bounds
-from xgpu.analysis.missing_passes import cannot_lower
 from xgpu.dialects import DIALECTS, gpu, llvm
+from xgpu.dialects.missing_passes import cannot_lower
 from xgpu.dialects.utils import StructAttr, reachable_symbols, symbol_name
 from xgpu.support.errors import Error, Note
 from xgpu.targets import AMD, CHIPS, NVIDIA, Chip, Vendor, find_chip
@@ -88,7 +88,7 @@ def _check_ops(module: gpu.ModuleOp, chip: Chip) -> int:
             needed = (trait := op.get_trait(OnlyOn)) and trait.missing_on(chip.name)
         elif dialect in ("amdgpu", "nvvm", "rocdl") and (dialect == "nvvm") == (chip.vendor == AMD):
             needed = f"is not for {chip.vendor.name}'s chips, such as {chip.name}"
-        elif op.name == "builtin.unrealized_conversion_cast":
+        elif isinstance(op, UnrealizedConversionCastOp):
             casts.append(op)  # most likely only the trace of an op that is yet to come
         else:
             raise cannot_lower(op)

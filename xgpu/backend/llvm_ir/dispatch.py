@@ -8,8 +8,8 @@ from typing import TypeVar
 from xdsl.dialects.builtin import UnregisteredOp
 from xdsl.ir import Attribute, Operation
 
-from xgpu.analysis.missing_passes import missing_pass_hint
 from xgpu.dialects import llvm
+from xgpu.dialects.missing_passes import missing_pass_hint
 from xgpu.dialects.utils import IntrinsicOp
 from xgpu.support.errors import Error, did_you_mean
 

@@ -11,7 +11,7 @@ from xdsl.ir import Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, PatternRewriteWalker, RewritePattern
 from xdsl.rewriter import InsertPoint
 
-from xgpu.analysis.missing_passes import cannot_lower
+from xgpu.dialects.missing_passes import cannot_lower
 from xgpu.support.errors import Error, Location
 from xgpu.support.limits import MAX_OPS_FROM_ONE
 from xgpu.transforms.base import NOT_AN_OPTION, Pass

@@ -19,9 +19,10 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import NoTerminator, SingleBlockImplicitTerminator
 from xdsl.utils.hints import isa
 
-from xgpu.analysis.missing_passes import pass_that_lowers
 from xgpu.dialects.core import arith
 from xgpu.dialects.core.elementwise import element_of
+from xgpu.dialects.missing_passes import pass_that_lowers
+from xgpu.ir import Branch, Loop
 from xgpu.support.errors import Error
 from xgpu.support.integers import signed
 
@@ -135,8 +136,8 @@ def require_room_for_blocks(op: Operation) -> None:
         return
     kinds = (NoTerminator, SingleBlockImplicitTerminator)
     is_single = any(parent.has_trait(kind, value_if_unregistered=False) for kind in kinds)
-    if is_single or parent.name == "scf.while":
-        first = pass_that_lowers(parent) if parent.dialect_name() in ("affine", "scf") else None
+    if is_single or Loop.find(parent):
+        first = pass_that_lowers(parent) if Loop.find(parent) or Branch.find(parent) else None
         raise Error.at(
             op,
             f"cannot lower '{op.name}' in '{parent.name}', which may have only one block",

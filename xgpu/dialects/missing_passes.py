@@ -1,4 +1,4 @@
-"""Tells the user which pass an op that is left over was waiting for."""
+"""Hints that name the pass which a leftover op was waiting for. No pass decides by them."""
 
 from xdsl.ir import Operation
 
