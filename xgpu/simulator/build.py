@@ -13,8 +13,12 @@ from xgpu.targets import Chip
 
 from . import emit
 from .core.coroutines import define_suspension
-from .core.scheduler import WORKGROUP_ALIGNMENT
+from .core.events import Access
+from .core.library import core_for, emitting
+from .core.observing import Observer, is_observed
+from .core.state import WORKGROUP_ALIGNMENT
 from .image import DYNAMIC_STACK_BYTES, GLOBAL_ADDRESSES, Image, KernelInfo, Variable, host_name
+from .observers import CHECKS
 from .rewrite.copier import Copier, Output
 from .rewrite.function import FunctionCopier
 from .rewrite.kernels import define_entry, with_launch_bounds
@@ -31,10 +35,13 @@ _MAX_STACK_BYTES = 1 << 24
 _GLOBAL_ALIGNMENT = 64
 
 
-def build_image(module: Operation, chip: Chip, *, check: bool = False) -> Image:
+def build_image(
+    module: Operation, chip: Chip, *, check: bool = False, observers: Iterable[Observer] = ()
+) -> Image:
     """
     `module` is a `gpu.module` or a `builtin.module` of llvm, nvvm and rocdl ops, and stays as it
-    is. Whatever its kernels can reach and the simulator cannot run is refused here.
+    is. Whatever its kernels can reach and the simulator cannot run is refused here. `check`
+    turns on `CHECKS`, ahead of any other `observers`.
     """
     ops = list(module.regions[0].ops)
     for op in ops:
@@ -52,10 +59,11 @@ def build_image(module: Operation, chip: Chip, *, check: bool = False) -> Image:
     offsets: dict[Operation, int] = {
         op: layout[op].offset if op in layout else dynamic_offset for op in shared
     }
-    output = Output(Target(chip, check), types, offsets)
+    output = Output(Target(chip), types, offsets)
 
-    support = emit.Unit()
-    with support.active():
+    core, audience = core_for((*CHECKS, *observers) if check else tuple(observers))
+    support = emit.Unit(core.exports)
+    with emitting(support, audience):
         define_suspension()
         others = tuple(_copy_global(op, output) for op in variables if op not in offsets)
         _define_global_addresses(others)
@@ -79,10 +87,11 @@ def build_image(module: Operation, chip: Chip, *, check: bool = False) -> Image:
             )
             define_entry(kernel.entry, function, types, waits=plans[function].waits)
             entries.append(with_launch_bounds(kernel, function, chip))
+        granule = output.target.granule if is_observed(Access) else None
     # With neither a triple nor a layout, the text takes those of the machine that loads it.
     kernel_ir = to_llvm_ir(ModuleOp(output.ops), triple="")
-    sites, granule = tuple(output.target.sites), output.target.granule
-    return Image(chip, check, kernel_ir, str(support), tuple(entries), others, sites, granule)
+    tables = tuple(entries), others, tuple(output.target.sites), tuple(audience.counters)
+    return Image(chip, str(core), kernel_ir, str(support), *tables, granule)
 
 
 def _lay_out(

@@ -1,4 +1,4 @@
-"""What the building half of the simulator hands to the launching half."""
+"""An image: the data that the building half of the simulator hands to the launching half."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from xgpu.targets import Chip
 Dimensions = tuple[int, int, int]
 
 DYNAMIC_STACK_BYTES = 1 << 17
-"""What a thread gets on top of its fixed allocations, if it recurses or allocates as it goes."""
+"""A thread's stack beyond its fixed allocations, if it recurses or allocates as it goes."""
 
 
 class Buffer(NamedTuple):
@@ -18,15 +18,15 @@ class Buffer(NamedTuple):
     size: int
     name: str = ""
     parameter: int | None = None
-    """One of the kernel's, through which nothing else may be accessed."""
+    """The kernel's parameter that points to it, and may access nothing else."""
 
 
 class Site(NamedTuple):
-    """A place where native code can report a finding."""
+    """A place in the kernel that findings and counts refer to."""
 
     location: Location | None
     what: str
-    """An access (`4-byte load`), an op's name, or a false assumption with `{}` for its values."""
+    """An access (`4-byte load`), or an op's name."""
 
 
 class Variable(NamedTuple):
@@ -57,7 +57,8 @@ class Image(NamedTuple):
     """A module as host code."""
 
     chip: Chip
-    check: bool
+    core_ir: str
+    """The scheduler and the memory model, with the image's observers in them."""
     kernel_ir: str
     """The rewritten module, from the production printer."""
     support_ir: str
@@ -66,8 +67,9 @@ class Image(NamedTuple):
     globals: tuple[Variable, ...]
     """The function `GLOBAL_ADDRESSES` fills an array with where these are."""
     sites: tuple[Site, ...]
-    granule: int
-    """How many bytes the race detector may treat as one location."""
+    counters: tuple[str, ...]
+    granule: int | None
+    """How many bytes an observer may treat as one location, or `None` if none watches memory."""
 
     @property
     def kernels(self) -> dict[str, KernelInfo]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from importlib import import_module
 from itertools import count
 from typing import Any, cast
 
@@ -10,15 +9,11 @@ import llvmlite.binding
 
 from xgpu.support.errors import Error
 
-from .core.scheduler import RUN
-from .core.state import LAUNCH
-from .emit import Unit, define_shared
+from .core.soft_float import soft_float_ir
 
 # llvmlite has no annotations.
 _llvm = cast(Any, llvmlite.binding)
 
-_CORE = "xgpu.core"
-_CORE_MODULES = ("barriers", "coroutines", "scheduler", "shadow", "soft_float")
 _LIBRARY_NUMBERS = count()
 
 
@@ -26,18 +21,23 @@ class Library:
     """Loaded code, which lasts as long as this object."""
 
     def __init__(
-        self, name: str, module: Any, exports: Iterable[str], imports: Mapping[str, int] = {}
+        self,
+        module: Any,
+        exports: Iterable[str],
+        libraries: Iterable["Library"] = (),
+        imports: Mapping[str, int] = {},
     ) -> None:
+        _optimise(module)
         builder = _llvm.JITLibraryBuilder().add_object_img(_machine().emit_object(module))
-        if name != _CORE:
-            core()
-            builder.add_jit_library(_CORE)
+        for library in libraries:
+            builder.add_jit_library(library.name)
         builder.add_current_process()
         for symbol, address in imports.items():
             builder.import_symbol(symbol, address)
         for export in exports:
             builder.export_symbol(export)
-        self._tracker = builder.link(_engine(), name)
+        self.name = f"xgpu.library.{next(_LIBRARY_NUMBERS)}"
+        self._tracker = builder.link(_engine(), self.name)
 
     def address(self, name: str) -> int:
         return self._tracker[name]
@@ -87,22 +87,22 @@ def _optimise(module: Any) -> None:
 
 
 @cache
-def core() -> Library:
-    for name in _CORE_MODULES:
-        import_module(f"{__package__}.core.{name}")
-    unit = Unit()
-    with unit.active():
-        define_shared()
-    module = _parse(str(unit), _llvm.create_context())
-    for function in module.functions:
-        if function.name.startswith("xgpu._"):
-            function.linkage = "internal"
-    _optimise(module)
-    return Library(_CORE, module, (RUN, LAUNCH))
+def shared_library(ir: str, *exports: str) -> Library:
+    """Compiles `ir` once in each process. Other libraries can use all of its external symbols."""
+    return Library(_parse(ir, _llvm.create_context()), exports)
+
+
+@cache
+def _soft_float() -> Library:
+    return shared_library(soft_float_ir())
 
 
 def load(
-    kernel_ir: str, support_ir: str, exports: list[str], shared: Mapping[str, int] = {}
+    kernel_ir: str,
+    support_ir: str,
+    exports: list[str],
+    shared: Mapping[str, int] = {},
+    libraries: Iterable[Library] = (),
 ) -> Library:
     """`shared` has the addresses of variables that take the place of the module's own."""
     context = _llvm.create_context()
@@ -114,7 +114,6 @@ def load(
                 value.linkage = "available_externally"
             elif not value.is_declaration and value.name not in exports:
                 value.linkage = "internal"
-        _optimise(module)
-        return Library(f"xgpu.image.{next(_LIBRARY_NUMBERS)}", module, exports, shared)
+        return Library(module, exports, (*libraries, _soft_float()), shared)
     except RuntimeError as error:
         raise Error(f"LLVM cannot compile this module for the simulator: {error}") from None

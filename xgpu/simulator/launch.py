@@ -3,23 +3,23 @@
 import ctypes
 import struct
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import product
 from math import prod
 from typing import Any
 
 from xgpu.support.errors import Error
 
 from . import jit
-from .core.scheduler import RUN, WORKGROUP_ALIGNMENT
-from .core.state import LAUNCH, MAILBOX_BYTES, Launch, Region, Thread
-from .findings import Report
-from .image import GLOBAL_ADDRESSES, Buffer, Dimensions, Image, KernelInfo, host_name
+from .core.state import LAUNCH, MAILBOX_BYTES, RUN, WORKGROUP_ALIGNMENT, Launch, Region, Thread
+from .findings import StoppedLaunch
+from .image import GLOBAL_ADDRESSES, Buffer, Dimensions, Image, KernelInfo, Site, host_name
 from .printf import Console
 
 MAX_RESIDENT_THREADS = 1 << 19
 """More than any of the chips holds at once. Only spin loops make blocks run side by side."""
 _MAX_RESIDENT_BYTES = 1 << 32
-_MAX_CHECKED_THREADS = 1 << 32
 _MAX_CLUSTER_BLOCKS = 16
 
 # The native state of a launch is one global.
@@ -30,12 +30,15 @@ class Simulator:
     """A loaded image. Its global variables keep their values from launch to launch."""
 
     def __init__(self, image: Image, sharing: "Simulator | None" = None) -> None:
-        """It uses the globals of `sharing`, which has another image of the same module."""
+        """`sharing` has another image of the same module, whose globals this one uses too."""
         self.image, self._owner = image, sharing
         shared = {} if sharing is None else sharing._addresses
         self._kernels = image.kernels
         exports = [GLOBAL_ADDRESSES, *(kernel.entry for kernel in image.entries)]
-        self._library = jit.load(image.kernel_ir, image.support_ir, exports, shared)
+        self._core = jit.shared_library(image.core_ir, RUN, LAUNCH)
+        self._library = jit.load(image.kernel_ir, image.support_ir, exports, shared, [self._core])
+        self.counts = Counter[tuple[str, Site]]()
+        """The total of each counter at each site, over all launches."""
         addresses = (ctypes.c_uint64 * len(image.globals))()
         ctypes.CFUNCTYPE(None, ctypes.c_void_p)(self._library.address(GLOBAL_ADDRESSES))(addresses)
         self._addresses: dict[str, int] = {
@@ -72,22 +75,32 @@ class Simulator:
         variables = [Buffer(each.offset, each.size, f"@{each.name}") for each in kernel.variables]
         variables.append(Buffer(kernel.dynamic_offset, dynamic_bytes, "dynamic workgroup memory"))
         console = Console(write or _write_to_standard_output)
+        image = self.image
+        counts = (ctypes.c_uint64 * (len(image.counters) * len(image.sites)))()
         with _RUNNING:
-            state = Launch.Host.from_address(jit.core().address(LAUNCH))
+            state = Launch.Host.from_address(self._core.address(LAUNCH))
             ctypes.memset(ctypes.byref(state), 0, Launch.SIZE)
             self._describe(state, kernel, grid, block, shape, dynamic_bytes)
             state.parameters = parameters or 0
             state.print = ctypes.cast(console.callback, ctypes.c_void_p).value
-            live = self._live(state, buffers) if self.image.check else []
-            tables = _regions(live), _regions(variables), _regions(_by_parameter(buffers))
-            state.buffers, state.variables, state.reaches = map(ctypes.addressof, tables)
-            state.buffer_count, state.variable_count, state.reach_count = map(len, tables)
-            problem = ctypes.CFUNCTYPE(ctypes.c_uint32)(jit.core().address(RUN))()
+            state.counts, state.sites = ctypes.addressof(counts), len(image.sites)
+            live = self._live(state, buffers) if image.granule else []
+            regions = [*live, *variables, *_by_parameter(buffers)]
+            table = (Region.Host * len(regions))(*((*r[:2], n) for n, r in enumerate(regions)))
+            state.buffers, state.buffer_count = ctypes.addressof(table), len(live)
+            state.variables = state.buffers + len(live) * Region.SIZE
+            state.reaches = state.variables + len(variables) * Region.SIZE
+            state.variable_count = len(variables)
+            state.reach_count = len(regions) - len(live) - len(variables)
+            ctypes.CFUNCTYPE(None)(self._core.address(RUN))()
             if console.failure is not None:
                 raise console.failure
-            if problem:
-                facts = ([*buffers, *live], variables, console.last_message, state.finding)
-                raise Report(self.image, kernel, grid, block, shape, *facts).error()
+            if state.finding.problem:
+                stopped = StoppedLaunch(
+                    state, kernel, image.sites, [*buffers, *live], variables, regions
+                )
+                raise stopped.error(console.last_message)
+        self.counts.update(dict(zip(product(image.counters, image.sites), counts, strict=True)))
 
     def _describe(
         self,
@@ -103,12 +116,12 @@ class Simulator:
         state.grid[:], state.block[:], state.cluster[:] = grid, block, cluster
         state.subgroup_size, state.block_subgroups = width, -(-threads // width)
         state.block_threads, state.cluster_blocks = threads, prod(cluster)
-        state.clusters = prod(grid) // prod(cluster)
+        state.clusters = min(prod(grid) // prod(cluster), 2**64 - 1)
         used = kernel.dynamic_offset + max(dynamic_bytes, 1)
         state.workgroup_stride = used + -used % WORKGROUP_ALIGNMENT
         state.dynamic_bytes, state.stack_bytes = dynamic_bytes, kernel.stack_bytes
         state.static_bytes = _static_bytes(kernel)
-        state.check, state.granule_shift = self.image.check, self.image.granule.bit_length() - 1
+        state.granule_shift = (self.image.granule or 1).bit_length() - 1
         thread_bytes = Thread.SIZE + 2 * MAILBOX_BYTES + kernel.stack_bytes
         block_bytes = threads * thread_bytes + state.workgroup_stride
         blocks = min(MAX_RESIDENT_THREADS // threads, _MAX_RESIDENT_BYTES // block_bytes)
@@ -123,7 +136,7 @@ class Simulator:
         struct.pack_into("<I", state.implicit_arguments, 120, dynamic_bytes)
 
     def _live(self, state: Any, buffers: Iterable[Buffer]) -> list[Buffer]:
-        """Sorted, with overlapping buffers joined, so that each byte has one shadow."""
+        """All global memory, sorted, with overlapping buffers joined: a byte has one shadow."""
         provided = [
             Buffer(ctypes.addressof(block), len(block), name)
             for block, name in (
@@ -173,8 +186,6 @@ class Simulator:
         elif workgroup_bytes > chip.max_workgroup_bytes:
             limit = chip.max_workgroup_bytes
             problem = f"it needs {workgroup_bytes} bytes of workgroup memory; {chip} has {limit}"
-        elif self.image.check and prod(grid + block) >= _MAX_CHECKED_THREADS:
-            problem = f"a check follows fewer than {_MAX_CHECKED_THREADS} threads"
         else:
             return
         launch = f"cannot launch '{kernel.name}' with grid {grid} and block {block}"
@@ -190,13 +201,9 @@ def _exceeds(sizes: Dimensions, limits: Dimensions) -> bool:
 
 
 def _by_parameter(buffers: Sequence[Buffer]) -> list[Buffer]:
-    """See `Launch.reaches`."""
+    """The table for `Launch.reaches`."""
     known = {each.parameter + 1: each for each in buffers if each.parameter is not None}
     return [known.get(index, Buffer(0, 0)) for index in range(max(known, default=0) + 1)]
-
-
-def _regions(buffers: Sequence[Buffer]) -> Any:
-    return (Region.Host * len(buffers))(*(buffer[:2] for buffer in buffers))
 
 
 def _write_to_standard_output(text: bytes) -> None:

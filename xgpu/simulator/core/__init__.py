@@ -1,1 +1,1 @@
-"""The native code that all images share. It is compiled once in each process that launches."""
+"""The scheduler and the memory model, as native code, and the events that they emit."""

@@ -24,13 +24,13 @@ from xgpu.simulator.emit import (
     declare,
     defining,
     leave,
-    shared,
+    native,
     statement,
     symbol,
     when,
 )
 
-from .basics import allocate
+from .memory import allocate
 from .state import Thread, the_launch, this_thread
 
 _TOKEN = Type("token", "", 0, 1, Value)
@@ -39,7 +39,7 @@ _PERSONALITY = "xgpu.personality"
 _SUSPEND = "xgpu.suspend"
 
 
-@shared()
+@native()
 def allocate_frame(size: Int64) -> Ptr:
     """All threads of a launch need the same size, so a frame serves one after another."""
     thread = this_thread()
@@ -49,7 +49,7 @@ def allocate_frame(size: Int64) -> Ptr:
 
 
 def define_suspension() -> None:
-    """Once for each image."""
+    """Defines the function behind `suspend`, which each image needs once."""
     with defining(_PERSONALITY, [], I32):
         leave(I32(0))
     with defining(_SUSPEND, [], None, f"alwaysinline personality ptr @{_PERSONALITY}"):
@@ -65,7 +65,7 @@ def suspend() -> None:
 
 
 def run_as_coroutine(function: str, result: Type[Value] | None, arguments: Sequence[Value]) -> None:
-    """The rest of a function that has the attributes `COROUTINE`."""
+    """Emits the call of a kernel, in a function that has the attributes `COROUTINE`."""
     id = call("llvm.coro.id", _TOKEN, I32(0), NULL, NULL, NULL)
     handle = call("llvm.coro.begin", PTR, id, allocate_frame(call("llvm.coro.size.i64", I64)))
     this_thread().coroutine = handle

@@ -21,30 +21,34 @@ from xgpu.simulator.emit import (
     counting,
     declare,
     leave,
+    native,
     select,
     set_bits,
-    shared,
     when,
 )
 
+from . import events
 from .barriers import leave_barrier
-from .basics import allocate, bit_of, fail, fail_with, free_all, number_of, stop_if_found, tick
 from .coroutines import run_thread
+from .memory import allocate, extended, free_all, new
+from .observing import is_observed, notify
+from .reporting import Problem, fail, fail_with, stop_if_found
 from .state import (
     BARRIERS,
     MAILBOX_BYTES,
+    RUN,
+    WORKGROUP_ALIGNMENT,
     Barrier,
     Block,
     Cluster,
-    Problem,
+    Launch,
     Subgroup,
     Thread,
+    bit_of,
     the_launch,
     this_thread,
 )
 
-RUN = "xgpu.run"
-WORKGROUP_ALIGNMENT = 1024
 NAMES_ITS_LANES = 1 << 63
 """Set in the meetings of NVIDIA's `sync` ops."""
 
@@ -52,6 +56,8 @@ _IDLE_ROUNDS = 8
 """After this many rounds in which nothing changed, nothing ever will."""
 _GARBAGE = 0xFF
 """Fresh workgroup memory reads as NaN, so that code which counts on zeros shows it."""
+_ENDLESS_WAIT = Problem("deadlock: {thread} spins on memory that no running thread will change")
+_DEADLOCK = "deadlock: {thread} waits at {site} for threads that cannot come"
 
 
 def _split(index: Int, sizes: list[Int]) -> list[Int]:
@@ -59,30 +65,30 @@ def _split(index: Int, sizes: list[Int]) -> list[Int]:
     return [index % x, index // x % y, index // x // y]
 
 
-def _records(count: Int, size: int) -> Ptr:
-    return allocate(count.to(I64) * size, I64(64))
-
-
-@shared()
+@native()
 def _new_cluster() -> Cluster:
     launch = the_launch()
     blocks, width = launch.cluster_blocks, launch.subgroup_size
     threads = blocks * launch.block_threads
-    cluster = Cluster.at(_records(I32(1), Cluster.SIZE))
-    cluster.blocks = _records(blocks, Block.SIZE)
-    cluster.subgroups = _records(blocks * launch.block_subgroups, Subgroup.SIZE)
-    cluster.threads = _records(threads, Thread.SIZE)
+    cluster = new(Cluster, I32(1))
+    cluster.barrier, cluster.blocks = new(Barrier, I32(1)), new(Block, blocks)
+    cluster.subgroups = new(Subgroup, blocks * launch.block_subgroups)
+    cluster.threads = new(Thread, threads)
     workgroup_bytes = (blocks * launch.workgroup_stride).to(I64)
     cluster.workgroup = allocate(workgroup_bytes, I64(WORKGROUP_ALIGNMENT))
     cluster.workgroup.fill(_GARBAGE, workgroup_bytes)
-    mailboxes = _records(threads, 2 * MAILBOX_BYTES)
+    mailboxes = allocate(threads.to(I64) * (2 * MAILBOX_BYTES), I64(64))
     stack_bytes = launch.stack_bytes.to(I64)
     stacks = allocate(threads.to(I64) * stack_bytes, I64(64))
+    for rank in counting(blocks):
+        block = cluster.blocks[rank]
+        block.cluster, block.rank, block.barriers = cluster, rank, new(Barrier, I32(BARRIERS))
+        block.workgroup_offset = rank * launch.workgroup_stride
+        if is_observed(events.Access):
+            block.variables = extended(launch.variables, launch.variable_count)
     for number in counting(threads):
         rank, index = number // launch.block_threads, number % launch.block_threads
         thread, block = cluster.threads[number], cluster.blocks[rank]
-        block.cluster, block.rank = cluster, rank
-        block.workgroup_offset = rank * launch.workgroup_stride
         thread.block, thread.index, thread.lane = block, index, index % width
         thread.subgroup = cluster.subgroups[rank * launch.block_subgroups + index // width]
         with when(thread.lane == 0):
@@ -95,32 +101,31 @@ def _new_cluster() -> Cluster:
     return cluster
 
 
-@shared()
+@native()
 def _start(cluster: Cluster, number: Int64) -> None:
     launch = the_launch()
     blocks, threads = launch.cluster_blocks, launch.block_threads
     shape = [launch.cluster[axis] for axis in range(3)]
     counts = [(launch.grid[axis] // shape[axis]).to(I64) for axis in range(3)]
     corner = [id.to(I32) * size for id, size in zip(_split(number, counts), shape, strict=True)]
-    cluster.alive, cluster.started_at = blocks * threads, tick()
-    cluster.barrier.fill(0, I64(Barrier.SIZE))
+    cluster.alive = blocks * threads
+    cluster.barrier.clear()
     for rank in counting(blocks):
         block = cluster.blocks[rank]
         for axis, id in enumerate(_split(rank, shape)):
             block.ids[axis] = corner[axis] + id
         block.first_thread = (number * blocks.to(I64) + rank.to(I64)) * threads.to(I64)
         block.alive, block.in_use = threads, 0
-        block.barriers.fill(0, I64(BARRIERS * Barrier.SIZE))
+        block.barriers.clear(BARRIERS)
         for index in counting(launch.block_subgroups):
             subgroup = cluster.subgroups[rank * launch.block_subgroups + index]
             lanes = (threads - index * launch.subgroup_size).min(launch.subgroup_size)
             subgroup.alive = subgroup.ready = I64(-1) >> (I32(64) - lanes).to(I64)
+        notify(events.BlockStarted(block))
     for index in counting(cluster.alive):
         thread = cluster.threads[index]
         thread.call_position = thread.polls = thread.stack_top = 0
-        thread.cluster_synced = thread.block_synced = thread.subgroup_synced = 0
-        thread.fenced_at = thread.observed = 0
-        thread.acquired = 1
+        notify(events.ThreadStarted(thread))
 
 
 def _end(thread: Thread) -> None:
@@ -130,31 +135,35 @@ def _end(thread: Thread) -> None:
     block.alive -= 1
     cluster.alive -= 1
     the_launch().progress += 1
+    notify(events.ThreadEnded(thread))
     for index in set_bits(block.in_use):
         leave_barrier(block.barriers[index], block.alive)
     leave_barrier(cluster.barrier, cluster.alive)
+    with when(block.alive == 0):
+        notify(events.BlockEnded(block))
 
 
-@shared()
+@native()
 def gather(meeting: Int64) -> None:
-    """The running thread is about to wait for other lanes."""
+    """Marks the running thread as waiting for other lanes."""
     thread = this_thread()
     thread.meeting = meeting
     thread.subgroup.gathered |= bit_of(thread.lane)
 
 
-@shared()
+@native()
 def mailbox_of(lane: Int32) -> Ptr:
-    """What a lane shows in the running thread's last meeting, or zeros if it was not there."""
+    """The values that a lane showed in this thread's last meeting, or zeros if it was absent."""
     thread = this_thread()
     with when((lane < 64) & thread.active.bit(lane & 63)):
         leave(thread.subgroup.threads[lane].published)
     return constant_bytes(bytes(MAILBOX_BYTES))
 
 
-@shared()
+@native()
 def _wake(subgroup: Subgroup, lanes: Int64) -> None:
     """Mailboxes come in pairs, so that a lane can run on to its next op before others read."""
+    notify(events.LanesMet(subgroup, lanes))
     subgroup.gathered &= ~lanes
     subgroup.ready |= lanes
     for lane in set_bits(lanes):
@@ -163,7 +172,7 @@ def _wake(subgroup: Subgroup, lanes: Int64) -> None:
         thread.outbox, thread.published = thread.published, thread.outbox
 
 
-@shared()
+@native()
 def _meet(subgroup: Subgroup) -> None:
     """
     Lets lanes go on that wait for each other, once no lane can run.
@@ -190,11 +199,11 @@ def _meet(subgroup: Subgroup) -> None:
     for lane in set_bits(subgroup.spinning):
         with when(threads[lane].position <= earliest.value):
             leave()
-    with when(subgroup.ready == 0):
+    with when((subgroup.ready == 0) & (earliest_lanes.value != 0)):
         _wake(subgroup, earliest_lanes.value)
 
 
-@shared()
+@native()
 def _run_subgroup(subgroup: Subgroup) -> None:
     threads = subgroup.threads
     with Loop() as loop:
@@ -209,7 +218,7 @@ def _run_subgroup(subgroup: Subgroup) -> None:
             _meet(subgroup)
 
 
-@shared()
+@native()
 def _run_cluster(cluster: Cluster) -> Bool:
     """Runs until no thread can, and says whether any of them spins."""
     launch = the_launch()
@@ -233,7 +242,7 @@ def _run_cluster(cluster: Cluster) -> Bool:
     return spinning.value != 0
 
 
-@shared(returns=False)
+@native(returns=False)
 def _report_stuck(cluster: Cluster, spins: Bool) -> None:
     """Names a thread that waits for ever and, if there is one, another that waits elsewhere."""
     launch = the_launch()
@@ -246,18 +255,20 @@ def _report_stuck(cluster: Cluster, spins: Bool) -> None:
                 launch.thread = thread
             site = launch.thread.site
             with when(spins):
-                fail(Problem.ENDLESS_WAIT, site)
+                fail(_ENDLESS_WAIT, site)
             with when(thread.site != site):
-                fail_with(Problem.DEADLOCK, site, thread.site, number_of(thread), I32(1))
-    fail(Problem.DEADLOCK, launch.thread.site)
+                problem = Problem(_DEADLOCK, "{other_thread} waits at {other_site}")
+                fail_with(problem, site, thread.site, thread.number)
+    fail(Problem(_DEADLOCK), launch.thread.site)
 
 
-@shared()
+@native()
 def _run_grid() -> None:
     launch = the_launch()
-    with when(launch.check != 0):
-        threads = launch.clusters * (launch.cluster_blocks * launch.block_threads).to(I64)
-        launch.published = _records(threads, I32.bytes)
+    if is_observed(events.Access):
+        launch.buffers = extended(launch.buffers, launch.buffer_count)
+        launch.reaches = extended(launch.reaches, launch.reach_count)
+    notify(events.LaunchStarted(launch))
     started, residents, idle = Variable(I64(0)), Variable(I32(0)), Variable(I32(1))
     with Loop() as rounds:
         # Doubling keeps a barrier across the whole grid from taking quadratic time.
@@ -298,12 +309,14 @@ def _run_grid() -> None:
     _report_stuck(waiter.value, BOOL(1))
 
 
-@shared(RUN)
-def run() -> Int32:
-    """Gives the `Problem` that ended the launch."""
+@native(RUN)
+def run() -> None:
+    """Runs the launch that Python has described, to its end or to its first finding."""
     launch = the_launch()
+    (launch + Launch.SIZE).fill(0, I64(Launch.stride() - Launch.SIZE))
     declare("_setjmp", "declare i32 @_setjmp(ptr) returns_twice")
     with when(call("_setjmp", I32, launch.escape.start) == 0):
         _run_grid()
+        notify(events.LaunchEnded(launch))
+        stop_if_found()
     free_all()
-    return launch.finding.problem

@@ -1,4 +1,4 @@
-"""What LLVM expects of a C compiler's support library, which a Python process need not have."""
+"""The float functions of a C compiler's support library, which Python need not have loaded."""
 
 from typing import Annotated
 
@@ -14,10 +14,11 @@ from xgpu.simulator.emit import (
     Int,
     Int32,
     Type,
+    Unit,
     call,
     intrinsic,
+    native,
     select,
-    shared,
 )
 
 _Half = Annotated[Float, F16]
@@ -40,27 +41,27 @@ def _narrow(value: Float, to: Type[Float], fraction_bits: int) -> Float:
     return (bits | value.as_bits() >> 63 << 15).to(I16).bitcast(to)
 
 
-@shared("__truncdfhf2")
+@native("__truncdfhf2")
 def double_to_half(value: _Double) -> _Half:
     return _narrow(value, F16, 10)
 
 
-@shared("__truncsfhf2")
+@native("__truncsfhf2")
 def single_to_half(value: _Single) -> _Half:
     return _narrow(value.to(F64), F16, 10)
 
 
-@shared("__truncdfbf2")
+@native("__truncdfbf2")
 def double_to_bfloat(value: _Double) -> _BFloat:
     return _narrow(value, BF16, 7)
 
 
-@shared("__truncsfbf2")
+@native("__truncsfbf2")
 def single_to_bfloat(value: _Single) -> _BFloat:
     return _narrow(value.to(F64), BF16, 7)
 
 
-@shared("__extendhfsf2")
+@native("__extendhfsf2")
 def half_to_single(value: _Half) -> _Single:
     bits = value.as_bits().to(I32)
     shifted = (bits & 0x7FFF) << 13
@@ -73,11 +74,19 @@ def _power(base: Float, exponent: Int) -> Float:
     return call("pow", F64, base.to(F64), exponent.cast("sitofp", F64))
 
 
-@shared("__powisf2")
+@native("__powisf2")
 def single_power(base: _Single, exponent: Int32) -> _Single:
     return _power(base, exponent).to(F32)
 
 
-@shared("__powidf2")
+@native("__powidf2")
 def double_power(base: _Double, exponent: Int32) -> _Double:
     return _power(base, exponent)
+
+
+def soft_float_ir() -> str:
+    narrowing = double_to_half, single_to_half, double_to_bfloat, single_to_bfloat
+    with (unit := Unit()).active():
+        for function in (*narrowing, half_to_single, single_power, double_power):
+            function.export()
+    return str(unit)

@@ -2,47 +2,42 @@
 
 from __future__ import annotations
 
-from enum import IntEnum, auto
+from enum import Enum, IntEnum, auto
 
-from xgpu.simulator.emit import I8, I32, I64, PTR, Array, Field, Inline, Link, Record, shared_memory
+from xgpu.simulator.emit import (
+    I8,
+    I32,
+    I64,
+    PTR,
+    Array,
+    Field,
+    Inline,
+    Int,
+    Link,
+    Record,
+    address_of,
+)
+
+from .observing import Extensible
 
 MAILBOX_BYTES = 128
 """The most that a thread can show its subgroup in one collective op."""
 BARRIERS = 16
 PASSED_ORIGINS = 64
 """How many of its pointer arguments a call can tell the origin of."""
+WORKGROUP_ALIGNMENT = 1024
 LAUNCH = "xgpu.launch"
+RUN = "xgpu.run"
 
 
-class Problem(IntEnum):
-    NONE = 0
-    OUT_OF_BOUNDS = auto()
-    MISALIGNED = auto()
-    UNINITIALISED = auto()
-    RACE = auto()
-    ALIASED = auto()
-    NOT_INVARIANT = auto()
-    FORBIDDEN = auto()
-    BARRIER_SKIPPED = auto()
-    BARRIER_MISMATCH = auto()
-    DEADLOCK = auto()
-    ENDLESS_WAIT = auto()
-    STATED = auto()
-    """The site has the whole message."""
-    ASSERTION = auto()
-    TRAP = auto()
-    OUT_OF_MEMORY = auto()
-    TOO_LONG = auto()
-
-
-class Space(IntEnum):
-    GLOBAL = 0
+class Space(Enum):
+    GLOBAL = auto()
     WORKGROUP = auto()
     PRIVATE = auto()
 
 
 class Piece(IntEnum):
-    """Of a `printf`. CUDA's comes whole, and HIP's one argument at a time."""
+    """A part of a `printf`. CUDA's comes whole, and HIP's one argument at a time."""
 
     PACKED = 0
     STRING = auto()
@@ -51,31 +46,28 @@ class Piece(IntEnum):
 
 
 class Finding(Record):
-    problem = Field(I32)
+    problem = Field(PTR)
+    """A `Problem` as JSON, or null if there is none."""
     site = Field(I32)
     thread = Field(I64)
     other_site = Field(I32)
     other_thread = Field(I64)
-    values = Array(I64, 4)
+    values = Array(I64, 3)
 
 
-class Barrier(Record):
+class Barrier(Extensible):
     arrived = Field(I32)
     expected = Field(I32)
     """0 stands for all threads that have not ended."""
     generation = Field(I32)
     waiting: Link[Thread] = Link(lambda: Thread)
-    first: Link[Thread] = Link(lambda: Thread)
-    """The earliest arrival, if all threads must come to the same op."""
     votes = Field(I32)
     tally = Field(I32)
     """The votes of the last generation."""
     voters = Field(I32)
-    completed_at = Field(I32)
-    acquired = Field(I32)
 
 
-class Thread(Record):
+class Thread(Extensible):
     coroutine = Field(PTR)
     """Null before the thread has started, and after it has ended."""
     frame = Field(PTR)
@@ -87,7 +79,7 @@ class Thread(Record):
     lane = Field(I32)
 
     site = Field(I32)
-    """Where it waits."""
+    """The op at which the thread waits."""
     position = Field(I32)
     """The same place, counted in the order of the kernel with all calls expanded."""
     call_position = Field(I32)
@@ -98,25 +90,20 @@ class Thread(Record):
     meeting = Field(I64)
     """Lanes meet if this is equal. Its low half is the mask that they named, if any."""
     active = Field(I64)
-    """Who took part in its last collective op."""
+    """The lanes that took part in its last collective op."""
     outbox = Field(PTR)
     published = Field(PTR)
 
     stack = Field(PTR)
     stack_top = Field(I32)
 
-    # Accesses from before these times happen before this thread's next: those that anyone has
-    # published, and all those of its cluster, block and subgroup.
-    acquired = Field(I32)
-    cluster_synced = Field(I32)
-    block_synced = Field(I32)
-    subgroup_synced = Field(I32)
-    fenced_at = Field(I32)
-    observed = Field(I32)
-    """What its next fence acquires."""
+    @property
+    def number(self) -> Int:
+        """Threads are numbered through the whole launch, cluster by cluster."""
+        return self.block.first_thread + self.index.to(I64)
 
 
-class Subgroup(Record):
+class Subgroup(Extensible):
     """The masks have a bit for each lane. A live lane that is in no other waits at a barrier."""
 
     threads = Link(lambda: Thread)
@@ -126,20 +113,20 @@ class Subgroup(Record):
     spinning = Field(I64)
 
 
-class Block(Record):
+class Block(Extensible):
     cluster: Link[Cluster] = Link(lambda: Cluster)
     ids = Array(I32, 3)
     rank = Field(I32)
     first_thread = Field(I64)
-    """Threads are numbered through the whole launch, cluster by cluster."""
     alive = Field(I32)
     workgroup_offset = Field(I32)
-    barriers = Inline(Barrier, BARRIERS)
+    variables: Link[Region] = Link(lambda: Region)
+    barriers = Link(lambda: Barrier)
     in_use = Field(I32)
     """A bit for each barrier that a thread has come to."""
 
 
-class Cluster(Record):
+class Cluster(Extensible):
     """Blocks that run together. Without clusters, that is one block."""
 
     next: Link[Cluster] = Link(lambda: Cluster)
@@ -147,28 +134,27 @@ class Cluster(Record):
     subgroups = Link(lambda: Subgroup)
     threads = Link(lambda: Thread)
     alive = Field(I32)
-    barrier = Inline(Barrier)
+    barrier = Link(lambda: Barrier)
     workgroup = Field(PTR)
-    shadow = Field(PTR)
-    started_at = Field(I32)
 
 
-class Region(Record):
+class Region(Extensible):
     """An allocation. In workgroup memory, `start` is an offset."""
 
     start = Field(I64)
     size = Field(I64)
-    shadow = Field(PTR)
+    number = Field(I64)
+    """Its index among all that Python passed, by which a finding names it."""
 
 
 class PassedOrigin(Record):
-    """A caller leaves these for its callee, which reads them before anything else runs."""
+    """The origin of a pointer argument. The callee reads it before anything else runs."""
 
     allocation = Field(PTR)
     promises = Field(I32)
 
 
-class Launch(Record):
+class Launch(Extensible):
     # Python sets these.
     entry = Field(PTR)
     parameters = Field(PTR)
@@ -189,14 +175,15 @@ class Launch(Record):
     implicit_arguments = Array(I8, 256)
     print = Field(PTR)
     """Takes a `Piece` and two words."""
-    check = Field(I32)
+    counts = Field(PTR)
+    sites = Field(I32)
     granule_shift = Field(I64)
     buffers = Link(lambda: Region)
     buffer_count = Field(I32)
     variables = Link(lambda: Region)
     variable_count = Field(I32)
     reaches = Link(lambda: Region)
-    """What may be accessed through each parameter, counted from 1. A start of 0 says nothing."""
+    """The memory that each parameter, counted from 1, may access. A start of 0 says nothing."""
     reach_count = Field(I32)
 
     # These start as zero.
@@ -209,9 +196,6 @@ class Launch(Record):
     """Changes whenever something happens that could end another thread's wait."""
     steps = Field(I64)
     """Changes while a thread is in a loop that polls memory but may also end by itself."""
-    time = Field(I32)
-    published = Field(PTR)
-    """For each thread, the time from which it has had no way to order its accesses for others."""
     passed = Inline(PassedOrigin, PASSED_ORIGINS)
     clock = Field(I64)
     finding = Inline(Finding)
@@ -219,12 +203,13 @@ class Launch(Record):
     """A `jmp_buf`."""
 
 
-_launch = shared_memory(LAUNCH, Launch.SIZE)
-
-
 def the_launch() -> Launch:
-    return Launch.at(_launch())
+    return Launch.at(address_of(LAUNCH))
 
 
 def this_thread() -> Thread:
     return the_launch().thread
+
+
+def bit_of(lane: Int) -> Int:
+    return I64(1) << lane.to(I64)

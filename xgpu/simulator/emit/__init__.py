@@ -1,7 +1,7 @@
 """
 A small builder of LLVM IR. Operators on its values append instructions to the current function:
 
-    @shared()
+    @native()
     def count_up(counter: Ptr, n: Int32) -> None:
         for i in counting(n):
             with when(i % 2 == 0):

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
-from functools import wraps
+from hashlib import sha256
 from inspect import get_annotations
-from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args
+from typing import Annotated, Any, Generic, ParamSpec, TypeVar, cast, get_args
 
 from .control import leave, unreachable
-from .unit import Body, active_unit, escaped, symbol
+from .unit import Body, active_unit, declare, escaped, symbol
 from .values import BOOL, I32, I64, PTR, AnyType, Int, Ptr, Value, call
 
 __all__ = [
@@ -16,10 +16,8 @@ __all__ = [
     "Int64",
     "address_of",
     "constant_bytes",
-    "define_shared",
     "defining",
-    "shared",
-    "shared_memory",
+    "native",
 ]
 
 Bool = Annotated[Int, BOOL]
@@ -29,12 +27,14 @@ Int64 = Annotated[Int, I64]
 P = ParamSpec("P")
 R = TypeVar("R", bound=Value | None)
 
-_SHARED: list[Callable[[], None]] = []
-
 
 @contextmanager
 def defining(
-    name: str, parameters: Sequence[AnyType], result: AnyType | None, attributes: str = ""
+    name: str,
+    parameters: Sequence[AnyType],
+    result: AnyType | None,
+    attributes: str = "",
+    linkage: str = "",
 ) -> Generator[list[Value]]:
     """Emits into a new function, and gives its arguments. Each path must `leave`."""
     unit, body = active_unit(), Body()
@@ -42,8 +42,13 @@ def defining(
     unit.bodies.append(body)
     yield arguments
     unit.bodies.pop()
-    header = f"define {result or 'void'} {symbol(name)}({', '.join(map(str, arguments))})"
-    lines = (f"{header} {attributes} {{", *body.allocas, *body.lines, "unreachable\n}")
+    signature = f"{result or 'void'} {symbol(name)}({', '.join(map(str, arguments))})"
+    lines = (
+        f"define {linkage} {signature} {attributes} {{",
+        *body.allocas,
+        *body.lines,
+        "unreachable\n}",
+    )
     unit.symbols[name] = "\n".join(lines)
 
 
@@ -55,53 +60,42 @@ def _type_of(annotation: Any) -> AnyType | None:
     return get_args(annotation)[1]
 
 
-def shared(
-    name: str | None = None, *, returns: bool = True
-) -> Callable[[Callable[P, R]], Callable[P, R]]:
-    """
-    Makes a function of the library that all images share. Its annotations are its signature,
-    and calling it emits a call. `define_shared` emits the bodies.
-    """
+class NativeFunction(Generic[P, R]):
+    """Calling it emits a call, and its definition too if neither the unit nor its core has one."""
 
-    def decorate(body: Callable[P, R]) -> Callable[P, R]:
-        symbol_name = name or f"xgpu.{body.__name__}"
+    def __init__(self, body: Callable[P, R], name: str, *, returns: bool) -> None:
         types = {key: _type_of(each) for key, each in get_annotations(body, eval_str=True).items()}
-        result = types.pop("return")
-        parameters = cast(list[AnyType], list(types.values()))
+        self._body, self._name, self._returns = cast(Callable[..., R], body), name, returns
+        self._result = types.pop("return")
+        self._parameters = cast(list[AnyType], list(types.values()))
 
-        def define() -> None:
-            attributes = "nounwind" if returns else "nounwind noreturn cold noinline"
-            with defining(symbol_name, parameters, result, attributes) as arguments:
-                value = cast(Callable[..., R], body)(*arguments)
-                if returns:
-                    leave(value)
+    def export(self) -> None:
+        active_unit().exports.add(self._name)
+        self._define(linkage="")
 
-        @wraps(body)
-        def emit_call(*arguments: Value) -> Value | None:
-            assert [each.type.text for each in arguments] == [each.text for each in parameters]
-            value = call(symbol_name, result, *arguments)
-            return value if returns else unreachable()
+    def _define(self, linkage: str) -> None:
+        attributes = "nounwind" if self._returns else "nounwind noreturn cold noinline"
+        with defining(self._name, self._parameters, self._result, attributes, linkage) as arguments:
+            value = self._body(*arguments)
+            if self._returns:
+                leave(value)
 
-        _SHARED.append(define)
-        return cast(Callable[P, R], emit_call)
-
-    return decorate
-
-
-def shared_memory(name: str, size: int) -> Callable[[], Ptr]:
-    """Makes a zeroed global of the shared library. Calling the result gives its address."""
-
-    def define() -> None:
-        definition = f"{symbol(name)} = global [{size} x i8] zeroinitializer, align 64"
-        active_unit().symbols[name] = definition
-
-    _SHARED.append(define)
-    return lambda: address_of(name)
+    def __call__(self, *arguments: P.args, **_: P.kwargs) -> R:
+        unit, values = active_unit(), cast(Sequence[Value], arguments)
+        assert [each.type.text for each in values] == [each.text for each in self._parameters]
+        if self._name not in unit.symbols and self._name not in unit.imports:
+            self._define("internal")
+        value = call(self._name, self._result, *values)
+        return cast(R, value if self._returns else unreachable())
 
 
-def define_shared() -> None:
-    for define in _SHARED:
-        define()
+def native(
+    name: str = "", *, returns: bool = True
+) -> Callable[[Callable[P, R]], NativeFunction[P, R]]:
+    """Makes a function of LLVM IR out of the decorated one, whose annotations are its signature."""
+    return lambda body: NativeFunction(
+        body, name or f"{body.__module__}.{body.__qualname__}", returns=returns
+    )
 
 
 def address_of(name: str) -> Ptr:
@@ -111,7 +105,6 @@ def address_of(name: str) -> Ptr:
 
 
 def constant_bytes(data: bytes) -> Ptr:
-    symbols = active_unit().symbols
-    name = f"xgpu.bytes.{len(symbols)}"
-    symbols[name] = f'{symbol(name)} = private constant [{len(data)} x i8] c"{escaped(data)}"'
+    name = f"xgpu.bytes.{sha256(data).hexdigest()}"
+    declare(name, f'{symbol(name)} = private constant [{len(data)} x i8] c"{escaped(data)}"')
     return address_of(name)

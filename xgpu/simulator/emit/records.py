@@ -24,7 +24,8 @@ class Record(Ptr):
     SIZE: ClassVar[int]
 
     def __init_subclass__(cls) -> None:
-        members = {name: each for name, each in vars(cls).items() if isinstance(each, _Member)}
+        defined = (item for base in reversed(cls.__mro__) for item in vars(base).items())
+        members = {name: each for name, each in defined if isinstance(each, _Member)}
         fields = [(name, member.host_type) for name, member in members.items()]
         cls.Host = type(cls.__name__, (ctypes.Structure,), {"_fields_": fields})
         cls.SIZE = ctypes.sizeof(cls.Host)
@@ -35,13 +36,20 @@ class Record(Ptr):
     def at(cls, address: Ptr) -> Self:
         return PTR.held_as(cls).named(address.text)
 
+    @classmethod
+    def stride(cls) -> int:
+        return cls.SIZE
+
     def __getitem__(self, index: Int | int) -> Self:
         """Another record of the array that starts with this one."""
         wide = index.to(I64) if isinstance(index, Int) else index
-        return self.at(self + wide * self.SIZE)
+        return self.at(self + wide * self.stride())
 
     def copy(self, source: Self) -> None:
         self.copy_from(source, I64(self.SIZE))
+
+    def clear(self, count: int = 1) -> None:
+        self.fill(0, I64(count * self.stride()))
 
 
 class _Member:

@@ -1,6 +1,6 @@
-"""The text under construction."""
+"""The LLVM IR that is being written: a module, and the functions in it."""
 
-from collections.abc import Generator
+from collections.abc import Container, Generator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -23,7 +23,8 @@ class Body:
 class Unit:
     """One LLVM module, without a triple or a layout: the process that loads it adds its own."""
 
-    def __init__(self) -> None:
+    def __init__(self, imports: Container[str] = ()) -> None:
+        self.imports, self.exports = imports, set[str]()
         self.symbols: dict[str, str] = {}
         self.bodies: list[Body] = []
 
@@ -63,7 +64,7 @@ def instruction(text: str) -> str:
 
 
 def declare(name: str, declaration: str) -> None:
-    """For the few functions whose declaration does not follow from a call."""
+    """Adds a global, or a function whose declaration does not follow from a call."""
     active_unit().symbols[name] = declaration
 
 

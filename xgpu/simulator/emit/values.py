@@ -204,6 +204,10 @@ class Int(Value):
     def to_pointer(self) -> Ptr:
         return self.cast("inttoptr", PTR)
 
+    def has(self, flags: int) -> Int:
+        """Whether any of these bits is set."""
+        return self & flags != 0
+
     def bit(self, index: Int | int) -> Int:
         shift = index.to(self.type) if isinstance(index, Int) else index
         return (self >> shift).to(BOOL)

@@ -5,7 +5,8 @@ from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import BranchOp, lookup_symbol
-from xgpu.simulator.core.shadow import Mode
+from xgpu.simulator.core.events import Access, Mode
+from xgpu.simulator.core.observing import is_observed
 from xgpu.simulator.core.state import the_launch, this_thread
 from xgpu.simulator.emit import I32, I64, Int, Ptr, Value, composite, integer, when
 from xgpu.simulator.rules.base import Call, expect
@@ -16,7 +17,7 @@ from xgpu.support.errors import Error
 
 from .copier import Copier
 
-Access = llvm.LoadOp | llvm.StoreOp | llvm.AtomicRMWOp | llvm.AtomicCmpXchgOp
+AccessOp = llvm.LoadOp | llvm.StoreOp | llvm.AtomicRMWOp | llvm.AtomicCmpXchgOp
 
 _Ordering = llvm.AtomicOrdering
 _ORDERINGS = {
@@ -28,7 +29,7 @@ _ORDERINGS = {
 }
 
 
-def _describe(op: Access) -> tuple[int, SSAValue, Mode]:
+def _describe(op: AccessOp) -> tuple[int, SSAValue, Mode]:
     """The index of the address among the operands, a value of the accessed type, and the mode."""
     ordering = op.success_ordering if isinstance(op, llvm.AtomicCmpXchgOp) else op.ordering
     mode = _ORDERINGS.get(_Ordering.of(ordering), Mode.ATOMIC)
@@ -51,7 +52,7 @@ def _is_first_guess(op: llvm.LoadOp) -> bool:
     return is_swapped and all(isinstance(use.operation, BranchOp) for use in op.res.uses)
 
 
-def copy_access(copier: Copier, op: Access, *, is_awaited: bool) -> None:
+def copy_access(copier: Copier, op: AccessOp, *, is_awaited: bool) -> None:
     index, value, mode = _describe(op)
     pointer, type = op.operands[index], copier.output.types.layout(value.type)
     alignment = op.alignment.value.data if op.alignment else type.alignment
@@ -65,7 +66,7 @@ def copy_access(copier: Copier, op: Access, *, is_awaited: bool) -> None:
         return call.access(call.pointer(0), type.bytes, alignment, mode)
 
     address = copier.values[pointer]
-    if memory is not Memory.HOST or copier.output.target.check:
+    if memory is not Memory.HOST or is_observed(Access):
         (address,) = copier.native(op, locate, [pointer], llvm.PointerType())
     copy = copier.copy(op, {index: address})
     # The host would fault on some misaligned accesses that an AMD chip carries out.
@@ -83,7 +84,7 @@ def _notice_change(call: Call) -> None:
         the_launch().progress += 1
 
 
-def _access_buffer(copier: Copier, op: Access, pointer: SSAValue, value: SSAValue) -> None:
+def _access_buffer(copier: Copier, op: AccessOp, pointer: SSAValue, value: SSAValue) -> None:
     def load(call: Call) -> Value:
         return Window.at(call, call.argument(0)).load(call.result)
 

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from functools import partial
 
-from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, UnitAttr, i32
+from xdsl.dialects.builtin import UnitAttr, i32
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
-from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
+from xgpu.simulator.core.events import Access
+from xgpu.simulator.core.observing import is_observed, notify
 from xgpu.simulator.core.state import this_thread
-from xgpu.simulator.emit import I64, Value, opaque
+from xgpu.simulator.emit import BOOL, I64, Value, opaque
 from xgpu.simulator.image import host_name
-from xgpu.simulator.rules import assumptions
 from xgpu.simulator.rules.arithmetic import safe_divisor
 from xgpu.simulator.rules.base import Call, Effect
 from xgpu.simulator.rules.memory import push, stack_cost
@@ -22,6 +22,7 @@ from xgpu.support.errors import blaming
 
 from . import accesses, origins
 from .copier import Copier, Output, constant_of
+from .events import FunctionEntered, OpExecuted, OpReached
 from .flow import pointer_origins
 from .meaning import has_no_effect
 from .plan import Plan
@@ -37,7 +38,7 @@ def passed_in_memory(attributes: Mapping[str, Attribute]) -> Attribute | None:
 class FunctionCopier(Copier):
     def __init__(self, output: Output, plan: Plan, *, is_kernel: bool) -> None:
         super().__init__(output)
-        self._plan, self._is_kernel, self._check = plan, is_kernel, output.target.check
+        self._plan, self._is_kernel = plan, is_kernel
         self._stack_top: SSAValue | None = None
         self.stack_bytes = 0
         self.has_dynamic_stack = False
@@ -56,8 +57,13 @@ class FunctionCopier(Copier):
             self.block = self.blocks[block]
             self._head_of_loop(block)
             for op in block.ops:
+                if has_no_effect(op.name):
+                    continue
                 with blaming(op):
-                    self._copy_checked(op)
+                    notify(OpReached(self, op))
+                    self._copy_op(op)
+                    if op is not block.last_op:
+                        notify(OpExecuted(self, op))
                 if op in plan.pinned:
                     (result,) = op.results
                     (self.values[result],) = self.native(op, _pin, [result], result.type)
@@ -75,11 +81,9 @@ class FunctionCopier(Copier):
         for argument, type in copied:
             if type is not None:
                 self._copy_to_stack(argument, type)
-        if not self._check:
-            return
-        self._trace_origins(dict(described))
-        for index, (argument, attributes) in enumerate(described):
-            self._check_value(function, argument, attributes, f"parameter {index}")
+        if is_observed(Access):
+            self._trace_origins(dict(described))
+        notify(FunctionEntered(self, function))
 
     def _trace_origins(self, attributes: Mapping[SSAValue, Mapping[str, Attribute]]) -> None:
         plan, arguments = self._plan, list(attributes)
@@ -122,45 +126,6 @@ class FunctionCopier(Copier):
         assert block.last_op is not None
         self.native(block.last_op, wait, position=loop.position)
 
-    def _copy_checked(self, op: Operation) -> None:
-        if has_no_effect(op.name):
-            return
-        if not self._check:
-            return self._copy_op(op)
-        for index, attributes in enumerate(_dictionaries(op, "arg_attrs")):
-            operands = op.arguments if isinstance(op, llvm.CallOp) else op.operands
-            if index < len(operands):
-                self._check_value(op, operands[index], attributes, f"argument {index}")
-        if isinstance(op, llvm.ReturnOp) and op.arg is not None:
-            self._check_value(op, op.arg, self._plan.function.result_attributes, "the result")
-        self._copy_op(op)
-        if assumptions.flags_of(op):
-            self.native(op, assumptions.check_flags, [*op.operands, *op.results])
-        if isinstance(op, accesses.Access):
-            self._check_steps(op)
-        promised = {k: v for each in _dictionaries(op, "res_attrs") for k, v in each.items()}
-        if (range := op.properties.get("range")) is not None:
-            promised["llvm.range"] = range
-        for result in op.results:
-            self._check_value(op, result, promised, f"the result of '{op.name}'")
-        return None
-
-    def _check_steps(self, access: Operation) -> None:
-        """After the access, whose own report is the better one if it is out of bounds."""
-        for step in (operand.owner for operand in access.operands):
-            if not isinstance(step, llvm.GEPOp) or accesses.is_wide(self, step):
-                continue
-            if llvm.GEPNoWrap.NUW in step.no_wrap and llvm.as_vector(step.res.type) is None:
-                self.native(step, assumptions.check_step, [step.base, step.res])
-
-    def _check_value(
-        self, op: Operation, value: SSAValue, attributes: Mapping[str, Attribute], what: str
-    ) -> None:
-        if not assumptions.CHECKED_ATTRIBUTES.isdisjoint(attributes):
-            self.native(
-                op, partial(assumptions.check_value, attributes=attributes, what=what), [value]
-            )
-
     def _copy_op(self, op: Operation) -> None:
         plan = self._plan
         if (meaning := plan.meanings.get(op)) is not None:
@@ -187,7 +152,7 @@ class FunctionCopier(Copier):
             case llvm.CallOp():
                 self._copy_call(op)
             case llvm.UnreachableOp():
-                self.native(op, lambda call: call.fail("reached 'llvm.unreachable'"))
+                self.native(op, lambda call: call.require(BOOL(0), "reached 'llvm.unreachable'"))
                 self.copy(op)
             case llvm.ReturnOp() if self._stack_top is not None:
                 self.native(op, _restore_stack, [self._stack_top])
@@ -215,7 +180,7 @@ class FunctionCopier(Copier):
         offset = self._plan.positions[op] if callee is not None and callee.waits else 0
         if offset:
             self.native(op, partial(_move_position, offset=offset))
-        if self._check and callee is not None:
+        if is_observed(Access) and callee is not None:
             origins.pass_origins(self, op)
         target = (
             self.values[op.operands[0]]
@@ -229,11 +194,6 @@ class FunctionCopier(Copier):
         self.values.update(zip(op.results, call.results, strict=True))
         if offset:
             self.native(op, partial(_move_position, offset=-offset))
-
-
-def _dictionaries(op: Operation, name: str) -> list[Mapping[str, Attribute]]:
-    given = op.properties.get(name)
-    return [each.data for each in given] if isa(given, ArrayAttr[DictionaryAttr]) else []
 
 
 def _pin(call: Call) -> Value:

@@ -11,7 +11,6 @@ from functools import cache
 
 from . import (
     arithmetic,
-    assumptions,
     buffers,
     console,
     matrix_cores,
@@ -26,7 +25,6 @@ from .base import RULES, Rule
 
 __all__ = [
     "arithmetic",
-    "assumptions",
     "buffers",
     "console",
     "find_rule",

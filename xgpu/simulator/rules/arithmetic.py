@@ -232,7 +232,6 @@ def safe_divisor(call: Call, *, signed: bool) -> Value:
         is_undefined = divisor == 0
         if signed:
             is_undefined |= (dividend == 1 << dividend.type.bits - 1) & (divisor == -1)
-        if call.target.check:
-            call.require(~is_undefined, "undefined division of {} by {}", dividend, divisor)
+        call.assume(~is_undefined, "undefined division of {} by {}", dividend, divisor)
         safe.append(select(is_undefined, divisor.type(1), divisor))
     return composite(call.result, safe)

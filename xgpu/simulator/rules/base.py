@@ -8,25 +8,16 @@ from typing import NamedTuple, TypeVar
 
 from xdsl.ir import Operation
 
-from xgpu.simulator.core.basics import fail
-from xgpu.simulator.core.shadow import Mode, check_access
-from xgpu.simulator.core.state import Problem, Space, the_launch
-from xgpu.simulator.emit import (
-    I32,
-    I64,
-    NULL,
-    AnyType,
-    Float,
-    Int,
-    Ptr,
-    Value,
-    when,
-)
+from xgpu.simulator.core.events import Access, Mode, Precondition
+from xgpu.simulator.core.memory import announce_access, stay_inside
+from xgpu.simulator.core.observing import is_observed, notify
+from xgpu.simulator.core.reporting import Problem, fail
+from xgpu.simulator.emit import I32, I64, NULL, AnyType, Float, Int, Ptr, Value, when
 from xgpu.simulator.image import Site
 from xgpu.support.errors import Error, Location
 from xgpu.targets import Chip
 
-from .pointers import Memory, offset_of, to_host
+from .pointers import SPACES, Memory, offset_of, to_host
 
 V = TypeVar("V", bound=Value)
 
@@ -38,7 +29,6 @@ class Target:
     """What all rules of one image share."""
 
     chip: Chip
-    check: bool
     sites: dict[Site, int] = field(default_factory=lambda: {Site(None, ""): 0})
     granule: int = _MAX_GRANULE
 
@@ -129,29 +119,30 @@ class Call:
         site = Site(Location.of(self.op), what or f"'{self.op.name}'")
         return I32(self.target.sites.setdefault(site, len(self.target.sites)))
 
-    def fail(self, message: str, *values: Int) -> None:
-        """Ends the launch. The message has a `{}` for each value, which is shown as signed."""
-        shown = [value.to(I64, signed=value.type.bits > 1) for value in values]
-        fail(Problem.STATED, self.site(message), *shown)
-
     def require(self, condition: Int, message: str, *values: Int) -> None:
+        """Ends the launch unless `condition` holds. The message has a `{}` for each value."""
         with when(~condition):
-            self.fail(message, *values)
+            fail(Problem(message + ", in {thread}"), self.site(), *map(_widened, values))
+
+    def assume(self, condition: Int, message: str, *values: Int) -> None:
+        """Like `require`, for a condition that the simulator can do without: only a check cares."""
+        problem = Problem(message + ", in {thread}")
+        notify(Precondition(self.site(), condition, problem, [*map(_widened, values)]))
 
     def access(self, pointer: Pointer, size: Int | int, alignment: int, mode: Mode) -> Ptr:
-        """The host address for an access that is about to happen, after all checks."""
+        """The host address for an access that is about to happen, once observers have seen it."""
         action = _ACTIONS[mode & (Mode.READ | Mode.WRITE)]
         what = f"{size}-byte " * isinstance(size, int) + "atomic " * (Mode.ATOMIC in mode) + action
         site, length = self.site(what), size.to(I64) if isinstance(size, Int) else I64(size)
         address, origin = to_host(pointer.value, pointer.memory), pointer.origin
         if pointer.memory is not Memory.HOST and origin is None:
-            _stay_inside(pointer, length, site)
-        if not self.target.check:
+            stay_inside(SPACES[pointer.memory], offset_of(pointer.value), length, site)
+        if not is_observed(Access):
             return address
         step = (size if isinstance(size, int) else 1) | alignment if mode else _MAX_GRANULE
         self.target.granule = min(self.target.granule, step & -step)
         base, promises = origin or Origin.unknown()
-        check_access(site, promises | mode, address, length, I64(alignment), base)
+        announce_access(site, promises | mode, address, length, I64(alignment), base)
         return address
 
     def load(self, pointer: Pointer, type: AnyType, alignment: int | None = None) -> Value:
@@ -170,17 +161,8 @@ _ACTIONS = {
 }
 
 
-def _stay_inside(pointer: Pointer, size: Int, site: Int) -> None:
-    """Even without a check, a kernel does not get to damage the simulator's own memory."""
-    launch, offset = the_launch(), offset_of(pointer.value)
-    if pointer.memory is Memory.WORKGROUP:
-        space, limit = Space.WORKGROUP, (launch.workgroup_stride * launch.cluster_blocks).to(I64)
-        stated = launch.static_bytes + launch.dynamic_bytes
-    else:
-        space, limit = Space.PRIVATE, launch.stack_bytes.to(I64)
-        stated = limit
-    with when((offset > limit) | (size > limit - offset)):
-        fail(Problem.OUT_OF_BOUNDS, site, offset, I32(space), I64(0), stated)
+def _widened(value: Int) -> Int:
+    return value.to(I64, signed=value.type.bits > 1)
 
 
 class Effect(Flag):

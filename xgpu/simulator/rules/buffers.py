@@ -7,7 +7,7 @@ bits, a size in bytes of 32, and flags of 32.
 
 from collections.abc import Iterator
 
-from xgpu.simulator.core.shadow import Mode
+from xgpu.simulator.core.events import Mode
 from xgpu.simulator.emit import (
     I16,
     I32,

@@ -1,8 +1,8 @@
 """Printing, assertions and traps."""
 
 from xgpu.simulator import emit
-from xgpu.simulator.core.basics import fail
-from xgpu.simulator.core.state import Piece, Problem, the_launch
+from xgpu.simulator.core.reporting import TRAP, Problem, fail
+from xgpu.simulator.core.state import Piece, the_launch
 from xgpu.simulator.emit import F64, I32, I64, Float, Int, Value, when
 
 from .base import Call, rule
@@ -67,9 +67,9 @@ def _append_numbers(call: Call) -> Value:
 
 @rule("__assertfail|__assert_fail")
 def _assertion(call: Call) -> None:
-    fail(Problem.ASSERTION, call.site(), _address(call, 0))
+    fail(Problem("assertion failed in {thread}: {:text}"), call.site(), _address(call, 0))
 
 
 @rule("llvm.(debug|ubsan)?trap", ops="nvvm.breakpoint")
 def _trap(call: Call) -> None:
-    fail(Problem.TRAP, call.site())
+    fail(TRAP, call.site())

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from xgpu.dialects import llvm
-from xgpu.simulator.core.shadow import STACK_HEADER, Mode
+from xgpu.simulator.core.events import Mode, StackAllocation
+from xgpu.simulator.core.memory import STACK_HEADER
+from xgpu.simulator.core.observing import notify
 from xgpu.simulator.core.state import the_launch, this_thread
 from xgpu.simulator.emit import (
     I32,
@@ -38,6 +40,7 @@ def push(call: Call, size: Int, alignment: int) -> Ptr:
     call.require(fits, "stack overflow: no room for {} more bytes in a stack of {}", size, limit)
     (memory + -STACK_HEADER).store(size)
     thread.stack_top = end.to(I32)
+    notify(StackAllocation(call.site(), memory, size))
     return memory
 
 
@@ -115,6 +118,11 @@ def _masked_store(call: Call) -> None:
 @rule("llvm.(lifetime.(start|end)|invariant.end|var.annotation)")
 def _marker(call: Call) -> None:
     return None
+
+
+@rule("llvm.assume")
+def _assume(call: Call) -> None:
+    call.assume(call.integer(0), "broken assumption: the condition of 'llvm.intr.assume' is false")
 
 
 @rule("llvm.invariant.start")

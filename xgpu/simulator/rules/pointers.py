@@ -10,7 +10,8 @@ from enum import Enum, auto
 from xdsl.ir import Attribute
 
 from xgpu.dialects import llvm
-from xgpu.simulator.core.state import the_launch, this_thread
+from xgpu.simulator.core.memory import start_of
+from xgpu.simulator.core.state import Space
 from xgpu.simulator.emit import I32, I64, NULL, PTR, AnyType, Int, Ptr, Value, select
 from xgpu.support.errors import Error
 from xgpu.targets import AMD, NVIDIA, Chip
@@ -26,6 +27,7 @@ class Memory(Enum):
     """A resource with a 32-bit offset below it."""
 
 
+SPACES = {Memory.WORKGROUP: Space.WORKGROUP, Memory.PRIVATE: Space.PRIVATE}
 _COMMON = dict.fromkeys((0, 1, 4), Memory.HOST) | {3: Memory.WORKGROUP, 5: Memory.PRIVATE}
 _MEMORIES = {
     NVIDIA: _COMMON | {7: Memory.WORKGROUP, 101: Memory.HOST},
@@ -47,16 +49,12 @@ def offset_of(pointer: Value) -> Int:
     return pointer.cast("ptrtoint", I32).to(I64, signed=True)
 
 
-def start_of(memory: Memory) -> Ptr:
-    return the_launch().workgroup if memory is Memory.WORKGROUP else this_thread().stack
-
-
 def to_host(pointer: Value, memory: Memory) -> Ptr:
     if memory is Memory.HOST:
         return PTR.named(pointer.text)
     if memory in (Memory.RESOURCE, Memory.BUFFER):
         raise Error("cannot simulate this op on a buffer pointer")
-    return start_of(memory) + offset_of(pointer)
+    return start_of(SPACES[memory]) + offset_of(pointer)
 
 
 def from_host(address: Ptr, memory: Memory, type: AnyType) -> Value:
@@ -64,7 +62,7 @@ def from_host(address: Ptr, memory: Memory, type: AnyType) -> Value:
         return address
     if memory in (Memory.RESOURCE, Memory.BUFFER):
         raise Error("cannot simulate a cast to a buffer pointer")
-    return (address - start_of(memory)).to(I32).cast("inttoptr", type)
+    return (address - start_of(SPACES[memory])).to(I32).cast("inttoptr", type)
 
 
 def cast_pointer(pointer: Value, source: Memory, target: Memory, type: AnyType) -> Value:

@@ -1,7 +1,6 @@
 """Ids, sizes and clocks."""
 
-from xgpu.simulator.core.basics import bit_of
-from xgpu.simulator.core.state import the_launch, this_thread
+from xgpu.simulator.core.state import bit_of, the_launch, this_thread
 from xgpu.simulator.emit import I32, I64, Int, Value, integer, select
 
 from .base import Call, rule

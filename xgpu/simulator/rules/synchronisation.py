@@ -2,7 +2,8 @@
 
 from xgpu.simulator.core import barriers
 from xgpu.simulator.core.coroutines import suspend
-from xgpu.simulator.core.shadow import fence
+from xgpu.simulator.core.events import Fence
+from xgpu.simulator.core.observing import notify
 from xgpu.simulator.core.state import Barrier, this_thread
 from xgpu.simulator.emit import BOOL, I32, NULL, Value, integer
 from xgpu.support.errors import Error
@@ -68,7 +69,8 @@ def _wait_for_signals(call: Call) -> None:
 def _arrive_in_cluster(call: Call) -> None:
     thread = this_thread()
     cluster = thread.block.cluster
-    thread.tickets[_CLUSTER] = barriers.arrive(cluster.barrier, cluster.alive, I32(0), BOOL(0))
+    ticket = barriers.arrive(cluster.barrier, cluster.alive, I32(0), BOOL(0), BOOL(1))
+    thread.tickets[_CLUSTER] = ticket
 
 
 @rule("llvm.nvvm.barrier.cluster.wait(.aligned)?", Effect.SUSPENDS, ops="nvvm.cluster.wait")
@@ -92,9 +94,8 @@ def _wave_barrier(call: Call) -> None:
     ops="nvvm.memory.barrier nvvm.fence.mbarrier.init",
 )
 def memory_fence(call: Call) -> None:
-    """One thread runs at a time, so only the race detector needs to know."""
-    if call.target.check:
-        fence()
+    """One thread runs at a time, so only observers need to know."""
+    notify(Fence(call.site()))
 
 
 @rule("llvm.nvvm.exit", Effect.SUSPENDS)

@@ -122,10 +122,9 @@ def _matrix_places(call: Call) -> Iterator[Pointer]:
             row, column = lane >> 2, (lane & 3) * 2 + half
             row, column = (column, row) if call[2] else (row, column)
             start = meeting.read(row + 8 * matrix, pointer.value.type)
-            if call.target.check:
-                excess = offset_of(start) & 15
-                message = "misaligned address: a row starts {} bytes past a multiple of 16"
-                call.require(excess == 0, message, excess)
+            excess = offset_of(start) & 15
+            message = "misaligned address: a row starts {} bytes past a multiple of 16"
+            call.assume(excess == 0, message, excess)
             yield Pointer(start, pointer.memory).moved(column * 2)
 
 

@@ -5,10 +5,18 @@ from typing import TypeVar
 from zlib import crc32
 
 from xgpu.simulator.core import barriers
-from xgpu.simulator.core.basics import bit_of, publish, tick
 from xgpu.simulator.core.coroutines import suspend
+from xgpu.simulator.core.events import BarrierPassed, SubgroupBarrierReached
+from xgpu.simulator.core.observing import notify
 from xgpu.simulator.core.scheduler import NAMES_ITS_LANES, gather, mailbox_of
-from xgpu.simulator.core.state import BARRIERS, MAILBOX_BYTES, Barrier, the_launch, this_thread
+from xgpu.simulator.core.state import (
+    BARRIERS,
+    MAILBOX_BYTES,
+    Barrier,
+    bit_of,
+    the_launch,
+    this_thread,
+)
 from xgpu.simulator.emit import (
     BOOL,
     I32,
@@ -85,14 +93,8 @@ class Meeting:
 
 def synchronise_subgroup(call: Call, mask: Int | None = None) -> None:
     """A meeting that also orders memory."""
-    if not call.target.check:
-        Meeting(call, mask=mask)
-        return
-    meeting = Meeting(call, publish(tick()), this_thread().acquired, mask=mask)
-    thread = this_thread()
-    for lane, time in meeting.values(I32):
-        thread.subgroup_synced = thread.subgroup_synced.max(time)
-        thread.acquired = thread.acquired.max((meeting.mailbox(lane) + 4).load(I32))
+    notify(SubgroupBarrierReached(call.site()))
+    Meeting(call, mask=mask)
 
 
 def block_barrier(call: Call, id: Int) -> Barrier:
@@ -106,22 +108,15 @@ def arrive(call: Call, barrier: Barrier, count: Int | None = None, vote: Int | N
     """Without a count, the barrier is for the whole block. Gives the ticket for `wait`."""
     thread = this_thread()
     _mark(call)
-    if count is None and call.target.check:
-        barriers.expect_everyone(barrier)
     expected, vote = I32(0) if count is None else count, BOOL(0) if vote is None else vote
-    return barriers.arrive(barrier, thread.block.alive, expected, vote)
+    return barriers.arrive(barrier, thread.block.alive, expected, vote, BOOL(0))
 
 
 def wait(call: Call, barrier: Barrier, ticket: Int, *, is_cluster: bool = False) -> None:
     _mark(call)
     barriers.wait(barrier, ticket)
     suspend()
-    if call.target.check:
-        thread = this_thread()
-        thread.block_synced = thread.block_synced.max(barrier.completed_at)
-        thread.acquired = thread.acquired.max(barrier.acquired)
-        if is_cluster:
-            thread.cluster_synced = barrier.completed_at
+    notify(BarrierPassed(barrier, is_cluster))
 
 
 def poll(call: Call, *, only_waits: bool) -> None:

@@ -1,25 +1,73 @@
-"""Checks of what the IR promises. The simulated code itself runs without the promises."""
+"""Finds flags and attributes that are false. The simulated code itself runs without them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
-from xdsl.dialects.builtin import IntegerAttr
-from xdsl.ir import Attribute, Operation
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, IntegerAttr
+from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
-from xgpu.simulator.core.shadow import Mode
+from xgpu.simulator.core.events import Mode
+from xgpu.simulator.core.observing import Observer
 from xgpu.simulator.emit import BOOL, I64, Float, Int, Ptr, Value, integer
+from xgpu.simulator.rewrite.accesses import AccessOp, is_wide
+from xgpu.simulator.rewrite.copier import Copier
+from xgpu.simulator.rewrite.events import FunctionEntered, OpExecuted, OpReached
+from xgpu.simulator.rules.base import Call, expect
 
-from .base import Call, expect, rule
-
+OBSERVER = Observer()
 _WRAPPING: dict[type[Operation], str] = {llvm.AddOp: "add", llvm.SubOp: "sub", llvm.MulOp: "mul"}
 _FLOAT_FLAGS: dict[str, Callable[[Float], Int]] = {"nnan": Float.is_nan, "ninf": Float.is_infinite}
 _BUNDLES = (("align", 2), ("dereferenceable", 2), ("nonnull", 1))
-CHECKED_ATTRIBUTES = frozenset(("llvm.range", "llvm.align", "llvm.nonnull", "llvm.dereferenceable"))
 
 
-def flags_of(op: Operation) -> list[str]:
-    """The promises that `check_flags` can test."""
+@OBSERVER.on(FunctionEntered)
+def _check_parameters(event: FunctionEntered) -> None:
+    copier, function = event
+    described = zip(function.body.blocks[0].args, function.argument_attributes, strict=True)
+    for index, (parameter, attributes) in enumerate(described):
+        _check_attributes(copier, function, parameter, attributes, f"parameter {index}")
+
+
+@OBSERVER.on(OpReached)
+def _check_operands(event: OpReached) -> None:
+    copier, op = event
+    operands = op.arguments if isinstance(op, llvm.CallOp) else op.operands
+    described = zip(operands, _dictionaries(op, "arg_attrs"), strict=False)
+    for index, (operand, attributes) in enumerate(described):
+        _check_attributes(copier, op, operand, attributes, f"argument {index}")
+    if isinstance(op, llvm.ReturnOp) and isinstance(function := op.parent_op(), llvm.FuncOp):
+        for operand in op.operands:
+            _check_attributes(copier, op, operand, function.result_attributes, "the result")
+
+
+@OBSERVER.on(OpExecuted)
+def _check_results(event: OpExecuted) -> None:
+    copier, op = event
+    if _flags_of(op):
+        copier.native(op, _check_flags, [*op.operands, *op.results])
+    if isinstance(op, llvm.AssumeOp):
+        copier.native(op, partial(_check_bundles, op=op), op.operands)
+    # A step is checked after its access, whose own report is better if it is out of bounds.
+    for step in (operand.owner for operand in op.operands if isinstance(op, AccessOp)):
+        if not isinstance(step, llvm.GEPOp) or is_wide(copier, step):
+            continue
+        if llvm.GEPNoWrap.NUW in step.no_wrap and llvm.as_vector(step.res.type) is None:
+            copier.native(step, _check_step, [step.base, step.res])
+    promised = {k: v for each in _dictionaries(op, "res_attrs") for k, v in each.items()}
+    if (range := op.properties.get("range")) is not None:
+        promised["llvm.range"] = range
+    for result in op.results:
+        _check_attributes(copier, op, result, promised, f"the result of '{op.name}'")
+
+
+def _dictionaries(op: Operation, name: str) -> list[Mapping[str, Attribute]]:
+    given = op.properties.get(name)
+    return [each.data for each in given] if isa(given, ArrayAttr[DictionaryAttr]) else []
+
+
+def _flags_of(op: Operation) -> list[str]:
     flags: list[str] = []
     if isinstance(op, llvm.OverflowOp):
         flags += [str(flag.name).lower() for flag in op.overflow]
@@ -30,9 +78,9 @@ def flags_of(op: Operation) -> list[str]:
     return flags
 
 
-def check_flags(call: Call) -> None:
+def _check_flags(call: Call) -> None:
     """The arguments are the op's operands, and then its result."""
-    for flag in flags_of(call.op):
+    for flag in _flags_of(call.op):
         broken = f"broken assumption '{flag}' of '{call.op.name}'"
         if flag in _FLOAT_FLAGS:
             what = "a NaN" if flag == "nnan" else "an infinity"
@@ -68,7 +116,7 @@ def _holds(op: Operation, flag: str, operands: list[Int], result: Value) -> Int:
             return BOOL.emit(f"select {right < bits}, {restored}, i1 false")
 
 
-def check_step(call: Call) -> None:
+def _check_step(call: Call) -> None:
     """For a `getelementptr nuw`. The arguments are its base and its result."""
     base, result = (expect(each, Ptr).address() for each in call.arguments)
     back = (base - result).to(integer(call.argument(0).type.bits))
@@ -76,23 +124,26 @@ def check_step(call: Call) -> None:
     call.require(back.compare("sle", 0), message, back)
 
 
-def _facts(attributes: Mapping[str, Attribute]) -> Iterator[tuple[str, int]]:
-    for name in sorted(CHECKED_ATTRIBUTES.intersection(attributes) - {"llvm.range"}):
-        value = attributes[name]
-        yield name.removeprefix("llvm."), value.value.data if isa(value, IntegerAttr) else 0
+def _check_attributes(
+    copier: Copier, op: Operation, value: SSAValue, attributes: Mapping[str, Attribute], what: str
+) -> None:
+    """`value` is a parameter, an argument or a result of `op`."""
 
-
-def check_value(call: Call, attributes: Mapping[str, Attribute], what: str) -> None:
-    """The only argument is a parameter or a result with these attributes."""
-    if isinstance(range := attributes.get("llvm.range"), llvm.ConstantRangeAttr):
-        lower, upper = range.bounds
-        for value in call.argument(0).scalars():
-            number = expect(value, Int)
+    def check(call: Call) -> None:
+        if isinstance(range := attributes.get("llvm.range"), llvm.ConstantRangeAttr):
+            lower, upper = range.bounds
             message = f"broken assumption 'range': {what} is {{}}, outside [{lower}, {upper})"
-            call.require(number - lower <= upper - lower - 1, message, number)
-    if isinstance(call.argument(0), Ptr):
-        for fact, number in _facts(attributes):
-            _check_pointer(call, 0, fact, I64(number), what)
+            for number in (expect(each, Int) for each in call.argument(0).scalars()):
+                call.require(number - lower <= upper - lower - 1, message, number)
+        if isinstance(call.argument(0), Ptr):
+            for fact in facts:
+                stated = attributes[f"llvm.{fact}"]
+                number = I64(stated.value.data if isa(stated, IntegerAttr) else 0)
+                _check_pointer(call, 0, fact, number, what)
+
+    facts = [fact for fact, _ in _BUNDLES if f"llvm.{fact}" in attributes]
+    if facts or "llvm.range" in attributes:
+        copier.native(op, check, [value])
 
 
 def _check_pointer(call: Call, index: int, fact: str, number: Int, what: str) -> None:
@@ -108,13 +159,7 @@ def _check_pointer(call: Call, index: int, fact: str, number: Int, what: str) ->
         call.access(call.pointer(index), number, 1, Mode(0))
 
 
-@rule("llvm.assume")
-def _assume(call: Call) -> None:
-    if not call.target.check:
-        return
-    call.require(call.integer(0), "broken assumption: the condition of 'llvm.intr.assume' is false")
-    if not isinstance(op := call.op, llvm.AssumeOp):
-        return
+def _check_bundles(call: Call, op: llvm.AssumeOp) -> None:
     index = 1
     for tag, size in zip(op.op_bundle_tags or (), op.op_bundle_sizes.get_values(), strict=True):
         if (tag.data, size) in _BUNDLES and index in call.pointers:

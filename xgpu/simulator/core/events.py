@@ -1,0 +1,118 @@
+"""What happens in a launch. An event that names no thread is about `this_thread()`."""
+
+from collections.abc import Sequence
+from enum import IntFlag
+from typing import NamedTuple
+
+from xgpu.simulator.emit import Int, Ptr
+
+from .reporting import Problem
+from .state import Barrier, Block, Launch, Region, Space, Subgroup, Thread
+
+
+class LaunchStarted(NamedTuple):
+    launch: Launch
+
+
+class LaunchEnded(NamedTuple):
+    launch: Launch
+
+
+class BlockStarted(NamedTuple):
+    """Later blocks reuse the records of a block and its threads, with any `State` in them."""
+
+    block: Block
+
+
+class BlockEnded(NamedTuple):
+    block: Block
+
+
+class ThreadStarted(NamedTuple):
+    thread: Thread
+
+
+class ThreadEnded(NamedTuple):
+    thread: Thread
+
+
+class Mode(IntFlag):
+    """How memory is accessed. The bits from `PARAMETER_SHIFT` up say through which parameter."""
+
+    WRITE = 1
+    ATOMIC = 2
+    READ = 4
+    ACQUIRE = 8
+    RELEASE = 16
+    NOALIAS = 32
+    INVARIANT = 64
+    COPY = 128
+    """The access may move bytes that nobody has written."""
+    NEVER_WRITES = 256
+    NEVER_READS = 512
+
+
+PARAMETER_SHIFT = 10
+"""A kernel's parameters count from 1 here; 0 is a pointer of any other origin."""
+
+
+class Access(NamedTuple):
+    """Memory is about to be accessed. With neither `READ` nor `WRITE`, it only has to exist."""
+
+    site: Int
+    mode: Int
+    space: Space
+    address: Int
+    """In workgroup memory, the offset from the start of the block's."""
+    size: Int
+    alignment: Int
+    allocation: Region
+    reach: Region
+    """The part of the allocation that this pointer may access."""
+    is_in_reach: Int
+
+
+class StackAllocation(NamedTuple):
+    site: Int
+    address: Ptr
+    size: Int
+
+
+class Fence(NamedTuple):
+    site: Int
+
+
+class BarrierReached(NamedTuple):
+    barrier: Barrier
+    is_cluster: Int
+
+
+class BarrierCompleted(NamedTuple):
+    barrier: Barrier
+
+
+class BarrierPassed(NamedTuple):
+    barrier: Barrier
+    is_cluster: bool
+
+
+class SubgroupBarrierReached(NamedTuple):
+    """The meeting that the thread is about to wait for orders memory."""
+
+    site: Int
+
+
+class LanesMet(NamedTuple):
+    """Lanes that waited for each other, at a subgroup op or to reconverge, are about to go on."""
+
+    subgroup: Subgroup
+    lanes: Int
+
+
+class Precondition(NamedTuple):
+    """What an op does is undefined unless `holds`."""
+
+    site: Int
+    holds: Int
+    problem: Problem
+    values: Sequence[Int]

@@ -1,0 +1,69 @@
+"""How native code reports a problem or a count to the process that launched it."""
+
+import json
+from typing import NamedTuple
+
+from xgpu.simulator.emit import I32, I64, Int, Int32, Int64, Ptr, call, constant_bytes, native, when
+
+from .observing import AUDIENCE
+from .state import the_launch
+
+
+class Problem(NamedTuple):
+    """A kind of finding, as format strings. `xgpu.simulator.findings` lists their fields."""
+
+    message: str
+    note: str = ""
+    """Shown at the other site."""
+    hint: str = ""
+
+
+TRAP = Problem("the kernel trapped, in {thread}")
+
+
+@native(returns=False)
+def stop() -> None:
+    """Ends the launch with its finding."""
+    call("_longjmp", None, the_launch().escape.start, I32(1))
+
+
+@native()
+def record_finding(problem: Ptr, site: Int32, a: Int64, b: Int64, c: Int64) -> None:
+    launch = the_launch()
+    finding = launch.finding
+    with when(finding.problem.is_null()):
+        finding.problem, finding.site = problem, site
+        with when(~launch.thread.is_null()):
+            finding.thread = launch.thread.number
+        for index, value in enumerate((a, b, c)):
+            finding.values[index] = value
+
+
+def hold_back(problem: Problem, site: Int, *values: Int) -> None:
+    """Records a finding about the running thread, and goes on. The first finding stands."""
+    wide = [value.to(I64) for value in values] + [I64(0)] * (3 - len(values))
+    record_finding(constant_bytes(json.dumps(problem).encode() + b"\0"), site, *wide)
+
+
+def fail(problem: Problem, site: Int, *values: Int) -> None:
+    hold_back(problem, site, *values)
+    stop()
+
+
+def fail_with(problem: Problem, site: Int, other_site: Int, other: Int, *values: Int) -> None:
+    """Reports a finding that involves a second thread."""
+    finding = the_launch().finding
+    finding.other_site, finding.other_thread = other_site, other.to(I64)
+    fail(problem, site, *values)
+
+
+def stop_if_found() -> None:
+    with when(~the_launch().finding.problem.is_null()):
+        stop()
+
+
+def count(counter: str, site: Int, amount: Int | int = 1) -> None:
+    """Adds to `Simulator.counts`."""
+    launch, counters = the_launch(), AUDIENCE.get().counters
+    total = launch.counts + (launch.sites * counters.setdefault(counter, len(counters)) + site) * 8
+    total.store(total.load(I64) + (amount.to(I64) if isinstance(amount, Int) else amount))
