@@ -23,7 +23,7 @@ from benchmarks.launches import Case
 from benchmarks.peers import save_peers
 from benchmarks.programs import describe_programs
 from benchmarks.static import print_static
-from xgpu.devices import cuda
+from xgpu.devices.cuda import Cuda
 from xgpu.targets import NVIDIA, find_chip
 from xgpu.tools.console import run_command
 
@@ -34,7 +34,7 @@ def main(arguments: list[str]) -> int:
     flags = _parse(arguments)
     cases = [Case(name, flags.size) for name in flags.only]
     try:
-        gpu = cuda.current_gpu()
+        gpu = Cuda.find()
     except xgpu.Error as error:
         gpu, device = None, f"No GPU: {error.message}"
     else:

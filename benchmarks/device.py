@@ -13,7 +13,7 @@ from benchmarks.assembling import assemble
 from benchmarks.launches import Buffer, Build, Case
 from benchmarks.programs import Gap
 from xgpu.backend import toolchain
-from xgpu.devices.cuda import Gpu
+from xgpu.devices.cuda import Cuda
 from xgpu.support.errors import Error
 
 _K = TypeVar("_K", bound=Hashable)
@@ -26,7 +26,7 @@ _LAUNCHES_IN_A_SAMPLE = 3
 class Device:
     """All that it allocates or loads is released when its `with` ends."""
 
-    def __init__(self, gpu: Gpu) -> None:
+    def __init__(self, gpu: Cuda) -> None:
         self.chip = gpu.chip
         self._gpu, self._call, self._driver = gpu, gpu.call, gpu.driver
         self._stream = gpu.driver.CUstream(0)

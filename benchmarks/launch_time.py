@@ -16,7 +16,7 @@ import xgpu
 from benchmarks import idle_driver
 from benchmarks.programs import Gap
 from benchmarks.tables import print_table, ratio
-from xgpu.devices import cuda
+from xgpu.devices.cuda import Cuda
 
 _ROUNDS = 41
 _LAUNCHES_IN_A_SAMPLE = 200  # few enough that the driver's queue never fills
@@ -29,7 +29,7 @@ _LaunchAll = Callable[[Sequence[_Arguments]], None]
 _Row = tuple[str, float | Gap, float | Gap]
 
 
-def print_launch_times(gpu: cuda.Gpu | None, rounds: int = _ROUNDS) -> None:
+def print_launch_times(gpu: Cuda | None, rounds: int = _ROUNDS) -> None:
     try:
         if gpu is not None:
             rows = _on_a_gpu(gpu.chip, rounds)

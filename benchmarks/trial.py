@@ -13,7 +13,7 @@ from benchmarks.launches import Build, Case
 from benchmarks.own import AHEAD_OF_TIME, SPECIALISED, own_builds
 from benchmarks.peers import peer_builds
 from benchmarks.programs import Gap
-from xgpu.devices import cuda
+from xgpu.devices.cuda import Cuda
 
 AGAIN, COPY = "xgpu, again", "copy"
 
@@ -50,7 +50,7 @@ class Trial:
     def measure(self) -> Times:
         case, arrays, own = self._case, self._arrays, self.builds[Label(SPECIALISED)]
         gaps: dict[Build, Gap] = {}
-        with Device(cuda.current_gpu()) as device:
+        with Device(Cuda.find()) as device:
             copies = [array.copy() for array in arrays]
             xgpu.compile(case.path, self._chip).run(case.name, *copies, device="cuda")
             gaps |= self._check(own, "program.run", copies[-1])

@@ -48,9 +48,9 @@ def main() -> int:
 
 
 FIND_GPU = """
-from xgpu.devices.cuda import current_gpu
+from xgpu.devices.cuda import Cuda
 from xgpu.tools.console import run_command
-raise SystemExit(run_command(lambda: 0 * current_gpu().number))
+raise SystemExit(run_command(lambda: 0 * Cuda.find().number))
 """
 
 

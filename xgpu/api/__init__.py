@@ -1,8 +1,5 @@
 """The functions that `import xgpu` gives."""
 
-import gc
-from collections.abc import Generator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import cast
 
@@ -42,28 +39,15 @@ def compile(
         hint = "start from xgpu.pipeline(target), or from xgpu.Pipeline.of(text)"
         raise Error(f"expected a Pipeline, not {type(pipeline).__name__}", hint=hint)
     chip = None if target is None else find_chip(target)
-    with _without_collecting():
-        program = Program(Compilation(read_input(source), chip, _options(options), pipeline))
-        if program.kernels:
-            _ = program.llvm_ir  # what cannot be lowered is an error now, and not at first use
+    program = Program(Compilation(read_input(source), chip, _options(options), pipeline))
+    if program.kernels:
+        _ = program.llvm_ir  # what cannot be lowered is an error now, and not at first use
     return program
 
 
 def pipeline(target: str, **options: bool | int) -> Pipeline:
     """The passes that `compile` runs for a chip and options."""
     return default_pipeline(find_chip(target), _options(options))
-
-
-@contextmanager
-def _without_collecting() -> Generator[None]:
-    """IR is one big cycle, which the garbage collector would search again and again as it grows."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _options(given: dict[str, bool | int]) -> Options:

@@ -1,49 +1,39 @@
-"""The runtime's side of a `Compilation`."""
-
-from __future__ import annotations
+"""Gives a device the code of a `Compilation`."""
 
 import codecs
 import sys
 from functools import cached_property
-from typing import TYPE_CHECKING
 
+from xdsl.ir import Operation
+
+from xgpu.analysis.buffer_effects import BufferEffects, buffer_effects
 from xgpu.analysis.facts import LaunchFacts
-from xgpu.devices.base import Plan, Shape
+from xgpu.backend.llvm_ir.properties import integers
+from xgpu.compiler.compilation import Compilation
+from xgpu.compiler.device_code import DeviceCode
+from xgpu.compiler.kernels import Variant
 from xgpu.devices.execution.library import find_function
+from xgpu.devices.launches import Plan, Shape
+from xgpu.dialects import llvm
+from xgpu.dialects.utils import lookup_symbol
+from xgpu.runtime.declared import declared_promises
 from xgpu.runtime.host_code import HostCode, HostFunction
+from xgpu.runtime.mlir_types import describe, describe_scalar
 from xgpu.runtime.promises import Promise
 from xgpu.runtime.signature import INDEX, POINTER, MemRef, Type
 from xgpu.simulator.image import Image
 from xgpu.support.errors import Error, Location, did_you_mean
 
-if TYPE_CHECKING:
-    from xdsl.ir import Operation
-
-    from xgpu.analysis.buffer_effects import BufferEffects
-    from xgpu.backend.resources import Needs
-    from xgpu.compiler.compilation import Compilation, DeviceCode
-    from xgpu.compiler.kernels import Variant
-    from xgpu.dialects import llvm
-    from xgpu.transforms.conversion import TypeConverter
-
 
 class CompiledCode:
-    """The compiler is imported on first use, as the simulator's process does without it."""
+    """A `ProgramCode`. The host's compiler and the simulator are imported on first use."""
 
     def __init__(self, compilation: Compilation) -> None:
         self._compilation = compilation
         self._codes: dict[int, DeviceCode] = {}
         self._images: dict[tuple[int, bool], Image] = {}
-        self._kernel_types: dict[str, tuple[Type, ...]] = {}
         self._promises: dict[str, tuple[Promise, ...]] = {}
-        self._needs: dict[tuple[int, str], Needs] = {}
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
-
-    @cached_property
-    def _types(self) -> TypeConverter:
-        from xgpu.runtime.mlir_types import runtime_types
-
-        return runtime_types()
 
     @cached_property
     def _host_code(self) -> HostCode:
@@ -55,7 +45,7 @@ class CompiledCode:
         return self._host_code
 
     def host_function(self, name: str) -> HostFunction:
-        """One that can be run."""
+        """The function called `name`, if it can be run."""
         functions = self._host_code.functions
         if (function := functions.get(name)) is None:
             hint = did_you_mean(name, functions) or f"it has: {', '.join(functions) or 'none'}"
@@ -70,11 +60,6 @@ class CompiledCode:
                 hint="define it in the module; the runtime has MLIR's mgpu* and print* functions",
             )
         return function
-
-    def kernel_types(self, kernel: str) -> tuple[Type, ...]:
-        if kernel not in self._kernel_types:
-            self._kernel_types[kernel] = self._describe_kernel(kernel)
-        return self._kernel_types[kernel]
 
     def python_types(self, kernel: str) -> tuple[Type, ...]:
         """`kernel_types`, if Python can pass them."""
@@ -91,29 +76,23 @@ class CompiledCode:
                 )
         return types
 
-    def _describe_kernel(self, name: str) -> tuple[Type, ...]:
-        from xgpu.runtime.mlir_types import describe
-
-        if (kernel := self._compilation.kernels.get(name)) is None:
-            raise Error(f"cannot launch '{name}': it is compiled already, in a gpu.binary")
-        types = tuple(describe(type, self._types) for type in kernel.argument_types)
+    def kernel_types(self, kernel: str) -> tuple[Type, ...]:
+        if (compiled := self._compilation.kernels.get(kernel)) is None:
+            raise Error(f"cannot launch '{kernel}': it is compiled already, in a gpu.binary")
+        types = tuple(map(describe, compiled.argument_types))
         holds_indices = any(isinstance(type, MemRef) and type.element == INDEX for type in types)
         if holds_indices and (bits := self._compilation.index_bits) != INDEX.bits:
             raise Error(
-                f"cannot pass a memref of index to '{name}', for which an index has {bits} bits",
+                f"cannot pass a memref of index to '{kernel}', for which an index has {bits} bits",
                 hint="on the host it has 64; use a memref of i32 or i64",
             )
         return types
 
     @cached_property
     def _effects(self) -> dict[Operation, BufferEffects]:
-        from xgpu.analysis.buffer_effects import buffer_effects
-
         return buffer_effects(self._compilation.device_module)
 
     def promises(self, kernel: str) -> tuple[Promise, ...]:
-        from xgpu.runtime.declared import declared_promises
-
         if kernel not in self._promises:
             compiled = self._compilation.kernels[kernel]
             count, written = len(compiled.argument_types), self._effects[compiled.function].written
@@ -124,8 +103,6 @@ class CompiledCode:
         return self._promises[kernel]
 
     def plan(self, kernel: str, shape: Shape, facts: LaunchFacts, site: Location | None) -> Plan:
-        from xgpu.runtime.mlir_types import describe_scalar
-
         compiled, chip = self._compilation.kernels[kernel], self._compilation.chip
         compiled.check_launch(shape.grid, shape.block, shape.cluster, site)
         if not 0 <= shape.dynamic_shared_bytes <= chip.max_workgroup_bytes:
@@ -136,47 +113,29 @@ class CompiledCode:
             )
         variant = compiled.variant(facts)
         self._codes[id(variant.code)] = variant.code
-        parameters = tuple(
-            (p.field, describe_scalar(p.type, self._types)) for p in variant.parameters
-        )
+        parameters = tuple((each.field, describe_scalar(each.type)) for each in variant.parameters)
         known = () if variant.facts is None else variant.facts.arguments
         assumed = frozenset(at for at, each in enumerate(known) if isinstance(each, int))
         assumed |= {each.position for each in self.promises(kernel)}
-        return Plan(id(variant.code), variant.name, parameters, _stated_cluster(variant), assumed)
+        cluster = integers(_function_of(variant).attributes.get("nvvm.cluster_dim"))
+        return Plan(id(variant.code), variant.name, parameters, cluster, assumed)
 
-    def code(self, key: int) -> DeviceCode:
+    def machine_code(self, key: int) -> DeviceCode:
         return self._codes[key]
 
-    def needs(self, plan: Plan) -> Needs:
-        """Of a kernel for NVIDIA."""
-        from xgpu.backend.resources import kernel_needs
-
-        if (key := plan[:2]) not in self._needs:
-            self._needs[key] = kernel_needs(self._codes[plan.code].assembly, plan.name)
-        return self._needs[key]
-
-    def image(self, code: int, check: bool) -> Image:
+    def image(self, key: int, check: bool) -> Image:
         from xgpu.simulator.build import build_image
 
-        if (code, check) not in self._images:
-            lowered = self._codes[code]
-            self._images[code, check] = build_image(lowered.module, lowered.chip, check=check)
-        return self._images[code, check]
+        if (key, check) not in self._images:
+            lowered = self._codes[key]
+            self._images[key, check] = build_image(lowered.module, lowered.chip, check=check)
+        return self._images[key, check]
 
     def write(self, output: bytes) -> None:
         sys.stdout.write(self._decoder.decode(output))
 
 
 def _function_of(variant: Variant) -> llvm.FuncOp:
-    from xgpu.dialects import llvm
-    from xgpu.dialects.utils import lookup_symbol
-
     function = lookup_symbol(variant.code.module, variant.name)
     assert isinstance(function, llvm.FuncOp)
     return function
-
-
-def _stated_cluster(variant: Variant) -> tuple[int, ...]:
-    from xgpu.backend.llvm_ir.properties import integers
-
-    return integers(_function_of(variant).attributes.get("nvvm.cluster_dim"))

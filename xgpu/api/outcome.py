@@ -1,4 +1,4 @@
-"""All that one run of a host function shows, and the first difference between two runs."""
+"""The outcome of one run of a host function, and the first difference between two runs."""
 
 import io
 import math
@@ -12,7 +12,7 @@ import numpy as np
 
 from xgpu.support.errors import Error
 
-from .program import DeviceName, Program, host_function
+from .program import Program, host_function
 
 _ADDRESS = re.compile(r"base@ = 0x\w+")
 _NUMBER = re.compile(r"(-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)")
@@ -39,7 +39,7 @@ def default_entry(program: Program) -> str:
 
 
 def run_entry(
-    program: Program, entry: str, arguments: Sequence[Any], device: DeviceName, check: bool
+    program: Program, entry: str, arguments: Sequence[Any], device: str, check: bool
 ) -> Outcome:
     results: Any = program.run(entry, *arguments, device=device, check=check)
     count = len(host_function(program, entry).outputs)
@@ -47,16 +47,16 @@ def run_entry(
 
 
 def capture_entry(
-    program: Program, entry: str, arguments: Sequence[Any], device: DeviceName, check: bool
+    program: Program, entry: str, arguments: Sequence[Any], device: str, check: bool
 ) -> Outcome:
-    """With what the program prints in the outcome, instead of on standard output."""
+    """`run_entry`, with the program's output in the outcome instead of on standard output."""
     with redirect_stdout(io.StringIO()) as output:
         outcome = run_entry(program, entry, arguments, device, check)
     return outcome._replace(output=output.getvalue())
 
 
 def first_difference(one: Outcome, other: Outcome, tolerance: float) -> Difference | None:
-    """`tolerance` is relative, and applies to floats, printed ones too."""
+    """Compare two outcomes. `tolerance` is relative, and applies to floats, printed ones too."""
     lines = (_ADDRESS.sub("base@ = ...", each.output).splitlines() for each in (one, other))
     for number, (a, b) in enumerate(zip_longest(*lines, fillvalue="(no such line)"), 1):
         if a != b and not (tolerance and _reads_the_same(a, b, tolerance)):

@@ -1,14 +1,14 @@
-"""What `xgpu.compile` returns."""
-
-from __future__ import annotations
+"""`Program`, which `xgpu.compile` returns, and its `Kernel`s."""
 
 import operator
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from threading import get_ident
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
-from xgpu.devices.base import Shape
+from xgpu.compiler.compilation import Compilation
+from xgpu.devices.execution.loaded_program import Call, LoadedProgram
+from xgpu.devices.launches import Shape
 from xgpu.runtime.arguments import check_arguments, python_value
 from xgpu.runtime.host_code import HostFunction
 from xgpu.runtime.signature import Type
@@ -21,10 +21,6 @@ from .replay import Replays, is_constant_size
 from .runner import Runner
 from .scalar_writers import scalar_writers
 
-if TYPE_CHECKING:
-    from xgpu.compiler.compilation import Compilation
-
-DeviceName: TypeAlias = Literal["auto", "sim", "cuda"]
 Size: TypeAlias = int | Sequence[int]
 
 
@@ -58,7 +54,7 @@ class Program:
         name: str,
         *args: Any,
         stream: Any = None,
-        device: DeviceName = "auto",
+        device: str = "auto",
         check: bool = False,
     ) -> Any:
         """
@@ -67,12 +63,17 @@ class Program:
         """
         with self.compilation.quoted_in_errors():
             function = host_function(self, name)
-            if stream is not None:
-                stream, device = stream_handle(stream), _device_with_streams(device)
+            stream = None if stream is None else stream_handle(stream)
             arguments = check_arguments(name, function.inputs, args, stream)
-            results = self._runner.call(
-                "run", arguments, (name,), device, check, function.used_on_host
-            )
+            loaded = self._runner.on(device, arguments, check=check)
+            for position in arguments.on_gpu.keys() & function.used_on_host:
+                raise Error(
+                    f"argument #{position} of '{name}' is on the GPU, "
+                    "but host code may use its elements",
+                    hint="pass a NumPy array, or launch the kernel itself",
+                )
+            is_shared = not function.used_on_host.isdisjoint(arguments.arrays)
+            results = loaded.call(Call(name, None, check, is_shared), arguments)
         values = tuple(map(python_value, function.outputs, results))
         return values if len(values) > 1 else next(iter(values), None)
 
@@ -80,12 +81,12 @@ class Program:
     def host_functions(self) -> list[str]:
         """The names that `run` takes."""
         with self.compilation.quoted_in_errors():
-            return list(self._runner.supplier.host_code().functions)
+            return list(self._runner.code.host_code().functions)
 
 
 def host_function(program: Program, name: str) -> HostFunction:
     """The signature of a function that `program` can run."""
-    return program._runner.supplier.host_function(name)  # pyright: ignore[reportPrivateUsage]
+    return program._runner.code.host_function(name)  # pyright: ignore[reportPrivateUsage]
 
 
 class Kernel:
@@ -100,11 +101,11 @@ class Kernel:
 
     @cached_property
     def _types(self) -> tuple[Type, ...]:
-        return self._runner.supplier.python_types(self.name)
+        return self._runner.code.python_types(self.name)
 
     @cached_property
     def _is_repeatable(self) -> bool:
-        """The descriptor of an unranked memref lasts for one launch only."""
+        """Whether a launch can be replayed. An unranked memref's descriptor lasts for one only."""
         return all(getattr(type, "is_ranked", True) for type in self._types)
 
     def launch(
@@ -115,7 +116,7 @@ class Kernel:
         cluster: Size | None = None,
         dynamic_shared_bytes: int = 0,
         stream: Any = None,
-        device: DeviceName = "auto",
+        device: str = "auto",
         check: bool = False,
     ) -> None:
         """
@@ -124,7 +125,7 @@ class Kernel:
         current stream of their library.
         """
         if stream is not None:
-            stream, device = stream_handle(stream), _device_with_streams(device)
+            stream = stream_handle(stream)
         settings = (grid, block, cluster, dynamic_shared_bytes, stream, device, check, get_ident())
         if self._replays.start(settings, args):
             return
@@ -135,29 +136,26 @@ class Kernel:
                 return
         with self._runner.compilation.quoted_in_errors():
             arguments = check_arguments(self.name, self._types, args, stream)
-            if arguments.arrays or check or not arguments.on_gpu or not self._is_repeatable:
-                self._runner.call("launch", arguments, (self.name, shape), device, check, ())
+            loaded = self._runner.on(device, arguments, check=check)
+            is_in_place = arguments.on_gpu and not arguments.arrays and self._is_repeatable
+            if check or not is_in_place or not isinstance(loaded, LoadedProgram):
+                loaded.call(Call(self.name, shape, check), arguments)
                 return
-            launch = self._runner.queue(self.name, shape, arguments, device)
+            start, launch = loaded.prepare(self.name, shape, arguments)
+            start()
         scalars = {at: value for at, value in enumerate(args) if at not in arguments.on_gpu}
         writers = dict(scalar_writers(launch, self._types, scalars))
-        self._replays.add(settings, arguments.streams, args, writers, launch.start)
+        self._replays.add(settings, arguments.streams, args, writers, start)
 
 
 class _UnknownKernelError(Error, KeyError):
-    """Also a `KeyError`, as `Mapping` expects."""
+    """An `Error` that is also a `KeyError`, as `Mapping` expects."""
 
 
 class _Kernels(dict[str, Kernel]):
     def __missing__(self, name: str) -> NoReturn:
         hint = did_you_mean(str(name), self) or f"it has: {', '.join(self) or 'none'}"
         raise _UnknownKernelError(f"the program has no kernel '{name}'", hint=hint)
-
-
-def _device_with_streams(device: DeviceName) -> DeviceName:
-    if device == "sim":
-        raise Error("the simulator has no streams", hint="leave 'stream' out")
-    return "cuda" if device == "auto" else device
 
 
 def _dimensions(size: Any) -> Dimensions:

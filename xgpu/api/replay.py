@@ -10,21 +10,18 @@ import weakref
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeAlias
 
-import numpy as np
-
-from xgpu.devices.execution.launcher import remember
+from xgpu.devices.execution.session import remember
 from xgpu.runtime.gpu_arrays import describe, is_on_gpu, library_of
 from xgpu.runtime.streams import Streams, streams_for
 
-from .scalar_writers import Writer
+from .scalar_writers import INTEGERS, REFUSALS, Writer
 
 Settings: TypeAlias = tuple[Any, ...]
 """
 All of a launch but its arguments: the four sizes of a `Shape` as they were given, the chosen
-stream, and more. They must tell threads apart, since a replay writes to its parameters.
+stream, the device's name, and more. They must tell threads apart, since a replay writes to its
+parameters.
 """
-
-_INTEGERS = (int, np.integer)
 
 
 class Replays:
@@ -36,26 +33,29 @@ class Replays:
         self._lock = threading.Lock()
 
     def start(self, settings: Settings, arguments: Sequence[Any]) -> bool:
-        """False, with nothing started, if the launch has to be checked."""
+        """Start a launch that is known. False, with nothing started, if it has to be checked."""
         if (latest := self._latest) is None:
             return False
+        replay = latest.successor
+        known = replay.settings
+        # Only constant sizes can be compared: 4.0 is equal to 4, and a list has no hash.
+        if not (
+            (settings[0] is known[0] or is_constant_size(settings[0]))
+            and (settings[1] is known[1] or is_constant_size(settings[1]))
+            and (settings[2] is known[2] or is_constant_size(settings[2]))
+            and (settings[3] is known[3] or is_constant_size(settings[3]))
+            and (settings[5] is known[5] or isinstance(settings[5], str))
+        ):
+            return False
         try:
-            replay = latest.successor
-            if replay.settings != settings or not replay.is_for(arguments):
-                streams = streams_for(arguments, settings[4])
-                replay = latest.successor = self._by_key[_key(settings, streams, arguments)]
-            # 4.0 is equal to 4, and is no size.
-            known = replay.settings
-            if not (
-                (settings[0] is known[0] or is_constant_size(settings[0]))
-                and (settings[1] is known[1] or is_constant_size(settings[1]))
-                and (settings[2] is known[2] or is_constant_size(settings[2]))
-                and (settings[3] is known[3] or is_constant_size(settings[3]))
-            ):
-                return False
+            if known != settings or not replay.is_for(arguments):
+                key = _key(settings, streams_for(arguments, settings[4]), arguments)
+                if (replay := self._by_key.get(key)) is None:
+                    return False
+                latest.successor = replay
             for position, write in replay.writers:
                 write(arguments[position])
-        except Exception:  # The check will say what is wrong, if anything is.
+        except REFUSALS:  # The check will say what is wrong, if anything is.
             return False
         self._latest = replay
         replay.start()
@@ -69,7 +69,7 @@ class Replays:
         writers: dict[int, Writer],
         start: Callable[[], None],
     ) -> None:
-        """The arguments that have no writer are arrays."""
+        """Remember a launch. The arguments that have no writer are arrays."""
         replay = _Replay(settings, arguments, writers, start)
         with self._lock:
             remember(self._by_key, _key(settings, streams, arguments), replay)
@@ -79,17 +79,17 @@ class Replays:
 
 
 def is_constant_size(size: Any) -> bool:
-    """Whether it is integers that cannot change, unlike those of a list or an array."""
+    """Whether `size` is integers that cannot change, unlike those of a list or an array."""
     if size.__class__ is not tuple:
-        return size is None or isinstance(size, _INTEGERS)
+        return size is None or isinstance(size, INTEGERS)
     for part in size:  # noqa: SIM110, as a generator takes twice as long
-        if not isinstance(part, _INTEGERS):
+        if not isinstance(part, INTEGERS):
             return False
     return True
 
 
 class _Replay:
-    """It does not keep its arrays alive."""
+    """A checked launch, which does not keep its arrays alive."""
 
     def __init__(
         self,
@@ -100,9 +100,9 @@ class _Replay:
     ) -> None:
         self.settings, self.writers, self.start = settings, list(writers.items()), start
         self.successor = self
-        """What came next the last time, and so is tried first."""
+        """The replay that came next the last time, and so is tried first."""
         self._count: int | None = None
-        """Of the arguments, unless only the key can tell."""
+        """The number of arguments, unless only the key can tell."""
         arrays = {at: value for at, value in enumerate(arguments) if at not in writers}
         self._kind, *others = {value.__class__ for value in arrays.values()}
         if others or (library := library_of(self._kind)) is None:
@@ -119,7 +119,7 @@ class _Replay:
         self._stream = self._handle(self._current_stream(self._gpu))
 
     def is_for(self, arguments: Sequence[Any]) -> bool:
-        """A quicker way than `_key`, for the arrays of one `Library`."""
+        """Whether `arguments` fit: a quicker test than `_key`, for the arrays of one `Library`."""
         if len(arguments) != self._count:
             return False
         given = self._given
@@ -137,7 +137,7 @@ class _Replay:
 
 
 def _key(settings: Settings, streams: Streams, arguments: Sequence[Any]) -> Hashable:
-    """All but the values of scalars."""
+    """The identity of a launch, which leaves out the values of scalars."""
     stream = streams.launch
     parts = [describe(each, stream) if is_on_gpu(each) else each.__class__ for each in arguments]
     return settings, streams, *parts

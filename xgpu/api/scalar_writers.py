@@ -6,18 +6,24 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeAlias
 
-from xgpu.devices.execution.launcher import Prepared, encode
+import numpy as np
+
+from xgpu.devices.execution.kernel_arguments import encode
+from xgpu.devices.launches import Launch
 from xgpu.runtime.arguments import FLOAT_LAYOUTS, scalar_field
 from xgpu.runtime.signature import INTEGER_FORMATS, Scalar, Type, first_fields
+from xgpu.support.errors import Error
 
 Writer: TypeAlias = Callable[[Any], None]
-"""Raises an exception for a value that is not valid, or that needs other code."""
+"""Raises one of `REFUSALS` for a value that is not valid, or that needs other code."""
+REFUSALS = (Error, OverflowError, struct.error)
+INTEGERS = (int, np.integer)
 
 
 def scalar_writers(
-    launch: Prepared, types: Sequence[Type], scalars: Mapping[int, Any]
+    launch: Launch, types: Sequence[Type], scalars: Mapping[int, Any]
 ) -> Iterator[tuple[int, Writer]]:
-    """`scalars` has, by position, those that `launch` was prepared with."""
+    """A writer for each of `scalars`, the values that `launch` was prepared with, by position."""
     plan, firsts = launch.plan, first_fields(types)
     for position, value in scalars.items():
         declared = types[position]
@@ -34,17 +40,17 @@ def scalar_writers(
 
 
 def _require(assumed: int, value: Any) -> None:
-    if int(value) != assumed:
-        raise ValueError(f"the code is for {assumed}")
+    if not isinstance(value, INTEGERS) or value != assumed:
+        raise Error(f"the code is for {assumed}")
 
 
 def _writer(declared: Scalar, passed: Scalar, place: memoryview, example: Any) -> Writer:
-    """`struct` is quick, but takes fewer values, so it is used only if it takes `example`."""
+    """The writer for values like `example`. `struct` is quick, but takes fewer values."""
     layout = FLOAT_LAYOUTS.get(declared.text)
     if declared.bits > 1:
         code = INTEGER_FORMATS[passed.bits]
         layout = struct.Struct(f"={code.upper() if declared.text.startswith('ui') else code}")
-    if layout is not None:
+    if layout is not None and isinstance(example, int | float | np.number):
         with suppress(TypeError, OverflowError, struct.error):
             layout.pack(example)
             return partial(layout.pack_into, place, 0)

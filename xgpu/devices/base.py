@@ -1,54 +1,18 @@
-"""What the runtime needs from a device, and from the compiler."""
+"""The interface of a device."""
 
-from __future__ import annotations
+# ruff: noqa: B027, as a device overrides only what it has to do something for.
 
-import ctypes
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple, Self
 
-from xgpu.analysis.facts import LaunchFacts
 from xgpu.runtime.heap import Heap
-from xgpu.runtime.host_code import HostCode
-from xgpu.runtime.signature import Scalar, Type
-from xgpu.simulator.image import Buffer, Dimensions, Image
-from xgpu.support.errors import Location
+from xgpu.targets import Chip, Vendor
 
-if TYPE_CHECKING:
-    from xgpu.runtime.promises import Promise
+from .launches import Launch, ProgramCode, Start
 
-
-class Shape(NamedTuple):
-    """The sizes of one launch. The grid counts blocks."""
-
-    grid: Dimensions
-    block: Dimensions
-    cluster: Dimensions | None = None
-    dynamic_shared_bytes: int = 0
-
-
-class Parameters:
-    """A `void *[]` that points to each value, as `cuLaunchKernel` takes it."""
-
-    _ALIGNMENT = 128
-
-    def __init__(self, values: Sequence[bytes]) -> None:
-        slots = [value + bytes(-len(value) % self._ALIGNMENT) for value in values]
-        content = b"".join(slots)
-        self._data = ctypes.create_string_buffer(len(content) + self._ALIGNMENT)
-        start = ctypes.addressof(self._data) + -ctypes.addressof(self._data) % self._ALIGNMENT
-        ctypes.memmove(start, content, len(content))
-        self._table = (ctypes.c_void_p * (len(slots) + 1))(
-            *accumulate(map(len, slots), initial=start)
-        )
-        self.address = ctypes.addressof(self._table)
-        """Valid as long as this object is."""
-
-    def value(self, index: int, size: int) -> memoryview:
-        """Writing to it changes the parameter, for launches that start afterwards."""
-        start = self._table[index] - ctypes.addressof(self._data)
-        return memoryview(self._data).cast("B")[start : start + size]
+_FOUND: dict[tuple[type, int], Any] = {}
+"""The devices, by their class and their number."""
 
 
 class Rows(NamedTuple):
@@ -57,86 +21,109 @@ class Rows(NamedTuple):
     """The bytes from the start of one row to that of the next."""
 
 
-class Plan(NamedTuple):
-    """The variant of a kernel that serves a launch."""
-
-    code: int
-    """Stands for the module that holds it."""
-    name: str
-    parameters: tuple[tuple[int, Scalar], ...]
-    """Which field of the kernel's arguments each one is, and its type."""
-    cluster: tuple[int, ...]
-    """The size of its clusters, if the kernel itself states it."""
-    assumed: frozenset[int]
-    """The positions of the integer arguments whose values are part of its code, or promised."""
-
-    def parameter_for(self, field: int) -> int | None:
-        """Its index, unless the variant does without that field."""
-        return next((at for at, (each, _) in enumerate(self.parameters) if each == field), None)
-
-
-class ProgramCode(Protocol):
-    """Compiles what is asked for, and takes the output. It may be in another process."""
-
-    def host_code(self) -> HostCode: ...
-    def kernel_types(self, kernel: str) -> tuple[Type, ...]: ...
-    def promises(self, kernel: str) -> tuple[Promise, ...]: ...
-    def plan(
-        self, kernel: str, shape: Shape, facts: LaunchFacts, site: Location | None
-    ) -> Plan: ...
-    def image(self, code: int, check: bool) -> Image: ...
-    def write(self, output: bytes) -> None: ...
-
-
-Buffers: TypeAlias = Callable[[], Iterable[Buffer]]
-"""Lists the memory that a launch may use."""
-
-
 class Device(ABC):
-    """Runs the kernels of one program. Everything happens in the order in which it is asked for."""
+    """
+    A GPU, or something that acts as one. All programs share it. Its methods are called inside
+    `with device`; only a prepared launch is started outside.
+    """
 
-    heap: Heap
-    """Where host code allocates."""
-    stream: int = 0
-    """Where work goes, on a device that has streams. A prepared launch keeps its own."""
-    checks: bool = False
-    """Whether the current run looks for faults."""
+    name: ClassVar[str]
+    """The name that `device=` takes."""
+    title: ClassVar[str]
+    """The name in messages."""
+    vendor: ClassVar[Vendor | None] = None
+    """The vendor whose code it runs, or `None` for all."""
+    can_check: ClassVar[bool] = False
+    has_streams: ClassVar[bool] = False
+    dlpack_types: ClassVar[tuple[int, ...]] = ()
+    """The `DLDeviceType`s of the arrays that it uses in place."""
+    in_child_process: ClassVar[bool] = False
+    """Kernels run on the CPU, on the host's memory, and must not be able to crash the caller."""
+    fill_sizes: ClassVar[tuple[int, ...]] = (1, 2, 4, 8)
+    """The sizes of the patterns that `fill` takes."""
+
+    chip: str
+    """The target to compile for, if the user names none."""
+
+    def __init__(self, number: int) -> None:
+        """Raises an `Error` that says what to install, if the machine lacks the device."""
+        self.number = number
+        self.heap = Heap()
+        """Where host code allocates."""
+
+    @classmethod
+    def find(cls, number: int | None = None) -> Self:
+        """The device with this number, by default the thread's current one."""
+        key = (cls, cls.current_number() if number is None else number)
+        return _FOUND.get(key) or _FOUND.setdefault(key, cls(key[1]))
+
+    @staticmethod
+    def synchronize_found() -> None:
+        """Wait for the work on every device that has been used."""
+        for device in list(_FOUND.values()):
+            with device:
+                device.synchronize_all()
+
+    @classmethod
+    def current_number(cls) -> int:
+        return 0
+
+    def number_holding(self, address: int) -> int:
+        """The number of the device of this kind whose memory holds `address`."""
+        return self.number
+
+    def runs(self, chip: Chip) -> bool:
+        """Whether code for `chip`, which is of the right vendor, runs here."""
+        return True
+
+    def __enter__(self) -> None:
+        """Make this the thread's current device."""
+
+    def __exit__(self, *_: object) -> None:
+        """Put back the device that was current."""
 
     @abstractmethod
-    def prepare(
-        self, plan: Plan, shape: Shape, parameters: Parameters, buffers: Buffers
-    ) -> Callable[[], None]:
-        """A function that starts this launch."""
+    def load(self, code: ProgramCode, key: int) -> Any:
+        """Load a module of `code`, and give what `prepare` and `unload` need of it."""
+
+    def unload(self, module: Any) -> None:
+        """Release a module whose program has gone."""
+
+    @abstractmethod
+    def prepare(self, module: Any, launch: Launch) -> Start:
+        """A function that starts `launch`, with the parameters as they are by then."""
 
     @abstractmethod
     def allocate(self, size: int, *, shared: bool) -> int:
-        """Device memory. If it is `shared`, the host can use it too."""
+        """The address of new device memory. If it is `shared`, the host can use it too."""
 
     @abstractmethod
     def free(self, address: int) -> None: ...
 
     @abstractmethod
-    def copy(self, destination: int, source: int, size: int) -> None:
-        """Copy within or between the host and the device, and wait for it."""
+    def copy(self, destination: int, source: int, size: int, stream: int) -> None:
+        """Copy within or between the host and the device, and wait for the copy."""
 
     @abstractmethod
-    def copy_rows(self, destination: Rows, source: Rows, width: int, height: int) -> None:
+    def copy_rows(self, to: Rows, source: Rows, width: int, height: int, stream: int) -> None:
         """Like `copy`, for `height` rows of `width` bytes."""
 
     @abstractmethod
-    def fill(self, destination: int, pattern: bytes, count: int) -> None: ...
+    def fill(self, destination: int, pattern: bytes, count: int, stream: int) -> None:
+        """Write `pattern` `count` times, and wait for that."""
 
-    @abstractmethod
-    def register(self, address: int, size: int) -> None:
-        """Let kernels use host memory, at the same address."""
+    def register(self, address: int, size: int) -> int:
+        """Let kernels use host memory, and give the address at which they see it."""
+        return address
 
-    @abstractmethod
-    def unregister(self, address: int) -> None: ...
+    def unregister(self, address: int) -> None:
+        """Undo `register`."""
 
-    @abstractmethod
-    def synchronize(self) -> None: ...
+    def order(self, earlier: Sequence[int], later: Sequence[int]) -> None:
+        """Make the streams in `later` wait for the work that is now on those in `earlier`."""
 
-    @property
-    @abstractmethod
-    def number(self) -> int:
-        """What `gpu.set_default_device` calls this device."""
+    def synchronize(self, stream: int) -> None:
+        """Wait for the work on `stream`."""
+
+    def synchronize_all(self) -> None:
+        """Wait for the work on all streams."""

@@ -1,72 +1,100 @@
-"""NVIDIA's driver and its GPUs, through `cuda-bindings`."""
+"""NVIDIA's GPUs, through `cuda-bindings`."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
+from math import prod
 from typing import TYPE_CHECKING, Any
 
+from typing_extensions import override
+
+from xgpu.backend.resources import Needs, kernel_needs
+from xgpu.runtime import dlpack
 from xgpu.support.errors import Error
 from xgpu.targets import NVIDIA, Chip
 
-if TYPE_CHECKING:
-    from xgpu.runtime.streams import Streams
+from .base import Rows
+from .gpu import Gpu
+from .launches import Launch, Start
 
+if TYPE_CHECKING:
+    from xgpu.backend.codegen import MachineCode
+
+_PORTABLE_CLUSTER_BLOCKS = 8
 _LOSES_THE_CONTEXT = re.compile(
     "ILLEGAL_(ADDRESS|INSTRUCTION)|MISALIGNED|ASSERT|LAUNCH_(FAILED|TIMEOUT)"
     "|INVALID_(PC|ADDRESS_SPACE)|HARDWARE_STACK"
 )
 
 
-@cache
-def _load_driver() -> Any:
-    """The initialised bindings, or the reason that there are none."""
-    try:
-        driver = import_module("cuda.bindings.driver")
-    except ImportError:
-        return Error("the package cuda-bindings is not installed", hint="pip install 'xgpu[cuda]'")
-    try:
-        (status,) = driver.cuInit(0)
-    except (RuntimeError, OSError):
-        return Error("no NVIDIA driver is installed", hint="use the simulator, device 'sim'")
-    if status:
-        return Error(
-            f"the NVIDIA driver finds no usable GPU: {status.name}",
-            hint="use the simulator, device 'sim'",
-        )
-    return driver
-
-
-def _driver() -> Any:
-    if isinstance(driver := _load_driver(), Error):
-        raise Error(driver.message, hint=driver.hint)
-    return driver
-
-
-class Gpu:
+class Cuda(Gpu):
     """One GPU's primary context, which PyTorch and CuPy use too."""
 
+    name, title, vendor = "cuda", "CUDA", NVIDIA
+    dlpack_types = (dlpack.CUDA, dlpack.CUDA_MANAGED)
+
     def __init__(self, number: int) -> None:
-        self.driver, self.number = _driver(), number
-        device = self.call("cuDeviceGet", number)
-        self.major, self.minor = (
-            self.call("cuDeviceGetAttribute", getattr(self.driver.CUdevice_attribute, name), device)
-            for name in (
-                "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR",
-                "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR",
+        super().__init__(number)
+        device, attributes = self.call("cuDeviceGet", number), self.driver.CUdevice_attribute
+        self._major, self._minor = (
+            self.call("cuDeviceGetAttribute", attribute, device)
+            for attribute in (
+                attributes.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
+                attributes.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
             )
         )
-        self.chip = f"sm_{self.major}{self.minor}"
-        self.context = self.call("cuDevicePrimaryCtxRetain", device)
+        self.chip = f"sm_{self._major}{self._minor}"
+        self.stack_limit = self.driver.CUlimit.CU_LIMIT_STACK_SIZE
+        self.local_size = self.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES
+        self._context = self.call("cuDevicePrimaryCtxRetain", device)
 
-    def call(self, function: str, *arguments: Any) -> Any:
-        status, *results = getattr(self.driver, function)(*arguments)
+    @staticmethod
+    @cache
+    def load_driver() -> Any:
+        try:
+            driver = import_module("cuda.bindings.driver")
+        except ImportError:
+            hint = "pip install 'xgpu[cuda]'"
+            return Error("the package cuda-bindings is not installed", hint=hint)
+        hint = "use the simulator, device 'sim'"
+        try:
+            (status,) = driver.cuInit(0)
+        except (RuntimeError, OSError):
+            return Error("no NVIDIA driver is installed", hint=hint)
         if status:
-            raise self.failure(function, status)
-        return results[0] if results else None
+            return Error(f"the NVIDIA driver finds no usable GPU: {status.name}", hint=hint)
+        return driver
 
+    @classmethod
+    @override
+    def current_number(cls) -> int:
+        status, device = cls.require_driver().cuCtxGetDevice()
+        return 0 if status else int(device)
+
+    @override
+    def number_holding(self, address: int) -> int:
+        ordinal = self.driver.CUpointer_attribute.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL
+        return int(self.call("cuPointerGetAttribute", ordinal, address))
+
+    @override
+    def runs(self, chip: Chip) -> bool:
+        """The driver compiles the PTX of an older chip."""
+        own, wanted = (self._major, self._minor), divmod(chip.sm, 10)
+        if chip.sm_suffix == "a":
+            return own == wanted
+        return own >= wanted and (not chip.sm_suffix or self._major == wanted[0])
+
+    @override
+    def __enter__(self) -> None:
+        self.call("cuCtxPushCurrent", self._context)
+
+    @override
+    def __exit__(self, *_: object) -> None:
+        self.driver.cuCtxPopCurrent()
+
+    @override
     def failure(self, function: str, status: Any) -> Error:
         _, text = self.driver.cuGetErrorString(status)
         hint = None
@@ -76,65 +104,101 @@ class Gpu:
             hint = "the kernel has too many registers for this block; state its known_block_size"
         return Error(f"{function} failed with {status.name}: {(text or b'').decode()}", hint=hint)
 
-    def __enter__(self) -> None:
-        (status,) = self.driver.cuCtxPushCurrent(self.context)
-        if status:
-            raise self.failure("cuCtxPushCurrent", status)
-
-    def __exit__(self, *_: object) -> None:
-        self.driver.cuCtxPopCurrent()
-
-    def order(self, earlier: Sequence[int], later: Sequence[int]) -> None:
-        """Make the streams in `later` wait for the work that is now on those in `earlier`."""
-        driver = self.driver
-        for stream in earlier if later else ():
-            event = self.call("cuEventCreate", driver.CUevent_flags.CU_EVENT_DISABLE_TIMING.value)
-            try:
-                self.call("cuEventRecord", event, driver.CUstream(stream))
-                for waiting in later:
-                    self.call("cuStreamWaitEvent", driver.CUstream(waiting), event, 0)
-            finally:
-                driver.cuEventDestroy(event)
-
-    def ordered(self, start: Callable[[], None], streams: Streams) -> Callable[[], None]:
-        """`start`, with the waits that `streams` asks for around it."""
-
-        def start_in_order() -> None:
-            with self:
-                self.order(streams.earlier, [streams.launch])
-                start()
-                self.order([streams.launch], streams.later)
-                if streams.is_awaited:
-                    self.call("cuStreamSynchronize", self.driver.CUstream(streams.launch))
-
-        return start_in_order if streams.earlier or streams.is_awaited else start
-
-    def runs(self, chip: Chip) -> bool:
-        """Whether code for `chip` runs here, if need be after the driver has compiled its PTX."""
-        if chip.vendor != NVIDIA:
-            return False
-        own, wanted = (self.major, self.minor), divmod(chip.sm, 10)
-        if chip.sm_suffix == "a":
-            return own == wanted
-        return own >= wanted and (not chip.sm_suffix or self.major == wanted[0])
-
-
-find_gpu = cache(Gpu)
-
-
-def current_gpu() -> Gpu:
-    """The GPU that this thread works with already, or the first."""
-    status, device = _driver().cuCtxGetDevice()
-    return find_gpu(0 if status else int(device))
-
-
-def gpu_holding(address: int | None) -> int:
-    """Its number. An empty array may have no address."""
-    with (gpu := current_gpu()):
-        if not address:
-            return gpu.number
-        ordinal = gpu.driver.CUpointer_attribute.CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL
+    @override
+    def load_code(self, code: MachineCode) -> Any:
+        ptx = code.assembly.encode() + b"\0"
+        if code.chip.sm // 10 != self._major:
+            return self.call("cuModuleLoadData", ptx)
         try:
-            return int(gpu.call("cuPointerGetAttribute", ordinal, address))
-        except Error as error:
-            raise Error(f"is not memory that CUDA knows: {error.message}") from None
+            return self.call("cuModuleLoadData", code.binary)
+        except Error as first:
+            # Without ptxas, or if the cubin does not suit this driver, the driver compiles.
+            try:
+                return self.call("cuModuleLoadData", ptx)
+            except Error as error:
+                error.hint = error.hint or f"a cubin was tried first: {first.message}"
+                raise error from None
+
+    @override
+    def needs(self, assembly: str, kernel: str) -> Needs:
+        return kernel_needs(assembly, kernel)
+
+    @override
+    def starter(self, function: Any, launch: Launch) -> Start:
+        self._raise_limits(function, launch)
+        driver, shape, parameters = self.driver, launch.shape, launch.parameters
+        if shape.cluster is None:
+            name, sizes = "cuLaunchKernel", (*shape.grid, *shape.block, shape.dynamic_shared_bytes)
+            queue = partial(driver.cuLaunchKernel, function, *sizes, driver.CUstream(launch.stream))
+        else:
+            name = "cuLaunchKernelEx"
+            queue = partial(driver.cuLaunchKernelEx, self._configuration(launch), function)
+        current_context = driver.cuCtxGetCurrent
+
+        def start() -> None:
+            # Asking is cheaper than entering, and most threads have the context already.
+            if current_context()[1] == self._context:
+                (status,) = queue(parameters.address, 0)
+            else:
+                with self:
+                    (status,) = queue(parameters.address, 0)
+            if status:
+                raise self.failure(name, status)
+
+        return start
+
+    def _raise_limits(self, function: Any, launch: Launch) -> None:
+        """The limits never shrink, as launches that were prepared earlier may be started again."""
+        attributes, size = self.driver.CUfunction_attribute, launch.shape.dynamic_shared_bytes
+        limit = attributes.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+        if size and size > self.call("cuFuncGetAttribute", limit, function):
+            try:
+                self.call("cuFuncSetAttribute", function, limit, size)
+            except Error as error:
+                error.hint = error.hint or (
+                    f"the kernel's static workgroup memory and {size} "
+                    "dynamic bytes may be more than this GPU has"
+                )
+                raise
+        if prod(launch.shape.cluster or launch.plan.cluster) > _PORTABLE_CLUSTER_BLOCKS:
+            allowed = attributes.CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED
+            self.call("cuFuncSetAttribute", function, allowed, 1)
+
+    def _configuration(self, launch: Launch) -> Any:
+        driver, shape = self.driver, launch.shape
+        cluster = driver.CUlaunchAttribute()
+        cluster.id = driver.CUlaunchAttributeID.CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION
+        sizes = cluster.value.clusterDim
+        sizes.x, sizes.y, sizes.z = shape.cluster or (1, 1, 1)
+        configuration = driver.CUlaunchConfig()
+        configuration.gridDimX, configuration.gridDimY, configuration.gridDimZ = shape.grid
+        configuration.blockDimX, configuration.blockDimY, configuration.blockDimZ = shape.block
+        configuration.sharedMemBytes = shape.dynamic_shared_bytes
+        configuration.hStream = driver.CUstream(launch.stream)
+        configuration.attrs, configuration.numAttrs = [cluster], 1
+        return configuration
+
+    @override
+    def queue_copy(self, destination: int, source: int, size: int, stream: int) -> None:
+        self.call("cuMemcpyAsync", destination, source, size, stream)
+
+    @override
+    def copy_rows(self, to: Rows, source: Rows, width: int, height: int, stream: int) -> None:
+        rows = self.driver.CUDA_MEMCPY2D()
+        rows.srcMemoryType = rows.dstMemoryType = self.driver.CUmemorytype.CU_MEMORYTYPE_UNIFIED
+        rows.dstDevice, rows.dstPitch = to
+        rows.srcDevice, rows.srcPitch = source
+        rows.WidthInBytes, rows.Height = width, height
+        self.call("cuMemcpy2DAsync", rows, stream)
+        self.synchronize(stream)
+
+    @override
+    def fill(self, destination: int, pattern: bytes, count: int, stream: int) -> None:
+        if len(pattern) == 8:
+            for half in (0, 4):
+                value = int.from_bytes(pattern[half : half + 4], "little")
+                self.call("cuMemsetD2D32Async", destination + half, 8, value, 1, count, stream)
+        else:
+            value = int.from_bytes(pattern, "little")
+            self.call(f"cuMemsetD{8 * len(pattern)}Async", destination, value, count, stream)
+        self.synchronize(stream)

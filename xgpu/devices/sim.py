@@ -1,128 +1,84 @@
-"""The simulator as a device, and the child's end of the process that it runs in."""
+"""The simulator as a device."""
+
+from __future__ import annotations
 
 import ctypes
-import mmap
 from collections.abc import Callable
-from typing import Any, NamedTuple, cast
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
+from typing_extensions import override
 
-from xgpu.devices.execution.session import Result, Session, Values
-from xgpu.runtime.heap import GuardedHeap, address_of, guard_page
+from xgpu.runtime.heap import GuardedHeap
 from xgpu.runtime.host_memory import elements
 from xgpu.runtime.signature import View
-from xgpu.runtime.staging import relocated
-from xgpu.support import worker
-from xgpu.support.errors import Error
 
-from .base import Buffers, Device, Parameters, Plan, ProgramCode, Rows, Shape
+from .base import Device, Rows
+from .launches import Launch, ProgramCode, Start
+
+if TYPE_CHECKING:
+    from xgpu.simulator.launch import Simulator
+
+_Module: TypeAlias = Callable[[bool], "Simulator"]
+"""Gives the simulator that checks, or the one that does not. They share their globals."""
 
 _DEVICE_ALIGNMENT = 256
 
 
-class Request(NamedTuple):
-    """A call of `Session.run` or `Session.launch`."""
+class SimulatedGpu(Device):
+    """Its memory is the host's, and a kernel has ended when its launch returns."""
 
-    program: int
-    check: bool
-    method: str
-    values: Values
-    details: tuple[Any, ...]
-    arena: str
-    """The path of the file that holds the arrays."""
-    offsets: dict[int, int]
-    gaps: list[int]
-    forgotten: list[int]
-    """Programs that no longer exist."""
+    name, title, chip = "sim", "the simulator", "sm_90"
+    can_check = in_child_process = True
 
-
-class SimulatedDevice(Device):
-    def __init__(self, supplier: ProgramCode) -> None:
-        self._supplier = supplier
+    def __init__(self, number: int) -> None:
+        super().__init__(number)
         self.heap = GuardedHeap()
-        self._simulators: dict[tuple[int, bool], Any] = {}
 
-    def prepare(
-        self, plan: Plan, shape: Shape, parameters: Parameters, buffers: Buffers
-    ) -> Callable[[], None]:
-        return lambda: self._simulator(plan.code).launch(
-            plan.name,
+    @override
+    def load(self, code: ProgramCode, key: int) -> _Module:
+        from xgpu.simulator.launch import Simulator  # it loads LLVM
+
+        built: dict[bool, Simulator] = {}
+
+        def simulator(check: bool) -> Simulator:
+            if check not in built:
+                built[check] = Simulator(code.image(key, check), sharing=built.get(not check))
+            return built[check]
+
+        return simulator
+
+    @override
+    def prepare(self, module: _Module, launch: Launch) -> Start:
+        simulator, shape = module(launch.check), launch.shape
+        return lambda: simulator.launch(
+            launch.plan.name,
             shape.grid,
             shape.block,
-            parameters.address,
+            launch.parameters.address,
             cluster=shape.cluster,
             dynamic_bytes=shape.dynamic_shared_bytes,
-            buffers=list(buffers()) if self.checks else (),
-            write=self._supplier.write,
+            buffers=list(launch.buffers()) if launch.check else (),
+            write=launch.write,
         )
 
-    def _simulator(self, code: int) -> Any:
-        from xgpu.simulator.launch import Simulator
-
-        if (key := (code, self.checks)) not in self._simulators:
-            twin = self._simulators.get((code, not self.checks))
-            self._simulators[key] = Simulator(self._supplier.image(*key), sharing=twin)
-        return self._simulators[key]
-
+    @override
     def allocate(self, size: int, *, shared: bool) -> int:
         return self.heap.allocate(size, _DEVICE_ALIGNMENT)
 
+    @override
     def free(self, address: int) -> None:
         self.heap.free(address)
 
-    def copy(self, destination: int, source: int, size: int) -> None:
+    @override
+    def copy(self, destination: int, source: int, size: int, stream: int) -> None:
         ctypes.memmove(destination, source, size)
 
-    def copy_rows(self, destination: Rows, source: Rows, width: int, height: int) -> None:
-        to, given = (View(at, (height, width), (pitch, 1)) for at, pitch in (destination, source))
-        elements(to, 1)[...] = elements(given, 1)
+    @override
+    def copy_rows(self, to: Rows, source: Rows, width: int, height: int, stream: int) -> None:
+        new, given = (View(at, (height, width), (pitch, 1)) for at, pitch in (to, source))
+        elements(new, 1)[...] = elements(given, 1)
 
-    def fill(self, destination: int, pattern: bytes, count: int) -> None:
-        size = len(pattern)
-        elements(View(destination, (count,), (1,)), size)[...] = np.void(pattern)
-
-    def register(self, address: int, size: int) -> None:
-        """Kernels can use all of the host's memory."""
-
-    def unregister(self, address: int) -> None:
-        """There is nothing to undo."""
-
-    def synchronize(self) -> None:
-        """A kernel has ended when its launch returns."""
-
-    @property
-    def number(self) -> int:
-        return 0
-
-
-class _Parent:
-    """Stands for the `ProgramCode` of the current request, which is in the parent process."""
-
-    def write(self, output: bytes) -> None:
-        worker.notify(("write", (output,)))
-
-    def __getattr__(self, method: str) -> Callable[..., Any]:
-        def ask(*arguments: Any) -> Any:
-            if isinstance(answer := worker.ask((method, arguments)), Error):
-                raise answer
-            return answer
-
-        return ask
-
-
-_SUPPLIER = cast(ProgramCode, _Parent())
-_SESSIONS: dict[int, Session] = {}
-
-
-def perform(request: Request) -> list[Result]:
-    for program in request.forgotten:
-        _SESSIONS.pop(program, None)
-    if (session := _SESSIONS.get(request.program)) is None:
-        session = _SESSIONS[request.program] = Session(_SUPPLIER, SimulatedDevice(_SUPPLIER))
-    session.device.checks = request.check
-    with open(request.arena, "r+b") as file, mmap.mmap(file.fileno(), 0) as arena:
-        address = address_of(arena)
-        for gap in request.gaps:
-            guard_page(address + gap)
-        values = relocated(request.values, request.offsets, address)
-        return getattr(session, request.method)(values, *request.details)
+    @override
+    def fill(self, destination: int, pattern: bytes, count: int, stream: int) -> None:
+        elements(View(destination, (count,), (1,)), len(pattern))[...] = np.void(pattern)

@@ -1,4 +1,4 @@
-"""What the axes of a sweep mean: from one value of each to the arguments of a compile."""
+"""The axes of a sweep, which turn one value of each into the arguments of a compile."""
 
 import dataclasses
 import inspect

@@ -43,7 +43,7 @@ class Verdict(NamedTuple):
 @dataclass(frozen=True, repr=False)
 class Bisection:
     verdicts: tuple[Verdict, ...]
-    """For each pass up to the culprit."""
+    """A verdict for each pass up to the culprit."""
     culprit: str | None
     reason: str
     """A line that sums up, and then the first difference or the error."""
@@ -115,7 +115,7 @@ class Trial:
 
 
 def _layout(type: Type) -> list[tuple[int, int]]:
-    """The same for an `index` and the `i64` that it becomes."""
+    """A type's fields, which are the same for an `index` and the `i64` that it becomes."""
     return [(field.size, field.bits) for field in type.fields]
 
 
@@ -190,7 +190,7 @@ class Search:
 
 
 def _one_by_one(each: ModulePass) -> Iterator[tuple[str, ModulePass]]:
-    """With `anchor(a, b)` as `anchor(a), anchor(b)`."""
+    """The single passes of `each`, with `anchor(a, b)` as `anchor(a), anchor(b)`."""
     if not isinstance(each, Nested):
         yield each.name, each
         return

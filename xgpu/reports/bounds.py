@@ -61,7 +61,7 @@ def kernel_bounds(
 
 
 def _upper_bounds(kernel: Operation, analysis: BoundsAnalysis) -> Iterator[Bound]:
-    """Those of single ops that say more than their function does."""
+    """The bounds of single ops that say more than their function does."""
     for function in dict.fromkeys([kernel, *reachable_symbols(kernel)]):
         for op in function.walk():
             if isinstance(op, gpu.BoundedOp) and op.bound is not None:
@@ -73,7 +73,7 @@ def _upper_bounds(kernel: Operation, analysis: BoundsAnalysis) -> Iterator[Bound
 
 
 def bound_lines(bounds: Sequence[Bound]) -> Iterator[BoundLine]:
-    """For reading: a shape takes one line if its three sizes are bounded alike."""
+    """The bounds as lines of text. A shape takes one line if its three sizes are bounded alike."""
     for shape, group in groupby(bounds, lambda bound: bound.name.partition(".")[0]):
         members = list(group)
         ends = [most for _, _, most in members if most is not None]

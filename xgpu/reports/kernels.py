@@ -103,7 +103,7 @@ class _Assembled:
     def _occupancy(
         self, name: str, used: KernelResources, threads: Size, dynamic_bytes: int
     ) -> Occupancy:
-        """For the largest block that the bounds allow and that fits."""
+        """The occupancy of the largest block that the bounds allow and that fits."""
         width = self.chip.subgroup_size
         if not self.is_nvidia:
             (width,) = self.metadata[name]["wavefront_size"]
@@ -146,7 +146,7 @@ class _Assembled:
 
 
 def _dynamic_bytes(launches: Sequence[gpu.LaunchFuncOp]) -> int | None:
-    """The most that a launch asks for."""
+    """The most dynamic workgroup memory that a launch asks for."""
     sizes = [constant_integer(size) for each in launches if (size := each.dynamicSharedMemorySize)]
     return None if None in sizes else max(filter(None, sizes), default=0)
 

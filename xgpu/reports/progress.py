@@ -1,4 +1,4 @@
-"""A count of finished work, in whatever the user is looking at."""
+"""A progress bar for a terminal, Jupyter or marimo."""
 
 import sys
 from collections.abc import Callable, Generator
@@ -30,10 +30,7 @@ def progress_bar(total: int, *, is_shown: bool = True) -> Generator[Callable[[],
         with marimo.status.progress_bar(total=total, remove_on_exit=True) as bar:
             yield bar.update
         return
-    show = _display() if is_shown else None
-    if show is None:
-        yield lambda: None
-        return
+    show = _display() if is_shown else _show_nothing
     states = (Progress(done, total) for done in range(total + 1))
     show(next(states))
     try:
@@ -42,12 +39,19 @@ def progress_bar(total: int, *, is_shown: bool = True) -> Generator[Callable[[],
         show(None)
 
 
-def _display() -> Callable[[Progress | None], None] | None:
+def _show_nothing(_: object) -> None: ...
+
+
+def _display() -> Callable[[Progress | None], None]:
     ipython: Any = sys.modules.get("IPython")
     if ipython is not None and hasattr(ipython.get_ipython(), "kernel"):
         blank = {"text/plain": "", "text/html": ""}
         handle = ipython.display.display(blank, raw=True, display_id=True)
         return lambda state: handle.update(state or blank, raw=state is None)
+    return show_status
+
+
+def show_status(status: object) -> None:
+    """Replace the terminal's last line, if there is a terminal."""
     if sys.stderr.isatty():
-        return lambda state: print(f"\r\033[K{state or ''}", end="", file=sys.stderr, flush=True)
-    return None
+        print(f"\r\033[K{status or ''}", end="", file=sys.stderr, flush=True)

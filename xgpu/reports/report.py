@@ -44,13 +44,13 @@ def report(
 @dataclass(frozen=True, repr=False)
 class Report:
     kernels: tuple[KernelReport, ...]
-    """One for each kernel and target."""
+    """A report for each kernel and target."""
 
     _repr_html_ = repr_html
 
     @staticmethod
     def of(kernels: Iterable[KernelReport]) -> "Report":
-        """With the targets of each kernel side by side."""
+        """A report with the targets of each kernel side by side."""
         groups: dict[str, list[KernelReport]] = {}
         for each in kernels:
             groups.setdefault(each.kernel, []).append(each)
@@ -97,7 +97,7 @@ def _describe(kernel: KernelReport) -> Iterator[str]:
 
 
 def _plain(value: Any) -> Any:
-    """With named tuples as objects."""
+    """`value` for JSON, with named tuples as objects."""
     if isinstance(value, Occupancy):
         return {**value._asdict(), "fraction": value.fraction}
     if hasattr(value, "_asdict"):

@@ -13,10 +13,10 @@ from xgpu import api
 from xgpu.api.program import Program
 from xgpu.compiler.inputs import Input
 from xgpu.compiler.pipeline import Pipeline
-from xgpu.devices import cuda
+from xgpu.devices.base import Device
 from xgpu.support.display import repr_html
 from xgpu.support.errors import Error
-from xgpu.targets import NVIDIA, find_chip
+from xgpu.targets import find_chip
 
 from .axes import Axes, Job
 from .kernels import KernelReport, report_kernels
@@ -119,7 +119,7 @@ def _column(axis: str) -> str:
 def _perform(
     tasks: Sequence[_Task | Measurement], executor: Executor | None
 ) -> Iterator[tuple[int, Measurement]]:
-    """In the order in which they finish."""
+    """The measurements by their index, in the order in which they finish."""
     pending: dict[Future[Measurement], int] = {}
     try:
         for index, task in enumerate(tasks):
@@ -154,27 +154,17 @@ def _measure(job: Job, run: Callable[..., object] | None, point: dict[str, Any])
 
 
 def _time(program: Program, run: Callable[..., object], point: dict[str, Any]) -> float:
-    """The best of a few runs, after one that compiles."""
+    """The best time of a few runs, after one that compiles."""
     parameters = inspect.signature(run).parameters.values()
     takes_point = sum(each.default is each.empty for each in parameters) > 1
     call = partial(run, program, point) if takes_point else partial(run, program)
-    gpu = _gpu() if program.compilation.chip.vendor == NVIDIA else None
     seconds: list[float] = []
     for _ in range(1 + _TIMED_RUNS):
         start = time.perf_counter()
         call()
-        if gpu is not None:
-            with gpu:
-                gpu.call("cuCtxSynchronize")  # a launch on the GPU's arrays is only queued
+        Device.synchronize_found()  # a launch on a GPU's arrays is only queued
         seconds.append(time.perf_counter() - start)
     return min(seconds[1:])
-
-
-def _gpu() -> cuda.Gpu | None:
-    try:
-        return cuda.current_gpu()
-    except Error:
-        return None
 
 
 def _describe(problem: Exception) -> str:
@@ -184,13 +174,13 @@ def _describe(problem: Exception) -> str:
 @dataclass(frozen=True, repr=False)
 class Sweep:
     points: tuple[Point, ...]
-    """Each has the whole report on its kernel."""
+    """Each point has the whole report on its kernel."""
 
     _repr_html_ = repr_html
 
     @property
     def rows(self) -> list[dict[str, Any]]:
-        """One for each point, target and kernel, as `pandas.DataFrame` takes them."""
+        """A row for each point, target and kernel, as `pandas.DataFrame` takes them."""
         return [row.labels | {"target": row.target} | _results(row) for row in self.points]
 
     def to_svg(self) -> str:
@@ -249,7 +239,7 @@ def sweep_notes(sweep: Sweep) -> list[str]:
 
 
 def plot_of(sweep: Sweep, *, standalone: bool) -> str:
-    """Against the first axis, with a series for each target, kernel and value of the others."""
+    """A plot along the first axis, with a series for each target, kernel and other value."""
     rows = sweep.points
     first, *others = rows[0].labels
     names = list(dict.fromkeys(row.kernel.kernel for row in rows if row.kernel))

@@ -9,7 +9,7 @@ Cell: TypeAlias = str | int
 
 
 def figure_columns(kernels: Sequence[KernelReport | None]) -> dict[str, list[Cell]]:
-    """By heading. A column that says nothing about any kernel is left out."""
+    """The columns by heading. A column that says nothing about any kernel is left out."""
     rows = [{} if kernel is None else _figures(kernel) for kernel in kernels]
     headings = next(filter(None, rows), dict[str, Cell]())
     columns = {heading: [row.get(heading, "") for row in rows] for heading in headings}

@@ -1,1 +1,1 @@
-"""Arguments and host code: what a run needs whichever device it is on."""
+"""Arguments and host code: the parts of a run that are the same on every device."""

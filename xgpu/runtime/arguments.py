@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,11 +21,15 @@ from .streams import Streams, streams_for
 
 FLOAT_LAYOUTS = {"f16": struct.Struct("=e"), "f32": struct.Struct("=f"), "f64": struct.Struct("=d")}
 
+Values: TypeAlias = tuple[Field | View, ...]
+Result: TypeAlias = Field | tuple[View, bytes]
+"""A memref comes as a view, whose address counts from the start of its bytes."""
+
 
 class Arguments(NamedTuple):
-    values: tuple[Field | View, ...]
+    values: Values
     arrays: dict[int, NDArray[Any]]
-    """Those in the host's memory, by position."""
+    """The arrays in the host's memory, by position."""
     on_gpu: dict[int, Array]
     """The arrays on a GPU, by position."""
     streams: Streams
@@ -70,7 +74,7 @@ def _as_numpy(value: Any) -> NDArray[Any]:
     try:
         return np.from_dlpack(value)
     except (BufferError, RuntimeError) as problem:
-        raise Error(f"is not on an NVIDIA GPU, and NumPy cannot take it: {problem}") from None
+        raise Error(f"is not on a supported GPU, and NumPy cannot take it: {problem}") from None
 
 
 def _host_array(array: NDArray[Any]) -> Array:
@@ -149,7 +153,7 @@ def scalar_field(type: Scalar, value: Any) -> Field:
 
 
 def _converts(array: NDArray[Any], type: Scalar) -> bool:
-    """Floats may be rounded, and integers must fit."""
+    """Whether `array` converts to `type`: floats may be rounded, and integers must fit."""
     if array.dtype.kind in "iu" and "int" in type.dtypes[0]:
         low, high = np.iinfo(type.dtypes[0]).min, np.iinfo(type.dtypes[-1]).max
         return low <= int(array.min()) and int(array.max()) <= high
@@ -183,8 +187,7 @@ def _dtype(type: Scalar) -> np.dtype[Any]:
     return np.dtype((np.void, type.size))
 
 
-def python_value(type: Type, value: Field | tuple[View, bytes]) -> Any:
-    """A result. A memref comes as a view, whose address counts from the start of its bytes."""
+def python_value(type: Type, value: Result) -> Any:
     if isinstance(value, int):
         assert isinstance(type, Scalar)
         if type.bits == 1:

@@ -16,7 +16,7 @@ from .promises import Promise
 def declared_promises(
     kernel: Operation, count: int, written: Container[SSAValue], index_bits: int
 ) -> Iterator[Promise]:
-    """On its `count` arguments: those in attributes, and in the ops that every thread reaches."""
+    """The promises in attributes of `count` arguments, and in ops that every thread reaches."""
     entry, location = entry_of(kernel), Location.of(kernel)
     arguments = entry.args[:count]
     buffers = [each for each in arguments if memref.as_ranked(each.type)]

@@ -15,12 +15,12 @@ from .signature import Array, contiguous_strides
 
 
 class Library(NamedTuple):
-    """One that tells its current stream."""
+    """An array library that tells its current stream."""
 
     current_stream: Callable[[int], Any]
-    """Of a GPU, by its number."""
+    """Takes the number of a GPU."""
     handle: Callable[[Any], int]
-    """Of what `current_stream` gives."""
+    """Takes a stream that `current_stream` gave."""
     describe: Callable[[Any], tuple[Any, ...]]
     """An array's GPU, and all else that DLPack would say of it, but several times as quickly."""
     is_fixed: bool
@@ -31,7 +31,10 @@ _describe_cupy = attrgetter("data.device_id", "data.ptr", "dtype", "shape", "str
 
 
 def _describe_torch(tensor: Any) -> tuple[Any, ...]:
-    place = tensor.get_device(), tensor.data_ptr(), tensor.dtype, tensor.shape, tensor.stride()
+    try:
+        place = tensor.get_device(), tensor.data_ptr(), tensor.dtype, tensor.shape, tensor.stride()
+    except RuntimeError:  # a sparse tensor, which the full check refuses
+        return ()
     return *place, tensor.is_cuda, tensor.requires_grad, tensor.is_conj()
 
 
@@ -52,19 +55,17 @@ def is_on_gpu(value: Any) -> bool:
 
 
 def stream_of(array: Any) -> int | None:
-    """The stream that its library works on, if the library tells."""
+    """The stream that the array's library works on, if the library tells."""
     if (library := library_of(array.__class__)) is not None:
         return library.handle(library.current_stream(array.__dlpack_device__()[1]))
     return None if hasattr(array, "__dlpack__") else array.__cuda_array_interface__.get("stream")
 
 
 def describe(array: Any, stream: int) -> Hashable:
-    """Equal for the same view of the same memory. DLPack also makes `stream` wait for it."""
+    """A key that is equal for the same view of the same memory."""
     if (library := library_of(array.__class__)) is not None:
         return library.describe(array)
-    if hasattr(array, "__dlpack__"):
-        return dlpack.describe(array, stream)
-    return _from_interface(array.__cuda_array_interface__)
+    return gpu_array(array, stream)
 
 
 def gpu_array(array: Any, stream: int) -> Array:

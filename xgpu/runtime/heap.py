@@ -42,7 +42,7 @@ class Heap:
 
 
 class GuardedHeap(Heap):
-    """An overrun crashes at once, where it would otherwise damage what later runs rely on."""
+    """A heap with guard pages, so that an overrun crashes before it can damage later runs."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -34,12 +34,12 @@ class External(NamedTuple):
     output: Scalar | None
     location: Location | None = None
     constants: tuple[Any, ...] = ()
-    """Passed before the arguments."""
+    """Values that are passed before the arguments."""
 
 
 class HostFunction(NamedTuple):
     symbol: str
-    """Of a native function that takes its arguments, and leaves its results, in a `Record`."""
+    """Names a native function that takes its arguments, and leaves its results, in a `Record`."""
     inputs: tuple[Type, ...]
     outputs: tuple[Type, ...]
     used_on_host: frozenset[int]

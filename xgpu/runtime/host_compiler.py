@@ -16,10 +16,7 @@ from xgpu.dialects.utils import lookup_symbol, referenced_symbols, symbol_name
 from xgpu.support.errors import Error, blaming
 from xgpu.syntax.verifier import verify
 from xgpu.transforms.complex_to_standard import ConvertComplexToStandardPass
-from xgpu.transforms.conversion import (
-    TypeConverter,
-    convert,
-)
+from xgpu.transforms.conversion import convert
 from xgpu.transforms.expand_strided_metadata import ExpandStridedMetadataPass
 from xgpu.transforms.gpu_common.argument_attributes import KEPT_FIELDS
 from xgpu.transforms.gpu_to_llvm import Settings, host_rules
@@ -41,15 +38,14 @@ _DEVICE_OPS = (gpu.LaunchFuncOp, gpu.MemcpyOp, gpu.MemsetOp)
 
 
 def compile_host(outlined: ModuleOp, find_function: Callable[[External], object]) -> HostCode:
-    """`find_function` gives what carries an external function out, or `None` if nothing does."""
+    """`find_function` gives the implementation of an external function, or `None`."""
     # The module's own attributes describe the device.
     module = ModuleOp(
         [op.clone() for op in outlined.ops if not isinstance(op, gpu.ModuleOp | gpu.BinaryOp)]
     )
-    types = runtime_types()
-    functions = {name: _signature(op, types) for name, op in _definitions(module)}
-    externals = Externals(module, types, _bare_kernels(outlined))
-    _lower(module, types, externals)
+    functions = {name: _signature(op) for name, op in _definitions(module)}
+    externals = Externals(module, _bare_kernels(outlined))
+    _lower(module, externals)
     externals.define_declarations()
     unknown = {name: each for name, each in externals.all.items() if find_function(each) is None}
     missing = _missing_functions(module, unknown)
@@ -66,7 +62,7 @@ def compile_host(outlined: ModuleOp, find_function: Callable[[External], object]
 
 
 def _bare_kernels(outlined: ModuleOp) -> set[str]:
-    """Those that are lowered already, and take each memref as one pointer."""
+    """The kernels that are lowered already, and take each memref as one pointer."""
     return {
         launch.kernel_name
         for kernel, (launch, *_) in launch_sites(outlined).items()
@@ -82,15 +78,15 @@ def _definitions(module: ModuleOp) -> Iterator[tuple[str, func.FuncOp | llvm.Fun
             yield op.sym_name.data, op
 
 
-def _signature(op: func.FuncOp | llvm.FuncOp, types: TypeConverter) -> HostFunction:
+def _signature(op: func.FuncOp | llvm.FuncOp) -> HostFunction:
     type = op.function_type
     outputs = type.outputs.data if isinstance(type, FunctionType) else outputs_of(type)
     arguments = op.body.blocks[0].args
     with blaming(op):
         return HostFunction(
             "",
-            tuple(describe(argument.type, types) for argument in arguments),
-            tuple(describe(output, types) for output in outputs),
+            tuple(describe(argument.type) for argument in arguments),
+            tuple(map(describe, outputs)),
             frozenset(each.index for each in arguments if _is_used_on_host(each)),
             None,
         )
@@ -100,7 +96,7 @@ def _is_used_on_host(buffer: SSAValue) -> bool:
     return not all(isinstance(use.operation, _DEVICE_OPS) for use in final_uses(buffer))
 
 
-def _lower(module: ModuleOp, types: TypeConverter, externals: Externals) -> None:
+def _lower(module: ModuleOp, externals: Externals) -> None:
     for op in module.ops:
         # The runtime is called without C wrappers.
         op.attributes.pop("llvm.emit_c_interface", None)
@@ -113,11 +109,8 @@ def _lower(module: ModuleOp, types: TypeConverter, externals: Externals) -> None
         ConvertSCFToCFPass,
     ):
         kind().run(module)
-    convert(
-        module,
-        [RULES.bind(externals), EXPANSIONS, *host_rules(Settings(for_own_runtime=True))],
-        types,
-    )
+    rules = [RULES.bind(externals), EXPANSIONS, *host_rules(Settings(for_own_runtime=True))]
+    convert(module, rules, runtime_types())
     reconcile_casts(module)
     left = [op for op in module.body.walk() if op.dialect_name() != "llvm"]
     for op in sorted(left, key=lambda op: op.dialect_name() == "builtin"):

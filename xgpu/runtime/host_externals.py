@@ -12,9 +12,6 @@ from xgpu.dialects import llvm
 from xgpu.dialects.utils import lookup_symbol, referenced_symbols
 from xgpu.support.errors import Location
 from xgpu.transforms.base import ops_within
-from xgpu.transforms.conversion import (
-    TypeConverter,
-)
 
 from .host_code import CALL_RUNTIME, External, is_native
 from .mlir_types import describe_scalar
@@ -24,11 +21,11 @@ from .signature import Record
 class Externals:
     """Defines each external function as one that passes its arguments to the runtime."""
 
-    def __init__(self, module: ModuleOp, types: TypeConverter, bare_kernels: set[str]) -> None:
-        self._module, self._types, self.bare_kernels = module, types, bare_kernels
+    def __init__(self, module: ModuleOp, bare_kernels: set[str]) -> None:
+        self._module, self.bare_kernels = module, bare_kernels
         self._functions: dict[tuple[str, Attribute, Operation | None], llvm.FuncOp] = {}
         self.all: dict[str, External] = {}
-        """By the symbol that stands for each. Host code calls them by position."""
+        """The externals by their symbols. Host code calls them by position."""
 
     def call(
         self,
@@ -73,8 +70,8 @@ class Externals:
         self, op: llvm.FuncOp, name: str, location: Location | None, constants: tuple[Any, ...]
     ) -> None:
         type = op.function_type
-        inputs = tuple(describe_scalar(each, self._types) for each in type.inputs)
-        outputs = [describe_scalar(each, self._types) for each in outputs_of(type)]
+        inputs = tuple(map(describe_scalar, type.inputs))
+        outputs = list(map(describe_scalar, outputs_of(type)))
         external = External(name, inputs, next(iter(outputs), None), location, constants)
         op.body.add_block(block := Block(arg_types=type.inputs))
         builder = Builder(InsertPoint.at_end(block))

@@ -25,7 +25,7 @@ from .host_externals import Externals
 from .mlir_types import describe_scalar
 
 _LARGE_COUNT = 2**32
-"""Of fewer elements, the size in bytes cannot wrap."""
+"""The count of elements below which a size in bytes cannot wrap."""
 
 RULES = RuleSet[[Externals]]()
 
@@ -60,7 +60,7 @@ def lower_assert(
 
 @RULES.on(gpu.AllocOp, memref.AllocOp, memref.AllocaOp, memref.ReallocOp)
 def check_size(op: Operation, rewriter: ConversionRewriter, externals: Externals) -> Replacement:
-    """It declines, so that the usual rule follows."""
+    """Insert a check of the size, and decline, so that the usual rule follows."""
     type = memref.ranked_type(op.results[0])
     shape = memref.static_shape(type)
     if prod(size or _LARGE_COUNT for size in shape) >= _LARGE_COUNT:
@@ -83,7 +83,7 @@ def lower_memcpy(
 def lower_copy(
     op: memref.CopyOp, rewriter: ConversionRewriter, externals: Externals
 ) -> Replacement:
-    """Static shapes are known to agree, and such a copy is quicker as native code."""
+    """Lower a copy of dynamic shape. Static shapes agree, and native code is quicker for them."""
     types = [memref.as_ranked(each.type) for each in op.operands]
     if None in types or not any(None in memref.static_shape(each) for each in types if each):
         return None
@@ -109,7 +109,7 @@ def lower_memset(
     op: gpu.MemsetOp, rewriter: ConversionRewriter, externals: Externals
 ) -> Replacement:
     value, size = rewriter.lowered(op.value), size_in_bytes(rewriter, op.value.type)
-    bits = describe_scalar(value.type, rewriter.types).bits
+    bits = describe_scalar(value.type).bits
     arguments = [size, value, *unpack_argument(rewriter, op.dst)]
     rewriter.insert(externals.call(op, FILL, arguments, None, bits))
     return _token(op)
@@ -122,7 +122,7 @@ def _token(op: gpu.AsyncOp) -> Replacement:
 @RULES.on(math.AcoshOp, math.AsinhOp, math.AtanhOp, math.CbrtOp, math.ErfOp, math.ErfcOp)
 @RULES.on(math.ExpM1Op, math.Log1pOp)
 def lower_to_c_library(op: Operation, rewriter: ConversionRewriter, _: Externals) -> Replacement:
-    """LLVM has no intrinsic for these, and formulas for the last two are inexact near zero."""
+    """Call C for ops that LLVM has no intrinsic for, or whose formula is inexact near zero."""
     if (type := float_type(op)) is None:
         return None
     name = op.name.removeprefix("math.")

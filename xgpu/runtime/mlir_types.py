@@ -1,4 +1,4 @@
-"""From xDSL's types to the runtime's."""
+"""Describes xDSL's types as the runtime's."""
 
 from xdsl.dialects.builtin import IndexType, IntegerType, ModuleOp, Signedness
 from xdsl.ir import Attribute
@@ -10,7 +10,7 @@ from xgpu.support.errors import Error
 from xgpu.transforms.conversion import TypeConverter
 from xgpu.transforms.gpu_to_llvm import host_types
 
-from .signature import INDEX, POINTER, MemRef, Scalar, Type, is_carried_as_integer
+from .signature import INDEX, INTEGER_FORMATS, POINTER, MemRef, Scalar, Type
 
 _LAYOUT = llvm.DataLayout("e-i64:64-i128:128")
 
@@ -26,16 +26,19 @@ _DTYPES = {
 
 
 def runtime_types() -> TypeConverter:
-    """The host's view: an index has 64 bits, and there is one address space."""
+    """The host's type converter: an index has 64 bits, and there is one address space."""
     types = host_types(ModuleOp([]))
     types.add_memory_space(gpu.AddressSpaceAttr, lambda _: 0)
     return types
 
 
-def describe(type: Attribute, types: TypeConverter) -> Type:
+_TYPES = runtime_types()
+
+
+def describe(type: Attribute) -> Type:
     if (buffer := memref.as_any(type)) is None:
-        return describe_scalar(type, types)
-    element = describe_scalar(buffer.element_type, types)
+        return describe_scalar(type)
+    element = describe_scalar(buffer.element_type)
     if (ranked := memref.as_ranked(type)) is None:
         return MemRef(str(type), element, is_ranked=False)
     if (layout := memref.strides_and_offset(ranked)) is None:
@@ -46,17 +49,17 @@ def describe(type: Attribute, types: TypeConverter) -> Type:
     )
 
 
-def describe_scalar(type: Attribute, types: TypeConverter) -> Scalar:
+def describe_scalar(type: Attribute) -> Scalar:
     if isinstance(type, IndexType):
         return INDEX
-    if isinstance(lowered := types.convert(type), llvm.PointerType):
+    if isinstance(lowered := _TYPES.convert(type), llvm.PointerType):
         return POINTER
     scalar = Scalar(str(type), _LAYOUT.size(lowered), _LAYOUT.alignment(lowered))
     if (vector := llvm.as_vector(type)) is not None:
-        lane = describe_scalar(vector.element_type, types)
+        lane = describe_scalar(vector.element_type)
         is_dense = lane.size * vector.element_count() == scalar.size and lane.bits != 1
         return scalar._replace(dtypes=lane.dtypes, lanes=vector.get_shape()) if is_dense else scalar
-    if isa(type, IntegerType) and is_carried_as_integer(type.bitwidth):
+    if isa(type, IntegerType) and type.bitwidth in INTEGER_FORMATS:
         return scalar._replace(bits=type.bitwidth, dtypes=_integer_dtypes(type))
     if scalar.text.startswith("f8"):
         return scalar._replace(dtypes=(f"float8_{scalar.text[2:].lower()}", "uint8"))

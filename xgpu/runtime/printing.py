@@ -56,7 +56,7 @@ def memref_text(type: str, descriptor: Sequence[int], *, with_data: bool) -> byt
 
 
 def c_format(arguments: Sequence[Field]) -> bytes:
-    """What C's `printf` prints for the address of a format, then integers and doubles."""
+    """The text that C's `printf` prints for the address of a format, then integers and doubles."""
     values = [
         ctypes.c_int64(each) if isinstance(each, int) else ctypes.c_double.from_buffer_copy(each)
         for each in arguments

@@ -1,4 +1,4 @@
-"""What a kernel declares of its arguments, held against the arguments of each launch."""
+"""Holds each launch to what its kernel declares of its arguments."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -15,13 +15,13 @@ _MAX_OVERLAP_WORK: Any = 10**6
 
 
 class Promise(NamedTuple):
-    """About one argument. Plain data, so that it can cross to another process."""
+    """A promise about one argument. Plain data, so that it can cross to another process."""
 
     position: int
     origin: str
     location: Location | None
     alignment: int = 1
-    """Of a pointer, or of a memref's aligned pointer."""
+    """The alignment of a pointer, or of a memref's aligned pointer."""
     counts_offset: bool = False
     """The alignment is that of the memref's first element instead."""
     apart_from: tuple[int, ...] = ()
@@ -60,7 +60,7 @@ class Promise(NamedTuple):
 
 
 def _share_bytes(view: View, size: int, type: Type, fields: Sequence[Any]) -> bool:
-    """Views whose elements only interleave do not. No memory is read."""
+    """Whether two views share a byte, and do not merely interleave. No memory is read."""
     assert isinstance(type, MemRef)
     other, other_size = View.of(fields, type.element.size), type.element.size
     if not overlap(view.extent(size), other.extent(other_size)):

@@ -38,7 +38,7 @@ INDEX = Scalar("index", 8, 8, 64, ("int64", "uint64"))
 
 
 class MemRef(NamedTuple):
-    """`None` stands for a dynamic size, stride or offset."""
+    """A memref type. `None` stands for a dynamic size, stride or offset."""
 
     text: str
     element: Scalar
@@ -83,26 +83,27 @@ class View(NamedTuple):
 
     @staticmethod
     def of(descriptor: Sequence[Any], element_size: int) -> "View":
-        """From the fields of a ranked descriptor."""
+        """The view that the fields of a ranked descriptor describe."""
         _, aligned, offset, *rest = descriptor
         rank = len(rest) // 2
         return View(aligned + offset * element_size, tuple(rest[:rank]), tuple(rest[rank:]))
 
 
 class Array(NamedTuple):
-    """What the runtime needs to know of a caller's array, on the host or on a GPU."""
+    """The address and layout of a caller's array, on the host or on a GPU."""
 
     address: int
     dtype: str
     item_size: int
     shape: tuple[int, ...]
     strides: tuple[int, ...]
-    """In bytes."""
-    gpu: int | None = None
+    """Unlike those of a `View`, these strides count bytes."""
+    gpu: tuple[int, int] | None = None
+    """The GPU that DLPack names: its `DLDeviceType` and its number."""
 
     @staticmethod
     def of(address: int, dtype: Any, shape: tuple[int, ...], strides: tuple[int, ...]) -> "Array":
-        """With a dtype of NumPy's."""
+        """An array whose `dtype` is NumPy's."""
         name = dtype.name if dtype.isnative else f"byte-swapped {dtype.name}"
         return Array(address, name, dtype.itemsize, shape, strides)
 
@@ -126,10 +127,6 @@ class Record:
             self.size += field.size + -field.size % 8
         layout = struct.Struct(format)
         self.pack, self.unpack = layout.pack, layout.unpack
-
-
-def is_carried_as_integer(bits: int) -> bool:
-    return bits in INTEGER_FORMATS
 
 
 def contiguous_strides(shape: tuple[int, ...]) -> tuple[int, ...]:

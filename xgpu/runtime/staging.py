@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from xgpu.support.errors import Error
 
-from .arguments import Arguments
-from .signature import Field, View, overlap
+from .arguments import Arguments, Values
+from .signature import View, overlap
 
 _KEPT_ALIGNMENT = 256
 
@@ -43,8 +43,8 @@ class Staging:
     @contextmanager
     def copied_to(self, arena: Any) -> Generator[None]:
         """
-        Calls that share memory take turns. Only the elements that changed in `arena` come back,
-        so what others write meanwhile is kept; after an exception, none do.
+        Copy the arrays to `arena` and back. Calls that share memory take turns. Only changed
+        elements come back, so what others write meanwhile is kept; after an exception, none do.
         """
         with _claims.holding(self._extents):
             original = np.empty(self.size, np.uint8)
@@ -111,9 +111,7 @@ _claims = _Claims()
 os.register_at_fork(after_in_child=_claims.reset)
 
 
-def relocated(
-    values: Sequence[Field | View], offsets: dict[int, int], arena: int
-) -> tuple[Field | View, ...]:
+def relocated(values: Values, offsets: dict[int, int], arena: int) -> Values:
     """`values`, with the arrays at `offsets` in the arena at the address `arena`."""
     return tuple(
         value._replace(address=arena + offsets[position])

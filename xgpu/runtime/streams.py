@@ -1,4 +1,4 @@
-"""Chooses the CUDA stream of a launch, and what else the launch is ordered with."""
+"""Chooses the stream of a launch, and what else the launch is ordered with."""
 
 import operator
 from collections.abc import Iterable
@@ -10,17 +10,18 @@ from .gpu_arrays import is_on_gpu, stream_of
 
 DEFAULT_STREAM = 0
 _LEGACY_STREAM = 1
-"""Another name for it."""
+"""Another handle of the default stream."""
 
 
 class Streams(NamedTuple):
-    """Each is CUDA's handle."""
+    """The streams of one call, as the driver's handles."""
 
     launch: int = DEFAULT_STREAM
     earlier: tuple[int, ...] = ()
     """The launch waits for the work that is on these."""
     later: tuple[int, ...] = ()
     """These wait for the launch."""
+    is_chosen: bool = False
     is_awaited: bool = False
     """Only waiting for the launch keeps it ahead of the caller's next use of the arrays."""
 
@@ -30,21 +31,21 @@ def streams_for(arguments: Iterable[Any], chosen: int | None) -> Streams:
     found = [stream_of(each) for each in arguments if is_on_gpu(each)]
     known = dict.fromkeys(_canonical(each) for each in found if each is not None)
     if chosen is not None:
-        return Streams(chosen, tuple(each for each in known if each != chosen))
+        return Streams(chosen, tuple(each for each in known if each != chosen), is_chosen=True)
     first, *others = known or [DEFAULT_STREAM]
-    return Streams(first, tuple(others), tuple(others), not found or None in found)
+    return Streams(first, tuple(others), tuple(others), is_awaited=not found or None in found)
 
 
 def stream_handle(stream: Any) -> int:
-    """Of a stream of CuPy, PyTorch, cuda.core or cuda-bindings, or of the handle itself."""
+    """The handle of a stream of CuPy, PyTorch, cuda.core, cuda-bindings or hip-python."""
     if hasattr(stream, "__cuda_stream__"):
         handle = stream.__cuda_stream__()[1]
-    elif type(stream).__name__ in ("CUstream", "cudaStream_t"):
+    elif type(stream).__name__ in ("CUstream", "cudaStream_t", "ihipStream_t"):
         handle = int(stream)
     else:
         handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
     if isinstance(handle, bool) or not hasattr(handle, "__index__") or not 0 <= handle < 2**64:
-        raise Error(f"'stream' takes a CUDA stream or its handle, not {stream!r:.60}")
+        raise Error(f"'stream' takes a stream or its handle, not {stream!r:.60}")
     return _canonical(operator.index(handle))
 
 

@@ -3,8 +3,12 @@
 import argparse
 import difflib
 import re
-import sys
 
+from xgpu.compiler.default_pipeline import default_pipeline
+from xgpu.compiler.pipeline import Pipeline
+from xgpu.reports.bisect import Search, Trial
+from xgpu.reports.progress import show_status
+from xgpu.reports.tables import aligned
 from xgpu.support.errors import Error
 from xgpu.syntax.source import Source
 from xgpu.targets import CHIPS, find_chip
@@ -23,11 +27,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> int:
-    from xgpu.compiler.default_pipeline import default_pipeline
-    from xgpu.compiler.pipeline import Pipeline
-    from xgpu.reports.bisect import Search, Trial
-    from xgpu.reports.tables import aligned
-
     passes, options = flags.pass_pipeline, compile_options(flags)
     chip = find_chip(flags.target or _target_of(passes or ""))
     pipeline = default_pipeline(chip, options) if passes is None else Pipeline.of(passes)
@@ -35,9 +34,9 @@ def run(flags: argparse.Namespace) -> int:
     search = Search(Source.read(flags.input), trial, flags.tolerance)
     try:
         # A pass that makes the program endless is the one on the screen.
-        bisection = search.through(pipeline, lambda name: _show_status(f"running after {name}"))
+        bisection = search.through(pipeline, lambda name: show_status(f"running after {name}"))
     finally:
-        _show_status("")
+        show_status("")
     if flags.diff and (step := bisection.step) is not None:
         sides = (step.before.splitlines(), step.after.splitlines())
         print(*difflib.unified_diff(*sides, "before", "after", lineterm=""), sep="\n")
@@ -51,8 +50,3 @@ def run(flags: argparse.Namespace) -> int:
 def _target_of(passes: str) -> str:
     named = (word for word in re.findall(r"\w+", passes.lower()) if word in CHIPS)
     return next(named, "gfx942" if "rocdl" in passes else "sm_90")
-
-
-def _show_status(text: str) -> None:
-    if sys.stderr.isatty():
-        print(f"\r\033[K{text}", end="", file=sys.stderr, flush=True)

@@ -1,7 +1,6 @@
 """`xgpu compile`."""
 
 import argparse
-import gc
 import sys
 import warnings
 from collections.abc import Generator
@@ -57,7 +56,6 @@ def _through_cache(source: Source, chip: Chip | None, options: Options, form: st
 def _compile(
     source: Source, chip: Chip | None, options: Options, form: str
 ) -> tuple[Product, bool]:
-    gc.disable()  # IR is one big cycle that lives to the end, so collecting only costs time
     from xgpu.backend.codegen import warm_up
 
     if form not in ("mlir", "llvm"):
@@ -74,7 +72,7 @@ def _compile(
 
 @contextmanager
 def _noting_warnings() -> Generator[list[warnings.WarningMessage]]:
-    """They are given on leaving. Those that a filter hides count, as the next run may have none."""
+    """List warnings, and give them on leaving. Hidden ones count, as filters can change."""
     caught: list[warnings.WarningMessage] = []
     try:
         with warnings.catch_warnings(record=True) as caught:

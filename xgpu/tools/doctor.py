@@ -7,12 +7,14 @@ from importlib.metadata import version
 
 from xgpu.backend import llvm_client, toolchain
 from xgpu.compiler.cache_store import Store
+from xgpu.devices import DEVICES
+from xgpu.devices.base import Device
 from xgpu.support.errors import Error
 from xgpu.version import __version__
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """It takes none."""
+    """The command has no arguments."""
 
 
 def run(flags: argparse.Namespace) -> int:
@@ -31,7 +33,9 @@ def _findings() -> Iterator[tuple[str, str]]:
             yield tool.name, f"not found; needed {tool.purpose}: {tool.install}"
         else:
             yield tool.name, f"{path} ({found})" if (found := tool.version()) else str(path)
-    yield "CUDA GPU", _cuda_device()
+    for kind in DEVICES:
+        if kind.vendor is not None:
+            yield f"{kind.title} GPU", _chip_of(kind)
     yield "cache", _cache()
 
 
@@ -41,11 +45,8 @@ def _cache() -> str:
     return f"{store.directory} ({store.size() / 2**20:.1f} of {store.limit >> 20} MiB)"
 
 
-def _cuda_device() -> str:
-    from xgpu.devices.cuda import current_gpu
-
+def _chip_of(kind: type[Device]) -> str:
     try:
-        gpu = current_gpu()
-        return gpu.chip
+        return kind.find().chip
     except Error as error:
-        return f"none, so programs run on the simulator: {error.message}"
+        return "; ".join(filter(None, [f"none: {error.message}", error.hint]))

@@ -11,7 +11,7 @@ from xgpu.version import __version__
 
 _COMMANDS = {
     "compile": "compile kernels to LLVM IR, assembly or machine code",
-    "run": "run a program on the simulator or on CUDA",
+    "run": "run a program on a GPU or on the simulator",
     "report": "show the launch bounds, registers and occupancy of kernels",
     "bisect": "find the first pass that changes what a program does",
     "doctor": "list the tools and devices that xgpu finds",

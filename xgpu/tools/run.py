@@ -1,23 +1,22 @@
 """`xgpu run`: runs a host function, or compares what it does on two targets."""
 
-from __future__ import annotations
-
 import argparse
 import io
 import sys
-from contextlib import suppress
-from typing import TYPE_CHECKING
 
+import numpy as np
+
+from xgpu.api.outcome import Outcome, capture_entry, default_entry, first_difference, run_entry
+from xgpu.api.program import Program
+from xgpu.compiler.compilation import Compilation
+from xgpu.devices import DEVICES
+from xgpu.devices.choice import AUTO, default_target
 from xgpu.support.errors import Error
+from xgpu.syntax.source import Source
+from xgpu.targets import find_chip
 from xgpu.tools.compile_flags import add_compile_flags, compile_options
 from xgpu.tools.console import write_output
 from xgpu.tools.run_flags import add_run_flags, read_arguments
-
-if TYPE_CHECKING:
-    from xgpu.api.outcome import Outcome
-    from xgpu.syntax.source import Source
-
-_DEFAULT_TARGET = "sm_90"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,9 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="CHIP",
-        help=f"default: this machine's GPU, or {_DEFAULT_TARGET}; give two to compare them",
+        help="default: this machine's GPU, or sm_90; give two to compare them",
     )
-    add("--device", choices=("auto", "sim", "cuda"), default="auto")
+    add("--device", choices=[AUTO, *(each.name for each in DEVICES)], default=AUTO)
     add_run_flags(parser)
     add("--save", action="store_true", help="write the arrays back to their .npy files")
     add(
@@ -40,11 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from xgpu.api.outcome import first_difference
-    from xgpu.syntax.source import Source
-
     source = Source.read(options.input)
-    first, *others = options.target or [_default_target(options)]
+    first, *others = options.target or [default_target(options.device, check=options.check)]
     if not others:
         _deliver(_run_on(first, source, options, capture=False), options)
         return 0
@@ -62,23 +58,7 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _default_target(options: argparse.Namespace) -> str:
-    from xgpu.devices.cuda import current_gpu
-    from xgpu.targets import CHIPS
-
-    if options.device != "sim" and not options.check:
-        with suppress(Error):
-            if (name := current_gpu().chip) in CHIPS:
-                return name
-    return _DEFAULT_TARGET
-
-
 def _run_on(target: str, source: Source, options: argparse.Namespace, *, capture: bool) -> Outcome:
-    from xgpu.api.outcome import capture_entry, default_entry, run_entry
-    from xgpu.api.program import Program
-    from xgpu.compiler.compilation import Compilation
-    from xgpu.targets import find_chip
-
     arguments = read_arguments(options.args)
     program = Program(Compilation(source, find_chip(target), compile_options(options)))
     entry = options.entry or default_entry(program)
@@ -95,8 +75,6 @@ def _captured(target: str, source: Source, options: argparse.Namespace) -> Outco
 
 
 def _deliver(outcome: Outcome, options: argparse.Namespace) -> None:
-    import numpy as np
-
     if options.save:
         for word, array in dict(zip(options.args, outcome.arguments, strict=True)).items():
             if word.endswith(".npy"):

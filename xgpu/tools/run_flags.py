@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from xgpu.support.errors import Error
 
 
@@ -30,9 +32,7 @@ def add_run_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def read_arguments(words: list[str]) -> list[Any]:
-    """A file that is named twice is one buffer."""
-    import numpy as np
-
+    """The values of `--args`. A file that is named twice is one buffer."""
     arrays: dict[Path, Any] = {}
 
     def read(word: str) -> Any:

@@ -1,6 +1,5 @@
 """When a compile comes from the cache, and when it must not."""
 
-import gc
 import os
 import shutil
 import subprocess
@@ -45,8 +44,6 @@ def _empty_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("XGPU_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
     Path("k.mlir").write_text(PLAIN)
-    yield
-    gc.enable()
 
 
 def calls_of(monkeypatch, module, name):

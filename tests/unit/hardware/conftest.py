@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 import xgpu
-from xgpu.devices import cuda
+from xgpu.devices.cuda import Cuda
 from xgpu.support.worker import Worker
 
 
@@ -11,7 +11,7 @@ from xgpu.support.worker import Worker
 def chip():
     """That of this machine's GPU. A test that asks for it is marked `gpu`."""
     try:
-        return cuda.current_gpu().chip
+        return Cuda.find().chip
     except xgpu.Error as error:
         pytest.skip(f"needs a GPU: {error.message}")
 

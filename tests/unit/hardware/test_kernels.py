@@ -11,7 +11,7 @@ from optimize.random_kernels import RandomKernel
 from optimize.test_random_kernels import SEEDS, check
 
 import xgpu
-from xgpu.devices import cuda
+from xgpu.devices.cuda import Cuda
 
 
 @pytest.mark.parametrize("seed", SEEDS if "XGPU_RANDOM_SEEDS" in os.environ else range(16))
@@ -69,7 +69,7 @@ SUMS = {
 def sum_on_the_stack(chip, kind, count):
     body = f"{SUMS[kind]} memref.store %sum, %out[%t] : memref<?xi32>"
     sums, _ = launch(chip, body, count, functions=RECURSION, threads=64, optimize=False)
-    with (gpu := cuda.current_gpu()):
+    with (gpu := Cuda.find()):
         return sums, gpu.call("cuCtxGetLimit", gpu.driver.CUlimit.CU_LIMIT_STACK_SIZE)
 
 
@@ -118,7 +118,7 @@ def test_all_the_workgroup_memory_of_the_chip(chip):
 
 
 def test_inline_assembly_loads_without_ptxas(chip, monkeypatch):
-    if int(chip[3:]) < 90 or not inspect.ismodule(cuda.current_gpu().driver):
+    if int(chip[3:]) < 90 or not inspect.ismodule(Cuda.find().driver):
         pytest.skip("needs sm_90, and no mock of its driver")
     monkeypatch.setenv("XGPU_PTXAS", "nothing")
     body = """llvm.inline_asm has_side_effects "fence.proxy.async;", "" : () -> ()

@@ -11,7 +11,8 @@ import xgpu
 from benchmarks.idle_driver import cupy_runtime
 from benchmarks.programs import Gap, find_program
 from xgpu.compiler.device_code import DeviceCode
-from xgpu.devices import cuda
+from xgpu.devices import base
+from xgpu.devices.cuda import Cuda
 from xgpu.simulator.build import build_image
 from xgpu.simulator.launch import Simulator
 from xgpu.targets import find_chip
@@ -51,8 +52,8 @@ class MockDriver:
 
     def installed(self, monkeypatch):
         """For a fixture to yield from."""
-        monkeypatch.setattr(cuda, "_load_driver", lambda: self)
-        monkeypatch.setattr(cuda, "find_gpu", cuda.Gpu)
+        monkeypatch.setattr(Cuda, "load_driver", lambda: self)
+        monkeypatch.setattr(base, "_FOUND", {})
         yield self
         assert (self.depth, self.memory, self.registered) == (0, {}, {})
 
@@ -263,7 +264,7 @@ class WithInterface:
 
 def _has_driver():
     try:
-        cuda.current_gpu()
+        Cuda.find()
     except xgpu.Error as error:
         return error.message != "no NVIDIA driver is installed"
     return True

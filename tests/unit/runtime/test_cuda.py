@@ -107,6 +107,9 @@ def test_refusals(fresh, driver, source):
         fresh.run("poke_and_read", on_gpu, 1, device="sim")
     with pytest.raises(xgpu.Error, match="only the simulator can check"):
         fresh.run("count", True, device="cuda", check=True)
+
+
+def test_an_older_gpu_is_refused(fresh, driver):
     driver.capability = [8, 6]
     with pytest.raises(xgpu.Error, match="compile it for sm_86"):
         fresh.run("count", True, device="cuda")

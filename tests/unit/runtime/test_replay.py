@@ -13,7 +13,7 @@ from runtime.drivers import OnGpu, SimulatingDriver, needs_idle_driver
 
 import xgpu
 from xgpu.api import program
-from xgpu.devices.execution import launcher
+from xgpu.devices.execution import session
 
 SHIFT = """
 !row = memref<?xi32, strided<[?], offset: ?>>
@@ -200,7 +200,7 @@ def test_the_context_is_entered_only_if_the_thread_lacks_it(driver, on_gpu):
 
 
 def test_arrays_are_not_kept_and_launches_are_forgotten(checks, on_gpu, monkeypatch):
-    monkeypatch.setattr(launcher, "_REMEMBERED", 2)
+    monkeypatch.setattr(session, "_REMEMBERED", 2)
     kernel, memory = compile_store("f32"), np.zeros(4, np.float32)
     for index in (0, 1, 2, 1, 0):
         reference = weakref.ref(given := on_gpu(memory[index, ...]))

@@ -109,8 +109,8 @@ def test_a_tensor_uses_the_current_stream_of_pytorch(triple, monkeypatch):
 @pytest.mark.parametrize(
     ("make", "options", "words"),
     [
-        (OnGpu, {"stream": "main"}, "takes a CUDA stream or its handle"),
-        (OnGpu, {"stream": -1}, "takes a CUDA stream or its handle"),
+        (OnGpu, {"stream": "main"}, "takes a stream or its handle"),
+        (OnGpu, {"stream": -1}, "takes a stream or its handle"),
         (np.asarray, {"stream": 0, "device": "sim"}, "simulator has no streams"),
         (lambda a: WithInterface(a, data=(a.ctypes.data, True)), {}, "#0 .* is read-only"),
         (lambda a: WithInterface(a, typestr="<f8"), {}, "#0 .* must have dtype float32"),

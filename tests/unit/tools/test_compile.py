@@ -182,11 +182,14 @@ def test_lowering_never_loads_llvm():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-@pytest.mark.parametrize("collects", [True, False])
-def test_the_garbage_collector_is_left_as_it_was(collects):
-    gc.enable() if collects else gc.disable()
-    with pytest.raises(xgpu.Error):
-        xgpu.compile("not MLIR", "sm_90")
-    is_enabled = gc.isenabled()
-    gc.enable()
-    assert is_enabled == collects
+def test_passes_run_with_the_garbage_collector_on():
+    seen = []
+
+    class Watch(xgpu.Pass):
+        name = "watch"
+
+        def run(self, root):
+            seen.append(gc.isenabled())
+
+    xgpu.compile(SAXPY, "sm_90", pipeline=xgpu.pipeline("sm_90").insert_after("lower", Watch()))
+    assert seen == [True]

@@ -1,20 +1,14 @@
 """Runs compiled host code, and serves the calls that it makes."""
 
-from __future__ import annotations
-
 import ctypes
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from xgpu.runtime.host_code import CALL_RUNTIME, HostCode, HostFunction
+from xgpu.runtime.host_code import CALL_RUNTIME, HostFunction
 from xgpu.runtime.signature import Field, Record
-from xgpu.simulator import jit
 from xgpu.support.errors import Error
 
 from .library import find_function
-
-if TYPE_CHECKING:
-    from .session import Session
+from .session import Session
 
 _ENTER = "xgpu.enter"
 
@@ -57,9 +51,11 @@ _Enter = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, _Cal
 
 
 class HostExecutor:
-    def __init__(self, code: HostCode, session: Session) -> None:
-        self.functions = code.functions
-        self._session = session
+    def __init__(self, session: Session) -> None:
+        from xgpu.simulator import jit  # it loads LLVM
+
+        code = session.code.host_code()
+        self.functions, self._session = code.functions, session
         exports = [_ENTER, *(function.symbol for function in code.functions.values())]
         self._library = jit.load(code.llvm_ir, _SUPPORT, exports)
         self._enter = _Enter(self._library.address(_ENTER))

@@ -1,16 +1,14 @@
 """The functions that host code may call: MLIR's `mgpu*` runtime, and a little of C's library."""
 
-from __future__ import annotations
-
 import ctypes
 import re
 import struct
 import time
 from collections.abc import Callable, Sequence
 from math import prod
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
-from xgpu.devices.base import Shape
+from xgpu.devices.launches import Shape
 from xgpu.runtime import printing
 from xgpu.runtime.host_code import ASSERT, CHECK_SIZE, COPY, FILL, LAUNCH, External
 from xgpu.runtime.host_memory import elements, read_unranked
@@ -18,9 +16,7 @@ from xgpu.runtime.signature import Field, View
 from xgpu.support.errors import Error, Location
 
 from . import transfers
-
-if TYPE_CHECKING:
-    from .session import Session
+from .session import Session
 
 _FunctionT = TypeVar("_FunctionT", bound=Callable[..., Field | None])
 
@@ -28,7 +24,7 @@ _FUNCTIONS: list[tuple[re.Pattern[str], re.Pattern[str], Callable[..., Field | N
 
 
 def find_function(external: External) -> Callable[..., Field | None] | None:
-    """What carries `external` out. Raises an `Error` if it is declared with the wrong types."""
+    """The function that carries `external` out. Wrong types in its declaration are an `Error`."""
     declared = " ".join(type.text for type in external.inputs)
     if external.output is not None:
         declared += f" -> {'struct' if 'struct' in external.output.text else external.output.text}"
@@ -47,7 +43,7 @@ def find_function(external: External) -> Callable[..., Field | None] | None:
 
 
 def _provides(name: str, types: str = "") -> Callable[[_FunctionT], _FunctionT]:
-    """Both are regular expressions. The named groups of `name` become keyword arguments."""
+    """`name` and `types` are regular expressions. Named groups become keyword arguments."""
 
     def register(function: _FunctionT) -> _FunctionT:
         _FUNCTIONS.append((re.compile(name), re.compile(types), function))
@@ -66,9 +62,9 @@ def launch(
     *fields: Any,
 ) -> None:
     shape = Shape(fields[0:3], fields[3:6], fields[6:9] if has_cluster else None, fields[9])
-    session.launcher(kernel).launch(shape, fields[10:], site)
+    session.launch(kernel, shape, fields[10:], site)
     if waits:
-        session.device.synchronize()
+        session.synchronize()
 
 
 @_provides(ASSERT, "i1")
@@ -93,7 +89,7 @@ def copy_memref(session: Session, op: str, element_size: int, *fields: int) -> N
     source = _checked_view(session, fields[half:], element_size, f"the source of {op}")
     destination = _checked_view(session, fields[:half], element_size, f"the destination of {op}")
     _require_one_shape(op, destination, source)
-    transfers.copy(session.device, destination, source, element_size)
+    transfers.copy(session, destination, source, element_size)
 
 
 @_provides(FILL, ".*")
@@ -102,7 +98,7 @@ def fill_memref(session: Session, bits: int, element_size: int, value: Field, *f
     is_number = isinstance(value, int)
     pattern = (value % 2**bits).to_bytes(element_size, "little") if is_number else value
     destination = _checked_view(session, fields, element_size, "the destination of gpu.memset")
-    transfers.fill(session.device, destination, pattern)
+    transfers.fill(session, destination, pattern)
 
 
 def _checked_view(
@@ -138,7 +134,7 @@ def order(_: Session, *tokens: int) -> int:
 
 @_provides("mgpu(Stream|Event)Synchronize", "ptr")
 def synchronize(session: Session, token: int) -> None:
-    session.device.synchronize()
+    session.synchronize()
 
 
 @_provides("mgpuSetDefaultDevice", "i32")
@@ -197,11 +193,12 @@ def register(session: Session, rank: int, descriptor: int, element_size: int, *,
     if verb == "Register":
         session.memory.register(extent)
     else:
-        session.memory.unregister(extent)
+        session.memory.registrations.remove(extent)
 
 
 @_provides(r"mgpuMemGetDeviceMemRef\d+d\w+", "ptr ptr( i64)+ -> struct")
 def device_memref(_: Session, *descriptor: int) -> bytes:
+    """A launch translates the addresses of registered memory itself."""
     return struct.pack(f"={len(descriptor)}q", *descriptor)
 
 
@@ -226,12 +223,12 @@ def nanoseconds(_: Session) -> int:
 
 @_provides("print(?P<mark>Open|Close|Comma|Newline)")
 def print_punctuation(session: Session, *, mark: str) -> None:
-    session.supplier.write({"Open": b"( ", "Close": b" )", "Comma": b", ", "Newline": b"\n"}[mark])
+    session.code.write({"Open": b"( ", "Close": b" )", "Comma": b", ", "Newline": b"\n"}[mark])
 
 
 @_provides("print(?P<type>I64|U64)", "i64")
 def print_integer(session: Session, value: int, *, type: str) -> None:
-    session.supplier.write(b"%d" % (value % 2**64 if type == "U64" else value))
+    session.code.write(b"%d" % (value % 2**64 if type == "U64" else value))
 
 
 @_provides("print(?P<type>F16|BF16)", "i16")
@@ -239,23 +236,23 @@ def print_integer(session: Session, value: int, *, type: str) -> None:
 @_provides("print(?P<type>F64)", "f64")
 def print_float(session: Session, value: Field, *, type: str) -> None:
     data = struct.pack("=h", value) if isinstance(value, int) else value
-    session.supplier.write(printing.element_text(type, data))
+    session.code.write(printing.element_text(type, data))
 
 
 @_provides("printString", "ptr")
 def print_string(session: Session, address: int) -> None:
-    session.supplier.write(ctypes.string_at(address))
+    session.code.write(ctypes.string_at(address))
 
 
 @_provides("puts", "ptr( -> i32)?")
 def print_line(session: Session, address: int) -> int:
-    session.supplier.write(ctypes.string_at(address) + b"\n")
+    session.code.write(ctypes.string_at(address) + b"\n")
     return 0
 
 
 @_provides("printf", "ptr( (ptr|i32|i64|f64))*( -> i32)?")
 def print_formatted(session: Session, *arguments: Field) -> int:
-    session.supplier.write(text := printing.c_format(arguments))
+    session.code.write(text := printing.c_format(arguments))
     return len(text)
 
 
@@ -263,12 +260,12 @@ def print_formatted(session: Session, *arguments: Field) -> int:
 def print_unranked(
     session: Session, rank: int, descriptor: int, *, brief: str | None, type: str
 ) -> None:
-    session.device.synchronize()
+    session.synchronize()
     text = printing.memref_text(type, read_unranked(rank, descriptor), with_data=brief is None)
-    session.supplier.write(b"Unranked Memref " + text)
+    session.code.write(b"Unranked Memref " + text)
 
 
 @_provides(rf"printMemref\dd(?P<type>{'|'.join(printing.ELEMENTS)})", "ptr ptr( i64)+")
 def print_ranked(session: Session, *descriptor: int, type: str) -> None:
-    session.device.synchronize()
-    session.supplier.write(b"Memref " + printing.memref_text(type, descriptor, with_data=True))
+    session.synchronize()
+    session.code.write(b"Memref " + printing.memref_text(type, descriptor, with_data=True))

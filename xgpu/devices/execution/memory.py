@@ -1,4 +1,4 @@
-"""The memory that one run allocates. What is left when it ends is freed."""
+"""The memory that one run allocates. Whatever is left when the run ends is freed."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -19,14 +19,14 @@ class _Block(NamedTuple):
 
 
 class Memory:
-    """While the device checks, no address is used twice, so that a late use can be recognised."""
-
     def __init__(self, device: Device) -> None:
         self._device, self._heap = device, device.heap
+        self.is_checked = False
+        """In a checked run no address is used twice, so that a late use can be recognised."""
         self._live: dict[int, _Block] = {}
         self._freed: dict[int, _Block] = {}
         self._borrowed: list[tuple[View, int]] = []
-        self._registrations = Registrations(device)
+        self.registrations = Registrations(device)
 
     def borrow(self, view: View, element_size: int) -> None:
         """Note the memory of an argument, which the device can use already."""
@@ -55,7 +55,7 @@ class Memory:
         if block.owner != owner:
             raise Error(f"frees memory from {block.owner} as if it were from {owner}")
         self._freed[address] = self._live.pop(address)
-        if not self._device.checks:
+        if not self.is_checked:
             self._release_freed()
 
     def register(self, extent: range) -> None:
@@ -64,10 +64,7 @@ class Memory:
             extent.start in borrowed for borrowed in self._borrowed_extents()
         )
         if extent and not is_usable:
-            self._registrations.add(extent)
-
-    def unregister(self, extent: range) -> None:
-        self._registrations.remove(extent)
+            self.registrations.add(extent)
 
     def buffers(self) -> Iterator[Buffer]:
         for address, block in self._live.items():
@@ -77,7 +74,7 @@ class Memory:
 
     def usable_part(self, extent: range, name: str, base: int | None = None) -> Buffer:
         """
-        What is allocated of the `extent` that a memref claims. Its `base`, the aligned pointer,
+        The allocated part of the `extent` that a memref claims. Its `base`, the aligned pointer,
         tells the allocation even if the extent starts outside it.
         """
         if _holder(self._freed, extent.start)[1] is not None:
@@ -102,7 +99,7 @@ class Memory:
 
     def release(self) -> None:
         self._borrowed.clear()
-        self._registrations.remove_within(range(2**64))
+        self.registrations.remove_within(range(2**64))
         self._freed |= self._live
         self._live.clear()
         self._release_freed()
@@ -113,7 +110,7 @@ class Memory:
             if block.owner == "gpu.alloc":
                 self._device.free(address)
             else:
-                self._registrations.remove_within(range(address, address + block.size))
+                self.registrations.remove_within(range(address, address + block.size))
                 self._heap.free(address)
 
 

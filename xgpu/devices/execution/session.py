@@ -1,101 +1,85 @@
-"""A program that is loaded on a device, in the process that runs its native code."""
+"""The state of one program on one device, and the path that each of its launches takes."""
 
-from __future__ import annotations
+import weakref
+from collections.abc import Hashable
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any, TypeVar
 
-import ctypes
-from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from xgpu.analysis.facts import LaunchFacts
+from xgpu.devices.base import Device
+from xgpu.devices.launches import Launch, Parameters, Plan, ProgramCode, Shape, Start
+from xgpu.runtime.signature import Field, first_fields, split
+from xgpu.runtime.streams import DEFAULT_STREAM
+from xgpu.support.errors import Error, Location
 
-from xgpu.devices.base import Device, ProgramCode, Shape
-from xgpu.runtime.host_memory import read_unranked
-from xgpu.runtime.signature import Field, MemRef, Type, View, split
-
-from .launcher import Launcher, Prepared
+from .kernel_arguments import encode, observe, usable_buffers
 from .memory import Memory
 
-if TYPE_CHECKING:
-    from .host_executor import HostExecutor
+_V = TypeVar("_V")
 
-Values: TypeAlias = Sequence[Field | View]
-Result: TypeAlias = Field | tuple[View, bytes]
+_REMEMBERED = 512
 
 
 class Session:
-    def __init__(self, supplier: ProgramCode, device: Device) -> None:
-        self.supplier, self.device = supplier, device
+    """A session's work runs in the order in which it is asked for, on the current call's stream."""
+
+    def __init__(self, code: ProgramCode, device: Device) -> None:
+        self.code, self.device = code, device
         self.memory = Memory(device)
-        self._launchers: dict[str, Launcher] = {}
+        self.stream = DEFAULT_STREAM
+        self.kernel_types, self._promises = cache(code.kernel_types), cache(code.promises)
+        self._plans: dict[Hashable, Plan] = {}
+        self._starts: dict[Hashable, Start] = {}
+        self._modules: dict[int, Any] = {}
+        weakref.finalize(self, _unload, device, self._modules).atexit = False
 
-    def launcher(self, kernel: str) -> Launcher:
-        if (launcher := self._launchers.get(kernel)) is None:
-            launcher = Launcher(kernel, self.supplier, self.device, self.memory)
-            self._launchers[kernel] = launcher
-        return launcher
+    def launch(
+        self, kernel: str, shape: Shape, fields: tuple[Field, ...], site: Location | None = None
+    ) -> None:
+        fields = self.memory.registrations.with_device_addresses(self.kernel_types(kernel), fields)
+        # The facts are a function of the key, so a launch seen before is known to be valid.
+        key = (kernel, shape, fields, self.stream, self.memory.is_checked)
+        if (start := self._starts.get(key)) is None:
+            start = remember(self._starts, key, self.prepare(kernel, shape, fields, site)[0])
+        start()
 
-    @cached_property
-    def _host(self) -> HostExecutor:
-        from .host_executor import HostExecutor
+    def prepare(
+        self, kernel: str, shape: Shape, fields: tuple[Field, ...], site: Location | None = None
+    ) -> tuple[Start, Launch]:
+        """Check a launch, observe its arguments, and load the variant that suits them."""
+        types = self.kernel_types(kernel)
+        if len(fields) != (count := first_fields(types)[-1]):
+            raise Error(f"passes {len(fields)} values to '{kernel}', which takes {count}")
+        arguments = split(types, fields)
+        for promise in self._promises(kernel):
+            promise.check(types, arguments)
+        facts = LaunchFacts(shape.grid, shape.block, observe(types, arguments))
+        if (plan := self._plans.get(key := (kernel, shape, facts))) is None:
+            plan = remember(self._plans, key, self.code.plan(kernel, shape, facts, site))
+        if plan.key not in self._modules:
+            self._modules[plan.key] = self.device.load(self.code, plan.key)
+        parameters = Parameters([encode(fields[field], type) for field, type in plan.parameters])
+        buffers = partial(usable_buffers, types, arguments, plan, self.memory)
+        check = self.memory.is_checked
+        launch = Launch(plan, shape, parameters, self.stream, check, buffers, self.code.write)
+        return self.device.prepare(self._modules[plan.key], launch), launch
 
-        return HostExecutor(self.supplier.host_code(), self)
+    def copy(self, destination: int, source: int, size: int) -> None:
+        self.device.copy(destination, source, size, self.stream)
 
-    def launch(self, values: Values, kernel: str, shape: Shape) -> list[Result]:
-        """Start a kernel, which may still be running afterwards."""
-        launcher = self.launcher(kernel)
-        try:
-            launcher.launch(shape, self._flatten(launcher.types, values))
-        finally:
-            self.memory.release()
-        return []
+    def synchronize(self) -> None:
+        self.device.synchronize(self.stream)
 
-    def prepare(self, values: Values, kernel: str, shape: Shape) -> Prepared:
-        """A launch that is the caller's own. Its memrefs must be ranked."""
-        launcher = self.launcher(kernel)
-        try:
-            return launcher.prepare(shape, self._flatten(launcher.types, values))
-        finally:
-            self.memory.release()
 
-    def run(self, values: Values, name: str) -> list[Result]:
-        """Call a host function, and wait for all that it started."""
-        function = self._host.functions[name]
-        try:
-            fields = self._host.call(function, self._flatten(function.inputs, values))
-            self.device.synchronize()
-            return list(map(self._result, function.outputs, split(function.outputs, fields)))
-        finally:
-            self.memory.release()
+def remember(recent: dict[Hashable, _V], key: Hashable, value: _V) -> _V:
+    if len(recent) >= _REMEMBERED:
+        del recent[next(iter(recent))]
+    recent[key] = value
+    return value
 
-    def _flatten(self, types: Sequence[Type], values: Values) -> tuple[Field, ...]:
-        fields: list[Field] = []
-        for type, value in zip(types, values, strict=True):
-            if not isinstance(value, View):
-                fields.append(value)
-            elif isinstance(type, MemRef):
-                fields += self._descriptor(type, value)
-            else:
-                self.memory.borrow(value, 1)
-                fields.append(value.address)
-        return tuple(fields)
 
-    def _descriptor(self, type: MemRef, view: View) -> Sequence[int]:
-        self.memory.borrow(view, type.element.size)
-        offset = type.offset or 0
-        base = view.address - offset * type.element.size
-        fields = (base, base, offset, *view.shape, *view.strides)
-        if type.is_ranked:
-            return fields
-        packed = (ctypes.c_int64 * len(fields))(*fields)
-        address = self.memory.allocate_on_device(ctypes.sizeof(packed), shared=True)
-        self.device.copy(address, ctypes.addressof(packed), ctypes.sizeof(packed))
-        return len(view.shape), address
-
-    def _result(self, type: Type, fields: Sequence[Any]) -> Result:
-        if not isinstance(type, MemRef):
-            return fields[0]
-        view = View.of(fields if type.is_ranked else read_unranked(*fields), type.element.size)
-        extent = view.extent(type.element.size)
-        self.memory.check_range(extent, f"a result of type {type.text}")
-        data = ctypes.create_string_buffer(len(extent))
-        self.device.copy(ctypes.addressof(data), extent.start, len(extent))
-        return view._replace(address=view.address - extent.start), data.raw
+def _unload(device: Device, modules: dict[int, Any]) -> None:
+    with suppress(Error), device:
+        for module in modules.values():
+            device.unload(module)

@@ -7,33 +7,36 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from xgpu.devices.base import Device, Rows
+from xgpu.devices.base import Rows
 from xgpu.runtime.signature import View
 
+from .session import Session
+
 _MAX_PITCH = 2**31 - 1
-"""CUDA's."""
+"""The largest that the drivers take."""
 
 
-def copy(device: Device, destination: View, source: View, element_size: int) -> None:
-    """They have one shape."""
+def copy(session: Session, destination: View, source: View, element_size: int) -> None:
+    """The two views have one shape."""
     if destination.is_contiguous and source.is_contiguous:
-        device.copy(destination.address, source.address, prod(source.shape) * element_size)
+        session.copy(destination.address, source.address, prod(source.shape) * element_size)
         return
     values = np.empty(source.shape, (np.void, element_size))
-    _exchange(device, source, values, is_upload=False)
-    _exchange(device, destination, values, is_upload=True)
+    _exchange(session, source, values, is_upload=False)
+    _exchange(session, destination, values, is_upload=True)
 
 
-def fill(device: Device, destination: View, pattern: bytes) -> None:
-    if destination.is_contiguous and len(pattern) in (1, 2, 4, 8):
-        device.fill(destination.address, pattern, prod(destination.shape))
+def fill(session: Session, destination: View, pattern: bytes) -> None:
+    count = prod(destination.shape)
+    if count and destination.is_contiguous and len(pattern) in session.device.fill_sizes:
+        session.device.fill(destination.address, pattern, count, session.stream)
     else:
         values = np.broadcast_to(np.void(pattern), destination.shape)
-        _exchange(device, destination, values, is_upload=True)
+        _exchange(session, destination, values, is_upload=True)
 
 
-def _exchange(device: Device, view: View, values: NDArray[Any], *, is_upload: bool) -> None:
-    """Between `view` and `values`, touching no byte in the gaps of the view."""
+def _exchange(session: Session, view: View, values: NDArray[Any], *, is_upload: bool) -> None:
+    """Copy between `view` and `values`, touching no byte in the gaps of the view."""
     if not values.size:
         return
     size = values.itemsize
@@ -52,6 +55,7 @@ def _exchange(device: Device, view: View, values: NDArray[Any], *, is_upload: bo
     for number, offsets in enumerate(planes):
         there = Rows(first + sum(offsets), pitch)
         here = Rows(dense.ctypes.data + number * width * height, width)
-        device.copy_rows(*((there, here) if is_upload else (here, there)), width, height)
+        to, source = (there, here) if is_upload else (here, there)
+        session.device.copy_rows(to, source, width, height, session.stream)
     if not is_upload:
         values[...] = dense
