@@ -12,7 +12,7 @@ from xgpu.targets import NVIDIA, Chip
 
 
 def default_pipeline(chip: Chip, options: Options, **lowering: Any) -> Pipeline:
-    """`lowering` has further options of `convert-gpu-to-nvvm` or `convert-gpu-to-rocdl`."""
+    """The passes for `chip`. `lowering` has further options of the conversion to nvvm or rocdl."""
     stages = {
         "outline": _outline(),
         "infer": [_pass("gpu-infer-launch-bounds")] if options.infer else [],

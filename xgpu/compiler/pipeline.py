@@ -38,7 +38,7 @@ class Stage(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Pipeline:
-    """Where a method takes a `name`, it is that of a stage or a pass; of a pass, its first run."""
+    """Named stages of passes. A `name` argument means a stage, or the first run of a pass."""
 
     stages: tuple[Stage, ...]
 
@@ -53,7 +53,7 @@ class Pipeline:
         return (each for stage in self.stages for each in stage.passes)
 
     def __str__(self) -> str:
-        """In the syntax of `--pass-pipeline`, which has no place for added patterns."""
+        """The pipeline in the syntax of `--pass-pipeline`, which omits added patterns."""
         return ",".join(map(str, self))
 
     def __repr__(self) -> str:
@@ -61,7 +61,7 @@ class Pipeline:
         return "\n".join(stages) or "no passes"
 
     def until(self, name: str) -> Pipeline:
-        """The passes up to `name`, and that one."""
+        """The passes up to and including `name`."""
         _, _, end = self._locate(name)
         return self._splice(end, len(list(self)))
 
@@ -79,14 +79,14 @@ class Pipeline:
         return self._splice(end, end, passes, stage)
 
     def replace(self, name: str, *passes: Passes) -> Pipeline:
-        """With no `passes`, this leaves `name` out."""
+        """The pipeline with `passes` in place of `name`. With no passes, `name` is left out."""
         stage, start, end = self._locate(name)
         return self._splice(start, end, passes, stage)
 
     def with_patterns(self, name: str, *patterns: RuleSet[[]] | RewritePattern) -> Pipeline:
         """
-        The lowering pass `name`, or the one in the stage `name`, tries `patterns` as they are now
-        before those that it has.
+        The pipeline in which the lowering pass `name`, or the one in the stage `name`, tries a
+        snapshot of `patterns` before its own.
         """
         stage, start, end = self._locate(name)
         passes = list(self)
@@ -104,7 +104,7 @@ class Pipeline:
         return self._splice(index, index + 1, [extended], stage)
 
     def run(self, source: Input) -> ModuleOp:
-        """What the passes make of MLIR text, a `Path` or a module, which stays unchanged."""
+        """Run the passes on a copy of MLIR text, a `Path` or a module, and return the result."""
         with _working_copy(source) as module:
             return self.apply(module)
 
@@ -159,7 +159,7 @@ def added_patterns(each: ModulePass) -> Sequence[RuleSet[[]] | RewritePattern]:
 
 
 def is_stock(each: ModulePass) -> bool:
-    """Whether xgpu or xDSL defines it, so that its name and options say what it does."""
+    """Whether xgpu or xDSL defines the pass, so that its name and options say what it does."""
     return type(each).__module__.startswith(("xgpu.", "xdsl.")) and not added_patterns(each)
 
 

@@ -1,4 +1,4 @@
-"""What the passes over device functions share."""
+"""The base class and helpers of the passes over device functions."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -35,15 +35,15 @@ def entry_of(function: Operation) -> Block:
 
 @dataclass(frozen=True)
 class RangePass(DevicePass, ABC):
-    """Changes each device function by what the ranges of its integers prove."""
+    """A pass that rewrites each device function, using the ranges of its integers."""
 
     chip: str = ""
-    """With a chip, its limits and subgroup size count as known."""
+    """A chip whose limits and subgroup size count as known."""
     index_bitwidth: int = 0
     """The width that `index` will be lowered to; 0 takes it from the data layout, or else 64."""
 
     def prepare(self, function: Operation, bounds: BoundsAnalysis) -> None:
-        """Runs before the ranges are found."""
+        """Change `function` before its ranges are found."""
 
     @abstractmethod
     def transform(self, function: Operation, ranges: IntegerRanges) -> None: ...
@@ -63,7 +63,7 @@ class RangePass(DevicePass, ABC):
 
 
 class Constants:
-    """Makes each integer once, at the start of a function."""
+    """Makes each integer constant once, at the start of a function."""
 
     def __init__(self, function: Operation, ranges: IntegerRanges) -> None:
         self._function, self._ranges = function, ranges
@@ -88,7 +88,7 @@ def after_definition(value: SSAValue) -> Emitter:
 
 
 def erase_if_unused(op: Operation) -> bool:
-    """A load stays, so that the simulator still checks its address."""
+    """Erase `op` if it is unused and pure. A load stays, so the simulator checks its address."""
     if op.regions or op.parent is None or not is_dead(op) or effects_of(op) != Effects.NONE:
         return False
     Rewriter.erase_op(op)
@@ -112,6 +112,6 @@ def set_dictionaries(
 
 
 def integer_in(attributes: Mapping[str, Attribute], name: str) -> int:
-    """0 if there is none."""
+    """The integer attribute `name`, or 0 if there is none."""
     value = attributes.get(name)
     return cast(IntegerAttr, value).value.data if isinstance(value, IntegerAttr) else 0
