@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
 from typing import cast
 
 from xdsl.dialects.builtin import IndexType, IntegerAttr, IntegerType, Signedness
@@ -13,6 +14,7 @@ from xgpu.dialects import gpu
 from xgpu.dialects.core import memref
 from xgpu.dialects.utils.constants import constant_attribute
 from xgpu.ir import (
+    Branch,
     CountedLoop,
     IfElse,
     InfersRanges,
@@ -20,14 +22,19 @@ from xgpu.ir import (
     IntegerOperation,
     Interval,
     Layout,
+    Loop,
+    WhileLoop,
     intervals,
 )
+from xgpu.ir.control_flow import last_ops
 from xgpu.ir.intervals import FALSE, TRUE
 from xgpu.syntax.dominance import reverse_postorder
 
+from .carried_ranges import CarriedRanges, most_trips
 from .launch_bounds import BoundsAnalysis
 
 _MAX_GUARD_TERMS = 16
+_MAX_WIDENINGS = 6
 
 
 def is_signless(type: Attribute) -> bool:
@@ -39,9 +46,8 @@ def is_signless(type: Attribute) -> bool:
 
 class IntegerRanges:
     """
-    Follows structured control flow: counters of loops, and what the condition of an `scf.if` says
-    inside it. Whatever a loop or a branch carries may have any value. An `overflow` flag is
-    never taken as evidence.
+    The range of each integer of a function. It follows structured control flow: counters, carried
+    values, and what a condition says where it holds. An `overflow` flag is never evidence.
     """
 
     def __init__(self, function: Operation, index_bitwidth: int, bounds: BoundsAnalysis) -> None:
@@ -53,8 +59,16 @@ class IntegerRanges:
         self._guarded: dict[SSAValue, Interval] = {}
         self._used: dict[tuple[Operation, SSAValue], Interval] = {}
         self._layouts: dict[SSAValue, Layout] = {}
-        for region in function.regions:
-            self._walk(region)
+        self._carried = CarriedRanges(self)
+        for _ in range(_MAX_WIDENINGS):
+            self._walk_anew(function)
+            if not self._carried.widen():
+                break
+        else:
+            self._carried.give_up()
+            self._walk_anew(function)
+        if self._carried.narrow():
+            self._walk_anew(function)
 
     def bits(self, type: Attribute) -> int:
         """The width of an integer or an index, and 0 for any other type."""
@@ -82,6 +96,11 @@ class IntegerRanges:
     def in_launch(self, op: gpu.BoundedOp) -> Interval:
         return Interval(*self._bounds.interval(op))
 
+    def _walk_anew(self, function: Operation) -> None:
+        self.ops, self._defined, self._used, self._layouts = [], {}, {}, {}
+        for region in function.regions:
+            self._walk(region)
+
     def _walk(self, region: Region) -> None:
         for block in _definitions_first(region):
             for op in block.ops:
@@ -96,33 +115,68 @@ class IntegerRanges:
                     self._visit(op)
 
     def _enter(self, op: Operation) -> None:
-        if branch := IfElse.find(op):
-            self._enter_branches(op, branch.condition(op))
+        if loop := Loop.find(op):
+            self._enter_loop(op, loop)
             return
-        if (loop := CountedLoop.find(op)) and (bounds := loop.bounds(op, self)):
-            self._defined[op.regions[0].block.args[0]] = _counter(*bounds)
-        for region in op.regions:
-            self._walk(region)
-
-    def _enter_branches(self, op: Operation, test: SSAValue) -> None:
-        condition, ends = self.of(test, op), list[Operation]()
-        for region, holds in zip(op.regions, (True, False), strict=True):
-            hidden: list[tuple[SSAValue, Interval | None]] = []
-            for value, interval in self._implied(test, holds):
-                hidden.append((value, self._guarded.get(value)))
-                self._guarded[value] = interval
-            self._walk(region)
-            for value, outer in reversed(hidden):
-                if outer is None:
-                    del self._guarded[value]
-                else:
-                    self._guarded[value] = outer
-            if op.results and condition != (FALSE if holds else TRUE):
-                ends.append(cast(Operation, region.block.last_op))
-        for position, result in enumerate(op.results):
+        taken = op.regions
+        if branch := IfElse.find(op):
+            test = branch.condition(op)
+            taken = {TRUE: taken[:1], FALSE: taken[1:]}.get(self.of(test, op), taken)
+            for region, holds in zip(op.regions, (True, False), strict=True):
+                with self._assuming(test, holds):
+                    self._walk(region)
+        else:
+            for region in op.regions:
+                self._walk(region)
+        for result in op.results if Branch.find(op) else ():
             if self.bits(result.type):
-                yielded = (self.of(end.operands[position], end) for end in ends)
+                yielded = (self.of(end.operands[result.index], end) for end in last_ops(taken))
                 self._defined[result] = Interval.around(end for each in yielded for end in each)
+
+    def _enter_loop(self, op: Operation, loop: Loop) -> None:
+        trips = None
+        if isinstance(loop, CountedLoop) and (bounds := loop.bounds(op, self)):
+            self._defined[op.regions[0].block.args[0]] = _counter(*bounds)
+            trips = most_trips(*bounds)
+        carried = {
+            at: each for at, each in enumerate(loop.carried(op)) if self.bits(each.argument.type)
+        }
+        for value in carried.values():
+            self._defined[value.argument] = self._carried.guess(op, value)
+        if isinstance(loop, WhileLoop):
+            self._enter_while(op)
+        else:
+            for region in op.regions:
+                self._walk(region)
+        for position, value in carried.items():
+            last = self._carried.follow(op, value, trips)
+            if isinstance(loop, CountedLoop):
+                self._defined[op.results[position]] = last
+
+    def _enter_while(self, op: Operation) -> None:
+        before, after = op.regions
+        self._walk(before)
+        (end,) = last_ops([before])
+        test, *forwarded = end.operands
+        for holds, receivers in ((True, after.block.args), (False, op.results)):
+            with self._assuming(test, holds):
+                for value, receiver in zip(forwarded, receivers, strict=True):
+                    if self.bits(value.type):
+                        self._defined[receiver] = self._guarded.get(value) or self.of(value)
+        self._walk(after)
+
+    @contextmanager
+    def _assuming(self, condition: SSAValue, holds: bool) -> Generator[None]:
+        hidden: list[tuple[SSAValue, Interval | None]] = []
+        for value, interval in self._implied(condition, holds):
+            hidden.append((value, self._guarded.get(value)))
+            self._guarded[value] = interval
+        yield
+        for value, outer in reversed(hidden):
+            if outer is None:
+                del self._guarded[value]
+            else:
+                self._guarded[value] = outer
 
     def _implied(self, condition: SSAValue, holds: bool) -> Iterator[tuple[SSAValue, Interval]]:
         pending = [condition.owner]

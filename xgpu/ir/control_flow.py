@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, cast
 
 from xdsl.dialects.builtin import SymbolRefAttr
-from xdsl.ir import Operation, SSAValue
+from xdsl.ir import Operation, Region, SSAValue
 
 from .interface import Interface
 from .intervals import Interval
@@ -23,6 +23,11 @@ class Call(Interface):
 
     def callee(self, op: Operation) -> SymbolRefAttr | None:
         return None if self.symbol is None else getattr(op, self.symbol)
+
+
+def last_ops(regions: Sequence[Region]) -> list[Operation]:
+    """The terminators of the regions of a `Branch` or a `Loop`, which have at most one block."""
+    return [cast(Operation, block.last_op) for region in regions for block in region.blocks]
 
 
 class Branch(Interface):
@@ -61,7 +66,7 @@ class Loop(Interface):
         initial: Sequence[SSAValue] = getattr(op, self.initial) if self.initial else ()
         if not initial:
             return []
-        end = cast(Operation, op.regions[-1].block.last_op)
+        (end,) = last_ops(op.regions[-1:])
         return list(map(Carried, initial, op.regions[0].block.args[-len(initial) :], end.operands))
 
 

@@ -267,9 +267,12 @@ class RandomKernel:
         yield self.steps
         (self.steps, self.visible, self.columns), self.depth = outer, self.depth - 1
 
-    def body(self, type):
+    def body(self, type, carried=None):
         self.statements(self.random.randint(1, 3))
-        self.lines.append(f"scf.yield {(result := self.pick(type))} : {type}")
+        result = self.pick(type)
+        if carried and self.random.random() < 0.6:
+            result = self.binary(self.random.choice(["add", "add", "sub", "xor"]), carried, result)
+        self.lines.append(f"scf.yield {result} : {type}")
         return result
 
     def finish(self, position, header, type, compute):
@@ -322,7 +325,7 @@ class RandomKernel:
             self.visible += [carried, counter, counter]
             if kind == "constant" and span > 0:
                 self.columns.append((counter, first, first + span - 1))
-            result = self.body("index")
+            result = self.body("index", carried)
 
         def compute(state):
             state[carried] = state[initial]
