@@ -24,6 +24,7 @@ from xgpu.compiler.phases import Phases, flattened, for_any_arguments, has_pass
 from xgpu.compiler.pipeline import Pipeline, is_stock
 from xgpu.dialects import gpu
 from xgpu.support.errors import Error
+from xgpu.support.limits import room_for_large_input
 from xgpu.syntax.source import Source
 from xgpu.targets import Chip
 from xgpu.transforms.base import ArgumentPass
@@ -35,6 +36,7 @@ from xgpu.transforms.select_chip import attached_chip
 
 
 class Compilation:
+    @room_for_large_input
     def __init__(
         self,
         source: Source | ModuleOp,
@@ -56,17 +58,20 @@ class Compilation:
             is_mixed = has_pass(self._phases.program, ArgumentPass)
             self._given = module.clone() if is_mixed or _public_kernels(module) else None
             """The input, if not all code can start from `outlined`."""
-            self.outlined = for_any_arguments(self._phases.program).apply(module)
+            self.outlined = for_any_arguments(self._phases.program).apply_to_own(module)
             """Host code, and at most one `gpu.module`. It must not change."""
             refuse_mapped_loops(self.outlined)
             self.kernels = self._find_kernels()
 
     @contextmanager
     def quoted_in_errors(self) -> Generator[None]:
-        with nullcontext() if self.source is None else self.source.quoted_in_errors():
+        """Surrounds all work on this program's IR."""
+        quoting = nullcontext() if self.source is None else self.source.quoted_in_errors()
+        with quoting, room_for_large_input:
             yield
 
     @cached_property
+    @room_for_large_input
     def outlined_to_emit(self) -> ModuleOp:
         """Like `outlined`, but anyone may launch the public kernels of the input."""
         if self._given is None:
@@ -75,14 +80,13 @@ class Compilation:
         for kernel in _public_kernels(module):
             kernel.attributes[EXPORTED] = UnitAttr()
         with self.quoted_in_errors():
-            return self._phases.program.apply(module)
+            return self._phases.program.apply_to_own(module)
 
     @cached_property
     def lowered(self) -> ModuleOp:
         """With host code as the pipeline left it. It may rely on what that passes to kernels."""
-        module = self.outlined_to_emit.clone()
         with self.quoted_in_errors():
-            return self._phases.device.apply(module)
+            return self._phases.device.apply_to_own(self.outlined_to_emit.clone())
 
     @cached_property
     def code(self) -> DeviceCode:
@@ -118,7 +122,7 @@ class Compilation:
         """Without host code, so that nothing can be assumed from it."""
         module = ModuleOp([device])
         module.attributes = dict(self.outlined.attributes)
-        return self._generate(for_any_arguments(self._phases.device).apply(module))
+        return self._generate(for_any_arguments(self._phases.device).apply_to_own(module))
 
     def _compile_variant(self, kernel: str, facts: LaunchFacts | None) -> DeviceCode:
         with self.quoted_in_errors():

@@ -6,18 +6,15 @@ from typing import TypeAlias
 from xdsl.dialects.builtin import ModuleOp
 
 from xgpu.dialects import make_context
-from xgpu.support.display import repr_html
 from xgpu.support.errors import Error
+from xgpu.support.limits import room_for_large_input
 from xgpu.syntax.adoption import adopt
 from xgpu.syntax.parser import parse
 from xgpu.syntax.source import Source
 from xgpu.syntax.verifier import check_nesting, verify
+from xgpu.xdsl_ext.builtin.module import displayable
 
 Input: TypeAlias = str | bytes | Path | Source | ModuleOp
-
-# The class is xDSL's, and marimo has no other way to learn how to show it.
-if not hasattr(ModuleOp, "_repr_html_"):
-    ModuleOp._repr_html_ = repr_html  # pyright: ignore[reportAttributeAccessIssue]
 
 
 def read_source(source: object) -> Source:
@@ -38,11 +35,12 @@ def read_input(source: Input) -> Source | ModuleOp:
     return source if isinstance(source, ModuleOp) else read_source(source)
 
 
+@room_for_large_input
 def own_copy(source: Source | ModuleOp) -> ModuleOp:
     """A verified copy of `source` with xgpu's dialects, which the caller may change."""
     if isinstance(source, Source):
         return parse(source, make_context())
     check_nesting(source)
-    adopt(make_context(), module := source.clone())
+    adopt(module := source.clone())
     verify(module)
-    return module
+    return displayable(module)

@@ -20,6 +20,7 @@ from xgpu.compiler.trace import Step, Trace
 from xgpu.dialects import make_context
 from xgpu.support.display import repr_html
 from xgpu.support.errors import Error, Note, did_you_mean
+from xgpu.support.limits import room_for_large_input
 from xgpu.syntax.adoption import adopt
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.verifier import verify
@@ -103,11 +104,13 @@ class Pipeline:
         extended = dataclasses.replace(lowering, patterns=joined)
         return self._splice(index, index + 1, [extended], stage)
 
+    @room_for_large_input
     def run(self, source: Input) -> ModuleOp:
         """Run the passes on a copy of MLIR text, a `Path` or a module, and return the result."""
         with _working_copy(source) as module:
-            return self.apply(module)
+            return self.apply_to_own(module)
 
+    @room_for_large_input
     def trace(self, source: Input) -> Trace:
         """Like `run`, but records the text and the time of each pass."""
         steps: list[Step] = []
@@ -121,8 +124,14 @@ class Pipeline:
                     steps.append(Step(stage.name, each.name, seconds, before, text))
         return Trace(tuple(steps))
 
+    @room_for_large_input
     def apply(self, module: ModuleOp) -> ModuleOp:
         """Change `module` in place, and return it."""
+        adopt(module)
+        return self.apply_to_own(module)
+
+    def apply_to_own(self, module: ModuleOp) -> ModuleOp:
+        """Like `apply`, for a module that is known to have only xgpu's classes."""
         context = make_context(allow_unregistered=True)
         for each in self:
             _apply(each, context, module)
@@ -202,7 +211,7 @@ def _apply(each: ModulePass, context: Context, module: ModuleOp) -> float:
     if not is_stock(each):
         # It may have built xDSL's own ops, or invalid IR, which would surface later and obscurely.
         try:
-            adopt(context, module)
+            adopt(module)
             verify(module)
         except Error as error:
             error.notes += (Note(f"this is how the pass '{each.name}' left the module", None),)

@@ -70,7 +70,7 @@ def apply_pass(each: ModulePass, context: Context, module: ModuleOp) -> None:
         # xDSL appends the module to some messages.
         what = str(problem).strip().partition("\n")[0][:300] or type(problem).__name__
         raise Error(f"pass '{each.name}' failed: {what}") from problem
-    adopt(context, module)
+    adopt(module)
 
 
 def _parse_elements(text: str) -> list[ModulePass]:

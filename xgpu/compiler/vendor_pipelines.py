@@ -58,7 +58,8 @@ class _VendorPipeline(Pass, ABC):
         host = GpuToLLVMPass(use_bare_pointers_for_kernels=is_bare, patterns=[EXPANSIONS])
         to_binary = make_pass("gpu-module-to-binary", f"format={format}")
         pipeline = pipeline.insert_after("outline", attach)
-        pipeline.insert_after("finish", host, "reconcile-unrealized-casts", to_binary).apply(root)
+        pipeline = pipeline.insert_after("finish", host, "reconcile-unrealized-casts", to_binary)
+        pipeline.apply_to_own(root)
 
 
 @dataclass(frozen=True)

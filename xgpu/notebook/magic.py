@@ -22,6 +22,7 @@ from xgpu.notebook.listings import Listing, code
 from xgpu.notebook.source_map import source_view
 from xgpu.notebook.views import module_text
 from xgpu.reports.report import report
+from xgpu.support.display import repr_html
 from xgpu.support.errors import CompileWarning, Error, did_you_mean
 from xgpu.syntax.source import Source
 from xgpu.tools.compile_flags import add_compile_flags, compile_options
@@ -83,6 +84,8 @@ def load_ipython_extension(shell: Any) -> None:
     xgpu.__doc__ = _parser().format_help()
     # Pass options have braces, which IPython would take for Python expressions.
     shell.register_magic_function(no_var_expand(xgpu), "cell")
+    # For a module that xgpu did not make.
+    shell.display_formatter.formatters["text/html"].for_type(ModuleOp, repr_html)
     # For a terminal, which shows no HTML.
     plain = shell.display_formatter.formatters["text/plain"]
     plain.for_type(ModuleOp, _print_module)

@@ -12,6 +12,7 @@ from xgpu.notebook.cells import as_written
 from xgpu.notebook.highlighting import MAX_LINES, highlight, line, listing
 from xgpu.notebook.html import Html, heading, tag
 from xgpu.notebook.listings import Listing
+from xgpu.support.limits import room_for_large_input
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
 from xgpu.targets import Chip
@@ -31,6 +32,7 @@ class AssemblyLine(NamedTuple):
     """The line of MLIR, or 0 for a label or an instruction that has none."""
 
 
+@room_for_large_input
 def source_view(
     source: Input, target: str | None = None, *, pipeline: Pipeline | None = None, **options: Any
 ) -> Listing:

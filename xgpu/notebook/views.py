@@ -15,10 +15,12 @@ from xgpu.notebook.diff import Change, compare, diff_listing
 from xgpu.notebook.highlighting import code
 from xgpu.notebook.html import Html, details, heading, join, mono, muted, page, table, tag, view
 from xgpu.support.errors import Error
+from xgpu.support.limits import room_for_large_input
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.verifier import verify
 
 
+@room_for_large_input
 def render(value: object) -> str:
     try:
         return page(view(value))

@@ -24,6 +24,7 @@ from xgpu.runtime.arguments import check_arguments
 from xgpu.runtime.signature import Type
 from xgpu.support.display import repr_html
 from xgpu.support.errors import Error, Note
+from xgpu.support.limits import room_for_large_input
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
 from xgpu.syntax.verifier import verify
@@ -56,6 +57,7 @@ class Bisection:
         return "\n".join([*aligned(self.verdicts), self.reason])
 
 
+@room_for_large_input
 def bisect(
     source: Input,
     target: str,

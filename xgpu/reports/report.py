@@ -11,6 +11,7 @@ from xgpu.compiler.inputs import Input
 from xgpu.compiler.pipeline import Pipeline
 from xgpu.support.display import repr_html
 from xgpu.support.errors import Error
+from xgpu.support.limits import room_for_large_input
 from xgpu.targets.occupancy import Occupancy
 
 from .bounds import bound_lines
@@ -21,6 +22,7 @@ JSON_VERSION = 1
 """Goes up when a field is removed or changes its meaning."""
 
 
+@room_for_large_input
 def report(
     source: Input | Program,
     *targets: str,

@@ -16,6 +16,7 @@ from xgpu.compiler.pipeline import Pipeline
 from xgpu.devices.base import Device
 from xgpu.support.display import repr_html
 from xgpu.support.errors import Error
+from xgpu.support.limits import room_for_large_input
 from xgpu.targets import find_chip
 
 from .axes import Axes, Job
@@ -64,6 +65,7 @@ class Point(NamedTuple):
 _Task: TypeAlias = Callable[[], Measurement]
 
 
+@room_for_large_input
 def sweep(
     source: Input | Callable[..., Input],
     *targets: str,

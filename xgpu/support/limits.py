@@ -2,6 +2,8 @@
 
 import math
 import sys
+from contextlib import ContextDecorator
+from threading import Lock
 
 MAX_SOURCE_BYTES = 256 * 2**20
 MAX_NESTING = 256
@@ -23,12 +25,32 @@ MAX_OPS_FROM_ONE = 2**16
 MAX_DIGITS = math.ceil(MAX_INTEGER_WIDTH * math.log10(2))
 
 
-def allow_deep_nesting() -> None:
-    """Parsing, printing and walking all recurse, with several frames for each level."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 40 * MAX_NESTING))
+class _RoomForLargeInput(ContextDecorator):
+    """
+    Raises two settings of the process, until the last thread that needs them is done. Parsing,
+    printing and walking recurse, with several frames for each level of nesting. And by default,
+    Python converts no integer of more than 4,300 digits to text or back.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._users = Lock(), 0
+        self._frames = self._digits = 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._frames, self._digits = sys.getrecursionlimit(), sys.get_int_max_str_digits()
+                sys.setrecursionlimit(max(self._frames, 40 * MAX_NESTING))
+                sys.set_int_max_str_digits(self._digits and max(self._digits, MAX_DIGITS))
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                sys.setrecursionlimit(self._frames)
+                sys.set_int_max_str_digits(self._digits)
 
 
-def allow_wide_integers() -> None:
-    """By default, Python converts no integer of more than 4,300 digits to text or back."""
-    if 0 < sys.get_int_max_str_digits() < MAX_DIGITS:
-        sys.set_int_max_str_digits(MAX_DIGITS)
+room_for_large_input = _RoomForLargeInput()
+"""For `with`, or to decorate each function through which a user's call gets to work on IR."""

@@ -1,109 +1,93 @@
-"""Takes over IR that has xDSL's own classes where xgpu defines an op or an attribute anew."""
+"""Turns xDSL's own ops and attributes into xgpu's. Every op and value stays the same object."""
 
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager
-from typing import cast
+from collections.abc import Iterable
+from functools import cache, partial
+from operator import is_
+from typing import Any, TypeVar, cast
 
-from xdsl.context import Context
-from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, ModuleOp, UnitAttr
-from xdsl.ir import Attribute, Operation, ParametrizedAttribute, SSAValue, TypeAttribute
-from xdsl.irdl import IRDLOperation
-from xdsl.utils.exceptions import DiagnosticException
+from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr
+from xdsl.ir import Attribute, Operation, ParametrizedAttribute
+from xdsl.irdl import AttrSizedOperandSegments
+from xdsl.utils.exceptions import ParseError, VerifyException
 
-from xgpu.dialects import DIALECTS
+from xgpu.dialects import DIALECTS, make_context
+from xgpu.dialects.utils import DialectOp
 from xgpu.support.errors import Error
-from xgpu.syntax.parser import parse
-from xgpu.syntax.printer import to_text
-from xgpu.syntax.source import Source
-from xgpu.xdsl_ext.internals import swap_dialects
+from xgpu.support.limits import room_for_large_input
+from xgpu.xdsl_ext.extension import change_class
+from xgpu.xdsl_ext.internals import change_type
+from xgpu.xdsl_ext.parser.attribute_parser import AttributeParser
+
+_Kind = TypeVar("_Kind", bound=type[Operation] | type[Attribute])
 
 
-def adopt(context: Context, module: ModuleOp) -> None:
-    """Give `context` xgpu's dialects, and rebuild `module` with them if it has stock ones."""
-    swap_dialects(context, DIALECTS)
-    if not any(_is_stock(context, kind) for kind in _classes_in(module)):
-        return
-    for op in module.walk():
-        if _is_stock(context, type(op)):
-            _respell(op, context.get_op(op.name))
-    allowed, context.allow_unregistered = context.allow_unregistered, True
-    try:
-        text = to_text(module, context, generic=True, aliases=False)
-        rebuilt = parse(Source(text, "<the output of xDSL's passes>"), context, check=False)
-    finally:
-        context.allow_unregistered = allowed
-    for old, new in zip(module.walk(), rebuilt.walk(), strict=True):
-        new.location = old.location
-        for old_value, new_value in zip(_values_of(old), _values_of(new), strict=True):
-            new_value.name_hint = old_value.name_hint
-    module.attributes = rebuilt.attributes
-    module.body.detach_block(module.body.block)
-    rebuilt.body.move_blocks(module.body)
+@room_for_large_input
+def adopt(root: Operation) -> None:
+    """Give `root`, and all that is in it, xgpu's classes."""
+    attributes = _Attributes()
+    for op in root.walk():
+        arguments = (each for region in op.regions for b in region.blocks for each in b.args)
+        try:
+            for table in (op.properties, op.attributes):
+                for name, attribute in table.items():
+                    table[name] = attributes.adopted(attribute)
+            for value in (*op.results, *arguments):
+                change_type(value, attributes.adopted(value.type))
+        except (ParseError, VerifyException) as problem:
+            reason = problem.msg if isinstance(problem, ParseError) else problem
+            raise Error.at(op, f"'{op.name}' op has a bad attribute: {reason}") from None
+        if (kind := own_class(type(op))) is not type(op):
+            _change_op(cast(DialectOp, op), cast(type[DialectOp], kind))
 
 
-def _values_of(op: Operation) -> Iterator[SSAValue]:
-    yield from op.results
-    yield from (each for region in op.regions for block in region.blocks for each in block.args)
-
-
-def _classes_in(module: ModuleOp) -> set[type[Operation] | type[Attribute]]:
-    classes = set[type[Operation] | type[Attribute]]()
-    pending: list[Attribute] = []
-    for op in module.walk():
-        classes.add(type(op))
-        pending += (*op.properties.values(), *op.attributes.values())
-        pending += (value.type for value in _values_of(op))
-    seen = set[int]()
-    while pending:
-        if id(attribute := pending.pop()) not in seen:
-            seen.add(id(attribute))
-            classes.add(type(attribute))
-            pending += _parts(attribute)
-    return classes
-
-
-def _parts(attribute: Attribute) -> Iterable[Attribute]:
-    if isinstance(attribute, ParametrizedAttribute):
-        return attribute.parameters
-    if isinstance(attribute, DictionaryAttr):
-        return attribute.data.values()
-    return cast(ArrayAttr[Attribute], attribute) if isinstance(attribute, ArrayAttr) else ()
-
-
-def _is_stock(context: Context, kind: type[Operation] | type[Attribute]) -> bool:
-    dialect, dot, _ = kind.name.partition(".")
+@cache
+def own_class(kind: _Kind) -> _Kind:
+    """xgpu's class for one of xDSL's. Any other class, and a family of ops, is its own."""
+    dialect, dot, _ = str(getattr(kind, "name", "")).partition(".")
     if not dot or dialect not in DIALECTS or not kind.__module__.startswith("xdsl."):
-        return False
-    if issubclass(kind, Operation):
-        return context.get_optional_op(kind.name) is not kind
-    find = (
-        context.get_optional_type if issubclass(kind, TypeAttribute) else context.get_optional_attr
-    )
-    return find(kind.name) is not kind
+        return kind
+    own = DIALECTS[dialect]()
+    kinds = own.operations if issubclass(kind, Operation) else own.attributes
+    return cast(_Kind, next((each for each in kinds if each.name == kind.name), kind))
 
 
-def _respell(op: Operation, kind: type[Operation]) -> None:
-    """Move what xDSL keeps elsewhere than MLIR does."""
-    if op.name == "gpu.func" and op.properties.pop("kernel", None) is not None:
-        op.attributes["gpu.kernel"] = UnitAttr()
-    if not issubclass(kind, IRDLOperation):
-        return
-    defined = kind.get_irdl_definition().properties
+def _change_op(op: DialectOp, kind: type[DialectOp]) -> None:
+    """xDSL keeps some properties among the attributes, and the other way round."""
+    defined = kind.get_irdl_definition().properties.keys()
     op.attributes |= {name: op.properties.pop(name) for name in op.properties.keys() - defined}
     op.properties |= {name: op.attributes.pop(name) for name in op.attributes.keys() & defined}
-    op.attributes.pop("operandSegmentSizes", None)
+    op.attributes.pop(AttrSizedOperandSegments.attribute_name, None)
+    change_class(op, kind)
+    op.respell_stock_attributes()
 
 
-class _Diagnostic(Error, DiagnosticException):
-    """What `xdsl-opt --verify-diagnostics` catches."""
+class _Attributes:
+    def __init__(self) -> None:
+        # By identity, as hashing walks a shared attribute once for each path to it.
+        self._known: dict[int, tuple[Attribute, Attribute]] = {}
+
+    def adopted(self, attribute: Attribute) -> Attribute:
+        """`attribute` itself, unless there is one of xDSL's own in it."""
+        if (known := self._known.get(id(attribute))) is None:
+            known = self._known[id(attribute)] = attribute, self._convert(attribute)
+        return known[1]
+
+    def _convert(self, attribute: Any) -> Attribute:
+        if own_class(type(attribute)) is not type(attribute):
+            # The two classes have their syntax in common, and not their parameters.
+            context = make_context(allow_unregistered=True)
+            return AttributeParser(context, str(attribute)).parse_attribute()
+        if isinstance(attribute, ParametrizedAttribute):
+            parts, build = attribute.parameters, attribute.new
+        elif isinstance(attribute, DictionaryAttr):
+            parts, build = attribute.data.values(), partial(_dictionary, attribute.data)
+        elif isinstance(attribute, ArrayAttr):
+            parts, build = cast(ArrayAttr[Attribute], attribute).data, ArrayAttr[Attribute]
+        else:
+            return attribute
+        adopted = tuple(map(self.adopted, parts))
+        return attribute if all(map(is_, parts, adopted)) else build(adopted)
 
 
-@contextmanager
-def as_diagnostics() -> Generator[None]:
-    """For code that xDSL calls: errors become its diagnostics, without xgpu's part of the stack."""
-    try:
-        yield
-    except Error as error:
-        diagnostic = _Diagnostic(error.message)
-        vars(diagnostic).update(vars(error))
-        raise diagnostic from None
+def _dictionary(names: Iterable[str], values: Iterable[Attribute]) -> DictionaryAttr:
+    return DictionaryAttr(dict(zip(names, values, strict=True)))

@@ -7,20 +7,23 @@ from xdsl.irdl import IRDLOperation
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import DIALECTS
+from xgpu.support.limits import room_for_large_input
 from xgpu.syntax.source import Source
 from xgpu.syntax.verifier import verify
+from xgpu.xdsl_ext.builtin.module import displayable
 from xgpu.xdsl_ext.parser.op_parser import OpParser
 
 _ONCE_LISTS = ("nvvm.maxntid", "nvvm.reqntid")
 
 
+@room_for_large_input
 def parse(source: Source, context: Context, *, check: bool = True) -> ModuleOp:
     """Read a module and, unless `check` is off, verify it."""
     with source.quoted_in_errors():
         module = OpParser(context, *source, complete=DIALECTS, upgrade=_upgrade).parse_source()
         if check:
             verify(module)
-    return module
+    return displayable(module)
 
 
 def _upgrade(op: Operation) -> None:

@@ -7,6 +7,7 @@ from xdsl.context import Context
 from xdsl.dialects.builtin import Builtin
 from xdsl.ir import Attribute, Operation
 
+from xgpu.support.limits import room_for_large_input
 from xgpu.syntax.result_names import named_results
 from xgpu.xdsl_ext.printer.op_printer import OpPrinter
 
@@ -17,6 +18,7 @@ _ALIASED = re.compile(
 )
 
 
+@room_for_large_input
 def to_text(
     op: Operation,
     context: Context | None = None,

@@ -19,17 +19,19 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import DIALECTS
 from xgpu.dialects.core.elementwise import INTEGERS_OR_INDICES, element_of
 from xgpu.dialects.utils import AttributeVerifier, GraphRegions, symbol_name
-from xgpu.support import limits
 from xgpu.support.errors import Error, Note
+from xgpu.support.limits import MAX_NESTING, room_for_large_input
 from xgpu.syntax.dominance import dominator_tree
+from xgpu.xdsl_ext.exceptions import SLIPS, is_bug
 
 # xDSL's constraint for these admits `si32` and `ui32`.
 _SIGNLESS_OPS = (arith.SignlessIntegerBinaryOperation, arith.MulExtendedBase, arith.AddUIExtendedOp)
 
 
+@room_for_large_input
 def verify(root: Operation) -> None:
     """Raise an `Error` at the first op in `root` that is invalid."""
-    tripped: Error | None = None
+    tripped: Exception | None = None
     for op in root.walk(region_first=True):
         try:
             op.verify_()
@@ -39,10 +41,10 @@ def verify(root: Operation) -> None:
         except VerifyException as problem:
             whole = Error.at(op, f"'{op.name}' op {_one_line(problem)}")
             raise _fault_within(op) or whole from None
-        except (LookupError, AttributeError, TypeError, ValueError, AssertionError) as problem:
+        except (*SLIPS, ValueError) as problem:
             # A verifier can trip over a malformed op that it refers to, whose turn will come.
-            tripped = tripped or _fault_within(op)
-            tripped = tripped or Error.at(op, f"'{op.name}' op is malformed: {problem!r}")
+            malformed = Error.at(op, f"'{op.name}' op is malformed: {problem!r}")
+            tripped = tripped or _fault_within(op) or (problem if is_bug(problem) else malformed)
     if tripped is not None:
         raise tripped
     for region in root.regions:
@@ -50,14 +52,12 @@ def verify(root: Operation) -> None:
 
 
 def check_nesting(root: Operation) -> None:
-    """For IR that was built, not parsed, before anything recursive sees it."""
+    """Refuse IR that was built too deep, before anything recursive sees it."""
     level, depth = [root], 0
     while regions := [region for op in level for region in op.regions]:
-        if (depth := depth + 1) > limits.MAX_NESTING:
-            raise Error.at(level[0], f"nesting is deeper than the limit of {limits.MAX_NESTING}")
+        if (depth := depth + 1) > MAX_NESTING:
+            raise Error.at(level[0], f"nesting is deeper than the limit of {MAX_NESTING}")
         level = [op for region in regions for block in region.blocks for op in block.ops]
-    if depth > 16:
-        limits.allow_deep_nesting()
 
 
 def _one_line(problem: Exception) -> str:

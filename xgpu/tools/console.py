@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from xgpu.support.errors import CompileWarning, Error, did_you_mean, reason
+from xgpu.support.limits import room_for_large_input
 
 TRACEBACK_VARIABLE = "XGPU_TRACEBACK"
 
@@ -40,6 +41,7 @@ class ArgumentParser(argparse.ArgumentParser):
         return None
 
 
+@room_for_large_input
 def run_command(command: Callable[[], int]) -> int:
     """The exit status of `command`, whose failures are reported without a traceback."""
     show_warning = warnings.showwarning

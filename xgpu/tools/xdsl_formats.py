@@ -5,6 +5,7 @@ from typing import IO, ClassVar
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
+from xdsl.targets.mlir import MLIRTarget
 from xdsl.utils.frontend import Frontend
 from xdsl.utils.target import Target
 
@@ -13,12 +14,20 @@ from xgpu.compiler.compilation import Compilation
 from xgpu.compiler.options import Options
 from xgpu.dialects import DIALECTS, gpu
 from xgpu.support.errors import Error
-from xgpu.syntax.adoption import adopt, as_diagnostics
+from xgpu.syntax.adoption import adopt
 from xgpu.syntax.parser import parse
+from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
 from xgpu.targets import AMD, NVIDIA, Vendor, find_chip
 from xgpu.transforms.select_chip import attached_chip, target_chip
+from xgpu.xdsl_ext.exceptions import as_diagnostics
 from xgpu.xdsl_ext.internals import swap_dialects
+from xgpu.xdsl_ext.opt_run import use_formats
+
+
+def use_xgpu_syntax() -> None:
+    """For the run of `xdsl-opt` that has just asked for something of xgpu's, and for no other."""
+    use_formats(XGPUFrontend.name, lambda: _XGPUTarget)
 
 
 @dataclass(frozen=True)
@@ -26,14 +35,28 @@ class XGPUFrontend(Frontend):
     name = "xgpu"
 
     def parse(self, ctx: Context, input: IO[bytes], input_name: str) -> ModuleOp:
+        use_xgpu_syntax()
         swap_dialects(ctx, DIALECTS)
         with as_diagnostics():
             return parse(Source.decode(input.read(), input_name), ctx)
 
 
 @dataclass(frozen=True)
+class _XGPUTarget(MLIRTarget):
+    """xgpu's printer. xDSL's loses the sign of a zero in a dense attribute, among other things."""
+
+    def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
+        if self.syntax_highlight:
+            return super().emit(ctx, module, output)
+        with as_diagnostics():
+            adopt(module)
+        generic, locations = self.print_generic_format, self.print_debuginfo
+        output.write(to_text(module, ctx, generic=generic, locations=locations) + "\n")
+
+
+@dataclass(frozen=True)
 class LLVMIRTarget(Target):
-    """The device code if there is a `gpu.module`, and else the whole module."""
+    """LLVM IR, of the device code if there is a `gpu.module`, and else the whole module."""
 
     name = "llvm-ir"
 
@@ -41,7 +64,7 @@ class LLVMIRTarget(Target):
 
     def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
         with as_diagnostics():
-            adopt(ctx, module)
+            adopt(module)
             devices = [op for op in module.ops if isinstance(op, gpu.ModuleOp)]
             if len(devices) > 1:
                 hint = "join them with gpu-merge-modules"
@@ -54,15 +77,15 @@ class _AssemblyTarget(Target):
     vendor: ClassVar[Vendor]
 
     chip: str | None = None
-    """By default, that of the attached target."""
+    """By default, the chip of the attached target."""
 
     def emit(self, ctx: Context, module: ModuleOp, output: IO[str]) -> None:
         with as_diagnostics():
-            adopt(ctx, module)
+            adopt(module)
             output.write(self._embedded(module) or self._compiled(module))
 
     def _embedded(self, module: ModuleOp) -> str:
-        """What `gpu-module-to-binary` left in the module."""
+        """The assembly that `gpu-module-to-binary` left in the module."""
         binaries = [op for op in module.ops if isinstance(op, gpu.BinaryOp)]
         texts: list[str] = []
         for binary in binaries:

@@ -26,7 +26,9 @@ from xdsl.passes import ModulePass
 from xdsl.utils.arg_spec import ArgSpec, ParameterListType
 
 from xgpu.support.errors import Error, did_you_mean
-from xgpu.syntax.adoption import adopt, as_diagnostics
+from xgpu.support.limits import room_for_large_input
+from xgpu.syntax.adoption import adopt
+from xgpu.xdsl_ext.exceptions import as_diagnostics
 
 _OpT = TypeVar("_OpT", bound=Operation)
 
@@ -41,9 +43,10 @@ class Pass(ModulePass, ABC):
     string enum, a tuple of those, or optional. The docstring goes into the reference.
     """
 
+    @room_for_large_input
     def apply(self, ctx: Context, op: ModuleOp) -> None:
         with as_diagnostics():
-            adopt(ctx, op)
+            adopt(op)
             self.run(op)
 
     @abstractmethod

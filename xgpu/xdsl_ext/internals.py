@@ -1,4 +1,4 @@
-"""Every reach into xDSL's private parts. `tests/unit/test_xdsl_internals.py` holds each."""
+"""Functions that use xDSL's private names, for the rest of xgpu to call."""
 
 # pyright: reportPrivateUsage=false
 
@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from xdsl.context import Context
 from xdsl.dialect_interfaces.op_asm import OpAsmDialectInterface
 from xdsl.dialects.builtin import Builtin
-from xdsl.ir import Dialect
+from xdsl.ir import Attribute, Dialect, SSAValue
 from xdsl.parser import AttrParser, BaseParser
 from xdsl.utils.mlir_lexer import MLIRToken
 
@@ -41,6 +41,6 @@ def swap_dialects(context: Context, factories: Mapping[str, Callable[[], Dialect
                 del table[entry]
 
 
-def has_dialects(context: Context, factories: Mapping[str, Callable[[], Dialect]]) -> bool:
-    """Whether `swap_dialects` has put `factories` in."""
-    return all(context._registered_dialects.get(name) is each for name, each in factories.items())
+def change_type(value: SSAValue, type: Attribute) -> None:
+    """xDSL's `Rewriter` would put a new value in its place."""
+    value._type = type

@@ -1,6 +1,8 @@
 """What is beyond a limit is refused by every command; what is just within it gets through."""
 
 import re
+import sys
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -8,11 +10,19 @@ from any_input.commands import PROGRAM, READERS, command, kernel
 from xdsl.dialects.builtin import ModuleOp
 
 import xgpu
+from xgpu.notebook import source_view
 from xgpu.support import limits
 from xgpu.syntax.printer import to_text
 from xgpu.xdsl_ext.builtin.affine_syntax import MAX_TERMS
 
 DEEP = limits.MAX_NESTING - 8
+SETTINGS = sys.getrecursionlimit(), sys.get_int_max_str_digits()
+
+
+@pytest.fixture(autouse=True)
+def _the_process_keeps_its_settings():
+    yield
+    assert (sys.getrecursionlimit(), sys.get_int_max_str_digits()) == SETTINGS
 
 
 def nested(opening, closing, depth, middle=""):
@@ -144,7 +154,7 @@ def test_the_widest_integers():
       llvm.store %0, %p : {type}, !llvm.ptr"""
     folded = command("xgpu-opt", "--canonicalize", stdin=kernel(body, "%p: !llvm.ptr").encode())
     (digits,) = re.findall(rf"store {type} (\d+)", xgpu.compile(folded.output, "sm_90").llvm_ir)
-    assert int(digits) == 2**100000
+    assert Decimal(digits) == 2**100000
 
 
 def test_the_deepest_regions_get_through_every_stage():
@@ -154,7 +164,11 @@ def test_the_deepest_regions_get_through_every_stage():
     assert READERS["run"]("-", "--no-optimize", stdin=text.encode()).output == "answer 42\n"
     module = xgpu.parse(to_text(xgpu.parse(text), generic=True))
     cleaned = xgpu.Pipeline.of("cse,canonicalize,gpu-eliminate-barriers").run(module)
-    assert "vprintf" in xgpu.compile(cleaned, "sm_90").assembly
+    assert "vprintf" in (program := xgpu.compile(cleaned, "sm_90")).assembly
+    assert "main" in program.host_functions
+    assert "printf" in cleaned._repr_html_()
+    assert xgpu.Pipeline.of("cse").trace(cleaned)["cse"].after == to_text(cleaned)
+    assert "vprintf" in source_view(cleaned, "sm_90")._repr_html_()
 
 
 def test_the_deepest_attributes_get_through_every_stage():

@@ -13,6 +13,7 @@ from xgpu.notebook import code, source_view
 from xgpu.notebook.diff import compare
 from xgpu.notebook.highlighting import MAX_LINES
 from xgpu.notebook.html import table, tag
+from xgpu.support.display import repr_html
 
 MARKUP = "<i x='1'>&amp;</pre></style>"
 ODD = f"""
@@ -105,7 +106,7 @@ def test_long_listings_are_cut():
 
 
 def test_a_half_built_module_shows_what_is_wrong():
-    text = Page(ModuleOp([gpu.ModuleOp("m", [gpu.FuncOp("k", [], kernel=True)])])).text
+    text = Page(repr_html(ModuleOp([gpu.ModuleOp("m", [gpu.FuncOp("k", [], kernel=True)])]))).text
     assert "error:" in text
     assert '"gpu.func"' in text
 

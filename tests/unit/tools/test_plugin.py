@@ -5,7 +5,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from xdsl.frontend.mlir import MLIRFrontend
+from xdsl.targets.mlir import MLIRTarget
 from xdsl.transforms import get_all_passes
+from xdsl.universe import XDSL_UNIVERSE
+from xdsl.utils.exceptions import ParseError
 from xdsl.xdsl_opt_main import xDSLOptMain
 
 import xgpu
@@ -75,12 +79,24 @@ def test_a_request_does_not_outlast_its_run(xdsl_opt):
     assert xdsl_opt(STOCK) == before
 
 
+def test_the_formats_of_xdsl_stay_its_own(xdsl_opt):
+    xDSLOptMain(args=["-p", "convert-gpu-to-nvvm"])  # asks for a pass, and never runs
+    assert "scf.parallel (" not in xdsl_opt(STOCK)
+    assert XDSL_UNIVERSE.all_frontends["mlir"]() is MLIRFrontend
+    assert XDSL_UNIVERSE.all_targets["mlir"]() is MLIRTarget
+
+
+def test_the_parser_of_xdsl_can_be_asked_for(xdsl_opt):
+    with pytest.raises(ParseError):
+        xdsl_opt(KERNEL, "-f", "mlir", "-p", "symbol-dce")
+    assert "gpu.thread_id x" in xdsl_opt(STOCK, "-f", "mlir", "-p", "symbol-dce")
+
+
 def test_each_pass_has_a_name_of_its_own():
     available = xDSLOptMain(args=[]).available_passes
     for name in PASS_NAMES:
         own = f"xgpu-{name}" if name in get_all_passes() else name
         assert available[own]().name == own
-    xDSLOptMain(args=[str(SAXPY)]).run()
 
 
 def test_after_passes_of_xdsl(xdsl_opt):

@@ -121,6 +121,10 @@ class FuncOp(DialectOp, op="gpu.func"):
             regions=[body],
         )
 
+    def respell_stock_attributes(self) -> None:
+        if "kernel" in self.attributes:
+            self.attributes[KERNEL] = self.attributes.pop("kernel")
+
     @property
     def is_kernel(self) -> bool:
         return is_kernel(self)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from xdsl.dialects.builtin import ArrayAttr, StringAttr, SymbolNameConstraint
+from xdsl.dialects.builtin import ArrayAttr, StringAttr, SymbolNameConstraint, SymbolRefAttr
 from xdsl.ir import Attribute, Block, BuiltinAttribute, Operation, Region
 from xdsl.irdl import opt_prop_def, prop_def, region_def, traits_def
 from xdsl.parser import Parser
@@ -63,6 +63,10 @@ class ModuleOp(DialectOp, op="gpu.module"):
             },
             regions=[body if isinstance(body, Region) else Region(Block(body))],
         )
+
+    def respell_stock_attributes(self) -> None:
+        if isinstance(name := self.properties.get("sym_name"), SymbolRefAttr):
+            self.sym_name = name.root_reference
 
     @property
     def body(self) -> Region:

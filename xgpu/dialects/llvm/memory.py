@@ -127,6 +127,10 @@ class GEPOp(DialectOp, HasFolderInterface, op="llvm.getelementptr"):
             },
         )
 
+    def respell_stock_attributes(self) -> None:
+        if self.attributes.pop("inbounds", None) is not None:
+            self.no_wrap_flags = IntegerAttr((self.no_wrap | GEPNoWrap.INBOUNDS).value, i32)
+
     @property
     def indices(self) -> list[SSAValue | int]:
         dynamic = iter(self.dynamicIndices)

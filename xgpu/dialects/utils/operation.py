@@ -48,6 +48,9 @@ class DialectOp(IRDLOperation, metaclass=_OpClass):
     def refine_definition(cls, definition: OpDef) -> None:
         """Lets a family change the IRDL definition of each of its ops, before the op is used."""
 
+    def respell_stock_attributes(self) -> None:
+        """Once xDSL's op has become this one: change what it spells differently from MLIR."""
+
     def with_attributes(self, attributes: Mapping[str, Attribute]) -> Self:
         """Take the entries of a parsed `attr-dict`, some of which may be properties."""
         own = self.get_irdl_definition().properties

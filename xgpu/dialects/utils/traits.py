@@ -17,9 +17,8 @@ class GraphRegions(OpTrait):
     """Within this op's regions, a value may be used before its definition."""
 
 
-class _PassesBlockArguments(IsTerminator):
+class _PassesBlockArguments(OpTrait):
     def verify(self, op: Operation) -> None:
-        super().verify(op)
         assert isinstance(op, BranchOp)
         for index, successor in enumerate(op.successors):
             passed = [value.type for value in op.successor_operands(index)]
@@ -33,7 +32,7 @@ class _PassesBlockArguments(IsTerminator):
 class BranchOp(DialectOp, ABC):
     """A terminator that passes operands to the arguments of its successors."""
 
-    traits = traits_def(_PassesBlockArguments())
+    traits = traits_def(IsTerminator(), _PassesBlockArguments())
 
     @abstractmethod
     def successor_operands(self, index: int) -> Sequence[SSAValue]: ...

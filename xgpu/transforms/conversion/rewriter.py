@@ -15,6 +15,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from xgpu.dialects.utils import SymbolNamer, lookup_symbol, nearest_symbol_table, symbol_name
 from xgpu.support.errors import Error
 from xgpu.support.limits import MAX_OPS_FROM_ONE
+from xgpu.syntax.adoption import adopt, own_class
 
 if TYPE_CHECKING:
     from .type_converter import TypeConverter
@@ -56,6 +57,8 @@ class ConversionRewriter(PatternRewriter):
                 message = f"lowering this takes more than the limit of {MAX_OPS_FROM_ONE} ops"
                 raise Error(message, hint="work on smaller vectors, in a loop")
             for new in each.walk() if each.regions else (each,):
+                if own_class(type(new)) is not type(new):
+                    adopt(new)
                 if new.location is UNKNOWN_LOC:
                     new.location = self.location
                 self.inserted.append(new)

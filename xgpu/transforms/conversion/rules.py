@@ -8,6 +8,8 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeAlias, TypeVar
 
 from xdsl.ir import Operation, SSAValue
 
+from xgpu.syntax.adoption import own_class
+
 from .rewriter import ConversionRewriter
 
 Replacement: TypeAlias = Operation | SSAValue | Sequence[SSAValue] | None
@@ -46,7 +48,7 @@ class RuleSet(Generic[_Settings]):
         def register(rule: _RuleT) -> _RuleT:
             for rules in self._rules.values():
                 rules[:] = [old for old in rules if not _redefines(rule, old)]
-            for kind in kinds:
+            for kind in map(own_class, kinds):
                 self._rules.setdefault(kind, []).append(rule)
             return rule
 

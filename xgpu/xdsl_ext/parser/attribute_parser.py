@@ -53,7 +53,7 @@ _ALIAS_DEFINITION = re.compile(r"^[ \t]*([#!][\w$.-]+)[ \t]*=", re.MULTILINE)
 
 
 class _Extent(NamedTuple):
-    """What an alias stands for."""
+    """The size of an alias once it is written out, and where its definition stands."""
 
     characters: int
     depth: int
@@ -62,8 +62,9 @@ class _Extent(NamedTuple):
 
 
 class AttributeParser(LiteralParser):
-    def __init__(self, context: Context, text: str, name: str) -> None:
+    def __init__(self, context: Context, text: str, name: str = "<attribute>") -> None:
         super().__init__(context, "", name)
+        self._resume_from(ParserState(Lexer(Input(text, name))))
         self._text = text
         self._depth = self._deepest = self._expanded = 0
         self._depth_of_brackets = -1
@@ -74,10 +75,6 @@ class AttributeParser(LiteralParser):
         self._aliases: dict[str, _Extent] = {}
         self._being_read_ahead = set[str]()
         self._resources = ResourceNames(text)
-
-    def begin(self) -> None:
-        """Read the first token, which may already be an error."""
-        self._resume_from(ParserState(Lexer(Input(self._text, self.lexer.input.name))))
 
     @property
     @override
@@ -90,8 +87,6 @@ class AttributeParser(LiteralParser):
             self._deepest = self._depth
             if self._depth > limits.MAX_NESTING:
                 self.raise_error(f"nesting is deeper than the limit of {limits.MAX_NESTING}")
-            if self._depth > 16:
-                limits.allow_deep_nesting()
 
     @contextmanager
     @override
@@ -161,10 +156,8 @@ class AttributeParser(LiteralParser):
         return sizes, self.expect(self.parse_optional_type, "expected the type of the elements")
 
     def _checked(self, type: TypeAttribute, start: int) -> TypeAttribute:
-        if isa(type, IntegerType) and type.bitwidth > 64:
-            if type.bitwidth > limits.MAX_INTEGER_WIDTH:
-                self.raise_error(f"integers have at most {limits.MAX_INTEGER_WIDTH} bits", start)
-            limits.allow_wide_integers()
+        if isa(type, IntegerType) and type.bitwidth > limits.MAX_INTEGER_WIDTH:
+            self.raise_error(f"integers have at most {limits.MAX_INTEGER_WIDTH} bits", start)
         if isinstance(type, ShapedType) and type.get_num_dims() > limits.MAX_RANK:
             self.raise_error(_TOO_MANY_DIMENSIONS, start)
         if isa(type, VectorType) and not (
@@ -194,12 +187,10 @@ class AttributeParser(LiteralParser):
 
     @override
     def parse_affine_map(self) -> AffineMap:
-        limits.allow_deep_nesting()  # for the expressions' own recursion
         return affine_syntax.parse_map(self)
 
     @override
     def parse_affine_set(self) -> AffineSet:
-        limits.allow_deep_nesting()
         return affine_syntax.parse_set(self)
 
     @override

@@ -2,7 +2,8 @@
 
 import struct
 from bisect import bisect_right
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Generator, Sequence
+from contextlib import contextmanager
 from itertools import accumulate
 from typing import NoReturn, Self
 
@@ -22,22 +23,13 @@ from xdsl.utils.exceptions import DiagnosticException, MultipleSpansParseError, 
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.support.errors import Error, Location, did_you_mean
-from xgpu.support.limits import MAX_NESTING, allow_deep_nesting
+from xgpu.support.limits import MAX_NESTING
+from xgpu.xdsl_ext.exceptions import SLIPS, is_bug
 from xgpu.xdsl_ext.parser.attribute_parser import AttributeParser
 
 # What xDSL's parsers and constructors raise, besides `ParseError`, on text that makes no sense.
-_MALFORMED = (
-    DiagnosticException,
-    ArithmeticError,
-    AssertionError,
-    AttributeError,
-    LookupError,
-    NotImplementedError,
-    RecursionError,
-    TypeError,
-    ValueError,
-    struct.error,
-)
+_WORDED = (DiagnosticException, NotImplementedError, ValueError)
+_MALFORMED = (*_WORDED, *SLIPS, ArithmeticError, RecursionError, struct.error)
 
 
 class _Scope(dict[str, tuple[SSAValue, ...]]):
@@ -60,18 +52,23 @@ class OpParser(AttributeParser):
         upgrade: Callable[[Operation], None],
     ) -> None:
         """`complete` dialects have no unknown ops. `upgrade` sees each op that has attributes."""
-        super().__init__(context, text, name)
-        self.ssa_values = _Scope()
         self._file, self._first_line = StringAttr(name), first_line
         self._line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        with self._locating_errors():  # it reads the first token
+            super().__init__(context, text, name)
+        self.ssa_values = _Scope()
         self._complete, self._upgrade = complete, upgrade
         self._first_uses: dict[str, int] = {}
 
     def parse_source(self) -> ModuleOp:
         """Read the whole text, or raise a located `Error`."""
-        try:
-            self.begin()
+        with self._locating_errors():
             return self._parse_top_level()
+
+    @contextmanager
+    def _locating_errors(self) -> Generator[None]:
+        try:
+            yield
         except ParseError as problem:
             references = problem.refs if isinstance(problem, MultipleSpansParseError) else []
             is_dangling = references and problem.msg.startswith("region ends")
@@ -79,7 +76,7 @@ class OpParser(AttributeParser):
             raise Error(" ".join(problem.msg.split()), self._locate(span.start)) from None
 
     def _locate(self, position: int) -> Location:
-        index = bisect_right(self._line_starts, min(position, len(self._text))) - 1
+        index = bisect_right(self._line_starts, min(position, self._line_starts[-1] - 1)) - 1
         column = position - self._line_starts[index] + 1
         return Location(self._file.data, self._first_line + index, column)
 
@@ -107,10 +104,12 @@ class OpParser(AttributeParser):
         return module
 
     def _raise_malformed(self, problem: Exception, start: int) -> NoReturn:
+        if is_bug(problem):
+            raise problem
         if isinstance(problem, RecursionError):
             self.raise_error(f"nesting is deeper than the limit of {MAX_NESTING}", start)
-        is_worded = isinstance(problem, DiagnosticException | ValueError | NotImplementedError)
-        self.raise_error((is_worded and str(problem)) or f"malformed here: {problem!r}", start)
+        words = isinstance(problem, _WORDED) and str(problem)
+        self.raise_error(words or f"malformed here: {problem!r}", start)
 
     @override
     def resolve_operand(
@@ -169,8 +168,6 @@ class OpParser(AttributeParser):
 
     def _find_op(self, name: str, start: int, is_generic: bool) -> type[Operation]:
         prefix, dot, _ = name.partition(".")
-        if prefix == "affine":
-            allow_deep_nesting()  # for the expressions that its ops spell inline
         # Unknown ops are allowed only in generic form, and in dialects that xgpu does not define.
         allowed = self.ctx.allow_unregistered
         self.ctx.allow_unregistered = allowed and is_generic and prefix not in self._complete

@@ -1,7 +1,7 @@
 """Copies that run in the background."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self, cast
 
 from xdsl.dialects import memref as stock
 from xdsl.dialects.builtin import IndexType, MemRefType
@@ -13,6 +13,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import parse_index, print_types, require
+from xgpu.xdsl_ext.extension import change_class
 from xgpu.xdsl_ext.internals import peek
 
 from .base import parse_indices, parse_memref_type, print_indexed, ranked_type, verify_indices
@@ -31,6 +32,13 @@ class DmaStartOp(CoreOp, op="memref.dma_start"):
 
     def __init__(self, operands: Sequence[SSAValue]) -> None:
         super().__init__(operands=[operands])
+
+    @staticmethod
+    def get(*args: Any, **keywords: Any) -> "DmaStartOp":
+        """As xDSL's. That op is not this one's base, as it has no place for a stride."""
+        change_class(op := stock.DmaStartOp.get(*args, **keywords), DmaStartOp)
+        op.attributes.clear()
+        return cast(DmaStartOp, op)
 
     def groups(self) -> list[tuple[SSAValue, list[SSAValue]]]:
         """Each memref with the indices that follow it."""
