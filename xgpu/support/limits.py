@@ -7,20 +7,20 @@ from threading import Lock
 
 MAX_SOURCE_BYTES = 256 * 2**20
 MAX_NESTING = 256
-"""Of regions, attributes and types together, counted through aliases."""
+"""The depth of regions, attributes and types together, counted through aliases."""
 MAX_ALIAS_EXPANSION = 16 * 2**20
-"""Characters that one alias stands for, once the aliases in it are written out."""
+"""The characters that one alias stands for, once the aliases in it are written out."""
 MAX_ALIAS_GROWTH = 32
-"""All uses of aliases together stand for that much, and for so many times the file's size."""
+"""All alias uses together may expand to `MAX_ALIAS_EXPANSION` plus this many times the file."""
 MAX_CONSTANT_BYTES = 2**30
-"""Of all dense attributes in a file, with splats written out."""
+"""The bytes of all dense attributes in a file, with splats written out."""
 MAX_WRITTEN_ELEMENTS = 2**24
-"""Of a constant in LLVM IR, which has a short form only for one that is all zeros."""
+"""The elements of a constant in LLVM IR, which has a short form only for one that is all zeros."""
 MAX_RANK = 64
 MAX_VECTOR_ELEMENTS = 2**20
 MAX_INTEGER_WIDTH = 2**17
 MAX_OPS_FROM_ONE = 2**16
-"""Ops that a lowering makes in place of one, such as a transfer that it unrolls."""
+"""The ops that a lowering makes in place of one, such as a transfer that it unrolls."""
 
 MAX_DIGITS = math.ceil(MAX_INTEGER_WIDTH * math.log10(2))
 
