@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 
 from xgpu.support.errors import CompileWarning, Error
 from xgpu.syntax.source import Source
-from xgpu.tools.console import ArgumentParser, write_output
+from xgpu.tools.console import ArgumentParser, run_command, write_output
 from xgpu.tools.expected_diagnostics import mismatches
 from xgpu.version import __version__
 
@@ -33,15 +33,29 @@ def make_argument_parser(program: str, description: str) -> ArgumentParser:
     return parser
 
 
-def with_double_dashes(arguments: Sequence[str] | None) -> list[str]:
+def run_tool(tool: Callable[[Sequence[str]], int], arguments: Sequence[str] | None) -> int:
+    """
+    The exit status of `tool`. Without `arguments` it is the whole process, which is then tuned for
+    one short run. For that to pay, `tool` must import xDSL's dialects only when it is called.
+    """
+    if arguments is not None:
+        return run_command(lambda: tool(list(map(_with_double_dash, arguments))))
+    gc.disable()  # classes and IR are cycles that live to the end, so collecting only costs time
+    from xgpu.xdsl_ext.deferred import defer_stock_ops
+
+    defer_stock_ops()
+    status = run_tool(tool, sys.argv[1:])
+    gc.freeze()  # Python would collect once more as it exits
+    return status
+
+
+def _with_double_dash(argument: str) -> str:
     """LLVM's tools take `-long-option` as well as `--long-option`."""
-    given = sys.argv[1:] if arguments is None else arguments
-    return ["-" + each if re.match(r"-[a-z][a-z-]{2,}", each) else each for each in given]
+    return "-" + argument if re.match(r"-[a-z][a-z-]{2,}", argument) else argument
 
 
 def process_input(options: argparse.Namespace, process: Callable[[Source], str]) -> int:
     """Run `process` on each part of the input, and write the results unless one failed."""
-    gc.disable()  # IR is one big cycle that lives to the end, so collecting only costs time
     whole = Source.read(options.input)
     outputs: list[str] = []
     failed = False

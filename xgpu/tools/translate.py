@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from xgpu.backend.llvm_ir import to_llvm_ir
-from xgpu.dialects import make_context
 from xgpu.support.errors import Error
-from xgpu.syntax.parser import parse
 from xgpu.syntax.source import Source
-from xgpu.tools.console import run_command
-from xgpu.tools.mlir_tool import make_argument_parser, process_input, with_double_dashes
+from xgpu.tools.mlir_tool import make_argument_parser, process_input, run_tool
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    return run_command(lambda: _translate(with_double_dashes(arguments)))
+    return run_tool(_translate, arguments)
 
 
 def _translate(arguments: Sequence[str]) -> int:
+    from xgpu.backend.llvm_ir import to_llvm_ir
+    from xgpu.dialects import make_context
+    from xgpu.syntax.parser import parse
+
     parser = make_argument_parser("xgpu-translate", "Translate MLIR text to LLVM IR.")
     parser.add_argument("--mlir-to-llvmir", action="store_true", help="required, as in MLIR")
     parser.add_argument(

@@ -9,8 +9,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from types import FunctionType
-from typing import Any, TypeVar, cast, dataclass_transform
+from typing import Any, Generic, TypeVar, cast, dataclass_transform
 
+from typing_extensions import get_original_bases
+from xdsl import irdl
 from xdsl.ir import Attribute, OpTraits, ParametrizedAttribute, TypedAttribute
 from xdsl.irdl import (
     IRDLOperation,
@@ -18,8 +20,10 @@ from xdsl.irdl import (
     ParamAttrDef,
     get_accessors_from_op_def,
     irdl_attr_definition,
+    irdl_op_definition,
     param_def,
 )
+from xdsl.irdl.declarative_assembly_format import FormatProgram
 from xdsl.utils.runtime_final import runtime_final
 
 from .extension import extend_definition, extend_traits, extended_op
@@ -29,6 +33,7 @@ _AttributeT = TypeVar("_AttributeT", bound=type[Attribute])
 _DECLARED = "__declared__"
 """Holds an op's class body as it was written, since accessors take the place of its fields."""
 
+_STOCK_DIALECTS = ("affine", "arith", "cf", "func", "math", "memref", "scf", "ub", "vector")
 _METHODS = (FunctionType, property, classmethod, staticmethod)
 _LOCK = threading.RLock()
 
@@ -72,6 +77,21 @@ def defer_op_definition(
         cls.print = lambda self, printer: program().print(printer, self)
 
 
+def defer_stock_ops() -> None:
+    """
+    Defer the ops of those of xDSL's core dialects that are not yet imported. This patches xDSL, so
+    it is only for a process that xgpu owns.
+    """
+
+    def define(cls: type[IRDLOperation]) -> type[IRDLOperation]:
+        if cls.__module__.removeprefix("xdsl.dialects.") not in _STOCK_DIALECTS:
+            return irdl_op_definition(cls)
+        defer_op_definition(cls, cls.assembly_format, FormatProgram.from_str)
+        return cls
+
+    setattr(irdl, irdl_op_definition.__name__, define)
+
+
 def _with_fields_only(
     cls: type[IRDLOperation], bodies: Sequence[Mapping[str, Any]]
 ) -> type[IRDLOperation]:
@@ -84,9 +104,12 @@ def _with_fields_only(
     }
     for body in bodies:
         for name, value in body.items():
-            if not (name.isupper() or name.startswith("__") or isinstance(value, _METHODS)):
+            if not (name.isupper() or name.startswith("_") or isinstance(value, _METHODS)):
                 fields.setdefault(name, value)
-    return type(cls.__name__, (IRDLOperation,), fields)
+    if Generic not in cls.__mro__:
+        return type(cls.__name__, (IRDLOperation,), fields)
+    fields["__orig_bases__"] = get_original_bases(cls)
+    return type(cls.__name__, (IRDLOperation, Generic), fields)  # pyright: ignore[reportArgumentType]
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(param_def,))
