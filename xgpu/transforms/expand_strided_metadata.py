@@ -18,8 +18,8 @@ from xgpu.transforms.base import DevicePass
 from xgpu.xdsl_ext.builtin.affine_algebra import add, floor_div, mul
 
 from .utils.editing import Emitter, replace_op
+from .utils.views import View, is_identity_view
 
-_View = memref.SubviewOp | memref.CollapseShapeOp | memref.ExpandShapeOp
 _LEFTOVERS = (memref.ReinterpretCastOp, memref.ExtractStridedMetaDataOp, affine.ApplyOp)
 
 
@@ -36,7 +36,7 @@ class ExpandStridedMetadataPass(DevicePass):
         for op in list(root.walk()):
             if is_identity_view(op):
                 replace_op(op, op.operands[:1])
-            elif isinstance(op, _View):
+            elif isinstance(op, View):
                 _expand(op)
             elif isinstance(op, memref.ExtractStridedMetaDataOp):
                 _resolve(op)
@@ -45,23 +45,6 @@ class ExpandStridedMetadataPass(DevicePass):
         for op in reversed([op for op in root.walk() if isinstance(op, _LEFTOVERS)]):
             if all(result.first_use is None for result in op.results):
                 Rewriter.erase_op(op)
-
-
-def is_identity_view(op: Operation) -> bool:
-    """Whether `op` is a view that equals its source."""
-    if not isinstance(op, _View | memref.ReinterpretCastOp):
-        return False
-    type = memref.ranked_type(op.result)
-    if type != op.operands[0].type:
-        return False
-    if isinstance(op, memref.CollapseShapeOp | memref.ExpandShapeOp):
-        return True
-    if None in memref.static_shape(type):
-        return False
-    if isinstance(op, memref.SubviewOp):
-        return set(op.mixed_offsets) <= {0} and set(op.mixed_strides) <= {1}
-    strides, offset = _layout(type)
-    return None not in (*strides, offset)
 
 
 def _layout(type: memref.Ranked) -> memref.Strided:
@@ -199,7 +182,7 @@ def _expand_shape(emit: Emitter, op: memref.ExpandShapeOp, source: _Metadata) ->
     return source._replace(sizes=sizes, strides=strides)
 
 
-def _expand(op: _View) -> None:
+def _expand(op: View) -> None:
     emit, type = Emitter.before(op), memref.ranked_type(op.result)
     source = _metadata(emit, op.operands[0])
     match op:

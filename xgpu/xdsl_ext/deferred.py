@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar, cast, dataclass_transform
 
 from typing_extensions import get_original_bases
 from xdsl import irdl
-from xdsl.ir import Attribute, OpTraits, ParametrizedAttribute, TypedAttribute
+from xdsl.ir import Attribute, Data, OpTraits, ParametrizedAttribute, TypedAttribute
 from xdsl.irdl import (
     IRDLOperation,
     OpDef,
@@ -115,8 +115,10 @@ def _with_fields_only(
 @dataclass_transform(frozen_default=True, field_specifiers=(param_def,))
 def attr_definition(cls: _AttributeT) -> _AttributeT:
     """As `irdl_attr_definition`, most of whose time goes into making a dataclass."""
+    if Data in cls.__mro__:
+        return runtime_final(cls)  # all that IRDL does, after a slow search of every subclass
     # The parser asks a typed attribute's class for the place of its type.
-    if ParametrizedAttribute not in cls.__mro__ or TypedAttribute in cls.__mro__:
+    if TypedAttribute in cls.__mro__:
         return irdl_attr_definition(cls)
 
     def define() -> ParamAttrDef:

@@ -21,13 +21,13 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.dialects.dlti import DataLayoutEntryAttr
 from xdsl.ir import Attribute, BuiltinAttribute, Operation, ParametrizedAttribute
-from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.utils import AttributeVerifier, collect_dialect
+from xgpu.xdsl_ext.deferred import attr_definition
 
 __all__ = [
     "DataLayoutEntryAttr",
@@ -73,19 +73,19 @@ class _Entries(ParametrizedAttribute):
             printer.print_list(self.entries, print_entry)
 
 
-@irdl_attr_definition
+@attr_definition
 class MapAttr(_Entries):
     name = "dlti.map"
 
 
-@irdl_attr_definition
+@attr_definition
 class DataLayoutSpecAttr(_Entries):
     """`#dlti.dl_spec<index = 32>` sets the width of an index."""
 
     name = "dlti.dl_spec"
 
 
-@irdl_attr_definition
+@attr_definition
 class TargetDeviceSpecAttr(_Entries):
     name = "dlti.target_device_spec"
 
@@ -95,7 +95,7 @@ class TargetDeviceSpecAttr(_Entries):
             raise VerifyException("the keys of a device's description must be strings")
 
 
-@irdl_attr_definition
+@attr_definition
 class TargetSystemSpecAttr(_Entries):
     name = "dlti.target_system_spec"
 
@@ -108,7 +108,7 @@ class TargetSystemSpecAttr(_Entries):
                 raise VerifyException(f"device {entry.key} needs a #dlti.target_device_spec")
 
 
-@irdl_attr_definition
+@attr_definition
 class FunctionPointerAlignmentAttr(ParametrizedAttribute):
     name = "dlti.function_pointer_alignment"
 

@@ -7,7 +7,7 @@ from typing import Self
 from xdsl.dialects.builtin import BoolAttr, IndexType, IntegerAttr, IntegerType, i1
 from xdsl.interfaces import HasFolderInterface
 from xdsl.ir import Attribute, Operation, SSAValue
-from xdsl.irdl import irdl_attr_definition, operand_def, prop_def, result_def, traits_def
+from xdsl.irdl import operand_def, prop_def, result_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import Commutative, ConstantLike, NoMemoryEffect, Pure
@@ -15,6 +15,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import DialectOp, KeywordAttr, collect_dialect
 from xgpu.ir import IntegerCast, IntegerComparison, IntegerOperation
+from xgpu.xdsl_ext.deferred import attr_definition
 
 __all__ = [
     "DIALECT",
@@ -173,7 +174,7 @@ class CmpPredicate(StrEnum):
     UGE = "uge"
 
 
-@irdl_attr_definition
+@attr_definition
 class CmpPredicateAttr(KeywordAttr[CmpPredicate]):
     name = "index.cmp_predicate"
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from xdsl.ir import Operation
 
-from xgpu.dialects import amdgpu
 from xgpu.targets import AMD, Chipset
 from xgpu.transforms.conversion import ConversionPass, TypeConverter, convert
 from xgpu.transforms.gpu_common.address_spaces import add_gpu_spaces
+from xgpu.transforms.gpu_common.amdgpu_types import add_amdgpu_types
 
 from . import buffers, conversions, lanes, matrices, synchronization, transfers
 from .rules import RULES
@@ -19,18 +19,9 @@ __all__ = [
     "conversions",
     "lanes",
     "matrices",
-    "register_types",
     "synchronization",
     "transfers",
 ]
-
-
-def register_types(types: TypeConverter) -> None:
-    """Teach `types` the address spaces and the types of the amdgpu dialect."""
-    types.add_memory_space(amdgpu.AddressSpaceAttr, lambda space: space.data.code)
-    types.add_conversion(amdgpu.TDMBaseType, lambda _: transfers.BASE_TYPE)
-    types.add_conversion(amdgpu.TDMGatherBaseType, lambda _: transfers.BASE_TYPE)
-    types.add_conversion(amdgpu.TDMDescriptorType, lambda _: transfers.DESCRIPTOR_TYPE)
 
 
 @dataclass(frozen=True)
@@ -45,6 +36,6 @@ class AMDGPUToROCDLPass(ConversionPass):
     def run(self, root: Operation) -> None:
         rules = RULES.bind(Chipset.parse(self.chipset))
         types = TypeConverter(root)
-        register_types(types)
+        add_amdgpu_types(types)
         add_gpu_spaces(types, AMD)
         convert(root, [*self.patterns, rules], types)

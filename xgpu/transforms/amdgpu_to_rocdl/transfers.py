@@ -23,11 +23,9 @@ from xgpu.transforms.conversion import (
     struct_from,
 )
 from xgpu.transforms.conversion.packing import elements, registers_for, vector_from
+from xgpu.transforms.gpu_common.amdgpu_types import DESCRIPTOR_TYPE
 
 from .rules import GFX950, RULES, address_of, intrinsic, require
-
-BASE_TYPE = VectorType(i32, [4])
-DESCRIPTOR_TYPE = llvm.StructType([VectorType(i32, [length]) for length in (4, 8, 4, 4)])
 
 
 def _require_whole_bytes(op: Operation, source: SSAValue) -> None:

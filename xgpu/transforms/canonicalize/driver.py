@@ -79,7 +79,7 @@ class Editor:
     def constant(self, value: Attribute, user: Operation) -> SSAValue:
         """A constant that `user` can use."""
         op: Operation = arith.ConstantOp(value)
-        if user.dialect_name() == "index" and isa(value, IntegerAttr):
+        if user.dialect_name() == index.DIALECT.name and isa(value, IntegerAttr):
             if isinstance(value.type, IndexType):
                 op = index.ConstantOp(value.value.data)
             elif isinstance(user, index.CmpOp):

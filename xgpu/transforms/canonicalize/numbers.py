@@ -12,6 +12,8 @@ from xdsl.dialects.builtin import (
     IntegerAttr,
     IntegerType,
     SignlessIntegerConstraint,
+    TensorType,
+    VectorType,
     bf16,
     f16,
     f32,
@@ -79,9 +81,7 @@ def attribute_of(type: Attribute, numbers: Sequence[Any]) -> Attribute | None:
         return None
     if element is type:
         return scalars[0]
-    is_dense = (
-        type.name in ("vector", "tensor") and min(cast(Any, type).get_shape(), default=0) >= 0
-    )
+    is_dense = isa(type, VectorType | TensorType) and min(type.get_shape(), default=0) >= 0
     if not is_dense or width_of(element) > 64:
         return None
     return DenseIntOrFPElementsAttr.from_list(cast(Any, type), [s.value.data for s in scalars])

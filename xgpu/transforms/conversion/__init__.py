@@ -17,19 +17,21 @@ from .builders import (
     to_address_space,
 )
 from .calling_convention import copy_unranked, pack_argument, unpack_argument
-from .driver import ConversionPass, convert
+from .driver import ConversionPass, Patterns, convert
 from .memref_descriptor import MemRefDescriptor, RankedFields, UnrankedMemRefDescriptor
 from .rewriter import ConversionRewriter
-from .rules import Replacement, RuleSet
+from .rules import Replacement, RuleSet, RulesOnDemand
 from .type_converter import TypeConverter, can_be_bare
 
 __all__ = [
     "ConversionPass",
     "ConversionRewriter",
     "MemRefDescriptor",
+    "Patterns",
     "RankedFields",
     "Replacement",
     "RuleSet",
+    "RulesOnDemand",
     "TypeConverter",
     "UnrankedMemRefDescriptor",
     "address_space_of",

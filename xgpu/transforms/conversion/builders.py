@@ -111,9 +111,8 @@ def stack_allocate(
     alignment: int | None = None,
 ) -> SSAValue:
     """A pointer in address space `space` to room on the stack for `count` values."""
-    table = rewriter.symbol_table()
-    stack = rewriter.types.layout_at(table).stack_space
-    if stack == 0 and (table.name != "gpu.module" or space == AMD.private_space):
+    stack = rewriter.types.layout_at(rewriter.symbol_table()).stack_space
+    if stack == 0 and (not rewriter.is_on_device or space == AMD.private_space):
         # NVIDIA numbers local memory as AMD does. Of a host's address spaces nothing is known.
         stack = space
     if space not in (0, stack):

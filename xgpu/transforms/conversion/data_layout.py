@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from xdsl.dialects.builtin import (
-    ArrayAttr,
     IndexType,
     IntegerAttr,
     StringAttr,
@@ -12,7 +11,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Operation
 from xdsl.utils.hints import isa
 
-from xgpu.dialects import llvm
+from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import dlti
 from xgpu.support.errors import Error
 from xgpu.targets.vendors import AMD, AMD_DATA_LAYOUT
@@ -30,7 +29,7 @@ class DataLayout:
         parent = op.parent_op()
         # A device has its own memory, but it takes indices from the host.
         layout = cls() if parent is None else cls.at(parent)
-        if op.name == "gpu.module":
+        if isinstance(op, gpu.ModuleOp):
             layout = cls(layout.index_bitwidth)
             if _targets_amd(op):
                 layout._read_llvm(AMD_DATA_LAYOUT)
@@ -61,8 +60,5 @@ class DataLayout:
         return self.sizes.pointer_bits(space)
 
 
-def _targets_amd(module: Operation) -> bool:
-    targets = module.get_attr_or_prop("targets")
-    if not isa(targets, ArrayAttr):
-        return False
-    return {target.name for target in targets} == {f"{AMD.dialect}.target"}
+def _targets_amd(module: gpu.ModuleOp) -> bool:
+    return {target.name for target in module.targets or ()} == {f"{AMD.dialect}.target"}

@@ -17,12 +17,12 @@ from xgpu.support.limits import MAX_OPS_FROM_ONE
 from xgpu.transforms.base import NOT_AN_OPTION, Pass
 
 from .rewriter import ConversionRewriter
-from .rules import Replacement, Rule, RuleSet
+from .rules import Replacement, Rule, RuleSet, RulesOnDemand
 
 if TYPE_CHECKING:
     from .type_converter import TypeConverter
 
-Patterns: TypeAlias = Sequence[RuleSet[[]] | RewritePattern]
+Patterns: TypeAlias = Sequence[RuleSet[[]] | RulesOnDemand | RewritePattern]
 
 
 def convert(
@@ -73,7 +73,7 @@ class _Driver(RewritePattern):
         if (rules := self._rules.get(kind)) is None:
             rules = self._rules[kind] = []
             for each in self._patterns:
-                rules += each.rules_for(kind) if isinstance(each, RuleSet) else [each]
+                rules += [each] if isinstance(each, RewritePattern) else each.rules_for(kind)
         return rules
 
     def _convert(self, op: Operation) -> None:

@@ -12,6 +12,7 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter
 from xdsl.rewriter import InsertPoint, Rewriter
 
+from xgpu.dialects import gpu
 from xgpu.dialects.utils import SymbolNamer, lookup_symbol, nearest_symbol_table, symbol_name
 from xgpu.support.errors import Error
 from xgpu.support.limits import MAX_OPS_FROM_ONE
@@ -179,6 +180,11 @@ class ConversionRewriter(PatternRewriter):
         table = around and nearest_symbol_table(around)
         assert table is not None
         return table
+
+    @property
+    def is_on_device(self) -> bool:
+        """Whether the insertion point is in a `gpu.module`."""
+        return isinstance(self.symbol_table(), gpu.ModuleOp)
 
     def symbol_namer(self) -> SymbolNamer:
         table = self.symbol_table()

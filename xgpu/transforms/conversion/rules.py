@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import FunctionType
 from typing import Any, Concatenate, Generic, ParamSpec, TypeAlias, TypeVar
 
@@ -90,6 +90,21 @@ class RuleSet(Generic[_Settings]):
         """The rules to try, those for the op itself before those for its family."""
         for base in kind.__mro__:
             yield from self._rules.get(base, ())
+
+
+class RulesOnDemand:
+    """
+    A rule set that is imported only when one of its ops is met. Those ops are defined in a module
+    or a package called `home`, such as `vector`.
+    """
+
+    def __init__(self, home: str, load: Callable[[], RuleSet[[]]]) -> None:
+        self._home = home
+        self._load = load
+
+    def rules_for(self, kind: type[Operation]) -> Iterable[Rule]:
+        is_wanted = any(self._home in base.__module__.split(".") for base in kind.__mro__)
+        return self._load().rules_for(kind) if is_wanted else ()
 
 
 def _redefines(new: object, old: object) -> bool:

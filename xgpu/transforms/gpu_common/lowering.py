@@ -17,7 +17,13 @@ from xgpu.support.errors import Error
 from xgpu.targets import AMD, NVIDIA
 from xgpu.transforms.base import DevicePass, ops_within
 from xgpu.transforms.canonicalize import canonicalize
-from xgpu.transforms.conversion import ConversionPass, RuleSet, TypeConverter, convert
+from xgpu.transforms.conversion import (
+    ConversionPass,
+    Patterns,
+    RulesOnDemand,
+    TypeConverter,
+    convert,
+)
 from xgpu.transforms.to_llvm import math
 from xgpu.transforms.to_llvm.func import C_INTERFACE
 from xgpu.transforms.utils import small_floats
@@ -27,8 +33,7 @@ from .address_spaces import add_gpu_spaces
 from .vendor import VendorLowering
 
 _OTHER_KERNELS = {NVIDIA: llvm.CConv.AMDGPU_KERNEL, AMD: llvm.CConv.PTX_KERNEL}
-_RARE_DIALECTS = ("complex", "vector")
-_CORE_DIALECTS = ("arith", "cf", "func", "index", "math", "memref", "ub", *_RARE_DIALECTS)
+_CORE_DIALECTS = ("arith", "cf", "func", "index", "math", "memref", "ub", "complex", "vector")
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,7 @@ class GpuLoweringPass(ConversionPass, DevicePass, ABC):
     @abstractmethod
     def vendor_rules(
         self, module: gpu.ModuleOp, lowering: VendorLowering, types: TypeConverter
-    ) -> Sequence[RuleSet[[]]]:
+    ) -> Patterns:
         """They are tried before the shared ones. Types that they need are added to `types`."""
 
     def run(self, root: Operation) -> None:
@@ -74,15 +79,13 @@ class GpuLoweringPass(ConversionPass, DevicePass, ABC):
                 lowering.bounds.extent(op)  # refuses a contradiction, in the input's terms
         if self.fold:
             canonicalize(module, rewrites=False)
-        used = {op.dialect_name() for op in ops}
-        if "vector" in used and self._allows("vector"):
+        if self._allows("vector") and any(op.dialect_name() == "vector" for op in ops):
             import_module("xgpu.transforms.to_llvm.vector").simplify_vectors(module)
         unconditional = all_reduce.unconditional_collectives(module)
         # A function must own its buffers before it is lowered.
         if any(isinstance(op, gpu.AllReduceOp) for op in ops):
             convert(module, [all_reduce.RULES.bind(lowering.bounds, unconditional, False)])
         types = self._type_converter(module, lowering)
-        needed = [name for name in _CORE_DIALECTS if name not in _RARE_DIALECTS or name in used]
         rules = [
             *self.patterns,
             subgroups.WIDE_SHUFFLES,
@@ -90,7 +93,7 @@ class GpuLoweringPass(ConversionPass, DevicePass, ABC):
             functions.RULES.bind(lowering),
             indices.RULES.bind(lowering),
             subgroups.RULES.bind(lowering, unconditional),
-            *(_rules_of(name) for name in needed if self._allows(name)),
+            *(_rules_of(name) for name in _CORE_DIALECTS if self._allows(name)),
             *([small_floats.RULES] if self._allows("arith") else []),
             *([math.EXPANSIONS] if self._allows("math") else []),
         ]
@@ -111,8 +114,8 @@ class GpuLoweringPass(ConversionPass, DevicePass, ABC):
         return types
 
 
-def _rules_of(dialect: str) -> RuleSet[[]]:
-    return import_module(f"xgpu.transforms.to_llvm.{dialect}").RULES
+def _rules_of(dialect: str) -> RulesOnDemand:
+    return RulesOnDemand(dialect, lambda: import_module(f"xgpu.transforms.to_llvm.{dialect}").RULES)
 
 
 def _mark_kernel(

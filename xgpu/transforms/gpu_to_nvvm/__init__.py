@@ -1,15 +1,14 @@
 """Lowers the contents of a `gpu.module` to the llvm and nvvm dialects."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
 from xgpu.dialects import gpu
-from xgpu.transforms.conversion import RuleSet, TypeConverter
+from xgpu.transforms.conversion import Patterns, RulesOnDemand, TypeConverter
 from xgpu.transforms.gpu_common.lowering import GpuLoweringPass
 from xgpu.transforms.gpu_common.vendor import VendorLowering
 
-from . import libdevice, matrix, system_calls, warps
+from . import libdevice, system_calls, warps
 from .vendor import NVVMLowering
 
 
@@ -29,7 +28,14 @@ class ConvertGpuToNVVMPass(GpuLoweringPass):
 
     def vendor_rules(
         self, module: gpu.ModuleOp, lowering: VendorLowering, types: TypeConverter
-    ) -> Sequence[RuleSet[[]]]:
-        types.add_conversion(gpu.MMAMatrixType, matrix.convert_matrix_type)
+    ) -> Patterns:
+        types.add_conversion(gpu.MMAMatrixType, lambda type: _matrix().convert_matrix_type(type))
         redux = [warps.REDUX_RULES] if self.has_redux else []
-        return [*redux, warps.RULES, libdevice.RULES, system_calls.RULES, matrix.RULES]
+        matrices = RulesOnDemand("matrices", lambda: _matrix().RULES)
+        return [*redux, warps.RULES, libdevice.RULES, system_calls.RULES, matrices]
+
+
+def _matrix():
+    from . import matrix
+
+    return matrix

@@ -1,6 +1,5 @@
 """Lowers the contents of a `gpu.module` to the llvm and rocdl dialects."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -10,8 +9,8 @@ from xdsl.ir import Operation
 from xgpu.dialects import gpu, rocdl
 from xgpu.targets import Chipset
 from xgpu.targets.vendors import AMD_DATA_LAYOUT
-from xgpu.transforms import amdgpu_to_rocdl
-from xgpu.transforms.conversion import RuleSet, TypeConverter
+from xgpu.transforms.conversion import Patterns, RuleSet, RulesOnDemand, TypeConverter
+from xgpu.transforms.gpu_common.amdgpu_types import add_amdgpu_types
 from xgpu.transforms.gpu_common.lowering import GpuLoweringPass
 from xgpu.transforms.gpu_common.vendor import VendorLowering
 
@@ -48,8 +47,8 @@ class ConvertGpuToROCDLPass(GpuLoweringPass):
 
     def vendor_rules(
         self, module: gpu.ModuleOp, lowering: VendorLowering, types: TypeConverter
-    ) -> Sequence[RuleSet[[]]]:
-        amdgpu_to_rocdl.register_types(types)
+    ) -> Patterns:
+        add_amdgpu_types(types)
         chipset = Chipset.parse(self.chipset)
         return [
             waves.PERMUTATIONS.bind(chipset),
@@ -57,5 +56,11 @@ class ConvertGpuToROCDLPass(GpuLoweringPass):
             *([ocml.MEDIAN_RULES] if chipset.major >= 9 else []),
             ocml.RULES,
             system_calls.RULES.bind(self.runtime),
-            amdgpu_to_rocdl.RULES.bind(chipset),
+            RulesOnDemand("amdgpu", lambda: _amdgpu_rules(chipset)),
         ]
+
+
+def _amdgpu_rules(chipset: Chipset) -> RuleSet[[]]:
+    from xgpu.transforms.amdgpu_to_rocdl import RULES
+
+    return RULES.bind(chipset)

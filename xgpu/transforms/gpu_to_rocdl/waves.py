@@ -8,7 +8,6 @@ from xdsl.ir import SSAValue
 from xgpu.dialects import amdgpu, gpu, llvm, rocdl
 from xgpu.dialects.utils.constants import constant_integer
 from xgpu.targets import Chipset
-from xgpu.transforms.amdgpu_to_rocdl.rules import GFX950
 from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet, integer_constant
 from xgpu.transforms.conversion.packing import map_words
 from xgpu.transforms.gpu_common.subgroups import lane_id
@@ -39,7 +38,7 @@ def lower_fixed_exchange(
     distance = constant_integer(op.offset)
     if op.mode.data is not gpu.ShuffleMode.XOR or constant_integer(op.width) != 64:
         return None
-    if distance is not None and distance in (16, 32) and chipset == GFX950:
+    if distance is not None and distance in (16, 32) and chipset == Chipset(9, 5, 0):
         moved = amdgpu.PermlaneSwapOp(op.value, distance)
     elif distance is not None and 0 <= distance < 32:
         moved = amdgpu.SwizzleBitModeOp(op.value, xor_mask=distance)

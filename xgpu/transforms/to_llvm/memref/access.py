@@ -178,7 +178,7 @@ def _copy_with_runtime(rewriter: ConversionRewriter, buffers: Sequence[SSAValue]
 
 @RULES.on(memref.CopyOp)
 def lower_copy(op: memref.CopyOp, rewriter: ConversionRewriter) -> Replacement:
-    is_on_device = rewriter.symbol_table().name == "gpu.module"
+    is_on_device = rewriter.is_on_device
     buffers = [
         without_casts(buffer) if is_on_device or memref.as_ranked(buffer.type) else buffer
         for buffer in op.operands

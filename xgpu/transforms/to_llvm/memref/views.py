@@ -20,7 +20,7 @@ from xgpu.transforms.conversion import (
     to_address_space,
 )
 from xgpu.transforms.conversion.control_flow import while_loop
-from xgpu.transforms.expand_strided_metadata import is_identity_view
+from xgpu.transforms.utils.views import is_identity_view
 
 from .common import RULES, lowered_index
 from .unranked import as_unranked, new_unranked, pointers_of

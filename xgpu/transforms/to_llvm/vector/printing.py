@@ -3,6 +3,10 @@
 from xdsl.dialects.builtin import (
     IntegerType,
     Signedness,
+    bf16,
+    f16,
+    f32,
+    f64,
     i16,
     i32,
     i64,
@@ -57,9 +61,9 @@ def unroll_print(op: vector.PrintOp, rewriter: ConversionRewriter) -> Replacemen
 
 def _print_scalar(rewriter: ConversionRewriter, original: SSAValue) -> None:
     emit, type, value = rewriter.emit, original.type, rewriter.lowered(original)
-    if type.name in ("f32", "f64"):
+    if type in (f32, f64):
         call_function(rewriter, f"print{type.name.upper()}", [value])
-    elif type.name in ("f16", "bf16"):
+    elif type in (f16, bf16):
         call_function(rewriter, f"print{type.name.upper()}", [emit(llvm.BitcastOp(value, i16))])
     elif type.name in _FLOAT_SEMANTICS:
         semantics = integer_constant(rewriter, _FLOAT_SEMANTICS[type.name], i32)
@@ -75,7 +79,7 @@ def _print_scalar(rewriter: ConversionRewriter, original: SSAValue) -> None:
 
 @RULES.on(vector.PrintOp)
 def lower_print(op: vector.PrintOp, rewriter: ConversionRewriter) -> Replacement:
-    if rewriter.symbol_table().name == "gpu.module":
+    if rewriter.is_on_device:
         raise Error("'vector.print' works only in host code", hint="use gpu.printf")
     if op.source is not None:
         _print_scalar(rewriter, op.source)
