@@ -4,6 +4,7 @@ Compares xgpu with MLIR 22 and nvcc, and prints Markdown. By default it does all
   kernels  check each compiler's kernels on a GPU, and time them there
   launch   time launches beside CuPy, on an idle driver if there is no GPU
   compile  time compiling
+  start    time whole runs of xgpu-opt beside an empty run of xdsl-opt
   static   count registers and instructions
   peers    only write the peers' PTX to the file of --carried, for a machine that lacks them
 """
@@ -22,12 +23,13 @@ from benchmarks.launch_time import print_launch_times
 from benchmarks.launches import Case
 from benchmarks.peers import save_peers
 from benchmarks.programs import describe_programs
+from benchmarks.start_up import print_start_up
 from benchmarks.static import print_static
 from xgpu.devices.cuda import Cuda
 from xgpu.targets import NVIDIA, find_chip
 from xgpu.tools.console import run_command
 
-_PARTS = ("kernels", "launch", "compile", "static")
+_PARTS = ("kernels", "launch", "compile", "start", "static")
 
 
 def main(arguments: list[str]) -> int:
@@ -56,6 +58,8 @@ def main(arguments: list[str]) -> int:
         print_launch_times(gpu)
     for chip in nvidia_chips if "compile" in flags.parts else ():
         print_compile_times(cases, chip)
+    if "start" in flags.parts:
+        print_start_up()
     for chip in chips if "static" in flags.parts else ():
         print_static(cases, chip, flags.carried)
     return 0 if is_right else 1

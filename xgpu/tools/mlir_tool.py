@@ -12,6 +12,7 @@ from xgpu.syntax.source import Source
 from xgpu.tools.console import ArgumentParser, run_command, write_output
 from xgpu.tools.expected_diagnostics import mismatches
 from xgpu.version import __version__
+from xgpu.xdsl_ext.short_run import tune_for_short_run
 
 
 def make_argument_parser(program: str, description: str) -> ArgumentParser:
@@ -36,14 +37,12 @@ def make_argument_parser(program: str, description: str) -> ArgumentParser:
 def run_tool(tool: Callable[[Sequence[str]], int], arguments: Sequence[str] | None) -> int:
     """
     The exit status of `tool`. Without `arguments` it is the whole process, which is then tuned for
-    one short run. For that to pay, `tool` must import xDSL's dialects only when it is called.
+    one short run. For that to pay, `tool` must import xDSL only when it is called.
     """
     if arguments is not None:
         return run_command(lambda: tool(list(map(_with_double_dash, arguments))))
     gc.disable()  # classes and IR are cycles that live to the end, so collecting only costs time
-    from xgpu.xdsl_ext.deferred import defer_stock_ops
-
-    defer_stock_ops()
+    tune_for_short_run()
     status = run_tool(tool, sys.argv[1:])
     gc.freeze()  # Python would collect once more as it exits
     return status

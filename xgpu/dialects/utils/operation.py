@@ -10,7 +10,7 @@ from xdsl.irdl import IRDLOperation, OpDef, ParsePropInAttrDict
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.xdsl_ext.assembly_format import compile_format
-from xgpu.xdsl_ext.deferred import defer_op_definition
+from xgpu.xdsl_ext.deferred_ops import defer_op_definition
 
 __all__ = ["DialectOp", "require"]
 

@@ -33,7 +33,7 @@ from .address_spaces import add_gpu_spaces
 from .vendor import VendorLowering
 
 _OTHER_KERNELS = {NVIDIA: llvm.CConv.AMDGPU_KERNEL, AMD: llvm.CConv.PTX_KERNEL}
-_CORE_DIALECTS = ("arith", "cf", "func", "index", "math", "memref", "ub", "complex", "vector")
+CORE_DIALECTS = ("arith", "cf", "func", "index", "math", "memref", "ub", "complex", "vector")
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class GpuLoweringPass(ConversionPass, DevicePass, ABC):
         """They are tried before the shared ones. Types that they need are added to `types`."""
 
     def run(self, root: Operation) -> None:
-        for name in set(self.allowed_dialects) - {*_CORE_DIALECTS, "gpu", "llvm", "nvvm", "rocdl"}:
+        for name in set(self.allowed_dialects) - {*CORE_DIALECTS, "gpu", "llvm", "nvvm", "rocdl"}:
             raise Error(f"pass '{self.name}' has no lowering for the dialect '{name}'")
         sites = launch_sites(root)
         for module in ops_within(root, gpu.ModuleOp):
@@ -93,7 +93,7 @@ class GpuLoweringPass(ConversionPass, DevicePass, ABC):
             functions.RULES.bind(lowering),
             indices.RULES.bind(lowering),
             subgroups.RULES.bind(lowering, unconditional),
-            *(_rules_of(name) for name in _CORE_DIALECTS if self._allows(name)),
+            *(_rules_of(name) for name in CORE_DIALECTS if self._allows(name)),
             *([small_floats.RULES] if self._allows("arith") else []),
             *([math.EXPANSIONS] if self._allows("math") else []),
         ]
