@@ -1,4 +1,4 @@
-"""What `xgpu-opt` and `xgpu-translate` share with each other, and with MLIR's tools."""
+"""The flags and the input loop that `xgpu-opt` and `xgpu-translate` share."""
 
 import argparse
 import gc
@@ -49,7 +49,7 @@ def run_tool(tool: Callable[[Sequence[str]], int], arguments: Sequence[str] | No
 
 
 def _with_double_dash(argument: str) -> str:
-    """LLVM's tools take `-long-option` as well as `--long-option`."""
+    """`--long-option` for `-long-option`, as LLVM's tools take both."""
     return "-" + argument if re.match(r"-[a-z][a-z-]{2,}", argument) else argument
 
 

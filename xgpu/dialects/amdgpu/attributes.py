@@ -1,4 +1,4 @@
-"""The attributes and types of the dialect."""
+"""The attributes and types of the amdgpu dialect."""
 
 from enum import IntFlag, StrEnum, auto
 
@@ -135,6 +135,6 @@ class TDMGatherBaseType(ParametrizedAttribute, TypeAttribute):
 
 @attr_definition
 class TDMDescriptorType(ParametrizedAttribute, TypeAttribute):
-    """All that the tensor data mover needs for one copy."""
+    """The descriptor of one copy by the tensor data mover."""
 
     name = "amdgpu.tdm_descriptor"

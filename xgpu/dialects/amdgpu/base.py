@@ -1,4 +1,4 @@
-"""The constraints and questions about types that the ops share."""
+"""Constraints and questions about types that the amdgpu ops share."""
 
 from collections.abc import Collection
 

@@ -95,8 +95,8 @@ def _buffer_view(source: memrefs.Ranked, reset_offset: bool) -> memrefs.Ranked:
 
 class RawBufferOp(DialectOp):
     """
-    Out of bounds, a read gives zero and a write does nothing. `indexOffset` and `sgprOffset`
-    count elements, and the second must be the same in all lanes.
+    An access through a buffer resource. Out of bounds, a read gives zero and a write does nothing.
+    `indexOffset` and `sgprOffset` count elements, and the second must be the same in all lanes.
     """
 
     memref = operand_def(MemRefType)

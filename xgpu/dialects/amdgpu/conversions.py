@@ -100,7 +100,7 @@ class ScaledExtPackedMatrixOp(DialectOp, op="amdgpu.scaled_ext_packed_matrix"):
 
 
 class PackingOp(DialectOp):
-    """Truncates into one part of `existing`. Without that, the other parts are undefined."""
+    """Truncates into one part of `existing`. Without `existing`, the other parts are undefined."""
 
     existing = opt_operand_def()
     traits = traits_def(Pure())

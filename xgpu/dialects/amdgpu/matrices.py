@@ -69,7 +69,7 @@ Shape = tuple[int, int, int]
 
 @irdl_custom_directive
 class _Shape(CustomDirective):
-    """`32x32x8`"""
+    """The syntax of a product's shape, as in `32x32x8`."""
 
     m: AttributeVariable
     n: AttributeVariable
@@ -161,7 +161,7 @@ class MFMAOp(MatrixOp, op="amdgpu.mfma"):
 
     @property
     def negations(self) -> int:
-        """A bit each for A, B and C."""
+        """The mask of negated matrices: a bit each for A, B and C."""
         flags = (self.negateA, self.negateB, self.negateC)
         return sum(1 << bit for bit, flag in enumerate(flags) if flag is not None)
 

@@ -17,7 +17,7 @@ class LDSBarrierOp(DialectOp, op="amdgpu.lds_barrier"):
 
 
 class SchedBarrierOp(DialectOp, op="amdgpu.sched_barrier"):
-    """Only the kinds of instruction in `opts` may be scheduled across this point."""
+    """A barrier to instruction scheduling, which only the kinds in `opts` may cross."""
 
     opts = prop_def(SchedBarrierOptAttr)
     traits = traits_def(Convergent())

@@ -108,7 +108,7 @@ class TransposeLoadOp(DialectOp, op="amdgpu.transpose_load"):
 
 
 class DmaBaseOp(DialectOp):
-    """Where a tile starts, in global memory and in LDS."""
+    """Gives the addresses at which a tile starts, in global memory and in LDS."""
 
     global_ = operand_def(MemRefType)
     global_indices = var_operand_def(IndexType)

@@ -223,7 +223,7 @@ class MemorySpaceMappingAttr(AngleEnumAttr[AddressSpace]):
 
 @attr_definition
 class MappingMaskAttr(Data[int]):
-    """Which processing units take part, one bit each."""
+    """A mask of the processing units that take part, one bit each."""
 
     name = "gpu.mask"
 
@@ -238,7 +238,7 @@ class MappingMaskAttr(Data[int]):
 
 @attr_definition
 class ProcessorAttr(KeywordAttr[Processor]):
-    """Occurs only inside `#gpu.loop_dim_map`."""
+    """The hardware index that a loop is mapped to, inside `#gpu.loop_dim_map`."""
 
     name = "gpu.processor"
 

@@ -1,4 +1,4 @@
-"""What the threads of a subgroup or a block do together."""
+"""Barriers, shuffles and reductions among the threads of a subgroup or a block."""
 
 from typing import ClassVar
 

@@ -39,7 +39,7 @@ class VerifiesModule(Protocol):
 
 
 def is_target(attribute: Attribute) -> bool:
-    """Targets belong to the vendors' dialects, which this one does not know."""
+    """Whether `attribute` may be a target. The gpu dialect does not know the vendors' classes."""
     return not isinstance(attribute, BuiltinAttribute) and not attribute.name.startswith("gpu.")
 
 

@@ -1,4 +1,4 @@
-"""Device functions, and the services that their bodies use."""
+"""`gpu.func`, and the ops for printing and dynamic shared memory in its body."""
 
 from __future__ import annotations
 

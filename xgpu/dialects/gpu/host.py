@@ -1,4 +1,4 @@
-"""What the host asks of the device, apart from launches."""
+"""Host ops that manage the device's memory and streams."""
 
 from collections.abc import Sequence
 
@@ -46,8 +46,8 @@ __all__ = [
 
 class AsyncOp(DialectOp):
     """
-    Starts once its `asyncDependencies`, which are its first operands, are complete. With
-    `async` it gives a token instead of blocking the host.
+    A host op that can run asynchronously. Starts once its `asyncDependencies`, which are its first
+    operands, are complete. With `async` it gives a token instead of blocking the host.
     """
 
     asyncToken = opt_result_def(AsyncTokenType)

@@ -1,4 +1,4 @@
-"""Device code, before and after it is compiled."""
+"""`gpu.module` and `gpu.binary`: device code before and after it is compiled."""
 
 from collections.abc import Sequence
 

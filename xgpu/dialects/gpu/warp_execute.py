@@ -1,4 +1,4 @@
-"""The bridge between code for a whole subgroup and code for each lane."""
+"""`gpu.warp_execute_on_lane_0`, which holds code for a whole subgroup within code for each lane."""
 
 from collections.abc import Sequence
 from math import prod

@@ -43,7 +43,7 @@ from .enums import FCmpPredicate, ICmpPredicate, Overflow
 from .syntax import Properties, Value, parse_attributes, print_attributes, type_of
 
 Fastmath = FastmathAttr | Iterable[str]
-"""The attribute, or its keywords."""
+"""Fast-math flags, as the attribute or as its keywords."""
 
 _NO_FASTMATH = FastmathAttr()
 

@@ -57,7 +57,9 @@ _UNORDERED = (AtomicOrdering.NOT_ATOMIC, AtomicOrdering.UNORDERED)
 
 
 def is_atomic_type(type: Attribute) -> bool:
-    """A pointer, or a number whose size in bytes is a power of two."""
+    """
+    Whether atomics take this type: a pointer, or a number whose size in bytes is a power of two.
+    """
     if (is_integer(type) or is_float(type)) and isinstance(type, IntegerType | AnyFloat):
         return type.bitwidth >= 8 and type.bitwidth.bit_count() == 1
     return isinstance(type, PointerType | PPCFP128Type)
@@ -129,7 +131,7 @@ class AtomicRMWOp(OrderedAccessOp, op="llvm.atomicrmw"):
 
 @irdl_custom_directive
 class WithSuccessFlag(CustomDirective):
-    """Has no text: infers `result` as a struct of `value` and an `i1`."""
+    """A directive without text, which infers `result` as a struct of `value` and an `i1`."""
 
     result: TypeDirective
 

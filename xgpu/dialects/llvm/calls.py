@@ -278,7 +278,9 @@ class CallOp(FunctionCallOp, FastmathOp, MemoryAccessOp, op="llvm.call"):
         self._verify_against(type)
 
     def _verify_debug_location(self, callee: FuncOp) -> None:
-        """LLVM needs a location to inline one function with debug info into another."""
+        """
+        Check that a call between functions with debug info has the location that inlining needs.
+        """
         if not isinstance(self.location, UnknownLoc) or callee.is_declaration:
             return
         caller = enclosing_function(self)

@@ -51,7 +51,7 @@ class NonNegCastOp(CastOp):
 
 class _ReversibleCastOp(CastOp, HasFolderInterface):
     def fold(self) -> Sequence[SSAValue] | None:
-        """A cast to the same type, or there and back, changes nothing."""
+        """Folds away a cast to the same type, or a cast there and back."""
         if self.arg.type == self.res.type:
             return (self.arg,)
         if isinstance(before := self.arg.owner, type(self)) and before.arg.type == self.res.type:

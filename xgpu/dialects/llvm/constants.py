@@ -36,7 +36,7 @@ from .constraints import ANY_TYPE
 from .types import ArrayType, StructType, TargetExtType, TokenType
 
 String = StringAttr | BytesAttr
-"""xDSL holds a string that is not UTF-8 as bytes."""
+"""A string constant. xDSL holds one that is not UTF-8 as bytes."""
 
 
 class ConstantOp(DialectOp, HasFolderInterface, op="llvm.mlir.constant"):
@@ -120,7 +120,7 @@ def _flatten(type: Attribute) -> tuple[int, Attribute]:
 
 
 def _verify_element(given: Attribute, expected: Attribute) -> None:
-    """A float that LLVM lacks is held as an integer of its width."""
+    """Check a value's element type. A float that LLVM lacks is held as an integer of its width."""
     if isinstance(given, AnyFloat):
         if isinstance(expected, AnyFloat) and expected != given:
             raise VerifyException(f"has a value of type {given}, but holds {expected}")
@@ -156,7 +156,7 @@ def _verify_struct(value: Attribute, type: StructType) -> None:
 
 
 def _verify_nested(value: Attribute, type: Attribute) -> None:
-    """An array of structs is spelt as nested lists."""
+    """Check the value of an array of structs, which is spelt as nested lists."""
     if isinstance(value, ZeroAttr | UndefAttr):
         return
     if not isinstance(type, ArrayType | StructType):

@@ -37,7 +37,7 @@ def scalar_or_vector_of(element: Satisfies) -> Satisfies:
 
 
 def _is_llvm_type(type: Attribute) -> bool:
-    """Ops look no deeper than the outermost type."""
+    """Whether the outermost type is one of LLVM's. Ops look no deeper."""
     if (vector := as_vector(type)) is not None:
         return len(vector.shape) == 1
     return isinstance(type, StructType | ArrayType | FunctionType) or is_compatible(type)

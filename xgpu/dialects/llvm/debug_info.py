@@ -27,7 +27,7 @@ from .metadata import MetadataAttr
 
 
 class DINodeAttr(MetadataAttr):
-    """A key has the same default in every kind of node."""
+    """A node of debug information. A key has the same default in every kind of node."""
 
     DEFAULTS: ClassVar[Mapping[str, Attribute]] = {
         **dict.fromkeys(("line", "scopeLine", "column", "arg"), IntAttr(0)),

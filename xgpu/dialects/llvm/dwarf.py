@@ -20,7 +20,7 @@ _VENDOR_EXTENSION = re.compile(
 
 
 class _Keyword(Data[str]):
-    """One of `PREFIX` and a word of `WORDS`, or a vendor's extension of that list."""
+    """A DWARF keyword: `PREFIX` and a word of `WORDS`, or a vendor's extension of that list."""
 
     PREFIX: ClassVar[str] = ""
     WORDS: ClassVar[str]
@@ -130,10 +130,10 @@ class NameTableKindAttr(_Keyword):
 
 
 class _Flags(Data[int]):
-    """`Public`, or for several, `"Public|Vector"`."""
+    """A set of DWARF flags: `Public`, or for several, `"Public|Vector"`."""
 
     MASKS: ClassVar[Mapping[str, int]]
-    """A flag is printed unless earlier ones cover its bits."""
+    """The bits of each flag. A flag is printed unless earlier ones cover its bits."""
 
     @classmethod
     def parse_parameter(cls, parser: AttrParser) -> int:

@@ -36,7 +36,7 @@ from .syntax import (
 )
 
 _TOUCHES_MEMORY = re.compile(r"~\{memory\}|\*")
-"""A memory clobber, or an operand that is passed by address."""
+"""Matches a memory clobber, or an operand that is passed by address."""
 
 
 class _AssemblyEffect(MemoryEffect):

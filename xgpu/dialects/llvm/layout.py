@@ -30,7 +30,7 @@ def _numbers(fields: str) -> list[int]:
 
 
 def _abi_alignment(abi: int, preferred: int | None = None) -> int:
-    """In bytes, from the two alignments in bits."""
+    """The ABI alignment in bytes, from the ABI and the preferred alignments in bits."""
     for bits in (abi, abi if preferred is None else preferred):
         if not 8 <= bits < 2**16 or bits.bit_count() != 1:
             raise ValueError("an alignment must be a power of two, from 8 to 32768 bits")
@@ -46,7 +46,7 @@ def _checked(number: int, *, least: int) -> int:
 
 
 class DataLayout:
-    """Sizes, offsets and alignments are in bytes. A malformed string is an `Error`."""
+    """A parsed data layout string, which answers in bytes. A malformed string is an `Error`."""
 
     def __init__(self, text: str = "") -> None:
         self._spaces = {"A": 0, "G": 0, "P": 0}

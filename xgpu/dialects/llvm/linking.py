@@ -1,4 +1,4 @@
-"""What the linker sees: the linkage of symbols, and comdat groups."""
+"""The linkage of symbols, and comdat groups."""
 
 from collections.abc import Sequence
 from typing import ClassVar

@@ -14,11 +14,11 @@ from .metadata import MetadataAttr, parse_node
 
 
 class _Annotation(MetadataAttr):
-    """Stands for `LoopAnnotationAttr`, which hints refer to and which is made of hints."""
+    """The base of `LoopAnnotationAttr`, which lets the hints within that refer to it."""
 
 
 class _Hint(MetadataAttr):
-    """A `followup` annotates the loops that the transformation leaves behind."""
+    """A hint to one loop transformation. A `followup` annotates the loops that it leaves behind."""
 
     @classmethod
     def parse_value(cls, parser: AttrParser, key: str) -> Attribute:

@@ -84,7 +84,7 @@ class AllocaOp(DialectOp, op="llvm.alloca"):
 
 
 _DYNAMIC = -(2**31)
-"""In `rawConstantIndices`, stands for the next operand."""
+"""The entry of `rawConstantIndices` that stands for the next operand."""
 _NO_WRAP_KEYWORDS = {
     "inbounds": GEPNoWrap.INBOUNDS,
     "inbounds_flag": GEPNoWrap.INBOUNDS_FLAG,
@@ -227,7 +227,9 @@ class GEPOp(DialectOp, HasFolderInterface, op="llvm.getelementptr"):
 class _AccessEffect(MemoryEffect):
     @classmethod
     def get_effects(cls, op: Operation) -> Set[EffectInstance]:
-        """A volatile or ordered access must keep its place among all others."""
+        """
+        The effects of an access. A volatile or ordered one must keep its place among all others.
+        """
         assert isinstance(op, _AccessOp)
         unordered = (AtomicOrdering.NOT_ATOMIC, AtomicOrdering.UNORDERED)
         kind = MemoryEffectKind.READ if op.results else MemoryEffectKind.WRITE

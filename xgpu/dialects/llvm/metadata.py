@@ -15,7 +15,10 @@ from xgpu.xdsl_ext.internals import peek, rewind
 
 
 class MetadataAttr(StructAttr):
-    """A nested node is printed in full, so that it can have an alias. A list has no brackets."""
+    """
+    A metadata node. A nested node is printed in full, so that it can have an alias. A list has no
+    brackets.
+    """
 
     ELEMENTS: ClassVar[Mapping[str, type[ParametrizedAttribute]]] = {}
     """For each list whose elements may go without their `#llvm.name`, their class."""

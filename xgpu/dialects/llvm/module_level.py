@@ -1,4 +1,4 @@
-"""What a module tells the linker and loader: constructors, options and flags."""
+"""A module's constructors, destructors, linker options and flags."""
 
 from collections.abc import Mapping, Sequence
 from typing import ClassVar

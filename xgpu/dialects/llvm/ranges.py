@@ -1,4 +1,4 @@
-"""What the ops of the nvvm and rocdl dialects that read an id or a size share."""
+"""The base of the nvvm and rocdl ops that read an id or a size."""
 
 from typing import Self
 
@@ -16,12 +16,12 @@ from .attributes import ConstantRangeAttr
 
 
 class HasRangeOp(DialectOp):
-    """`range` is a half-open bound on the only result."""
+    """An op whose `range` is a half-open bound on its only result."""
 
     range = opt_prop_def(ConstantRangeAttr)
 
     def __post_init__(self) -> None:
-        """Before version 20, MLIR wrote `{range = array<i32: 0, 8>}`."""
+        """Take `{range = array<i32: 0, 8>}` too, as MLIR wrote it before version 20."""
         super().__post_init__()
         if "range" in self.attributes and "range" not in self.properties:
             self.properties["range"] = self.attributes.pop("range")

@@ -22,7 +22,7 @@ from xgpu.xdsl_ext.internals import peek
 from .types import PointerType
 
 Value = SSAValue | Operation
-"""An op stands for its only result."""
+"""An operand of a constructor: a value, or an op that stands for its only result."""
 Properties = dict[str, Attribute | None]
 
 

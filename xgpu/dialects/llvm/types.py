@@ -34,7 +34,7 @@ from xgpu.xdsl_ext.internals import peek
 
 
 class _DialectType(ParametrizedAttribute, TypeAttribute):
-    """Inside another of its kind, such a type goes without `!llvm.`."""
+    """A type of the llvm dialect. Inside another, it is written without `!llvm.`."""
 
     @classmethod
     def parse_parameters(cls, parser: AttrParser) -> Sequence[Attribute]:
@@ -165,7 +165,7 @@ class StructType(_DialectType):
 
     name_attr: StringAttr | NoneAttr
     body: ArrayAttr[Attribute] | UnitAttr | NoneAttr
-    """`NoneAttr` if the struct is opaque, `UnitAttr` where it occurs within its own body."""
+    """The fields; `NoneAttr` if the struct is opaque, `UnitAttr` where it occurs within itself."""
     packed_attr: BoolAttr
 
     def __init__(
@@ -273,7 +273,7 @@ class FunctionType(_DialectType):
 
     input_types: ArrayAttr[Attribute]
     output: Attribute
-    """`VoidType` if the function returns nothing."""
+    """The result type, which is `VoidType` if the function returns nothing."""
     variadic_attr: BoolAttr
 
     def __init__(

@@ -1,4 +1,4 @@
-"""What the nvvm ops share."""
+"""The base class of the nvvm ops, and the types and chips that they share."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -29,7 +29,7 @@ FALSE, TRUE = BoolAttr.from_bool(False), BoolAttr.from_bool(True)
 BLACKWELL = "100f 110f"
 """The data-centre chips with tensor memory."""
 FROM_BLACKWELL = "100f 110f 120f"
-"""Those, and the consumer chips of their generation."""
+"""The chips with tensor memory, and the consumer chips of their generation."""
 
 _ANY_CHIP = RequiresSM()
 
@@ -100,7 +100,7 @@ class NVVMOp(IntrinsicOp):
         return False
 
     def _untranslatable(self, problem: str) -> Error:
-        """For what MLIR's verifier accepts, though no intrinsic does."""
+        """The error for an op that MLIR's verifier accepts, though no intrinsic does."""
         return Error.at(self, f"'{self.name}' op {problem}")
 
     def _expect_pointer(self, address: SSAValue, *types: PointerType) -> None:

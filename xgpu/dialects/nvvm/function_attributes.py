@@ -26,9 +26,9 @@ BLOCKS_ARE_CLUSTERS = "nvvm.blocksareclusters"
 GRID_CONSTANT = "nvvm.grid_constant"
 
 SIZE_ATTRIBUTES = (MAXNTID, REQNTID, CLUSTER_DIM)
-"""Each is an `array<i32: x, y, z>`, whose last dimensions may be left out."""
+"""The attributes that are an `array<i32: x, y, z>`, whose last dimensions may be left out."""
 COUNT_ATTRIBUTES = (CLUSTER_MAX_BLOCKS, MINCTASM, MAXNREG)
-"""Each is an integer."""
+"""The attributes that are an integer."""
 
 
 class FunctionAttributeVerifier(AttributeVerifier):

@@ -159,7 +159,7 @@ class MBarrierCompleteTxOp(MBarrierTxOp, op="nvvm.mbarrier.complete_tx"): ...
 
 
 class OrderedMBarrierOp(ScopedMBarrierOp):
-    """An arrival releases and a wait acquires, unless it is `relaxed`."""
+    """An arrival, which releases, or a wait, which acquires. A `relaxed` one does neither."""
 
     relaxed = prop_def(BoolAttr, FALSE)
 

@@ -39,7 +39,7 @@ from .requirements import RequiresSM
 
 _T = MMATypes
 _QUAD_PAIRS = Shape(8, 8, 4)
-"""With f16, each quarter of the warp computes a product of its own."""
+"""The shape in which, with f16, each quarter of the warp computes a product of its own."""
 
 
 def _m16n8(*depths: int) -> list[Shape]:
@@ -245,7 +245,9 @@ class MmaSpOp(_Matrices, _Metadata, UnscaledMmaOp, op="nvvm.mma.sp.sync"):
         return Fragment(length // 2 if frag is MMAFrag.A else length, register)
 
     def _is_f8f6f4(self) -> bool:
-        """The element types decide this, whatever `kind` says."""
+        """
+        Whether the op is of the kind `f8f6f4`. The element types decide, whatever `kind` says.
+        """
         a, b, c, _ = self.element_types
         return a in FP8_AND_SMALLER and not ({a, b} <= {_T.E4M3, _T.E5M2} and c is _T.F32)
 
@@ -286,7 +288,9 @@ _SCALINGS = (
 
 
 class ScaledMmaOp(MmaFamilyOp):
-    """Blocks of A and B are scaled first. A scale is its data, a byte id and a thread id."""
+    """
+    A product that first scales blocks of A and B. A scale is its data, a byte id and a thread id.
+    """
 
     IS_SPARSE: ClassVar[bool] = False
 

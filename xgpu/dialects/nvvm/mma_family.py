@@ -1,4 +1,4 @@
-"""What the `mma` ops share: their syntax, and the intrinsics' way of naming types."""
+"""The base of the `mma` ops: their syntax, and the intrinsics' way of naming types."""
 
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, Self
@@ -48,7 +48,7 @@ class MmaFamilyOp(NVVMOp):
 
     @property
     def element_types(self) -> tuple[MMATypes, MMATypes, MMATypes, MMATypes]:
-        """Those of A, B, C and the result."""
+        """The element types of A, B, C and the result."""
         stated = (self.multiplicand_a_ptx_type, self.multiplicand_b_ptx_type, None, None)
         registers = (*(matrix.types for matrix in self.matrices), self.res.type.fields)
         found: list[MMATypes] = []

@@ -9,7 +9,7 @@ _CHIP = re.compile(r"sm_([0-9]{1,4})([af]?)")
 
 
 def split_chip(chip_name: str) -> tuple[int, str] | None:
-    """`(90, "a")` for `sm_90a`."""
+    """The version and the suffix of a chip's name: `(90, "a")` for `sm_90a`."""
     parts = _CHIP.fullmatch(chip_name)
     return None if parts is None else (int(parts[1]), parts[2])
 

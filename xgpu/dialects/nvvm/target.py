@@ -17,7 +17,7 @@ from .requirements import RequiresSM, split_chip
 
 @attr_definition
 class TargetAttr(StructAttr):
-    """Build one with `TargetAttr.of(chip=StringAttr("sm_90"))`."""
+    """`#nvvm.target`. Build one with `TargetAttr.of(chip=StringAttr("sm_90"))`."""
 
     name = "nvvm.target"
 

@@ -38,7 +38,7 @@ _WHOLE_CHIPS = RequiresSM("100a 110a", 86)
 
 
 def _code(case: StrEnum) -> IntegerAttr[I32]:
-    """LLVM numbers the cases in the order of their definition."""
+    """LLVM's number for a case of an enum, which is its place in the definition."""
     return IntegerAttr(list(type(case)).index(case), i32)
 
 
@@ -79,7 +79,7 @@ class Tcgen05Product(NamedTuple):
     idesc: SSAValue
     enable_input_d: SSAValue
     sparse_metadata: SSAValue | None = None
-    """For the sparse ops, and no others."""
+    """The positions of A's elements, which only the sparse ops take."""
 
     def values(self) -> list[SSAValue]:
         return [value for value in self if value is not None]
@@ -163,7 +163,7 @@ class Tcgen05UnscaledOp(Tcgen05ProductOp):
 
 
 class Tcgen05BlockScaledOp(Tcgen05ProductOp):
-    """Scales blocks of A and B first."""
+    """A product that first scales blocks of A and B."""
 
     scaleA = operand_def(TENSOR)
     scaleB = operand_def(TENSOR)

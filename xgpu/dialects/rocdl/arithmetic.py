@@ -13,7 +13,9 @@ from .base import AMDGCNOp
 
 
 class MathOp(AMDGCNOp):
-    """One instruction, to about 1 ulp. `log` is to base 2, and angles are in turns."""
+    """
+    A math function in one instruction, to about 1 ulp. `log` is to base 2; angles are in turns.
+    """
 
     arg = operand_def(FLOAT)
     res = result_def(FLOAT)

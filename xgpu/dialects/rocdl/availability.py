@@ -8,10 +8,10 @@ from xdsl.traits import OpTrait
 
 @dataclass(frozen=True)
 class OnlyOn(OpTrait):
-    """Only these chips have the op. For any other, LLVM aborts or gives poison."""
+    """The chips that have an op. For any other, LLVM aborts or gives poison."""
 
     chips: str
-    """Names between spaces, where `?` stands for any digit: `gfx950 gfx12??`."""
+    """The chips' names between spaces, where `?` stands for any digit: `gfx950 gfx12??`."""
 
     def missing_on(self, chip_name: str) -> str | None:
         """None if the chip has the op, or else the words "needs ..., not <chip>"."""

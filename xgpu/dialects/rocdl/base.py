@@ -1,4 +1,4 @@
-"""What the ops of this dialect are built from."""
+"""The base class of the rocdl ops, and helpers that define their fields."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar, cast

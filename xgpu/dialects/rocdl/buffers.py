@@ -29,7 +29,7 @@ from .memory import MemoryOp
 
 _RESOURCE = PointerType(8)
 _VOLATILE = 1 << 31
-"""A bit of `aux`."""
+"""The bit of `aux` that marks an access as volatile."""
 _HAVE_FADD = f"{FROM_GFX908} {FROM_GFX11}"
 _HAVE_FMAX = f"{FROM_GFX90A} {FROM_GFX10}"
 
@@ -69,7 +69,7 @@ class BufferAccessOp(AMDGCNOp):
 class _LoadEffect(MemoryEffect):
     @classmethod
     def get_effects(cls, op: Operation) -> Set[EffectInstance]:
-        """A volatile load must keep its place among all other accesses."""
+        """The effects of a load. A volatile one must keep its place among all other accesses."""
         assert isinstance(op, BufferLoadOp)
         if (constant_integer(op.aux) or 0) & _VOLATILE:
             return {EffectInstance(MemoryEffectKind.READ), EffectInstance(MemoryEffectKind.WRITE)}
@@ -77,7 +77,7 @@ class _LoadEffect(MemoryEffect):
 
 
 class BufferLoadOp(BufferAccessOp):
-    """Gives zero where the access is out of bounds."""
+    """A load from a buffer, which gives zero where it is out of bounds."""
 
     rsrc = operand_def()
     offset = operand_def(i32)
@@ -99,7 +99,7 @@ class RawPtrBufferLoadOp(BufferLoadOp, MemoryOp, op="rocdl.raw.ptr.buffer.load")
 
 
 class BufferWriteOp(BufferAccessOp):
-    """Does nothing where the access is out of bounds."""
+    """A write to a buffer, which does nothing where it is out of bounds."""
 
     vdata = operand_def(ANY_TYPE)
     rsrc = operand_def()

@@ -25,7 +25,10 @@ class CvtPkRtzOp(AMDGCNOp, op="rocdl.cvt.pkrtz"):
 
 
 class Float8Op(AMDGCNOp, on=f"{FROM_GFX942} {FROM_GFX12}"):
-    """`fp8` is E4M3 and `bf8` is E5M2: the FNUZ kinds on gfx942, and OCP's after it."""
+    """
+    A conversion of 8-bit floats. `fp8` is E4M3 and `bf8` is E5M2: the FNUZ kinds on gfx942, and
+    OCP's after it.
+    """
 
     res = result_def(ANY_TYPE)
     traits = traits_def(Pure())

@@ -43,7 +43,7 @@ class MbcntHiOp(MbcntOp, op="rocdl.mbcnt.hi"): ...
 
 
 class CrossLaneOp(AMDGCNOp):
-    """What a lane gets depends on the other lanes."""
+    """An op whose result in one lane depends on the other lanes."""
 
     traits = traits_def(Convergent())
 

@@ -1,4 +1,4 @@
-"""The one reader of what a function's attributes say about its launches."""
+"""Reads the `rocdl.*` attributes that bound a function's launches."""
 
 import re
 from collections.abc import Iterator
@@ -35,17 +35,17 @@ LAUNCH_ATTRIBUTES = (
 LLVM_FLAT_SIZE = "amdgpu-flat-work-group-size"
 LLVM_MAX_WORKGROUPS = "amdgpu-max-num-workgroups"
 LLVM_TOTAL_WORKGROUPS = "amdgpu-num-work-groups"
-"""A proposal that LLVM never took, and would ignore."""
+"""An attribute that was proposed for LLVM, which never took it and would ignore it."""
 
 DEFAULT_FLAT_SIZE = (1, 256)
-"""What a kernel is compiled for if it says nothing."""
+"""The range of workgroup sizes that a kernel is compiled for if it states none."""
 
 _MOST_THREADS = 1024
 _MOST_WORKGROUPS = 2**32 - 1
 
 
 class LaunchAttributes(NamedTuple):
-    """Each field is None if the function says nothing about it."""
+    """The launch bounds that a function states. A field is None if it says nothing about it."""
 
     flat_size: tuple[int, int] | None
     """The fewest and the most threads in a workgroup. A required size makes them equal."""
@@ -54,7 +54,7 @@ class LaunchAttributes(NamedTuple):
 
     @staticmethod
     def of(function: Operation) -> "LaunchAttributes":
-        """Raises `VerifyException` for attributes that are malformed or disagree."""
+        """Read the attributes, and raise `VerifyException` if they are malformed or disagree."""
         given = dict(function.attributes) | dict(_passthrough(function))
         if (plain := function.properties.get("reqd_work_group_size")) is not None and (
             given.setdefault(REQD_WORK_GROUP_SIZE, plain) != plain

@@ -29,7 +29,7 @@ class MatrixCoreOp(AMDGCNOp):
 
 
 class MfmaOp(MatrixCoreOp, on=FROM_GFX908):
-    """Takes A, B, C and the constants `cbsz`, `abid` and `blgp`."""
+    """A dense product, which takes A, B, C and the constants `cbsz`, `abid` and `blgp`."""
 
 
 class MfmaF324x4x1f32Op(MfmaOp, op="rocdl.mfma.f32.4x4x1f32"): ...
@@ -168,7 +168,10 @@ class MfmaI3232x32x8i8Op(MfmaOp, op="rocdl.mfma.i32.32x32x8i8", on=_CDNA1_AND_2)
 
 
 class ScaledMfmaOp(MatrixCoreOp, on=GFX950):
-    """Takes A, B, C, the formats of A and B, then for each a byte index and its scales."""
+    """
+    A scaled product. It takes A, B, C, the formats of A and B, then for each a byte index and its
+    scales.
+    """
 
     def verify_(self) -> None:
         if len(self.args) < 2:
@@ -185,7 +188,10 @@ class MfmaScaleF3232x32x64F8f6f4Op(ScaledMfmaOp, op="rocdl.mfma.scale.f32.32x32x
 
 
 class SmfmacOp(MatrixCoreOp, on=FROM_GFX942):
-    """Takes a 2:4 sparse A, B, C, the positions of A's elements, `cbsz` and `abid`."""
+    """
+    A sparse product. It takes a 2:4 sparse A, B, C, the positions of A's elements, `cbsz` and
+    `abid`.
+    """
 
 
 class SmfmacF3216x16x32Bf16Op(SmfmacOp, op="rocdl.smfmac.f32.16x16x32.bf16"): ...

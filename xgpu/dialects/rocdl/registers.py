@@ -1,4 +1,4 @@
-"""Where a thread is in its launch, and how large the launch is."""
+"""Ops that read the ids of a thread and the sizes of its launch."""
 
 from typing import ClassVar
 

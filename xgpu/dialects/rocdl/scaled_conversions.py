@@ -21,7 +21,7 @@ _V16F32 = VectorType(f32, [16])
 
 
 def packed_type(element: str, count: int) -> Attribute:
-    """Wide floats are themselves; the small ones share as many i32 as they need."""
+    """The type that holds some floats. Small ones are packed into as many i32 as they need."""
     if element in _WIDE:
         return _WIDE[element] if count == 1 else VectorType(_WIDE[element], [count])
     registers = count * int(element[-1]) // 32
@@ -50,7 +50,7 @@ class ScaledConversionOp(AMDGCNOp, on=GFX950):
 
 
 class OwnScaleOp(ScaledConversionOp):
-    """Each lane scales its values by its own `scale`."""
+    """A conversion in which each lane scales its values by its own `scale`."""
 
     traits = traits_def(Pure())
 

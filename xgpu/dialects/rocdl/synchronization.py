@@ -203,7 +203,7 @@ class SetPrioOp(AMDGCNOp, op="rocdl.s.setprio"):
 
 
 class SchedBarrier(SynchronizingOp, op="rocdl.sched.barrier"):
-    """Only the kinds of instruction in `mask` may be scheduled across this point."""
+    """A barrier to instruction scheduling, which only the kinds in `mask` may cross."""
 
     mask = immediate(i32)
     assembly_format = "$mask attr-dict"

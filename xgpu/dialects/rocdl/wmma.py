@@ -60,7 +60,7 @@ class UnscaledWmmaOp(WmmaOp):
 
 
 class PlainWmmaOp(UnscaledWmmaOp, on=_RDNA3_AND_4):
-    """Accumulates in f32."""
+    """A product that accumulates in f32."""
 
 
 class WmmaF3216x16x16Bf16Op(PlainWmmaOp, op="rocdl.wmma.f32.16x16x16.bf16"): ...
@@ -82,7 +82,9 @@ class WmmaF3216x16x16Fp8Fp8Op(PlainWmmaOp, op="rocdl.wmma.f32.16x16x16.fp8_fp8",
 
 
 class HalfWmmaOp(UnscaledWmmaOp, on=_RDNA3_AND_4):
-    """Accumulates in 16 bits. On gfx11 that is half of each register, which `opsel` picks."""
+    """
+    A product that accumulates in 16 bits: on gfx11, the half of each register that `opsel` picks.
+    """
 
     opsel = immediate(i1, 0)
     IMMEDIATES = ("opsel",)
@@ -95,14 +97,14 @@ class WmmaF1616x16x16F16Op(HalfWmmaOp, op="rocdl.wmma.f16.16x16x16.f16"): ...
 
 
 class SignedWmmaOp(UnscaledWmmaOp):
-    """`signA` and `signB` mark integers as signed, and negate floats."""
+    """A product whose `signA` and `signB` mark integers as signed, and negate floats."""
 
     signA = immediate(i1, 0)
     signB = immediate(i1, 0)
 
 
 class IntegerWmmaOp(SignedWmmaOp, on=_RDNA3_AND_4):
-    """`clamp` saturates the sum."""
+    """A product of integers, whose sum `clamp` saturates."""
 
     clamp = immediate(i1, 0)
     ARGUMENTS = ("signA", "a", "signB", "b", "c", "clamp")
@@ -118,7 +120,7 @@ class WmmaI3216x16x32Iu4Op(IntegerWmmaOp, op="rocdl.wmma.i32.16x16x32.iu4", on=_
 
 
 class ReusingWmmaOp(WmmaOp, on=GFX1250):
-    """`reuseA` and `reuseB` hint that the next instruction takes the same matrix."""
+    """A product whose `reuseA` and `reuseB` hint that the next one takes the same matrix."""
 
     reuseA = immediate(i1, 0)
     reuseB = immediate(i1, 0)
@@ -133,7 +135,9 @@ class WmmaI3216x16x64Iu8Op(ReusingIntegerWmmaOp, op="rocdl.wmma.i32.16x16x64.iu8
 
 
 class ModifyingWmmaOp(ReusingWmmaOp):
-    """Bit 1 of `modC` takes the magnitude of c, and bit 0 negates it."""
+    """
+    A product that can change c first: bit 1 of `modC` takes its magnitude, and bit 0 negates it.
+    """
 
     modC = immediate(i16, 0)
 
@@ -240,7 +244,7 @@ class WmmaScaleF3232x16x128F4Op(ScaledFp4WmmaOp, op="rocdl.wmma.scale.f32.32x16x
 
 
 class ScaledWmmaOp(ScaledFp4WmmaOp):
-    """`fmtA` and `fmtB` say which float of 8, 6 or 4 bits each matrix holds."""
+    """A scaled product, whose `fmtA` and `fmtB` say which small float each matrix holds."""
 
     fmtA = immediate(i32, 0)
     fmtB = immediate(i32, 0)

@@ -1,4 +1,4 @@
-"""What dialects are built from."""
+"""Base classes, constraints and syntax that the dialects share."""
 
 from .constraints import *
 from .dialect import *

@@ -20,7 +20,7 @@ class AttributeVerifier(DialectInterface):
     def verify_parameter_attribute(
         self, op: Operation, type: Attribute, name: str, value: Attribute, *, is_result: bool
     ) -> None:
-        """Likewise, on an argument or a result of the function `op`."""
+        """Raise `VerifyException` if `name = value` does not belong on a parameter of `op`."""
 
 
 def collect_dialect(
@@ -42,5 +42,5 @@ def collect_dialect(
 
 
 def _derives(kind: type, base: type[_T]) -> TypeGuard[type[_T]]:
-    """To deny that a class derives from an ABC, `issubclass` asks each of the ABC's subclasses."""
+    """`issubclass`, without ABCMeta's slow search of every subclass of `base`."""
     return base in kind.__mro__

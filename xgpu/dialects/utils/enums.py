@@ -38,7 +38,7 @@ _EnumT = TypeVar("_EnumT", bound=StrEnum)
 
 
 def parse_optional_enum(parser: BaseParser, enum: type[_EnumT]) -> _EnumT | None:
-    """A case, bare or quoted. Nothing is consumed if there is none."""
+    """Parse a case of `enum`, bare or quoted. Nothing is consumed if there is none."""
     token = peek(parser)
     if token.kind not in (MLIRTokenKind.BARE_IDENT, MLIRTokenKind.STRING_LIT):
         return None
@@ -57,7 +57,7 @@ def parse_enum(parser: BaseParser, enum: type[_EnumT]) -> _EnumT:
 
 
 class CodedEnum(StrEnum):
-    """Cases are written `NAME = "keyword", code`."""
+    """An enum whose cases also have numbers. They are written `NAME = "keyword", code`."""
 
     code: int
 

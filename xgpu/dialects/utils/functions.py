@@ -1,4 +1,4 @@
-"""What `func.func`, `gpu.func` and `llvm.func` share: their interface and their signatures."""
+"""The interface and the signature syntax of `func.func`, `gpu.func` and `llvm.func`."""
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -36,7 +36,10 @@ Dictionaries = ArrayAttr[DictionaryAttr]
 
 
 class FunctionInterface(CallableOpInterface):
-    """For an op with one region, and a `function_type` that has `inputs` and `outputs`."""
+    """
+    The base of a function: an op with one region, and a `function_type` that has `inputs` and
+    `outputs`.
+    """
 
     @classmethod
     def get_callable_region(cls, op: Operation) -> Region:
@@ -71,7 +74,7 @@ class Parameters(NamedTuple):
     types: Sequence[Attribute] = ()
     attributes: Dictionaries | None = None
     arguments: Sequence[Parser.Argument] = ()
-    """Empty if the parameters have no names."""
+    """The named arguments, which is empty if the parameters have no names."""
     is_variadic: bool = False
 
 
@@ -114,7 +117,7 @@ def parse_parameter_types(parser: Parser) -> Parameters:
 
 
 def parse_results(parser: Parser) -> Parameters:
-    """Nothing, or `->` and the results."""
+    """Parse `->` and the results, if they are there."""
     return (
         parse_parameter_types(parser) if parser.parse_optional_punctuation("->") else Parameters()
     )
@@ -151,7 +154,7 @@ def print_parameters(
 def print_results(
     printer: Printer, types: Sequence[Attribute], packed: Dictionaries | None
 ) -> None:
-    """What `parse_results` reads."""
+    """Print `->` and the results, if there are any."""
     if any(unpack_dictionaries(packed, len(types))):
         printer.print_string(" -> ")
         print_parameters(printer, types, packed)

@@ -14,18 +14,18 @@ _PREFIXES = {"llvm.intr.": "llvm.", "nvvm.": "llvm.nvvm.", "rocdl.": "llvm.amdgc
 
 class IntrinsicCall(NamedTuple):
     name: str
-    """Without the suffixes of overloaded types."""
+    """The intrinsic's name, without the suffixes of overloaded types."""
     arguments: Sequence[SSAValue | Attribute]
-    """An attribute is passed as a constant."""
+    """The arguments of the call. An attribute is passed as a constant."""
     overloads: Sequence[Attribute] = ()
     """The types that are mangled into the name."""
 
 
 class IntrinsicOp(DialectOp):
-    """The LLVM IR printer needs no rule for these: each says which call it is."""
+    """An op that says which intrinsic it calls, so the LLVM IR printer needs no rule for it."""
 
     INTRINSIC: ClassVar[str | None] = None
-    """Needed only where the intrinsic is not named like the op."""
+    """The intrinsic's name, where it is not named like the op."""
     IMMEDIATES: ClassVar[tuple[str, ...]] = ()
     """The properties that follow the operands as constant arguments."""
     OVERLOADS: ClassVar[tuple[str, ...]] = ()

@@ -34,7 +34,9 @@ MixedList: TypeAlias = Sequence[Mixed]
 
 
 def split_mixed(items: MixedList) -> tuple[DenseArrayBase[I64], list[SSAValue]]:
-    """As an op stores `items`: the numbers, with a marker for each value, and the values."""
+    """
+    Split `items` as an op stores them: the numbers, with a marker for each value, and the values.
+    """
     static = [item if isinstance(item, int) else DYNAMIC_INDEX for item in items]
     return DenseArrayBase.from_list(i64, static), [v for v in items if not isinstance(v, int)]
 
@@ -58,7 +60,7 @@ def split_segments(items: Sequence[_T], sizes: Iterable[int]) -> list[Sequence[_
 
 @lru_cache(maxsize=1)
 def _starts(sizes: DenseArrayBase[I32]) -> list[int]:
-    """Cached, as it is asked for once for each successor."""
+    """The offset of each group. It is cached, as a switch asks once for each successor."""
     return [0, *accumulate(sizes.get_values())]
 
 
@@ -72,7 +74,7 @@ def segment(
 def verify_segments(
     name: str, sizes: DenseArrayBase[I32], values: Sequence[SSAValue], count: int
 ) -> None:
-    """`sizes` must cut `values` into `count` groups."""
+    """Check that `sizes` cut `values` into `count` groups."""
     counts = sizes.get_values()
     if len(counts) != count or sum(counts) != len(values) or min(counts, default=0) < 0:
         raise VerifyException(f"'{name}' must cut {len(values)} operands into {count} groups")

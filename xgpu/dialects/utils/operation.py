@@ -16,7 +16,9 @@ __all__ = ["DialectOp", "require"]
 
 
 class _OpClass(ABCMeta):
-    """No class is registered as a virtual op, so `isinstance` can skip ABCMeta's slow search."""
+    """
+    The metaclass of ops. None is a virtual subclass, so `isinstance` skips ABCMeta's slow search.
+    """
 
     __instancecheck__ = type.__instancecheck__
     __subclasscheck__ = type.__subclasscheck__
@@ -60,6 +62,6 @@ class DialectOp(IRDLOperation, metaclass=_OpClass):
 
 
 def require(condition: object, problem: str) -> None:
-    """For verifiers."""
+    """Raise `VerifyException` with `problem` unless `condition` holds."""
     if not condition:
         raise VerifyException(problem)

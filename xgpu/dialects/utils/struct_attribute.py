@@ -18,10 +18,11 @@ __all__ = ["StructAttr"]
 
 class StructAttr(ParametrizedAttribute):
     """
-    Parameters are named as MLIR's keys. One that may be `NoneAttr`, or that is in `DEFAULTS`,
-    can be left out. An `IntAttr` is a bare integer, and an attribute of a known dialect class
-    goes without its `#dialect.name`. Override `parse_value` and `print_value` for the rest.
-    Where Python reserves a key, the parameter ends in `_`: `name_`, `from_`.
+    An attribute of keys and values. Parameters are named as MLIR's keys. One that may be
+    `NoneAttr`, or that is in `DEFAULTS`, can be left out. An `IntAttr` is a bare integer, and an
+    attribute of a known dialect class goes without its `#dialect.name`. Override `parse_value` and
+    `print_value` for the rest. Where Python reserves a key, the parameter ends in `_`: `name_`,
+    `from_`.
     """
 
     DEFAULTS: ClassVar[Mapping[str, Attribute]] = {}

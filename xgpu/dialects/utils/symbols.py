@@ -32,7 +32,7 @@ def symbol_name(op: Operation) -> str | None:
 
 
 def verify_visibility(op: Operation) -> str:
-    """The visibility of a symbol, which is public unless it says otherwise."""
+    """Check and return the visibility of a symbol, which is public unless it says otherwise."""
     given = op.get_attr_or_prop("sym_visibility")
     if given is None:
         return "public"
@@ -50,7 +50,7 @@ def nearest_symbol_table(op: Operation) -> Operation | None:
 
 
 def lookup_symbol(origin: Operation, symbol: str | StringAttr | SymbolRefAttr) -> Operation | None:
-    """What `symbol` names, as seen from `origin`."""
+    """The op that `symbol` names, as seen from `origin`."""
     match symbol:
         case SymbolRefAttr():
             path = [part.data for part in (symbol.root_reference, *symbol.nested_references)]
@@ -104,7 +104,7 @@ def referenced_symbols(root: Operation) -> Iterator[SymbolRefAttr]:
 
 
 def reachable_symbols(root: Operation, origin: Operation | None = None) -> Iterator[Operation]:
-    """What `root` refers to, directly or not, as seen from `origin` or else from `root`."""
+    """The ops that `root` refers to, directly or not, as seen from `origin` or else from `root`."""
     pending, seen = [root], {root}
     while pending:
         for reference in referenced_symbols(pending.pop()):
@@ -139,7 +139,7 @@ class SymbolNamer:
         self._by_content: dict[Hashable, str] = {}
 
     def numbered(self, prefix: str) -> str:
-        """The first free one of `prefix0`, `prefix1` and so on."""
+        """The first free name among `prefix0`, `prefix1` and so on."""
         number = self._next.get(prefix, 0)
         while f"{prefix}{number}" in self._taken:
             number += 1

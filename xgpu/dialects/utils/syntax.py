@@ -55,7 +55,7 @@ def print_types(printer: Printer, *values: SSAValue, between: str = ", ") -> Non
 
 
 def parse_arrow_types(parser: Parser) -> list[Attribute]:
-    """Nothing, `-> type` or `-> (types)`."""
+    """Parse `-> type` or `-> (types)`, if it is there."""
     if not parser.parse_optional_punctuation("->"):
         return []
     types = parser.parse_optional_comma_separated_list(parser.Delimiter.PAREN, parser.parse_type)
@@ -63,7 +63,7 @@ def parse_arrow_types(parser: Parser) -> list[Attribute]:
 
 
 def print_arrow_types(printer: Printer, types: Sequence[Attribute], *, bare: bool = False) -> None:
-    """With `bare`, a single type goes without parentheses."""
+    """Print `-> (types)`. With `bare`, a single type goes without parentheses."""
     if not types:
         return
     printer.print_string(" -> ")
@@ -89,7 +89,7 @@ def parse_body(
 
 
 def print_body(printer: Printer, region: Region, prefix: str = " ") -> None:
-    """Leaves out the arguments, and a terminator that says nothing."""
+    """Print a region without its arguments, and without a terminator that says nothing."""
     last = region.last_block and region.last_block.last_op
     is_implicit = last is not None and not (last.operands or last.attributes)
     printer.print_string(prefix)

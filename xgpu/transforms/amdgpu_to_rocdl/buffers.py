@@ -42,7 +42,7 @@ _GFX1250_MOST_BYTES = 2**45 - 1
 
 
 def _extent_in_bytes(source: MemRefDescriptor, bounds_check: bool, chipset: Chipset) -> SSAValue:
-    """From the first element to the end of the outermost dimension."""
+    """The bytes of a memref from its first element to the end of the outermost dimension."""
     rewriter, emit = source.rewriter, source.rewriter.emit
     if chipset >= GFX1250 and not bounds_check:
         return integer_constant(rewriter, _GFX1250_MOST_BYTES, i64)

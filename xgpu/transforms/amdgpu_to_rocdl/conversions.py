@@ -17,7 +17,7 @@ Filler = type[llvm.UndefOp | llvm.ZeroOp]
 
 
 def _direction(op: Operation, chipset: Chipset) -> str:
-    """The end of a name: `f32.fp8` converts from fp8 to f32."""
+    """The end of an intrinsic's name: `f32.fp8` converts from fp8 to f32."""
     return f"{word_for(op.results[0], chipset)}.{word_for(op.operands[0], chipset)}"
 
 

@@ -23,16 +23,16 @@ from xgpu.transforms.conversion.packing import to_registers, without_bf16
 from .rules import GFX90A, GFX942, GFX950, GFX1250, RULES, intrinsic, no_instruction, word_for
 
 _FORMATS = ("fp8", "bf8", "fp6", "bf6", "fp4")
-"""In the order of their codes in the `f8f6f4` instructions."""
+"""The small floats, in the order of their codes in the `f8f6f4` instructions."""
 
 
 def _tile(op: amdgpu.MatrixOp, chipset: Chipset) -> str:
-    """The middle of a name: `f32.16x16x32`."""
+    """The middle of an intrinsic's name: `f32.16x16x32`."""
     return f"{word_for(op.operands[2], chipset)}.{'x'.join(map(str, op.shape))}"
 
 
 def _sources(op: amdgpu.MatrixOp, chipset: Chipset, separator: str) -> str:
-    """The end of a name: `f16`, or with both kinds of 8-bit float, `fp8.bf8`."""
+    """The end of an intrinsic's name: `f16`, or with both kinds of 8-bit float, `fp8.bf8`."""
     a, b = (word_for(source, chipset) for source in op.operands[:2])
     return a + separator + b if a in _FORMATS else a
 

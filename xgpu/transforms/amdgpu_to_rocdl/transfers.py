@@ -69,7 +69,9 @@ class _Registers:
         self.computed: list[list[SSAValue]] = [[] for _ in range(count)]
 
     def set(self, start: int, width: int, value: SSAValue | int | None) -> None:
-        """A value that is too wide is an error if it is a constant, and is cut if not."""
+        """
+        Set a field. A value that is too wide is an error if it is a constant, and is cut if not.
+        """
         if isinstance(value, int):
             if not 0 <= value < 2**width:
                 raise Error(f"{value} does not fit in its {width} bits of a tensor descriptor")
@@ -132,7 +134,7 @@ def _less_one(rewriter: ConversionRewriter, value: SSAValue) -> SSAValue:
 
 
 def _set_options(op: amdgpu.DmaDescriptorOp, group: _Registers) -> None:
-    """The first 48 bits of the second group."""
+    """Set the options of a descriptor, which are the first 48 bits of its second group."""
     rewriter, emit, lowered = group.rewriter, group.rewriter.emit, group.rewriter.lowered
     if op.workgroup_mask is not None:
         group.set(0, 16, bitcast(rewriter, lowered(op.workgroup_mask), i16))

@@ -43,7 +43,7 @@ _INTEGER: dict[type[Operation], integers.Binary] = {
 
 
 def _extreme(choose: Callable[..., float]) -> Callable[[float, float], float | None]:
-    """Of two numbers, with -0 below +0."""
+    """`min` or `max` of two floats, with -0 below +0. It declines a NaN."""
     return lambda a, b: None if math.isnan(a) or math.isnan(b) else choose(a, b, key=_signed_value)
 
 

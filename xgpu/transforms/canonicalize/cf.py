@@ -33,7 +33,7 @@ def retarget(op: Operation, edges: Sequence[Edge], editor: Editor) -> bool:
 
 
 def _skip_empty(edge: Edge) -> Edge:
-    """Where `edge` leads after the blocks that hold nothing but a branch."""
+    """The edge that `edge` becomes when it skips the blocks that hold nothing but a branch."""
     (block, values), seen = edge, set[Block]()
     while isinstance(only := block.first_op, cf.BranchOp) and not only.attributes:
         if any(use.operation is not only for argument in block.args for use in argument.uses):

@@ -1,4 +1,4 @@
-"""The worklist."""
+"""The worklist that applies folds and rewrites until none applies."""
 
 from collections import deque
 from collections.abc import Hashable, Iterable, Sequence
@@ -25,7 +25,7 @@ _OpT = TypeVar("_OpT", bound=Operation)
 def canonicalize(
     root: Operation, *, rewrites: bool = True, simplify_regions: bool = True, max_rounds: int = 10
 ) -> None:
-    """Without `rewrites`, ops are only folded or removed."""
+    """Simplify the ops in `root`. Without `rewrites`, they are only folded or removed."""
     editor = Editor(root, rewrites)
     editor.revisit(root.walk())
     for _ in range(max_rounds) if max_rounds >= 0 else count():
@@ -91,7 +91,9 @@ class Editor:
         old.replace_all_uses_with(new)
 
     def replace(self, op: Operation, new: Operation | Sequence[SSAValue]) -> bool:
-        """`new` is inserted if it is an op. Returns `True`, for a rewrite to return."""
+        """
+        Replace `op` with `new`, which is inserted if it is an op. Returns `True`, for a rewrite.
+        """
         values = self.insert(new, op).results if isinstance(new, Operation) else new
         for result, value in zip(op.results, values, strict=True):
             self.replace_uses(result, value)

@@ -14,7 +14,7 @@ from .registry import Folded
 
 class Binary(NamedTuple):
     function: Callable[[int, int], int | None]
-    """`None` where the result is undefined."""
+    """Computes the result, or `None` where that is undefined."""
 
     is_unsigned: bool = False
     unit: int | None = None

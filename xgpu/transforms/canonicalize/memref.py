@@ -1,4 +1,4 @@
-"""What the type or the origin of a memref says about it."""
+"""Folds of memref ops, from the types and the origins of their operands."""
 
 from xdsl.ir import Attribute, Operation, SSAValue
 
@@ -65,7 +65,7 @@ def _unknowns(type: Attribute) -> set[int] | None:
     memref.LoadOp, memref.StoreOp, memref.DimOp, memref.RankOp, memref.DeallocOp, memref.PrefetchOp
 )
 def look_through_cast(op: Operation, editor: Editor) -> bool:
-    """Use the source of a cast that only forgets."""
+    """Use the source of a cast that only drops static sizes or strides."""
     position = 1 if isinstance(op, memref.StoreOp) else 0
     buffer = op.operands[position]
     if not isinstance(cast := buffer.owner, memref.CastOp) or cast.source is buffer:

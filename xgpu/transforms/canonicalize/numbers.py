@@ -68,7 +68,7 @@ def splat_number(value: SSAValue) -> Any:
 
 
 def attribute_of(type: Attribute, numbers: Sequence[Any]) -> Attribute | None:
-    """The inverse of `numbers_of`, which wraps and rounds."""
+    """The constant of `type` with these elements, which are wrapped or rounded to fit."""
     element = element_of(type)
     if isinstance(element, AnyFloat):
         # Which NaN an op gives is the hardware's choice.

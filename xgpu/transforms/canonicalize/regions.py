@@ -1,4 +1,4 @@
-"""Removes the blocks that nothing reaches, and the block arguments that say nothing."""
+"""Removes unreachable blocks and needless block arguments."""
 
 from __future__ import annotations
 

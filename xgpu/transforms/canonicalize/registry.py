@@ -41,10 +41,10 @@ class _Registry(Generic[_RuleT]):
 
 
 FOLDS = _Registry[Callable[[Any], Folded]]()
-"""They change nothing."""
+"""The folds, which give the values of an op's results and change no IR."""
 
 REWRITES = _Registry[Callable[[Any, "Editor"], bool]]()
-"""They make their changes through the editor, and say whether they made any."""
+"""The rewrites, which change IR through the editor and return whether they did."""
 
 
 def fold(op: Operation) -> Sequence[SSAValue | Attribute] | None:

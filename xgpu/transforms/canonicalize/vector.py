@@ -11,7 +11,7 @@ from .registry import FOLDS, Folded
 
 @FOLDS.on(vector.BroadcastOp, vector.ShapeCastOp, vector.ExtractOp, vector.ExtractStridedSliceOp)
 def fold_rearrangement(op: Operation) -> Folded:
-    """Each of these gives its first operand's elements, in another shape or fewer of them."""
+    """Fold an op that gives its first operand's elements, in another shape or fewer of them."""
     source, (target,) = op.operands[0], op.result_types
     if (number := splat_number(source)) is not None:
         return attribute_of(target, [number])

@@ -64,7 +64,7 @@ def struct_from(
 
 
 def fields_of(rewriter: ConversionRewriter, value: SSAValue) -> list[SSAValue]:
-    """Anything but a struct is its own only field."""
+    """The fields of a struct. Any other value is its own only field."""
     if not isinstance(value.type, llvm.StructType):
         return [value]
     return [rewriter.emit(llvm.ExtractValueOp(value, i)) for i in range(len(value.type.fields))]

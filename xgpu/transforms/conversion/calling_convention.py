@@ -46,8 +46,9 @@ def copy_unranked(
     rewriter: ConversionRewriter, type: Attribute, value: SSAValue, *, to_heap: bool
 ) -> SSAValue:
     """
-    An unranked memref points into the stack, so a function returns a copy on the heap, which
-    its caller moves to its own stack. Values of other types stay as they are.
+    Copy an unranked memref's descriptor to the heap, or back. An unranked memref points into the
+    stack, so a function returns a copy on the heap, which its caller moves to its own stack. Values
+    of other types stay as they are.
     """
     if type.__class__ is not UnrankedMemRefType:
         return value

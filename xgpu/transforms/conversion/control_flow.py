@@ -46,7 +46,7 @@ def while_loop(
     goes_on: Callable[..., SSAValue],
     step: Callable[..., Sequence[SSAValue]],
 ) -> None:
-    """Both callbacks take the values that the loop carries."""
+    """Insert a loop. `goes_on` and `step` both take the values that it carries."""
     rest = split_block(rewriter)
     header = add_block_after(rewriter.insertion_point.block, [value.type for value in initial])
     body = add_block_after(header)
@@ -67,7 +67,7 @@ def guarded(
     when: bool = True,
     structured: bool = False,
 ) -> Generator[None]:
-    """What is inserted within runs before `op`, and only if `condition` is `when`."""
+    """A context whose inserted ops run before `op`, and only if `condition` is `when`."""
     if not structured and is_function(cast(Operation, op.parent_op())):
         rest = split_block(rewriter)
         body = add_block_after(rewriter.insertion_point.block)

@@ -1,4 +1,4 @@
-"""What lowering needs to know about the target's memory."""
+"""The width of an index, the stack's address space and the sizes of types, for lowering."""
 
 from dataclasses import dataclass, field
 from typing import Self
@@ -25,7 +25,9 @@ class DataLayout:
 
     @classmethod
     def at(cls, op: Operation) -> Self:
-        """From the attributes of `op` and of the ops around it. The innermost counts most."""
+        """
+        The layout that the attributes of `op` and of the ops around it give. The innermost wins.
+        """
         parent = op.parent_op()
         # A device has its own memory, but it takes indices from the host.
         layout = cls() if parent is None else cls.at(parent)

@@ -116,4 +116,4 @@ class ConversionPass(Pass, ABC):
     """A pass that runs on the driver, and so takes patterns from its user."""
 
     patterns: Patterns = field(default=(), kw_only=True, metadata=NOT_AN_OPTION)
-    """Tried before the pass's own."""
+    """The user's patterns, which are tried before the pass's own."""

@@ -17,7 +17,7 @@ _TypeT = TypeVar("_TypeT", memref.Ranked, memref.Unranked)
 
 
 class _Descriptor(Generic[_TypeT]):
-    """Reading a field inserts an op. So does setting one, which also changes `value`."""
+    """A descriptor's struct. Reading a field inserts an op; setting one also changes `value`."""
 
     def __init__(self, rewriter: ConversionRewriter, value: SSAValue, type: Attribute) -> None:
         self.rewriter = rewriter
@@ -49,7 +49,7 @@ class MemRefDescriptor(_Descriptor[memref.Ranked]):
     def pack(
         cls, rewriter: ConversionRewriter, type: Attribute, fields: Sequence[SSAValue | int]
     ) -> Self:
-        """The inverse of `unpack`."""
+        """Build a descriptor from the values that `unpack` gives."""
         descriptor = cls.poison(rewriter, type)
         for position, field in enumerate(fields[:3]):
             descriptor._set(field, position)
@@ -76,7 +76,9 @@ class MemRefDescriptor(_Descriptor[memref.Ranked]):
 
     @property
     def layout(self) -> memref.Strided:
-        """What the type says. A memref that could be converted is strided."""
+        """
+        The strides and the offset that the type states. A memref that can be converted is strided.
+        """
         return cast(memref.Strided, memref.strides_and_offset(self.type))
 
     @property
@@ -140,7 +142,10 @@ class MemRefDescriptor(_Descriptor[memref.Ranked]):
         return self.rewriter.emit(llvm.GEPOp(aligned, self.element_type, [distance]))
 
     def element_address(self, indices: Sequence[SSAValue], in_bounds: bool = False) -> SSAValue:
-        """With `in_bounds`, LLVM may assume that the element exists and that nothing wraps."""
+        """
+        The address of an element. With `in_bounds`, LLVM may assume that it exists and that nothing
+        wraps.
+        """
         emit, base, strides = self.rewriter.emit, self.buffer(), self.layout.strides
         overflow, flags = llvm.Overflow.NONE, llvm.GEPNoWrap.NONE
         if in_bounds:
@@ -230,5 +235,5 @@ class RankedFields:
         return self._at(self.allocated, llvm.StructType([pointer, pointer, index, index]), 0, 3)
 
     def after(self, field: SSAValue, count: SSAValue | int) -> SSAValue:
-        """`count` indices further on. The strides are `rank` after the sizes."""
+        """The address `count` indices further on. The strides are `rank` after the sizes."""
         return self._at(field, self.rewriter.types.index_type, count)

@@ -18,7 +18,7 @@ def element(rewriter: ConversionRewriter, vector: SSAValue, index: int) -> SSAVa
 
 
 def elements(rewriter: ConversionRewriter, value: SSAValue) -> list[SSAValue]:
-    """A scalar is its own only element."""
+    """The elements of a vector. A scalar is its own only element."""
     if llvm.as_vector(value.type) is None:
         return [value]
     return [element(rewriter, value, index) for index in range(element_count(value.type))]
@@ -52,7 +52,7 @@ def pad(
 
 
 def registers_for(type: Attribute) -> Attribute:
-    """An i32, or a vector of as many as `type` needs."""
+    """The type of the registers that hold `type`: an i32, or a vector of them."""
     count = -(-bit_width(type) // 32)
     return i32 if count == 1 else VectorType(i32, [count])
 
@@ -93,7 +93,7 @@ def map_words(
 
 
 def without_bf16(rewriter: ConversionRewriter, value: SSAValue) -> SSAValue:
-    """Intrinsics from before LLVM had bf16 take it as i16."""
+    """The value with i16 in place of bf16, as the intrinsics that are older than bf16 take it."""
     if llvm.scalar_type(value.type) != bf16:
         return value
     return bitcast(rewriter, value, llvm.with_scalar_type(value.type, i16))

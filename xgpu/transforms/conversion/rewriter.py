@@ -24,18 +24,19 @@ if TYPE_CHECKING:
 
 class ConversionRewriter(PatternRewriter):
     """
-    An op keeps its original operands until the conversion ends, so a rule sees the original
-    types and defining ops (which may be detached by then), and asks `lowered` for the new values.
+    The rewriter that a lowering rule builds with. An op keeps its original operands until the
+    conversion ends, so a rule sees the original types and defining ops (which may be detached by
+    then), and asks `lowered` for the new values.
     """
 
     def __init__(self, point: InsertPoint, types: TypeConverter | None) -> None:
         super().__init__(point)
         self._types = types
         self.location: LocationAttr = UNKNOWN_LOC
-        """Given to each inserted op that has none."""
+        """The location for each inserted op that has none."""
         self.inserted: list[Operation] = []
         self.ops_left: float = math.inf
-        """How many more may be inserted for the op of the input that is being lowered."""
+        """How many more ops may be inserted for the op of the input that is being lowered."""
         self._replacements: dict[SSAValue, SSAValue] = {}
         self._replaced: list[Operation] = []
         self._casts: dict[tuple[SSAValue, Attribute], SSAValue] = {}
@@ -73,7 +74,7 @@ class ConversionRewriter(PatternRewriter):
         return result
 
     def lowered(self, value: SSAValue) -> SSAValue:
-        """What stands for `value` now, in its converted type."""
+        """The value that stands for `value` now, in its converted type."""
         new = self._latest(value)
         return new if self._types is None else self.cast(new, self._types.convert(value.type))
 
@@ -102,7 +103,7 @@ class ConversionRewriter(PatternRewriter):
         new_results: Sequence[SSAValue | None] | None = None,
         safe_erase: bool = True,
     ) -> None:
-        """As in xDSL, but the new results may have other types."""
+        """Replace an op as xDSL does, except that the new results may have other types."""
         new_ops = (new_ops,) if isinstance(new_ops, Operation) else new_ops
         if new_ops:
             self.insert(new_ops, InsertPoint.before(op))
@@ -193,7 +194,9 @@ class ConversionRewriter(PatternRewriter):
         return self._namers[table]
 
     def finish(self) -> None:
-        """Point what was not converted at the new values, through casts where types differ."""
+        """
+        Point the ops that were not converted at the new values, through casts where types differ.
+        """
         for op in self._replaced:
             op.drop_all_references()
         for (value, type), early in list(self._casts.items()):

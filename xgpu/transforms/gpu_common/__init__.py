@@ -1,1 +1,1 @@
-"""What lowering to NVVM and to ROCDL have in common."""
+"""The lowerings that NVVM and ROCDL have in common."""

@@ -23,14 +23,14 @@ from .indices import linear_thread_id, thread_count
 from .placement import function_around
 
 RULES = RuleSet[[BoundsAnalysis, set[Operation], bool]]()
-"""The flag asks for `scf.if` in place of branches."""
+"""The rules for `gpu.all_reduce`. Their last setting asks for `scf.if` in place of branches."""
 
 _MOST_SEQUENTIAL_LOADS = 8
-"""Up to this many subtotals, loading them all takes fewer steps than a second butterfly."""
+"""The most subtotals for which loading them all takes fewer steps than a second butterfly."""
 
 
 def unconditional_collectives(root: Operation) -> set[Operation]:
-    """Taken before any lowering, since that splits blocks."""
+    """The reductions that every thread reaches. Ask before lowering, which splits blocks."""
     kinds = (gpu.AllReduceOp, gpu.SubgroupReduceOp)
     return {op for op in root.walk() if isinstance(op, kinds) and runs_unconditionally(op)}
 
@@ -57,7 +57,7 @@ def expand_all_reduce(
 
 
 class _Reduction:
-    """One lane alone stores each total, and no slot is read that nobody wrote."""
+    """Builds one reduction. One lane alone stores each total, and no unwritten slot is read."""
 
     def __init__(
         self, op: gpu.AllReduceOp, rewriter: ConversionRewriter, width: int, structured: bool
@@ -158,7 +158,7 @@ class _Reduction:
         return values[end.operands[0]]
 
     def _outline_body(self) -> str:
-        """A body of several blocks becomes a function."""
+        """Copy a body of several blocks into a function, and return its name."""
         body, type = self.op.body.clone(), self.op.value.type
         for block in body.blocks:
             if isinstance(end := block.last_op, gpu.YieldOp):

@@ -1,4 +1,4 @@
-"""What the types and the address spaces of the amdgpu dialect are lowered to."""
+"""Conversions of the amdgpu dialect's types and address spaces."""
 
 from xdsl.dialects.builtin import VectorType, i32
 

@@ -19,7 +19,7 @@ _OWN = (DISTINCT, ALIGN, NOALIAS, READONLY)
 
 
 def still_passed(launch: Operation, fields: list[SSAValue]) -> list[SSAValue]:
-    """Of a launch's unpacked arguments, those that its kernel has not dropped."""
+    """The unpacked arguments of a launch that its kernel has not dropped."""
     if not isa(kept := launch.attributes.get(KEPT_FIELDS), DenseArrayBase[I32]):
         return fields
     positions = set(kept.get_values())

@@ -89,7 +89,7 @@ def lower_func(op: gpu.FuncOp, rewriter: ConversionRewriter, _: VendorLowering) 
 def _field_attributes(
     op: gpu.FuncOp, types: TypeConverter, type: Attribute, given: _Attributes
 ) -> list[_Attributes]:
-    """What each field of an argument keeps of the argument's attributes."""
+    """The attributes that each field of an unpacked argument keeps."""
     fields = types.argument_types(type)
     given, for_data = split_own(given)
     if len(fields) == 1:
@@ -105,7 +105,7 @@ def _field_attributes(
 
 
 def _joined(given: _Attributes, found: _Attributes) -> dict[str, Attribute]:
-    """Of two alignments, both hold."""
+    """Merge two sets of attributes, and keep the greater alignment."""
     joined = {**found, **given}
     one, other = given.get("llvm.align"), found.get("llvm.align")
     if isa(one, IntegerAttr) and isa(other, IntegerAttr) and other.value.data > one.value.data:
@@ -155,7 +155,9 @@ def _workgroup_global(
 def lower_shared_alloca(
     op: memref.AllocaOp | memref.AllocOp, rewriter: ConversionRewriter, lowering: VendorLowering
 ) -> Replacement:
-    """No stack or heap lies in workgroup memory, so such a buffer is one for the whole block."""
+    """
+    Lower a buffer in workgroup memory, which has no stack or heap, to one for the whole block.
+    """
     (buffer,) = op.results
     space = rewriter.types.address_space(memref.ranked_type(buffer))
     if space != lowering.vendor.workgroup_space or not can_be_bare(buffer.type):
@@ -172,7 +174,7 @@ def lower_shared_alloca(
 def lower_shared_dealloc(
     op: memref.DeallocOp, rewriter: ConversionRewriter, lowering: VendorLowering
 ) -> Replacement:
-    """Workgroup memory lasts as long as the block."""
+    """Drop a deallocation of workgroup memory, which lasts as long as the block."""
     type = memref.as_ranked(op.memref.type)
     is_shared = type and rewriter.types.address_space(type) == lowering.vendor.workgroup_space
     return () if is_shared else None

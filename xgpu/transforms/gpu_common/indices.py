@@ -18,7 +18,7 @@ _Emit = Callable[[Operation], SSAValue]
 
 
 def linear_thread_id(emit: _Emit) -> SSAValue:
-    """The order in which threads fill subgroups."""
+    """A thread's number in its block, in the order in which threads fill subgroups."""
     linear = emit(gpu.ThreadIdOp("z"))
     for axis in "yx":
         scaled = emit(arith.MuliOp(linear, emit(gpu.BlockDimOp(axis))))

@@ -56,7 +56,7 @@ class GpuLoweringPass(ConversionPass, DevicePass, ABC):
     def vendor_rules(
         self, module: gpu.ModuleOp, lowering: VendorLowering, types: TypeConverter
     ) -> Patterns:
-        """They are tried before the shared ones. Types that they need are added to `types`."""
+        """The vendor's rules, which go before the shared ones. Their types are added to `types`."""
 
     def run(self, root: Operation) -> None:
         for name in set(self.allowed_dialects) - {*CORE_DIALECTS, "gpu", "llvm", "nvvm", "rocdl"}:

@@ -51,14 +51,14 @@ def call_library(
     arguments: Sequence[SSAValue],
     output: Attribute | None,
 ) -> Sequence[SSAValue]:
-    """As in MLIR, the declaration goes right before the first function that needs it."""
+    """Call a library function. As in MLIR, it is declared right before its first caller."""
     return call_function(rewriter, name, arguments, output, InsertPoint.before(function_around(op)))
 
 
 def lower_to_call(
     op: Operation, rewriter: ConversionRewriter, name: str, precision: Attribute
 ) -> Sequence[SSAValue]:
-    """`op` through the function `name`, which computes in `precision`."""
+    """Lower `op` to calls of the function `name`, which computes in `precision`."""
     is_test = element_of(op.results[0].type) == i1
 
     def call(arguments: Sequence[SSAValue]) -> Sequence[SSAValue]:
@@ -73,7 +73,9 @@ def lower_to_call(
 def lower_integer_power(
     op: math.FPowIOp, rewriter: ConversionRewriter, name: str, precision: Attribute, power: str
 ) -> Sequence[SSAValue]:
-    """`name` takes an i32 exponent. A wider one goes to `power`, which takes two f64."""
+    """
+    Lower a power to `name`, which takes an i32 exponent, or a wider one to `power` of two f64.
+    """
     exponent = rewriter.types.convert(element_of(op.operands[1].type))
     is_wide = isinstance(exponent, IntegerType) and exponent.bitwidth > 32
 

@@ -1,4 +1,4 @@
-"""Putting ops somewhere other than right before the op that is being lowered."""
+"""Finding the function around an op, and making stack slots at its start."""
 
 from xdsl.dialects.builtin import IntegerType
 from xdsl.ir import Attribute, Operation, SSAValue

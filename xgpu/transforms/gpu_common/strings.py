@@ -10,7 +10,7 @@ from xgpu.transforms.conversion import ConversionRewriter
 
 
 def string_size(text: str) -> int:
-    """In bytes, with the null."""
+    """The size of a string in bytes, with the null after it."""
     return len(text.encode(errors="surrogateescape")) + 1
 
 

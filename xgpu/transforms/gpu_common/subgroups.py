@@ -27,7 +27,7 @@ WIDE_SHUFFLES = RuleSet[[]]()
 
 
 def lane_id(rewriter: ConversionRewriter, lowering: VendorLowering) -> SSAValue:
-    """As an i32."""
+    """The id of this lane in its subgroup, as an i32."""
     lane = lowering.read_index(rewriter, gpu.LaneIdOp(), None)
     assert lane is not None
     return lane
@@ -58,7 +58,7 @@ class _Lanes:
 
 @WIDE_SHUFFLES.on(gpu.ShuffleOp)
 def split_shuffle(op: gpu.ShuffleOp, rewriter: ConversionRewriter) -> Replacement:
-    """A 64-bit number travels as two halves, which are cut and joined as in MLIR."""
+    """Shuffle a 64-bit number as two halves, which are cut and joined as in MLIR."""
     if op.value.type not in (i64, f64):
         return None
     emit, half = rewriter.emit, integer_constant(rewriter, 32, i64)

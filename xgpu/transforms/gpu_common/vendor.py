@@ -1,4 +1,4 @@
-"""What the shared rules need to know of a vendor."""
+"""The interface through which the shared rules reach a vendor's ops."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,7 @@ from xgpu.transforms.conversion import ConversionRewriter
 
 
 class VendorLowering(ABC):
-    """One is made for each `gpu.module`."""
+    """A vendor's registers, kernel attributes and lane exchanges, for one `gpu.module`."""
 
     vendor: ClassVar[Vendor]
 
@@ -35,13 +35,13 @@ class VendorLowering(ABC):
     def kernel_attributes(
         self, kernel: Operation, bounds: LaunchBounds, launches: Sequence[gpu.LaunchFuncOp]
     ) -> Mapping[str, Attribute]:
-        """What marks `kernel` as one, and tells the code generator its bounds."""
+        """The attributes that mark `kernel` as one, and tell the code generator its bounds."""
 
     @abstractmethod
     def read_index(
         self, rewriter: ConversionRewriter, op: gpu.BoundedOp, range: llvm.ConstantRangeAttr | None
     ) -> SSAValue | None:
-        """What `op` asks for as an i32, unless no register holds it."""
+        """The id or size that `op` asks for as an i32, or `None` if no register holds it."""
 
     @abstractmethod
     def active_lanes(self, rewriter: ConversionRewriter, *, uniform: bool) -> SSAValue:

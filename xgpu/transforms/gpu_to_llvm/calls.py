@@ -1,4 +1,4 @@
-"""What the rules for host ops share."""
+"""The settings and the runtime calls that the rules for host ops share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,9 @@ class Settings:
     bare_pointers_for_kernels: bool = False
     intersperse_sizes: bool = False
     for_own_runtime: bool = False
-    """xgpu's runtime does everything in order, so it also takes the ops that MLIR's cannot."""
+    """
+    Whether the code is for xgpu's runtime, which runs in order and so takes more ops than MLIR's.
+    """
 
 
 def call(

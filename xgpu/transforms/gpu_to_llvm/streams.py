@@ -27,7 +27,9 @@ RULES = RuleSet[[Settings]]()
 
 
 def _is_stream(token: SSAValue) -> bool:
-    """A token from anywhere else, such as a function's argument, is an event."""
+    """
+    Whether a token is a stream. One from elsewhere, such as a function's argument, is an event.
+    """
     owner = token.owner
     return isinstance(owner, llvm.CallOp) and owner.callee == SymbolRefAttr("mgpuStreamCreate")
 
@@ -127,7 +129,7 @@ def _static_bytes(value: SSAValue, settings: Settings) -> int:
 
 
 def check_parameters(launch: gpu.LaunchFuncOp) -> None:
-    """A kernel is lowered by another pass, whose options may not agree with this one's."""
+    """Check a launch against its kernel, which another pass lowered, perhaps with other options."""
     container = launch.container()
     kernel = container and lookup_symbol(container, launch.kernel)
     if (

@@ -44,7 +44,7 @@ _TESTS: dict[type[Operation], tuple[str, str]] = {
 
 
 def _function(op: Operation, stem: str) -> tuple[str, Attribute]:
-    """Its name and precision."""
+    """The name and the precision of the libdevice function for an op."""
     if float_type(op) == f64:
         return f"__nv_{stem}", f64
     is_fast = stem in _HAVE_FAST_FORMS and allows_approximation(op)

@@ -40,7 +40,7 @@ _PACKED: dict[nvvm.MMATypes, Attribute] = {
     _T.S8: VectorType(i8, [4]),
     _T.U8: VectorType(i8, [4]),
 }
-"""What an i32 register holds, where that is not an i32."""
+"""The type that an i32 register holds, where that is not an i32."""
 
 
 class _Matrix(NamedTuple):

@@ -24,7 +24,7 @@ _SINGLE_PRECISION_INTRINSICS = {math.ExpOp: llvm.ExpOp, math.LogOp: llvm.LogOp}
 
 
 def _function(op: Operation, stem: str) -> tuple[str, Attribute]:
-    """Its name and precision. ocml has no bf16."""
+    """The name and the precision of the ocml function for an op. ocml has no bf16."""
     type = float_type(op)
     precision = f32 if type is None or type == bf16 else type
     return f"__ocml_{stem}_{precision}", precision
@@ -55,7 +55,7 @@ def lower_fpowi(op: math.FPowIOp, rewriter: ConversionRewriter) -> Replacement:
 
 @RULES.on(math.SincosOp)
 def lower_sincos(op: math.SincosOp, rewriter: ConversionRewriter) -> Replacement:
-    """LLVM's intrinsic is a rough approximation in f32, and has no lowering in f64."""
+    """Call ocml, as LLVM's intrinsic is a rough approximation in f32 and has no lowering in f64."""
     if float_type(op) is None:
         return None
     return [rewriter.emit(kind(op.operands[0])) for kind in (math.SinOp, math.CosOp)]
@@ -63,7 +63,7 @@ def lower_sincos(op: math.SincosOp, rewriter: ConversionRewriter) -> Replacement
 
 @MEDIAN_RULES.on(math.ClampFOp)
 def lower_clampf(op: math.ClampFOp, rewriter: ConversionRewriter) -> Replacement:
-    """Element by element, because LLVM has no lowering for the median of vectors."""
+    """Clamp element by element, because LLVM has no lowering for the median of vectors."""
     if (type := float_type(op)) is None or type not in (f16, f32):
         return None
     return in_precision(op, rewriter, lambda three: [rewriter.emit(rocdl.FMed3Op(*three))], type)

@@ -79,7 +79,7 @@ class ROCDLLowering(VendorLowering):
 def _flat_size(
     bounds: LaunchBounds, launches: Sequence[gpu.LaunchFuncOp]
 ) -> tuple[int, int] | None:
-    """`None` where the kernel's own attributes, or the default, say it already."""
+    """The range of workgroup sizes to state; `None` if the kernel or the default has it already."""
     least, most = bounds.threads
     if most.is_stated:
         return None if most.origin.startswith("'rocdl.") else (least.value, most.value)

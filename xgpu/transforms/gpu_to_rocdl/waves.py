@@ -34,7 +34,7 @@ def lower_barrier(
 def lower_fixed_exchange(
     op: gpu.ShuffleOp, rewriter: ConversionRewriter, chipset: Chipset
 ) -> Replacement:
-    """An exchange over a constant distance in a whole wave needs no lane to compute an address."""
+    """Lower an exchange over a constant distance in a whole wave, which needs no lane's address."""
     distance = constant_integer(op.offset)
     if op.mode.data is not gpu.ShuffleMode.XOR or constant_integer(op.width) != 64:
         return None
@@ -51,7 +51,7 @@ def lower_fixed_exchange(
 def lower_shuffle(
     op: gpu.ShuffleOp, rewriter: ConversionRewriter, lowering: VendorLowering
 ) -> Sequence[SSAValue]:
-    """Each run of `width` lanes shuffles on its own, so code for warps of 32 works in any wave."""
+    """Shuffle within each run of `width` lanes, so that code for warps of 32 works in any wave."""
     emit, step = rewriter.emit, _STEPS.get(op.mode.data)
     value, offset, width = rewriter.lowered_all(op.operands)
     lane = lane_id(rewriter, lowering)

@@ -32,7 +32,7 @@ def register_class(type: Attribute) -> str:
 
 
 def registers_of(type: Attribute) -> Sequence[Attribute]:
-    """A struct takes a register for each field."""
+    """The registers for a value. A struct takes one for each field."""
     return type.fields if isinstance(type, llvm.StructType) else (type,)
 
 
@@ -75,5 +75,5 @@ def assembly_op(
 
 
 def _is_immediate(value: SSAValue) -> bool:
-    """LLVM takes only integers as immediates."""
+    """Whether a value can be an immediate, which LLVM takes only of integers."""
     return isinstance(value.owner, llvm.ConstantOp) and isinstance(value.owner.value, IntegerAttr)

@@ -228,7 +228,7 @@ def expand_ceildivui(op: arith.CeilDivUIOp, rewriter: ConversionRewriter) -> Rep
 def expand_rounded_division(
     op: arith.CeilDivSIOp | arith.FloorDivSIOp, rewriter: ConversionRewriter
 ) -> Replacement:
-    """Division rounds towards zero: step away from it where that is the wrong way."""
+    """Divide towards zero, and step away from it where the op rounds the other way."""
     emit, is_ceil = rewriter.emit, isinstance(op, arith.CeilDivSIOp)
     zero, step = (emit(constant_of(op.result.type, n)) for n in (0, 1 if is_ceil else -1))
     quotient = emit(arith.DivSIOp(op.lhs, op.rhs))

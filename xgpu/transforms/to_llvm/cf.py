@@ -22,7 +22,7 @@ from .common import ToLLVMPass, inherit_attributes
 RULES = RuleSet[[]]()
 
 ASSERT_RULES = RuleSet[[]]()
-"""For code on the host, which has `puts` and `abort`."""
+"""The rules for assertions on the host, which has `puts` and `abort`."""
 
 
 @dataclass(frozen=True)

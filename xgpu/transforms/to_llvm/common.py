@@ -1,4 +1,4 @@
-"""What the lowerings of the core dialects share."""
+"""The base pass and the helpers that the lowerings of the core dialects share."""
 
 from abc import ABC
 from collections.abc import Sequence
@@ -42,7 +42,7 @@ class ToLLVMPass(ConversionPass, ABC):
 def convert_partly(
     root: Operation, patterns: Patterns, rules: Sequence[RuleSet[[]]], types: TypeConverter
 ) -> None:
-    """Leave the ops with types that only a later pass, such as a GPU's, may know."""
+    """Run `convert`, but leave the ops with types that only a later pass may know."""
     warned = set[str]()
 
     def has_known_types(op: Operation) -> bool:
@@ -97,7 +97,9 @@ def fastmath_of(op: Operation) -> llvm.FastmathAttr:
 
 
 def has_storage_only_floats(op: Operation) -> bool:
-    """LLVM holds a float of 8 bits or fewer as an integer, and cannot compute with it."""
+    """
+    Whether floats of 8 bits or fewer occur, which LLVM holds as integers and cannot compute with.
+    """
     elements = map(element_of, (*op.operand_types, *op.result_types))
     return any(isinstance(type, AnyFloat) and not llvm.is_compatible(type) for type in elements)
 

@@ -29,7 +29,7 @@ from .functions import (
 RULES = RuleSet[[]]()
 
 BARE_POINTERS = "llvm.bareptr"
-"""On a function: pass its memrefs as bare pointers, whatever the pass's option is."""
+"""The attribute that makes a function pass bare pointers, whatever the pass's option is."""
 
 C_INTERFACE = "llvm.emit_c_interface"
 

@@ -49,7 +49,7 @@ def argument_attributes(
     dictionaries: ArrayAttr[DictionaryAttr] | None,
     bare: bool | None = None,
 ) -> list[Attributes]:
-    """Of each lowered argument. One that becomes several, a memref, loses its attributes."""
+    """The attributes of each lowered argument. A memref that becomes several loses its own."""
     lowered: list[Attributes] = []
     for type, own in zip(
         inputs, parameter_attributes(types, dictionaries, len(inputs)), strict=True

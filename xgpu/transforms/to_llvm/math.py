@@ -23,12 +23,12 @@ from .common import convert_partly, fastmath_of, has_storage_only_floats, splat
 from .unrolling import RowRule, per_element, per_row
 
 LOG1P_RULES = RuleSet[[]]()
-"""`log(1 + x)`, which is inexact near zero."""
+"""The rule that computes `log1p(x)` as `log(1 + x)`, which is inexact near zero."""
 
 RULES = RuleSet[[]]()
 
 EXPANSIONS = RuleSet[[]]()
-"""For the ops that need no library, but that MLIR's pass leaves. They need arith's rules too."""
+"""Rules for the ops that need no library, but that MLIR's pass leaves. They need arith's too."""
 
 _Table = dict[type[Operation], Callable[..., Operation]]
 
@@ -159,7 +159,9 @@ def expand_clampf(op: math.ClampFOp, rewriter: ConversionRewriter) -> Replacemen
 
 @EXPANSIONS.on(math.IPowIOp)
 def expand_ipowi(op: math.IPowIOp, rewriter: ConversionRewriter) -> Replacement:
-    """Squares and multiplies once for each bit. LLVM drops the steps that a constant rules out."""
+    """
+    Expand a power to a square and a product for each bit. LLVM drops the steps that are constant.
+    """
     emit, icmp = rewriter.emit, llvm.ICmpPredicate
 
     def rule(rows: Sequence[SSAValue], type: Attribute) -> Operation:

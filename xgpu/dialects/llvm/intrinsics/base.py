@@ -1,4 +1,4 @@
-"""What the families of `llvm.intr.*` ops share."""
+"""The base classes of the `llvm.intr.*` ops."""
 
 from collections.abc import Iterable, Sequence
 from typing import ClassVar

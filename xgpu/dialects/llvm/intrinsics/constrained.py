@@ -19,7 +19,7 @@ from .base import LLVMIntrinsicOp
 class _EnvironmentEffect(MemoryEffect):
     @classmethod
     def get_effects(cls, op: Operation) -> Set[EffectInstance]:
-        """The rounding mode and the exception flags count as memory."""
+        """Effects on the rounding mode and the exception flags, which count as memory."""
         assert isinstance(op, ConstrainedOp)
         effects = set[EffectInstance]()
         if op.properties.get("roundingmode") == RoundingMode.DYNAMIC.attr():

@@ -111,7 +111,7 @@ class PtrMaskOp(LLVMIntrinsicOp, op="llvm.intr.ptrmask"):
 
 
 class _PointerMarkerOp(LLVMIntrinsicOp):
-    """Says something about the stack memory at `ptr`."""
+    """An op whose only operand, `ptr`, marks a place in stack memory."""
 
     ptr = operand_def(PointerType)
     assembly_format = "$ptr attr-dict `:` type($ptr)"

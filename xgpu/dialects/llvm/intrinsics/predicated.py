@@ -27,7 +27,7 @@ class _PredicatedOp(LLVMIntrinsicOp):
     traits = traits_def(NoMemoryEffect())
     OVERLOADS = ("res",)
     DATA = NON_AGGREGATE
-    """What holds of the operands before the mask."""
+    """The constraint on the operands before the mask."""
 
     def verify_(self) -> None:
         for type in self.operand_types[:-2]:

@@ -87,7 +87,7 @@ def _compare_and_swap(
     rewriter: ConversionRewriter,
     update: Callable[[SSAValue], SSAValue],
 ) -> SSAValue:
-    """Retry until the element has not changed in between. Gives what it was."""
+    """Update an element in a loop of compare-and-swap, and return its old value."""
     emit, type, bits = rewriter.emit, rewriter.types.convert(op.result.type), _atomic_bits(op)
 
     rest = split_block(rewriter)

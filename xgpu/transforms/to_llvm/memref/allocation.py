@@ -177,7 +177,7 @@ def lower_dealloc(
 
 @RULES.on(memref.ReallocOp)
 def lower_realloc(op: memref.ReallocOp, rewriter: ConversionRewriter) -> Replacement:
-    """Always moves the buffer."""
+    """Lower a reallocation, which always moves the buffer."""
     emit, sizes = rewriter.emit, [] if op.dynamic_result_size is None else [op.dynamic_result_size]
     new = emit(memref.AllocOp(sizes, (), op.result.type, op.alignment))
     source, target = (MemRefDescriptor.of(rewriter, each) for each in (op.source, new))

@@ -1,4 +1,4 @@
-"""What the rules for memref ops share."""
+"""The rule set and the helpers that the rules for memref ops share."""
 
 from collections.abc import Sequence
 
@@ -32,7 +32,7 @@ def element_address(
     *,
     in_bounds: bool = False,
 ) -> SSAValue:
-    """From the operands of an op, before they are lowered."""
+    """The address of an element, from operands that are not yet lowered."""
     descriptor = MemRefDescriptor.of(rewriter, without_casts(buffer))
     return descriptor.element_address(rewriter.lowered_all(indices), in_bounds)
 

@@ -28,7 +28,7 @@ from .unranked import as_unranked, new_unranked, pointers_of
 
 @RULES.on(memref.SubviewOp, memref.CollapseShapeOp, memref.ExpandShapeOp, memref.ReinterpretCastOp)
 def lower_identity_view(op: Operation, rewriter: ConversionRewriter) -> Replacement:
-    """Other subviews and changes of shape are for `expand-strided-metadata`."""
+    """Lower a view that equals its source. The others are for `expand-strided-metadata`."""
     return rewriter.lowered(op.operands[0]) if is_identity_view(op) else None
 
 

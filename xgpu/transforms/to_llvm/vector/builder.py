@@ -31,7 +31,7 @@ class _Part(Protocol):
 
 
 def positions(shape: Iterable[int]) -> Iterator[tuple[int, ...]]:
-    """In row-major order."""
+    """Each position in a shape, in row-major order."""
     return product(*map(range, shape))
 
 
@@ -44,7 +44,7 @@ def row_type(like: SSAValue) -> vector.Vector:
 
 
 class Builder:
-    """Each method inserts what is needed, which may be nothing, and gives the value."""
+    """Builds vector and arith ops. Each method inserts what is needed and gives the value."""
 
     def __init__(self, rewriter: ConversionRewriter) -> None:
         self.emit = rewriter.emit

@@ -32,7 +32,7 @@ def _natural_alignment(rewriter: ConversionRewriter, type: Attribute) -> int:
 
 
 def _padded_bits(element: Attribute, rewriter: ConversionRewriter) -> int | None:
-    """What an element takes in a memref, if LLVM packs those of a vector more tightly."""
+    """The bits of an element in a memref, if LLVM packs those of a vector more tightly."""
     if not isa(lowered := rewriter.types.convert(element), IntegerType):
         return None
     bits = 8 * rewriter.types.layout.sizes.size(lowered)

@@ -1,4 +1,4 @@
-"""The rule sets for vector ops, and what none of them takes."""
+"""The rule sets for vector ops, and the errors for the ops that none of them takes."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
