@@ -48,7 +48,7 @@ def _chain(block: Block) -> None:
 def _after(op: gpu.AsyncOp, token: SSAValue) -> SSAValue:
     """Replace `op` with one that also waits for `token`, and return the new op's token."""
     operands = list(op.operands)
-    if token not in op.dependencies:
+    if token not in op.asyncDependencies:
         operands.insert(0, token)
     extra = [gpu.AsyncTokenType()] if op.asyncToken is None else []
     new = type(op).create(

@@ -22,9 +22,7 @@ class AddressSpace(CodedEnum):
     FAT_STRUCTURED_BUFFER = "fat_structured_buffer", 9
 
 
-@attr_definition
-class AddressSpaceAttr(AngleEnumAttr[AddressSpace]):
-    name = "amdgpu.address_space"
+class AddressSpaceAttr(AngleEnumAttr[AddressSpace], name="amdgpu.address_space"): ...
 
 
 class DPPPerm(StrEnum):
@@ -44,9 +42,7 @@ class DPPPerm(StrEnum):
     ROW_BCAST_31 = auto()
 
 
-@attr_definition
-class DPPPermAttr(KeywordAttr[DPPPerm]):
-    name = "amdgpu.dpp_perm"
+class DPPPermAttr(KeywordAttr[DPPPerm], name="amdgpu.dpp_perm"): ...
 
 
 class MFMAPermB(CodedEnum):
@@ -62,9 +58,7 @@ class MFMAPermB(CodedEnum):
     BCAST_FOURTH_16 = "bcast_fourth_16", 7
 
 
-@attr_definition
-class MFMAPermBAttr(KeywordAttr[MFMAPermB]):
-    name = "amdgpu.mfma_perm_b"
+class MFMAPermBAttr(KeywordAttr[MFMAPermB], name="amdgpu.mfma_perm_b"): ...
 
 
 class SchedBarrierOpt(IntFlag):

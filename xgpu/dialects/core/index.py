@@ -15,7 +15,6 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import DialectOp, KeywordAttr, collect_dialect
 from xgpu.ir import IntegerCast, IntegerComparison, IntegerOperation
-from xgpu.xdsl_ext.deferred import attr_definition
 
 __all__ = [
     "DIALECT",
@@ -174,9 +173,7 @@ class CmpPredicate(StrEnum):
     UGE = "uge"
 
 
-@attr_definition
-class CmpPredicateAttr(KeywordAttr[CmpPredicate]):
-    name = "index.cmp_predicate"
+class CmpPredicateAttr(KeywordAttr[CmpPredicate], name="index.cmp_predicate"): ...
 
 
 class CmpOp(DialectOp, op="index.cmp"):

@@ -11,38 +11,6 @@ from xgpu.dialects.utils import AngleEnumAttr, KeywordAttr, StructAttr
 from xgpu.xdsl_ext.builtin.affine_syntax import map_text, parse_map
 from xgpu.xdsl_ext.deferred import attr_definition
 
-__all__ = [
-    "AddressSpace",
-    "AddressSpaceAttr",
-    "AllReduceOperation",
-    "AllReduceOperationAttr",
-    "BlockMappingAttr",
-    "BroadcastType",
-    "BroadcastTypeAttr",
-    "Dimension",
-    "DimensionAttr",
-    "LaneMappingAttr",
-    "MMAElementwiseOp",
-    "MMAElementwiseOpAttr",
-    "MappingId",
-    "MappingMaskAttr",
-    "MemorySpaceMappingAttr",
-    "ParallelLoopDimMappingAttr",
-    "Processor",
-    "ProcessorAttr",
-    "Prune2To4SpMatFlag",
-    "Prune2To4SpMatFlagAttr",
-    "ShuffleMode",
-    "ShuffleModeAttr",
-    "SpGEMMWorkEstimationOrComputeKind",
-    "SpGEMMWorkEstimationOrComputeKindAttr",
-    "ThreadMappingAttr",
-    "TransposeMode",
-    "TransposeModeAttr",
-    "WarpMappingAttr",
-    "WarpgroupMappingAttr",
-]
-
 
 class AddressSpace(StrEnum):
     """A kind of memory, before a vendor has given it a number."""
@@ -52,9 +20,7 @@ class AddressSpace(StrEnum):
     PRIVATE = auto()
 
 
-@attr_definition
-class AddressSpaceAttr(AngleEnumAttr[AddressSpace]):
-    name = "gpu.address_space"
+class AddressSpaceAttr(AngleEnumAttr[AddressSpace], name="gpu.address_space"): ...
 
 
 class Dimension(StrEnum):
@@ -63,9 +29,7 @@ class Dimension(StrEnum):
     Z = auto()
 
 
-@attr_definition
-class DimensionAttr(KeywordAttr[Dimension]):
-    name = "gpu.dim"
+class DimensionAttr(KeywordAttr[Dimension], name="gpu.dim"): ...
 
 
 class AllReduceOperation(StrEnum):
@@ -84,9 +48,7 @@ class AllReduceOperation(StrEnum):
     MAXIMUMF = auto()
 
 
-@attr_definition
-class AllReduceOperationAttr(KeywordAttr[AllReduceOperation]):
-    name = "gpu.all_reduce_op"
+class AllReduceOperationAttr(KeywordAttr[AllReduceOperation], name="gpu.all_reduce_op"): ...
 
 
 class ShuffleMode(StrEnum):
@@ -96,9 +58,7 @@ class ShuffleMode(StrEnum):
     IDX = auto()
 
 
-@attr_definition
-class ShuffleModeAttr(KeywordAttr[ShuffleMode]):
-    name = "gpu.shuffle_mode"
+class ShuffleModeAttr(KeywordAttr[ShuffleMode], name="gpu.shuffle_mode"): ...
 
 
 class BroadcastType(StrEnum):
@@ -106,9 +66,7 @@ class BroadcastType(StrEnum):
     SPECIFIC_LANE = auto()
 
 
-@attr_definition
-class BroadcastTypeAttr(KeywordAttr[BroadcastType]):
-    name = "gpu.broadcast"
+class BroadcastTypeAttr(KeywordAttr[BroadcastType], name="gpu.broadcast"): ...
 
 
 class MMAElementwiseOp(StrEnum):
@@ -128,9 +86,7 @@ class MMAElementwiseOp(StrEnum):
     EXTF = auto()
 
 
-@attr_definition
-class MMAElementwiseOpAttr(KeywordAttr[MMAElementwiseOp]):
-    name = "gpu.mma_element_wise"
+class MMAElementwiseOpAttr(KeywordAttr[MMAElementwiseOp], name="gpu.mma_element_wise"): ...
 
 
 class Prune2To4SpMatFlag(StrEnum):
@@ -139,9 +95,7 @@ class Prune2To4SpMatFlag(StrEnum):
     PRUNE_AND_CHECK = "PRUNE_AND_CHECK"
 
 
-@attr_definition
-class Prune2To4SpMatFlagAttr(KeywordAttr[Prune2To4SpMatFlag]):
-    name = "gpu.prune_2to4_spmat_flag"
+class Prune2To4SpMatFlagAttr(KeywordAttr[Prune2To4SpMatFlag], name="gpu.prune_2to4_spmat_flag"): ...
 
 
 class TransposeMode(StrEnum):
@@ -150,9 +104,7 @@ class TransposeMode(StrEnum):
     CONJUGATE_TRANSPOSE = "CONJUGATE_TRANSPOSE"
 
 
-@attr_definition
-class TransposeModeAttr(KeywordAttr[TransposeMode]):
-    name = "gpu.mat_transpose_mode"
+class TransposeModeAttr(KeywordAttr[TransposeMode], name="gpu.mat_transpose_mode"): ...
 
 
 class SpGEMMWorkEstimationOrComputeKind(StrEnum):
@@ -160,9 +112,10 @@ class SpGEMMWorkEstimationOrComputeKind(StrEnum):
     COMPUTE = "COMPUTE"
 
 
-@attr_definition
-class SpGEMMWorkEstimationOrComputeKindAttr(KeywordAttr[SpGEMMWorkEstimationOrComputeKind]):
-    name = "gpu.spgemm_work_estimation_or_compute_kind"
+class SpGEMMWorkEstimationOrComputeKindAttr(
+    KeywordAttr[SpGEMMWorkEstimationOrComputeKind],
+    name="gpu.spgemm_work_estimation_or_compute_kind",
+): ...
 
 
 class MappingId(StrEnum):
@@ -191,34 +144,22 @@ class Processor(StrEnum):
     SEQUENTIAL = auto()
 
 
-@attr_definition
-class BlockMappingAttr(AngleEnumAttr[MappingId]):
-    name = "gpu.block"
+class BlockMappingAttr(AngleEnumAttr[MappingId], name="gpu.block"): ...
 
 
-@attr_definition
-class WarpgroupMappingAttr(AngleEnumAttr[MappingId]):
-    name = "gpu.warpgroup"
+class WarpgroupMappingAttr(AngleEnumAttr[MappingId], name="gpu.warpgroup"): ...
 
 
-@attr_definition
-class WarpMappingAttr(AngleEnumAttr[MappingId]):
-    name = "gpu.warp"
+class WarpMappingAttr(AngleEnumAttr[MappingId], name="gpu.warp"): ...
 
 
-@attr_definition
-class ThreadMappingAttr(AngleEnumAttr[MappingId]):
-    name = "gpu.thread"
+class ThreadMappingAttr(AngleEnumAttr[MappingId], name="gpu.thread"): ...
 
 
-@attr_definition
-class LaneMappingAttr(AngleEnumAttr[MappingId]):
-    name = "gpu.lane"
+class LaneMappingAttr(AngleEnumAttr[MappingId], name="gpu.lane"): ...
 
 
-@attr_definition
-class MemorySpaceMappingAttr(AngleEnumAttr[AddressSpace]):
-    name = "gpu.memory_space"
+class MemorySpaceMappingAttr(AngleEnumAttr[AddressSpace], name="gpu.memory_space"): ...
 
 
 @attr_definition
@@ -236,11 +177,8 @@ class MappingMaskAttr(Data[int]):
         printer.print_string(f"<{self.data}>")
 
 
-@attr_definition
-class ProcessorAttr(KeywordAttr[Processor]):
+class ProcessorAttr(KeywordAttr[Processor], name="gpu.processor"):
     """The hardware index that a loop is mapped to, inside `#gpu.loop_dim_map`."""
-
-    name = "gpu.processor"
 
 
 @attr_definition

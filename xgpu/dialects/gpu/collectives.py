@@ -43,16 +43,6 @@ from .attributes import (
 )
 from .types import INTEGER_OR_FLOAT
 
-__all__ = [
-    "AllReduceOp",
-    "BarrierOp",
-    "RotateOp",
-    "ShuffleOp",
-    "SubgroupBroadcastOp",
-    "SubgroupReduceOp",
-    "YieldOp",
-]
-
 _FOR_ANY_NUMBER = (AllReduceOperation.ADD, AllReduceOperation.MUL)
 
 

@@ -21,14 +21,6 @@ from xdsl.utils.hints import isa
 from xgpu.dialects.utils import KeywordAttr, parse_optional_enum
 from xgpu.xdsl_ext.deferred import attr_definition
 
-__all__ = [
-    "CompilationTarget",
-    "KernelMetadataAttr",
-    "KernelTableAttr",
-    "ObjectAttr",
-    "SelectObjectAttr",
-]
-
 
 @runtime_checkable
 class VerifiesModule(Protocol):
@@ -50,9 +42,7 @@ class CompilationTarget(StrEnum):
     FATBIN = "fatbin"
 
 
-@attr_definition
-class _FormatAttr(KeywordAttr[CompilationTarget]):
-    name = "gpu.object_format"
+class _FormatAttr(KeywordAttr[CompilationTarget], name="gpu.object_format"): ...
 
 
 @attr_definition

@@ -1,13 +1,12 @@
 """The `gpu.*` attributes that other dialects' ops may carry."""
 
-from xdsl.dialects.builtin import DenseArrayBase, ModuleOp, UnitAttr, i32
+from xdsl.dialects import builtin
+from xdsl.dialects.builtin import DenseArrayBase, UnitAttr, i32
 from xdsl.ir import Attribute, Operation
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.utils import AttributeVerifier
-
-__all__ = ["CONTAINER_MODULE", "KERNEL", "is_kernel"]
 
 CONTAINER_MODULE = "gpu.container_module"
 """Marks a `builtin.module` whose functions launch kernels."""
@@ -32,5 +31,9 @@ class DiscardableAttributes(AttributeVerifier):
     def verify_op_attribute(self, op: Operation, name: str, value: Attribute) -> None:
         if name.removeprefix("gpu.") in KNOWN_SIZES:
             verify_known_size(name, value)
-        elif name == CONTAINER_MODULE and value == UnitAttr() and not isinstance(op, ModuleOp):
+        elif (
+            name == CONTAINER_MODULE
+            and value == UnitAttr()
+            and not isinstance(op, builtin.ModuleOp)
+        ):
             raise VerifyException(f"cannot have '{name}', which belongs on a builtin.module")

@@ -59,8 +59,6 @@ from .modules import ModuleOp
 from .syntax import parse_attributions, print_attributions, verify_attributions
 from .types import INTEGER_OR_FLOAT
 
-__all__ = ["DynamicSharedMemoryOp", "FuncOp", "PrintfOp", "ReturnOp"]
-
 WORKGROUP_COUNT = "workgroup_attributions"
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from typing_extensions import override
 from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
     IndexType,
@@ -12,6 +13,7 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import (
+    OpDef,
     operand_def,
     opt_prop_def,
     opt_result_def,
@@ -31,18 +33,6 @@ from xgpu.ir import Allocates, Reads, ResultRanges, SideEffect, Writes
 from .syntax import ASYNC, AsyncDependencies
 from .types import AsyncTokenType
 
-__all__ = [
-    "AllocOp",
-    "AsyncOp",
-    "DeallocOp",
-    "HostRegisterOp",
-    "HostUnregisterOp",
-    "MemcpyOp",
-    "MemsetOp",
-    "SetDefaultDeviceOp",
-    "WaitOp",
-]
-
 
 class AsyncOp(DialectOp):
     """
@@ -50,12 +40,15 @@ class AsyncOp(DialectOp):
     operands, are complete. With `async` it gives a token instead of blocking the host.
     """
 
+    asyncDependencies = var_operand_def(AsyncTokenType)
     asyncToken = opt_result_def(AsyncTokenType)
     custom_directives = (AsyncDependencies,)
 
-    @property
-    def dependencies(self) -> Sequence[SSAValue]:
-        return getattr(self, "asyncDependencies")  # noqa: B009 (each op must declare its own)
+    @override
+    @classmethod
+    def refine_definition(cls, definition: OpDef) -> None:
+        # IRDL puts the operands of a base class last.
+        definition.operands.insert(0, definition.operands.pop())
 
 
 def token_types(is_async: bool) -> list[Attribute]:
@@ -65,7 +58,6 @@ def token_types(is_async: bool) -> list[Attribute]:
 class WaitOp(AsyncOp, op="gpu.wait"):
     """Waits for tokens or, with `async`, joins them into one."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     assembly_format = ASYNC + "attr-dict"
 
     def __init__(self, after: Sequence[SSAValue] = (), *, is_async: bool = False) -> None:
@@ -75,7 +67,6 @@ class WaitOp(AsyncOp, op="gpu.wait"):
 class AllocOp(AsyncOp, op="gpu.alloc"):
     """Allocates device memory, which the host can use too if it is `host_shared`."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     dynamicSizes = var_operand_def(IndexType)
     symbolOperands = var_operand_def(IndexType)
     host_shared = opt_prop_def(UnitAttr, prop_name="hostShared")
@@ -120,7 +111,6 @@ class AllocOp(AsyncOp, op="gpu.alloc"):
 class DeallocOp(AsyncOp, op="gpu.dealloc"):
     """Frees what `gpu.alloc` gave."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     memref = operand_def(MemRefType)
     assembly_format = ASYNC + "$memref attr-dict `:` type($memref)"
 
@@ -133,7 +123,6 @@ class DeallocOp(AsyncOp, op="gpu.dealloc"):
 class MemcpyOp(AsyncOp, op="gpu.memcpy"):
     """Copies `src` to `dst`; each may be on the host or on the device."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     dst = operand_def(MemRefType)
     src = operand_def(MemRefType)
     traits = traits_def(Reads("src"), Writes("dst"))
@@ -160,7 +149,6 @@ class MemcpyOp(AsyncOp, op="gpu.memcpy"):
 class MemsetOp(AsyncOp, op="gpu.memset"):
     """Fills `dst` with `value`."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     dst = operand_def(MemRefType)
     value = operand_def()
     traits = traits_def(Writes("dst"))

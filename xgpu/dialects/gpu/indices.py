@@ -9,25 +9,6 @@ from xgpu.ir import ResultRanges
 
 from .attributes import Dimension, DimensionAttr
 
-__all__ = [
-    "BlockDimOp",
-    "BlockIdOp",
-    "BoundedOp",
-    "ClusterBlockIdOp",
-    "ClusterDimBlocksOp",
-    "ClusterDimOp",
-    "ClusterIdOp",
-    "GlobalIdOp",
-    "GridDimOp",
-    "IdOp",
-    "IndexOp",
-    "LaneIdOp",
-    "NumSubgroupsOp",
-    "SubgroupIdOp",
-    "SubgroupSizeOp",
-    "ThreadIdOp",
-]
-
 _AXES = tuple(Dimension)
 
 

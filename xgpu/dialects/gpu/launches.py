@@ -48,8 +48,6 @@ from .syntax import (
 )
 from .types import AsyncTokenType
 
-__all__ = ["AnyLaunchOp", "LaunchFuncOp", "LaunchOp", "TerminatorOp"]
-
 _T = TypeVar("_T")
 _Sizes: TypeAlias = Sequence[SSAValue]
 _NO_CLUSTER = (None, None, None)
@@ -114,7 +112,6 @@ class LaunchOp(AnyLaunchOp, op="gpu.launch"):
     grid size and the block size; with clusters, their ids and size; then the attributions.
     """
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     gridSizeX = operand_def(IndexType)
     gridSizeY = operand_def(IndexType)
     gridSizeZ = operand_def(IndexType)
@@ -292,7 +289,6 @@ class LaunchFuncOp(AnyLaunchOp, op="gpu.launch_func"):
 
     T: ClassVar = VarConstraint("T", _SIZE_TYPE)
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     kernel = prop_def(SymbolRefAttr)
     gridSizeX = operand_def(T)
     gridSizeY = operand_def(T)

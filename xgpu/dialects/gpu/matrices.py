@@ -39,16 +39,6 @@ from xgpu.ir import Convergent, Exchanges, Reads, Writes
 from .attributes import MMAElementwiseOp, MMAElementwiseOpAttr
 from .types import MMAMatrixType, si8, ui8
 
-__all__ = [
-    "SubgroupMmaComputeOp",
-    "SubgroupMmaConstantMatrixOp",
-    "SubgroupMmaElementwiseOp",
-    "SubgroupMmaExtractThreadLocalOp",
-    "SubgroupMmaInsertThreadLocalOp",
-    "SubgroupMmaLoadMatrixOp",
-    "SubgroupMmaStoreMatrixOp",
-]
-
 _FLOATS = (f16, f32, f64)
 
 

@@ -14,8 +14,6 @@ from xgpu.dialects.utils import DialectOp, GraphRegions
 
 from .compilation import ObjectAttr, SelectObjectAttr, VerifiesModule, is_target
 
-__all__ = ["BinaryOp", "ModuleOp"]
-
 
 def _parse_handler(parser: Parser) -> dict[str, Attribute]:
     if not parser.parse_optional_punctuation("<"):

@@ -25,36 +25,10 @@ from .attributes import (
 from .host import AsyncOp, token_types
 from .syntax import ASYNC
 from .types import (
-    AsyncTokenType,
     SparseDnTensorHandleType,
     SparseSpGEMMOpHandleType,
     SparseSpMatHandleType,
 )
-
-__all__ = [
-    "Create2To4SpMatOp",
-    "CreateBsrOp",
-    "CreateCooAoSOp",
-    "CreateCooOp",
-    "CreateCscOp",
-    "CreateCsrOp",
-    "CreateDnTensorOp",
-    "DestroyDnTensorOp",
-    "DestroySpMatOp",
-    "SDDMMBufferSizeOp",
-    "SDDMMOp",
-    "SetCsrPointersOp",
-    "SpGEMMCopyOp",
-    "SpGEMMCreateDescrOp",
-    "SpGEMMDestroyDescrOp",
-    "SpGEMMWorkEstimationOrComputeOp",
-    "SpMMBufferSizeOp",
-    "SpMMOp",
-    "SpMVBufferSizeOp",
-    "SpMVOp",
-    "SpMatGetSizeOp",
-    "SparseOp",
-]
 
 _AS_IT_IS = TransposeModeAttr(TransposeMode.NON_TRANSPOSE)
 _PRUNE = Prune2To4SpMatFlagAttr(Prune2To4SpMatFlag.PRUNE_AND_CHECK)
@@ -88,7 +62,6 @@ class _MatrixProductOp(_ProductOp):
 class CreateDnTensorOp(SparseOp, op="gpu.create_dn_tensor"):
     """A dense tensor over a buffer."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     memref = operand_def(MemRefType)
     dims = var_operand_def(IndexType)
     dnTensor = result_def(SparseDnTensorHandleType)
@@ -99,7 +72,6 @@ class CreateDnTensorOp(SparseOp, op="gpu.create_dn_tensor"):
 class DestroyDnTensorOp(SparseOp, op="gpu.destroy_dn_tensor"):
     """Releases the handle of a dense tensor."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     dnTensor = operand_def(SparseDnTensorHandleType)
     assembly_format = ASYNC + "$dnTensor attr-dict"
 
@@ -107,7 +79,6 @@ class DestroyDnTensorOp(SparseOp, op="gpu.destroy_dn_tensor"):
 class CreateCooOp(SparseOp, op="gpu.create_coo"):
     """A matrix in coordinate form, with an array for each coordinate."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     rows = operand_def(IndexType)
     cols = operand_def(IndexType)
     nnz = operand_def(IndexType)
@@ -124,7 +95,6 @@ class CreateCooOp(SparseOp, op="gpu.create_coo"):
 class CreateCooAoSOp(SparseOp, op="gpu.create_coo_aos"):
     """A matrix in coordinate form, with its coordinates in pairs."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     rows = operand_def(IndexType)
     cols = operand_def(IndexType)
     nnz = operand_def(IndexType)
@@ -139,7 +109,6 @@ class CreateCooAoSOp(SparseOp, op="gpu.create_coo_aos"):
 class CreateCsrOp(SparseOp, op="gpu.create_csr"):
     """A matrix of compressed rows."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     rows = operand_def(IndexType)
     cols = operand_def(IndexType)
     nnz = operand_def(IndexType)
@@ -156,7 +125,6 @@ class CreateCsrOp(SparseOp, op="gpu.create_csr"):
 class CreateCscOp(SparseOp, op="gpu.create_csc"):
     """A matrix of compressed columns."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     rows = operand_def(IndexType)
     cols = operand_def(IndexType)
     nnz = operand_def(IndexType)
@@ -173,7 +141,6 @@ class CreateCscOp(SparseOp, op="gpu.create_csc"):
 class CreateBsrOp(SparseOp, op="gpu.create_bsr"):
     """A matrix of compressed rows of blocks."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     brows = operand_def(IndexType)
     bcols = operand_def(IndexType)
     bnnz = operand_def(IndexType)
@@ -192,7 +159,6 @@ class CreateBsrOp(SparseOp, op="gpu.create_bsr"):
 class Create2To4SpMatOp(SparseOp, op="gpu.create_2to4_spmat"):
     """A matrix with two zeros in every four elements."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     rows = operand_def(IndexType)
     cols = operand_def(IndexType)
     memref = operand_def(MemRefType)
@@ -206,7 +172,6 @@ class Create2To4SpMatOp(SparseOp, op="gpu.create_2to4_spmat"):
 class DestroySpMatOp(SparseOp, op="gpu.destroy_sp_mat"):
     """Releases the handle of a sparse matrix."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     spmat = operand_def(SparseSpMatHandleType)
     assembly_format = ASYNC + "$spmat attr-dict"
 
@@ -214,7 +179,6 @@ class DestroySpMatOp(SparseOp, op="gpu.destroy_sp_mat"):
 class SpMatGetSizeOp(SparseOp, op="gpu.spmat_get_size"):
     """A matrix's shape, and its number of non-zeros."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     spmat = operand_def(SparseSpMatHandleType)
     rows = result_def(IndexType)
     cols = result_def(IndexType)
@@ -225,7 +189,6 @@ class SpMatGetSizeOp(SparseOp, op="gpu.spmat_get_size"):
 class SetCsrPointersOp(SparseOp, op="gpu.set_csr_pointers"):
     """Gives a matrix of compressed rows new buffers."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     spmat = operand_def(SparseSpMatHandleType)
     positions = operand_def(MemRefType)
     coordinates = operand_def(MemRefType)
@@ -239,7 +202,6 @@ class SetCsrPointersOp(SparseOp, op="gpu.set_csr_pointers"):
 class SpMVBufferSizeOp(_ProductOp, op="gpu.spmv_buffer_size"):
     """The scratch space that `gpu.spmv` needs."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     spmatA = operand_def(SparseSpMatHandleType)
     dnX = operand_def(SparseDnTensorHandleType)
     dnY = operand_def(SparseDnTensorHandleType)
@@ -252,7 +214,6 @@ class SpMVBufferSizeOp(_ProductOp, op="gpu.spmv_buffer_size"):
 class SpMVOp(_ProductOp, op="gpu.spmv"):
     """Multiplies a sparse matrix by a dense vector."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     spmatA = operand_def(SparseSpMatHandleType)
     dnX = operand_def(SparseDnTensorHandleType)
     dnY = operand_def(SparseDnTensorHandleType)
@@ -266,7 +227,6 @@ class SpMVOp(_ProductOp, op="gpu.spmv"):
 class SpMMBufferSizeOp(_MatrixProductOp, op="gpu.spmm_buffer_size"):
     """The scratch space that `gpu.spmm` needs."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     spmatA = operand_def(SparseSpMatHandleType)
     dnmatB = operand_def(SparseDnTensorHandleType)
     dnmatC = operand_def(SparseDnTensorHandleType)
@@ -281,7 +241,6 @@ class SpMMBufferSizeOp(_MatrixProductOp, op="gpu.spmm_buffer_size"):
 class SpMMOp(_MatrixProductOp, op="gpu.spmm"):
     """Multiplies a sparse matrix by a dense one."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     spmatA = operand_def(SparseSpMatHandleType)
     dnmatB = operand_def(SparseDnTensorHandleType)
     dnmatC = operand_def(SparseDnTensorHandleType)
@@ -296,7 +255,6 @@ class SpMMOp(_MatrixProductOp, op="gpu.spmm"):
 class SDDMMBufferSizeOp(_MatrixProductOp, op="gpu.sddmm_buffer_size"):
     """The scratch space that `gpu.sddmm` needs."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     dnmatA = operand_def(SparseDnTensorHandleType)
     dnmatB = operand_def(SparseDnTensorHandleType)
     spmatC = operand_def(SparseSpMatHandleType)
@@ -310,7 +268,6 @@ class SDDMMBufferSizeOp(_MatrixProductOp, op="gpu.sddmm_buffer_size"):
 class SDDMMOp(_MatrixProductOp, op="gpu.sddmm"):
     """Multiplies two dense matrices, only where a sparse one has entries."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     dnmatA = operand_def(SparseDnTensorHandleType)
     dnmatB = operand_def(SparseDnTensorHandleType)
     spmatC = operand_def(SparseSpMatHandleType)
@@ -324,7 +281,6 @@ class SDDMMOp(_MatrixProductOp, op="gpu.sddmm"):
 class SpGEMMCreateDescrOp(SparseOp, op="gpu.spgemm_create_descr"):
     """The state of one product of two sparse matrices."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     desc = result_def(SparseSpGEMMOpHandleType)
     assembly_format = ASYNC + "attr-dict"
 
@@ -332,7 +288,6 @@ class SpGEMMCreateDescrOp(SparseOp, op="gpu.spgemm_create_descr"):
 class SpGEMMDestroyDescrOp(SparseOp, op="gpu.spgemm_destroy_descr"):
     """Releases what `gpu.spgemm_create_descr` gave."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     desc = operand_def(SparseSpGEMMOpHandleType)
     assembly_format = ASYNC + "$desc attr-dict"
 
@@ -340,7 +295,6 @@ class SpGEMMDestroyDescrOp(SparseOp, op="gpu.spgemm_destroy_descr"):
 class SpGEMMWorkEstimationOrComputeOp(_MatrixProductOp, op="gpu.spgemm_work_estimation_or_compute"):
     """Sizes or computes a product of two sparse matrices."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     desc = operand_def(SparseSpGEMMOpHandleType)
     spmatA = operand_def(SparseSpMatHandleType)
     spmatB = operand_def(SparseSpMatHandleType)
@@ -358,7 +312,6 @@ class SpGEMMWorkEstimationOrComputeOp(_MatrixProductOp, op="gpu.spgemm_work_esti
 class SpGEMMCopyOp(_MatrixProductOp, op="gpu.spgemm_copy"):
     """Copies a computed product to `spmatC`."""
 
-    asyncDependencies = var_operand_def(AsyncTokenType)
     desc = operand_def(SparseSpGEMMOpHandleType)
     spmatA = operand_def(SparseSpMatHandleType)
     spmatB = operand_def(SparseSpMatHandleType)

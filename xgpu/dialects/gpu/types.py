@@ -23,14 +23,6 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.xdsl_ext.deferred import attr_definition
 
-__all__ = [
-    "AsyncTokenType",
-    "MMAMatrixType",
-    "SparseDnTensorHandleType",
-    "SparseSpGEMMOpHandleType",
-    "SparseSpMatHandleType",
-]
-
 INTEGER_OR_FLOAT = base(IntegerType) | AnyFloatConstr
 si8 = IntegerType(8, Signedness.SIGNED)
 ui8 = IntegerType(8, Signedness.UNSIGNED)

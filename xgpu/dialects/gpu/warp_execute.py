@@ -26,8 +26,6 @@ from xgpu.ir import Convergent
 
 from .collectives import YieldOp
 
-__all__ = ["WarpExecuteOnLane0Op"]
-
 
 class WarpExecuteOnLane0Op(DialectOp, op="gpu.warp_execute_on_lane_0"):
     """Runs its region on lane 0. A vector that is whole inside is split over the lanes outside."""

@@ -43,34 +43,22 @@ from .enums import (
 _FALSE = BoolAttr.from_bool(False)
 
 
-@attr_definition
-class LinkageAttr(AngleEnumAttr[Linkage]):
-    name = "llvm.linkage"
+class LinkageAttr(AngleEnumAttr[Linkage], name="llvm.linkage"): ...
 
 
-@attr_definition
-class CConvAttr(AngleEnumAttr[CConv]):
-    name = "llvm.cconv"
+class CConvAttr(AngleEnumAttr[CConv], name="llvm.cconv"): ...
 
 
-@attr_definition
-class ComdatAttr(KeywordAttr[Comdat]):
-    name = "llvm.comdat"
+class ComdatAttr(KeywordAttr[Comdat], name="llvm.comdat"): ...
 
 
-@attr_definition
-class TailCallKindAttr(AngleEnumAttr[TailCallKind]):
-    name = "llvm.tailcallkind"
+class TailCallKindAttr(AngleEnumAttr[TailCallKind], name="llvm.tailcallkind"): ...
 
 
-@attr_definition
-class FramePointerKindAttr(AngleEnumAttr[FramePointerKind]):
-    name = "llvm.framePointerKind"
+class FramePointerKindAttr(AngleEnumAttr[FramePointerKind], name="llvm.framePointerKind"): ...
 
 
-@attr_definition
-class UWTableKindAttr(AngleEnumAttr[UWTableKind]):
-    name = "llvm.uwtableKind"
+class UWTableKindAttr(AngleEnumAttr[UWTableKind], name="llvm.uwtableKind"): ...
 
 
 @attr_definition
@@ -162,9 +150,7 @@ class ConstantRangeAttr(ParametrizedAttribute):
         printer.print_string(f"<i{self.width}, {lower}, {upper}>")
 
 
-@attr_definition
-class _ModRefAttr(KeywordAttr[ModRefInfo]):
-    name = "llvm.mod_ref"
+class _ModRefAttr(KeywordAttr[ModRefInfo], name="llvm.mod_ref"): ...
 
 
 @attr_definition

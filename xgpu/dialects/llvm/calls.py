@@ -70,18 +70,14 @@ def optional_result(type: Attribute | None) -> Attribute | None:
     return None if isinstance(type, VoidType) else type
 
 
-class BundledOp(DialectOp):
-    """A call with operand bundles, and with attributes on its arguments and result."""
+class HasBundlesOp(DialectOp):
+    """An op with operand bundles."""
 
     if TYPE_CHECKING:
         op_bundle_operands: VarOperand
 
     op_bundle_sizes = prop_def(DenseArrayBase[I32], _NO_BUNDLES)
     op_bundle_tags = opt_prop_def(ArrayAttr[StringAttr])
-    arg_attrs = opt_prop_def(ArrayAttr[DictionaryAttr])
-    res_attrs = opt_prop_def(ArrayAttr[DictionaryAttr])
-
-    irdl_options = SEGMENTED
 
     @property
     def bundles(self) -> list[tuple[str, Sequence[SSAValue]]]:
@@ -91,6 +87,15 @@ class BundledOp(DialectOp):
     def verify_(self) -> None:
         count = len(self.op_bundle_tags or ())
         verify_segments("op_bundle_sizes", self.op_bundle_sizes, self.op_bundle_operands, count)
+
+
+class BundledOp(HasBundlesOp):
+    """A call with operand bundles, and with attributes on its arguments and result."""
+
+    arg_attrs = opt_prop_def(ArrayAttr[DictionaryAttr])
+    res_attrs = opt_prop_def(ArrayAttr[DictionaryAttr])
+
+    irdl_options = SEGMENTED
 
     @classmethod
     def _parse_signature(

@@ -137,9 +137,7 @@ class ProfileSummaryDetailedAttr(StructAttr):
     num_counts: IntAttr
 
 
-@attr_definition
-class _ProfileFormatAttr(KeywordAttr[ProfileSummaryFormat]):
-    name = "llvm.profile_format"
+class _ProfileFormatAttr(KeywordAttr[ProfileSummaryFormat], name="llvm.profile_format"): ...
 
 
 @attr_definition
@@ -168,9 +166,7 @@ class ProfileSummaryAttr(MetadataAttr):
             super().print_value(printer, key, value)
 
 
-@attr_definition
-class _BehaviorAttr(KeywordAttr[ModFlagBehavior]):
-    name = "llvm.flag_behavior"
+class _BehaviorAttr(KeywordAttr[ModFlagBehavior], name="llvm.flag_behavior"): ...
 
 
 @attr_definition

@@ -3,7 +3,6 @@
 from enum import StrEnum
 
 from xgpu.dialects.utils import AngleEnumAttr, KeywordAttr
-from xgpu.xdsl_ext.deferred import attr_definition
 
 BarrierReduction = StrEnum("BarrierReduction", "POPC AND OR")
 CacheEvictionPriority = StrEnum(
@@ -48,130 +47,86 @@ class ProxyKind(StrEnum):
     GENERIC = "generic"
 
 
-@attr_definition
-class BarrierReductionAttr(AngleEnumAttr[BarrierReduction]):
-    name = "nvvm.reduction"
+class BarrierReductionAttr(AngleEnumAttr[BarrierReduction], name="nvvm.reduction"): ...
 
 
-@attr_definition
-class CacheEvictionPriorityAttr(KeywordAttr[CacheEvictionPriority]):
-    name = "nvvm.cache_eviction_priority"
+class CacheEvictionPriorityAttr(
+    KeywordAttr[CacheEvictionPriority], name="nvvm.cache_eviction_priority"
+): ...
 
 
-@attr_definition
-class ClusterLaunchControlQueryTypeAttr(KeywordAttr[ClusterLaunchControlQueryType]):
-    name = "nvvm.cluster_launch_control_query_type"
+class ClusterLaunchControlQueryTypeAttr(
+    KeywordAttr[ClusterLaunchControlQueryType], name="nvvm.cluster_launch_control_query_type"
+): ...
 
 
-@attr_definition
-class CTAGroupKindAttr(AngleEnumAttr[CTAGroupKind]):
-    name = "nvvm.cta_group"
-
+class CTAGroupKindAttr(AngleEnumAttr[CTAGroupKind], name="nvvm.cta_group"):
     @property
     def size(self) -> int:
         """How many blocks take part."""
         return 1 if self.data is CTAGroupKind.CTA_1 else 2
 
 
-@attr_definition
-class DotAccumulateTypeAttr(AngleEnumAttr[DotAccumulateType]):
-    name = "nvvm.dot_accumulate_type"
+class DotAccumulateTypeAttr(AngleEnumAttr[DotAccumulateType], name="nvvm.dot_accumulate_type"): ...
 
 
-@attr_definition
-class FPRoundingModeAttr(AngleEnumAttr[FPRoundingMode]):
-    name = "nvvm.fp_rnd_mode"
+class FPRoundingModeAttr(AngleEnumAttr[FPRoundingMode], name="nvvm.fp_rnd_mode"): ...
 
 
-@attr_definition
-class GridDepActionKindAttr(KeywordAttr[GridDepActionKind]):
-    name = "nvvm.grid_dep_action"
+class GridDepActionKindAttr(KeywordAttr[GridDepActionKind], name="nvvm.grid_dep_action"): ...
 
 
-@attr_definition
-class LoadCacheModifierKindAttr(KeywordAttr[LoadCacheModifierKind]):
-    name = "nvvm.load_cache_modifier"
+class LoadCacheModifierKindAttr(
+    KeywordAttr[LoadCacheModifierKind], name="nvvm.load_cache_modifier"
+): ...
 
 
-@attr_definition
-class MatchSyncKindAttr(KeywordAttr[MatchSyncKind]):
-    name = "nvvm.match_sync_kind"
+class MatchSyncKindAttr(KeywordAttr[MatchSyncKind], name="nvvm.match_sync_kind"): ...
 
 
-@attr_definition
-class MemOrderKindAttr(AngleEnumAttr[MemOrderKind]):
-    name = "nvvm.mem_order"
+class MemOrderKindAttr(AngleEnumAttr[MemOrderKind], name="nvvm.mem_order"): ...
 
 
-@attr_definition
-class MemScopeKindAttr(AngleEnumAttr[MemScopeKind]):
-    name = "nvvm.mem_scope"
+class MemScopeKindAttr(AngleEnumAttr[MemScopeKind], name="nvvm.mem_scope"): ...
 
 
-@attr_definition
-class PermuteModeAttr(AngleEnumAttr[PermuteMode]):
-    name = "nvvm.permute_mode"
+class PermuteModeAttr(AngleEnumAttr[PermuteMode], name="nvvm.permute_mode"): ...
 
 
-@attr_definition
-class PrefetchCacheLevelAttr(KeywordAttr[PrefetchCacheLevel]):
-    name = "nvvm.prefetch_cache_level"
+class PrefetchCacheLevelAttr(KeywordAttr[PrefetchCacheLevel], name="nvvm.prefetch_cache_level"): ...
 
 
-@attr_definition
-class ProxyKindAttr(AngleEnumAttr[ProxyKind]):
-    name = "nvvm.proxy_kind"
+class ProxyKindAttr(AngleEnumAttr[ProxyKind], name="nvvm.proxy_kind"): ...
 
 
-@attr_definition
-class ReduxKindAttr(KeywordAttr[ReduxKind]):
-    name = "nvvm.redux_kind"
+class ReduxKindAttr(KeywordAttr[ReduxKind], name="nvvm.redux_kind"): ...
 
 
-@attr_definition
-class SaturationModeAttr(AngleEnumAttr[SaturationMode]):
-    name = "nvvm.sat_mode"
+class SaturationModeAttr(AngleEnumAttr[SaturationMode], name="nvvm.sat_mode"): ...
 
 
-@attr_definition
-class SetMaxRegisterActionAttr(KeywordAttr[SetMaxRegisterAction]):
-    name = "nvvm.action"
+class SetMaxRegisterActionAttr(KeywordAttr[SetMaxRegisterAction], name="nvvm.action"): ...
 
 
-@attr_definition
-class SharedSpaceAttr(AngleEnumAttr[SharedSpace]):
-    name = "nvvm.shared_space"
+class SharedSpaceAttr(AngleEnumAttr[SharedSpace], name="nvvm.shared_space"): ...
 
 
-@attr_definition
-class ShflKindAttr(KeywordAttr[ShflKind]):
-    name = "nvvm.shfl_kind"
+class ShflKindAttr(KeywordAttr[ShflKind], name="nvvm.shfl_kind"): ...
 
 
-@attr_definition
-class TMALoadModeAttr(AngleEnumAttr[TMALoadMode]):
-    name = "nvvm.tma_load_mode"
+class TMALoadModeAttr(AngleEnumAttr[TMALoadMode], name="nvvm.tma_load_mode"): ...
 
 
-@attr_definition
-class TMAReduxKindAttr(AngleEnumAttr[TMAReduxKind]):
-    name = "nvvm.tma_redux_kind"
+class TMAReduxKindAttr(AngleEnumAttr[TMAReduxKind], name="nvvm.tma_redux_kind"): ...
 
 
-@attr_definition
-class TMAStoreModeAttr(AngleEnumAttr[TMAStoreMode]):
-    name = "nvvm.tma_store_mode"
+class TMAStoreModeAttr(AngleEnumAttr[TMAStoreMode], name="nvvm.tma_store_mode"): ...
 
 
-@attr_definition
-class VoteSyncKindAttr(KeywordAttr[VoteSyncKind]):
-    name = "nvvm.vote_sync_kind"
+class VoteSyncKindAttr(KeywordAttr[VoteSyncKind], name="nvvm.vote_sync_kind"): ...
 
 
-@attr_definition
-class MemorySpaceAttr(AngleEnumAttr[MemorySpace]):
-    name = "nvvm.memory_space"
-
+class MemorySpaceAttr(AngleEnumAttr[MemorySpace], name="nvvm.memory_space"):
     @property
     def address_space(self) -> int:
         return dict(zip(MemorySpace, (0, 1, 3, 4, 5, 6, 7), strict=True))[self.data]

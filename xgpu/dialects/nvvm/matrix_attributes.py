@@ -43,119 +43,83 @@ class LdStMatrixEltType(StrEnum):
     B8X16_B4X16_P64 = "b8x16.b4x16_p64"
 
 
-@attr_definition
-class BlockScaleFormatAttr(AngleEnumAttr[BlockScaleFormat]):
-    name = "nvvm.block_scale_format"
+class BlockScaleFormatAttr(AngleEnumAttr[BlockScaleFormat], name="nvvm.block_scale_format"): ...
 
 
-@attr_definition
-class LdStMatrixEltTypeAttr(AngleEnumAttr[LdStMatrixEltType]):
-    name = "nvvm.ld_st_matrix_elt_type"
+class LdStMatrixEltTypeAttr(
+    AngleEnumAttr[LdStMatrixEltType], name="nvvm.ld_st_matrix_elt_type"
+): ...
 
 
-@attr_definition
-class MMAB1OpAttr(AngleEnumAttr[MMAB1Op]):
-    name = "nvvm.mma_b1op"
+class MMAB1OpAttr(AngleEnumAttr[MMAB1Op], name="nvvm.mma_b1op"): ...
 
 
-@attr_definition
-class MMABlockScaleKindAttr(AngleEnumAttr[MMABlockScaleKind]):
-    name = "nvvm.block_scale_kind"
+class MMABlockScaleKindAttr(AngleEnumAttr[MMABlockScaleKind], name="nvvm.block_scale_kind"): ...
 
 
-@attr_definition
-class MMAFragAttr(AngleEnumAttr[MMAFrag]):
-    name = "nvvm.mma_frag"
+class MMAFragAttr(AngleEnumAttr[MMAFrag], name="nvvm.mma_frag"): ...
 
 
-@attr_definition
-class MMAIntOverflowAttr(AngleEnumAttr[MMAIntOverflow]):
-    name = "nvvm.mma_int_overflow"
+class MMAIntOverflowAttr(AngleEnumAttr[MMAIntOverflow], name="nvvm.mma_int_overflow"): ...
 
 
-@attr_definition
-class MMAKindAttr(AngleEnumAttr[MMAKind]):
-    name = "nvvm.mma_kind"
+class MMAKindAttr(AngleEnumAttr[MMAKind], name="nvvm.mma_kind"): ...
 
 
-@attr_definition
-class MMALayoutAttr(AngleEnumAttr[MMALayout]):
-    name = "nvvm.mma_layout"
+class MMALayoutAttr(AngleEnumAttr[MMALayout], name="nvvm.mma_layout"): ...
 
 
-@attr_definition
-class MMATypesAttr(AngleEnumAttr[MMATypes]):
-    name = "nvvm.mma_type"
+class MMATypesAttr(AngleEnumAttr[MMATypes], name="nvvm.mma_type"): ...
 
 
-@attr_definition
-class ScaleVecSizeAttr(AngleEnumAttr[ScaleVecSize]):
-    name = "nvvm.scale_vec_size"
+class ScaleVecSizeAttr(AngleEnumAttr[ScaleVecSize], name="nvvm.scale_vec_size"): ...
 
 
-@attr_definition
-class Tcgen05CpMulticastAttr(AngleEnumAttr[Tcgen05CpMulticast]):
-    name = "nvvm.tcgen05_cp_multicast"
+class Tcgen05CpMulticastAttr(
+    AngleEnumAttr[Tcgen05CpMulticast], name="nvvm.tcgen05_cp_multicast"
+): ...
 
 
-@attr_definition
-class Tcgen05CpShapeAttr(AngleEnumAttr[Tcgen05CpShape]):
-    name = "nvvm.tcgen05_cp_shape"
+class Tcgen05CpShapeAttr(AngleEnumAttr[Tcgen05CpShape], name="nvvm.tcgen05_cp_shape"): ...
 
 
-@attr_definition
-class Tcgen05CpSrcFormatAttr(AngleEnumAttr[Tcgen05CpSrcFormat]):
-    name = "nvvm.tcgen05_cp_src_fmt"
+class Tcgen05CpSrcFormatAttr(AngleEnumAttr[Tcgen05CpSrcFormat], name="nvvm.tcgen05_cp_src_fmt"): ...
 
 
-@attr_definition
-class Tcgen05FenceKindAttr(AngleEnumAttr[Tcgen05FenceKind]):
-    name = "nvvm.tcgen05_fence"
+class Tcgen05FenceKindAttr(AngleEnumAttr[Tcgen05FenceKind], name="nvvm.tcgen05_fence"): ...
 
 
-@attr_definition
-class Tcgen05LdStShapeAttr(AngleEnumAttr[Tcgen05LdStShape]):
-    name = "nvvm.tcgen05_ldst_shape"
+class Tcgen05LdStShapeAttr(AngleEnumAttr[Tcgen05LdStShape], name="nvvm.tcgen05_ldst_shape"): ...
 
 
-@attr_definition
-class Tcgen05MMABlockScaleAttr(AngleEnumAttr[Tcgen05MMABlockScale]):
-    name = "nvvm.tcgen05_mma_block_scale"
+class Tcgen05MMABlockScaleAttr(
+    AngleEnumAttr[Tcgen05MMABlockScale], name="nvvm.tcgen05_mma_block_scale"
+): ...
 
 
-@attr_definition
-class Tcgen05MMACollectorBBufferAttr(AngleEnumAttr[Tcgen05MMACollectorBBuffer]):
-    name = "nvvm.tcgen05_mma_collectorb"
+class Tcgen05MMACollectorBBufferAttr(
+    AngleEnumAttr[Tcgen05MMACollectorBBuffer], name="nvvm.tcgen05_mma_collectorb"
+): ...
 
 
-@attr_definition
-class Tcgen05MMACollectorOpAttr(AngleEnumAttr[Tcgen05MMACollectorOp]):
-    name = "nvvm.tcgen05_mma_collectorop"
+class Tcgen05MMACollectorOpAttr(
+    AngleEnumAttr[Tcgen05MMACollectorOp], name="nvvm.tcgen05_mma_collectorop"
+): ...
 
 
-@attr_definition
-class Tcgen05MMAKindAttr(AngleEnumAttr[Tcgen05MMAKind]):
-    name = "nvvm.tcgen05_mma_kind"
+class Tcgen05MMAKindAttr(AngleEnumAttr[Tcgen05MMAKind], name="nvvm.tcgen05_mma_kind"): ...
 
 
-@attr_definition
-class Tcgen05WaitKindAttr(AngleEnumAttr[Tcgen05WaitKind]):
-    name = "nvvm.tcgen05_wait"
+class Tcgen05WaitKindAttr(AngleEnumAttr[Tcgen05WaitKind], name="nvvm.tcgen05_wait"): ...
 
 
-@attr_definition
-class WGMMAScaleInAttr(AngleEnumAttr[WGMMAScaleIn]):
-    name = "nvvm.wgmma_scale_in"
+class WGMMAScaleInAttr(AngleEnumAttr[WGMMAScaleIn], name="nvvm.wgmma_scale_in"): ...
 
 
-@attr_definition
-class WGMMAScaleOutAttr(AngleEnumAttr[WGMMAScaleOut]):
-    name = "nvvm.wgmma_scale_out"
+class WGMMAScaleOutAttr(AngleEnumAttr[WGMMAScaleOut], name="nvvm.wgmma_scale_out"): ...
 
 
-@attr_definition
-class WGMMATypesAttr(AngleEnumAttr[WGMMATypes]):
-    name = "nvvm.wgmma_type"
+class WGMMATypesAttr(AngleEnumAttr[WGMMATypes], name="nvvm.wgmma_type"): ...
 
 
 class Shape(NamedTuple):

@@ -23,6 +23,7 @@ from xdsl.utils.hints import isa
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.xdsl_ext.assembly_format import SpeltConstraint
+from xgpu.xdsl_ext.deferred import attr_definition
 from xgpu.xdsl_ext.internals import peek
 
 __all__ = [
@@ -104,11 +105,16 @@ class CodeOf(AttrConstraint[IntegerAttr], SpeltConstraint):
 
 
 class _EnumAttr(Data[_EnumT]):
+    """The base of `class ScopeAttr(AngleEnumAttr[Scope], name="nvvm.scope"): ...`"""
+
     ENUM: ClassVar[type[StrEnum]]
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, name: str | None = None) -> None:
         super().__init_subclass__()
         cls.ENUM = get_args(vars(cls)["__orig_bases__"][0])[0]
+        if name is not None:
+            cls.name = name
+            attr_definition(cls)
 
     @classmethod
     def parse_parameter(cls, parser: AttrParser) -> _EnumT:

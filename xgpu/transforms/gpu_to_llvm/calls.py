@@ -32,8 +32,8 @@ def call(
 
 def stream_of(op: gpu.AsyncOp, rewriter: ConversionRewriter, settings: Settings) -> SSAValue | None:
     """The stream of an op that takes one token and gives one; `None` if it cannot be lowered."""
-    if op.asyncToken is not None and len(op.dependencies) == 1:
-        return rewriter.lowered(op.dependencies[0])
+    if op.asyncToken is not None and len(op.asyncDependencies) == 1:
+        return rewriter.lowered(op.asyncDependencies[0])
     return rewriter.emit(llvm.ZeroOp(POINTER)) if settings.for_own_runtime else None
 
 

@@ -98,7 +98,7 @@ def _on(*kinds: type[gpu.SparseOp]) -> Callable[[_SparseRule], _SparseRule]:
 
 
 def _inputs(op: gpu.SparseOp) -> Sequence[SSAValue]:
-    return op.operands[len(op.dependencies) :]
+    return op.operands[len(op.asyncDependencies) :]
 
 
 def _modes(op: gpu.SparseOp) -> list[int]:

@@ -5,7 +5,7 @@ from enum import StrEnum
 from xdsl.dialects import vector as stock
 from xdsl.dialects.builtin import StringAttr
 from xdsl.ir import Operation, SSAValue
-from xdsl.irdl import irdl_attr_definition, opt_operand_def, opt_prop_def, prop_def, traits_def
+from xdsl.irdl import opt_operand_def, opt_prop_def, prop_def, traits_def
 
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import AngleEnumAttr, require
@@ -22,9 +22,7 @@ class Punctuation(StrEnum):
     CLOSE = "close"
 
 
-@irdl_attr_definition
-class PunctuationAttr(AngleEnumAttr[Punctuation]):
-    name = "vector.punctuation"
+class PunctuationAttr(AngleEnumAttr[Punctuation], name="vector.punctuation"): ...
 
 
 class PrintOp(CoreOp, stock.PrintOp):

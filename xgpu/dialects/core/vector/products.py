@@ -16,7 +16,6 @@ from xdsl.dialects.vector import FMAOp
 from xdsl.ir import Attribute, SSAValue
 from xdsl.ir.affine import AffineDimExpr, AffineMap
 from xdsl.irdl import (
-    irdl_attr_definition,
     operand_def,
     opt_operand_def,
     prop_def,
@@ -58,9 +57,7 @@ class IteratorType(StrEnum):
     REDUCTION = "reduction"
 
 
-@irdl_attr_definition
-class IteratorTypeAttr(AngleEnumAttr[IteratorType]):
-    name = "vector.iterator_type"
+class IteratorTypeAttr(AngleEnumAttr[IteratorType], name="vector.iterator_type"): ...
 
 
 class ContractionOp(MaskableOp, op="vector.contract"):

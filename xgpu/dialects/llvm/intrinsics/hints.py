@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from xdsl.dialects.builtin import (
-    I32,
     ArrayAttr,
     DenseArrayBase,
     FloatAttr,
@@ -15,12 +14,10 @@ from xdsl.dialects.builtin import (
     i8,
     i32,
 )
-from xdsl.ir import SSAValue
 from xdsl.irdl import (
     AnyAttr,
     VarConstraint,
     operand_def,
-    opt_prop_def,
     prop_def,
     result_def,
     traits_def,
@@ -30,22 +27,21 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import Pure
 
+from xgpu.dialects.llvm.calls import HasBundlesOp
 from xgpu.dialects.llvm.constraints import ANY_TYPE, INTEGER
 from xgpu.dialects.llvm.syntax import Properties, Value, parse_bundles, print_bundles, type_of
 from xgpu.dialects.llvm.types import PointerType
-from xgpu.dialects.utils import IntrinsicCall, split_segments, verify_segments
+from xgpu.dialects.utils import IntrinsicCall
 from xgpu.ir import SideEffect
 
 from .base import I8_ATTR, LLVMIntrinsicOp
 
 
-class AssumeOp(LLVMIntrinsicOp, op="llvm.intr.assume"):
+class AssumeOp(HasBundlesOp, LLVMIntrinsicOp, op="llvm.intr.assume"):
     """Promises that `cond` holds, and with it what the operand bundles say."""
 
     cond = operand_def(i1)
     op_bundle_operands = var_operand_def(ANY_TYPE)
-    op_bundle_sizes = prop_def(DenseArrayBase[I32], DenseArrayBase.from_list(i32, []))
-    op_bundle_tags = opt_prop_def(ArrayAttr[StringAttr])
     traits = traits_def(SideEffect())
 
     def __init__(self, cond: Value, *, bundles: Mapping[str, Sequence[Value]] = {}) -> None:
@@ -55,15 +51,6 @@ class AssumeOp(LLVMIntrinsicOp, op="llvm.intr.assume"):
             op_bundle_sizes=DenseArrayBase.from_list(i32, list(map(len, bundles.values()))),
             op_bundle_tags=ArrayAttr(map(StringAttr, bundles)) if bundles else None,
         )
-
-    @property
-    def bundles(self) -> list[tuple[str, Sequence[SSAValue]]]:
-        groups = split_segments(self.op_bundle_operands, self.op_bundle_sizes.get_values())
-        return list(zip([tag.data for tag in self.op_bundle_tags or ()], groups, strict=True))
-
-    def verify_(self) -> None:
-        count = len(self.op_bundle_tags or ())
-        verify_segments("op_bundle_sizes", self.op_bundle_sizes, self.op_bundle_operands, count)
 
     def intrinsic_call(self) -> IntrinsicCall:
         return IntrinsicCall(self.intrinsic_name(), [self.cond])
