@@ -24,7 +24,7 @@ from xgpu.support.limits import room_for_large_input
 from xgpu.syntax.adoption import adopt
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.verifier import verify
-from xgpu.transforms.conversion import ConversionPass, RuleSet
+from xgpu.transforms.conversion import ConversionPass, Patterns, RuleSet
 
 Passes: TypeAlias = "ModulePass | str | Pipeline"
 """A pass, a pipeline's passes, or text in the syntax of `--pass-pipeline`."""
@@ -163,7 +163,7 @@ class Pipeline:
         return Pipeline(tuple(stages))
 
 
-def added_patterns(each: ModulePass) -> Sequence[RuleSet[[]] | RewritePattern]:
+def added_patterns(each: ModulePass) -> Patterns:
     return each.patterns if isinstance(each, ConversionPass) else ()
 
 

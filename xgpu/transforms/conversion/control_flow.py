@@ -77,8 +77,8 @@ def guarded(
     else:
         # The region may have to stay one block.
         end = scf.YieldOp()
-        regions = [Region(Block([end])), Region() if when else Region(Block([scf.YieldOp()]))]
-        rewriter.insert(scf.IfOp(condition, [], *(regions if when else reversed(regions))))
+        then, otherwise = ([end], None) if when else ([scf.YieldOp()], [end])
+        rewriter.insert(scf.IfOp(condition, [], then, otherwise))
     rewriter.insertion_point = InsertPoint.before(end)
     yield
     rewriter.insertion_point = InsertPoint.before(op)
