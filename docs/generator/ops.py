@@ -7,7 +7,7 @@ from xdsl import traits
 from xdsl.irdl import IRDLOperation, OptionalDef, VariadicDef
 
 from xgpu.dialects import DIALECTS, nvvm, rocdl
-from xgpu.ir import Convergent
+from xgpu.ir import Allocates, Convergent, Exchanges, Frees, Orders, SideEffect
 
 from .markdown import codes, contents, page, summary, table
 
@@ -25,10 +25,15 @@ _INTRODUCTION = """
 
 _TRAITS: Sequence[tuple[type[traits.OpTrait], str]] = (
     (Convergent, "convergent"),
+    (Exchanges, "convergent, no memory"),
     (traits.Pure, "pure"),
     (traits.NoMemoryEffect, "no effects"),
     (traits.MemoryReadEffect, "reads"),
     (traits.MemoryWriteEffect, "writes"),
+    (Allocates, "allocates"),
+    (Frees, "frees"),
+    (Orders, "orders memory"),
+    (SideEffect, "side effect"),
     (traits.RecursiveMemoryEffect, "its regions' effects"),
     (traits.Commutative, "commutative"),
     (traits.ConstantLike, "constant"),

@@ -38,7 +38,7 @@ _MAX_WIDENINGS = 6
 
 
 def is_signless(type: Attribute) -> bool:
-    """Whether the arith dialect computes with it."""
+    """Whether `type` is an integer or an index that the arith dialect computes with."""
     if isinstance(type, IntegerType):
         return cast(IntegerType, type).signedness.data is Signedness.SIGNLESS
     return isinstance(type, IndexType)

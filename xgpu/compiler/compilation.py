@@ -44,7 +44,7 @@ class Compilation:
         options: Options | None = None,
         pipeline: Pipeline | None = None,
     ) -> None:
-        """Without a `chip`, it is the one that the module names as its target."""
+        """The chip is by default the one that the module names as its target."""
         self.source = source if isinstance(source, Source) else None
         self.options = options or Options()
         module = own_copy(source)
@@ -84,7 +84,7 @@ class Compilation:
 
     @cached_property
     def lowered(self) -> ModuleOp:
-        """With host code as the pipeline left it. It may rely on what that passes to kernels."""
+        """The module after the whole pipeline. Its kernels may rely on what its host passes."""
         with self.quoted_in_errors():
             return self._phases.device.apply_to_own(self.outlined_to_emit.clone())
 
@@ -96,7 +96,7 @@ class Compilation:
 
     @property
     def device_module(self) -> gpu.ModuleOp:
-        """That of `outlined`."""
+        """The `gpu.module` of `outlined`."""
         return _device_module(self.outlined)
 
     @cached_property
@@ -106,7 +106,7 @@ class Compilation:
 
     @cached_property
     def index_bits(self) -> int:
-        """In device code."""
+        """The width of `index` in device code."""
         stated = (getattr(each, "index_bitwidth", 0) for each in flattened(self.pipeline))
         return next(filter(None, stated), 0) or DataLayout.at(self.device_module).index_bitwidth
 
@@ -119,7 +119,7 @@ class Compilation:
         return Specializer(self.device_module)
 
     def _compile_alone(self, device: gpu.ModuleOp) -> DeviceCode:
-        """Without host code, so that nothing can be assumed from it."""
+        """Compile `device` without host code, so that nothing can be assumed from that."""
         module = ModuleOp([device])
         module.attributes = dict(self.outlined.attributes)
         return self._generate(for_any_arguments(self._phases.device).apply_to_own(module))
@@ -168,7 +168,7 @@ class Compilation:
 
 
 def _public_kernels(module: ModuleOp) -> list[Operation]:
-    """Of those that the module launches."""
+    """The public kernels that the module launches."""
     public = (None, StringAttr("public"))
     return [op for op in launch_sites(module) if op.get_attr_or_prop("sym_visibility") in public]
 

@@ -39,8 +39,8 @@ NOT_AN_OPTION = {"option": False}
 @dataclass(frozen=True)
 class Pass(ModulePass, ABC):
     """
-    Fields are MLIR's options, with `_` for `-`. Each is a `bool`, `int`, `str`, `Literal` or
-    string enum, a tuple of those, or optional. The docstring goes into the reference.
+    A pass, whose fields are options, with `_` for `-`. Each is a `bool`, `int`, `str`, `Literal`
+    or string enum, a tuple of those, or optional. The docstring goes into the reference.
     """
 
     @room_for_large_input
@@ -59,7 +59,7 @@ class Pass(ModulePass, ABC):
         return {field.name.replace("_", "-"): field for field in fields}
 
     def __str__(self) -> str:
-        """As `--pass-pipeline` takes it, with the options that differ from their defaults."""
+        """The text for `--pass-pipeline`, with the options that differ from their defaults."""
         given = [
             f"{option}={_write_option(value)}"
             for option, field in self.options().items()
