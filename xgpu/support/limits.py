@@ -53,4 +53,4 @@ class _RoomForLargeInput(ContextDecorator):
 
 
 room_for_large_input = _RoomForLargeInput()
-"""For `with`, or to decorate each function through which a user's call gets to work on IR."""
+"""The context manager, and decorator, around each way in which a user's call works on IR."""

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from functools import cache, partial
 from operator import is_
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr
 from xdsl.ir import Attribute, Operation, ParametrizedAttribute
 from xdsl.irdl import AttrSizedOperandSegments
 from xdsl.utils.exceptions import ParseError, VerifyException
+from xdsl.utils.hints import isa
 
 from xgpu.dialects import DIALECTS, make_context
 from xgpu.dialects.utils import DialectOp
@@ -52,7 +53,7 @@ def own_class(kind: _Kind) -> _Kind:
 
 
 def _change_op(op: DialectOp, kind: type[DialectOp]) -> None:
-    """xDSL keeps some properties among the attributes, and the other way round."""
+    """Change the class of `op`, and sort its properties and attributes as that defines them."""
     defined = kind.get_irdl_definition().properties.keys()
     op.attributes |= {name: op.properties.pop(name) for name in op.properties.keys() - defined}
     op.properties |= {name: op.attributes.pop(name) for name in op.attributes.keys() & defined}
@@ -67,12 +68,12 @@ class _Attributes:
         self._known: dict[int, tuple[Attribute, Attribute]] = {}
 
     def adopted(self, attribute: Attribute) -> Attribute:
-        """`attribute` itself, unless there is one of xDSL's own in it."""
+        """`attribute` with xgpu's classes throughout; the same object if it has them already."""
         if (known := self._known.get(id(attribute))) is None:
             known = self._known[id(attribute)] = attribute, self._convert(attribute)
         return known[1]
 
-    def _convert(self, attribute: Any) -> Attribute:
+    def _convert(self, attribute: Attribute) -> Attribute:
         if own_class(type(attribute)) is not type(attribute):
             # The two classes have their syntax in common, and not their parameters.
             context = make_context(allow_unregistered=True)
@@ -81,8 +82,8 @@ class _Attributes:
             parts, build = attribute.parameters, attribute.new
         elif isinstance(attribute, DictionaryAttr):
             parts, build = attribute.data.values(), partial(_dictionary, attribute.data)
-        elif isinstance(attribute, ArrayAttr):
-            parts, build = cast(ArrayAttr[Attribute], attribute).data, ArrayAttr[Attribute]
+        elif isa(attribute, ArrayAttr):
+            parts, build = attribute.data, ArrayAttr[Attribute]
         else:
             return attribute
         adopted = tuple(map(self.adopted, parts))

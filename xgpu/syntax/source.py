@@ -27,7 +27,7 @@ class Source(NamedTuple):
 
     @staticmethod
     def read(path: str | Path) -> Source:
-        """A file, or standard input for `-`."""
+        """Read a file, or standard input for `-`."""
         if path == "-":
             return Source.decode(sys.stdin.buffer.read(MAX_SOURCE_BYTES + 1), "<stdin>")
         try:

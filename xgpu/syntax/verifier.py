@@ -65,7 +65,7 @@ def _one_line(problem: Exception) -> str:
 
 
 def _fault_within(op: Operation) -> Error | None:
-    """xDSL blames a symbol table or an isolated op for what one of the ops in it does."""
+    """The error of an op inside a symbol table or isolated op, which xDSL blames on `op`."""
     if op.has_trait(SymbolTable, value_if_unregistered=False):
         first: dict[str, Operation] = {}
         for each in (each for region in op.regions for b in region.blocks for each in b.ops):

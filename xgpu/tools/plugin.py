@@ -19,7 +19,7 @@ def _formats(name: str) -> Any:
 
 
 def _request(name: str) -> type[ModulePass]:
-    """`xdsl-opt` makes its passes before it parses, so there is time to choose the dialects."""
+    """Give `xdsl-opt` a pass. It asks before it parses, so it can still change its parser."""
     _formats("use_xgpu_syntax")()
     return _named(name)
 

@@ -26,7 +26,7 @@ from xgpu.xdsl_ext.opt_run import use_formats
 
 
 def use_xgpu_syntax() -> None:
-    """For the run of `xdsl-opt` that has just asked for something of xgpu's, and for no other."""
+    """Give xgpu's parser and printer to the run of `xdsl-opt` that is calling, and no other."""
     use_formats(XGPUFrontend.name, lambda: _XGPUTarget)
 
 

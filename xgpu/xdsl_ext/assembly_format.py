@@ -178,7 +178,7 @@ class _Dictionary(AttrDictDirective):
 class _FormatParser(FormatParser):
     @override
     def verify_directives(self, elements: list[FormatDirective]) -> None:
-        """MLIR's own formats are ambiguous by xDSL's rules, and are read greedily."""
+        """Accept any format: MLIR's are ambiguous by xDSL's rules, and are read greedily."""
 
     @override
     def verify_properties(self, elements: list[FormatDirective], attr_dict_idx: int) -> None:

@@ -9,7 +9,7 @@ from xdsl.utils.exceptions import DiagnosticException
 from xgpu.support.errors import Error
 
 SLIPS = (AssertionError, AttributeError, LookupError, TypeError)
-"""xDSL trips over some malformed input with these. From any other code, they are bugs."""
+"""Exceptions with which xDSL trips over malformed input. From any other code, they are bugs."""
 
 
 def is_bug(problem: Exception) -> bool:
@@ -25,7 +25,7 @@ class _Diagnostic(Error, DiagnosticException):
 
 @contextmanager
 def as_diagnostics() -> Generator[None]:
-    """For code that xDSL calls: errors become its diagnostics, without xgpu's part of the stack."""
+    """Turn errors into xDSL's diagnostics, without xgpu's part of the stack."""
     try:
         yield
     except Error as error:

@@ -83,7 +83,7 @@ def change_class(op: Operation, kind: type[IRDLOperation]) -> None:
 def _building(
     kind: type[IRDLOperation], stock: type[Operation], builder: Callable[..., Any]
 ) -> Callable[..., Any]:
-    """xDSL's static methods name their own class."""
+    """Wrap a static method of xDSL's, which names its own class, to build `kind`."""
 
     @wraps(builder)
     def build(*args: Any, **keywords: Any) -> Any:
@@ -95,7 +95,7 @@ def _building(
 
 
 def _or_by_parts(constructor: Callable[..., None]) -> Callable[..., None]:
-    """An op without a constructor of its own is built as `Op(operands=..., result_types=...)`."""
+    """Let `constructor` also take IRDL's keywords, as xDSL's op without a constructor does."""
 
     @wraps(constructor)
     def construct(op: IRDLOperation, *args: Any, **keywords: Any) -> None:
@@ -125,12 +125,12 @@ def patterns_unless(
         patterns = trait.get_canonicalization_patterns()
         return tuple(_PatternUnless(pattern, is_exempt) for pattern in patterns)
 
-    members = {"get_canonicalization_patterns": classmethod(guarded)}
+    members: dict[str, Any] = {"get_canonicalization_patterns": classmethod(guarded)}
     return cast(OpTrait, type(trait.__name__, (trait,), members)())
 
 
 def _patch_interpreter(method: str, table: str) -> None:
-    """It looks an op up by its exact class, and xDSL's own passes make interpreters."""
+    """Make every interpreter, also those in xDSL's passes, run an extension as its base."""
     look_up = getattr(_InterpreterFunctionImpls, method)
 
     @wraps(look_up)

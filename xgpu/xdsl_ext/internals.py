@@ -23,7 +23,7 @@ def rewind(parser: BaseParser, position: int) -> None:
 
 
 def parse_resource_handle(parser: AttrParser) -> str:
-    """The name in `dense_resource<name>`, as the table of blobs has it."""
+    """Read the name in `dense_resource<name>`, as the table of blobs has it."""
     table = Builtin.get_interface(OpAsmDialectInterface)
     assert table is not None
     return parser._parse_dialect_resource_handle(Builtin.name, table)
@@ -42,5 +42,5 @@ def swap_dialects(context: Context, factories: Mapping[str, Callable[[], Dialect
 
 
 def change_type(value: SSAValue, type: Attribute) -> None:
-    """xDSL's `Rewriter` would put a new value in its place."""
+    """Change the type of `value` itself, where xDSL's `Rewriter` would make a new value."""
     value._type = type

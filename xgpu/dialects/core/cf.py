@@ -21,7 +21,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects import utils
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import SEGMENTED, segment, verify_segments
+from xgpu.dialects.utils import segment, verify_segments
 from xgpu.ir import SideEffect
 
 __all__ = ["DIALECT", "AssertOp", "BranchOp", "ConditionalBranchOp", "SwitchOp"]
@@ -38,7 +38,6 @@ class BranchOp(_BranchOp, stock.BranchOp):
     """Jumps to a block."""
 
     successor = successor_def()
-    assembly_format = "$successor (`(` $arguments^ `:` type($arguments) `)`)? attr-dict"
 
     def successor_operands(self, index: int) -> Sequence[SSAValue]:
         return self.arguments
@@ -50,7 +49,6 @@ class ConditionalBranchOp(_BranchOp, stock.ConditionalBranchOp):
     branch_weights = opt_prop_def(DenseArrayBase.constr(i32))
     then_block = successor_def()
     else_block = successor_def()
-    irdl_options = SEGMENTED
     assembly_format = """
         $cond (`weights` `(` $branch_weights^ `)`)? `,`
         $then_block (`(` $then_arguments^ `:` type($then_arguments) `)`)? `,`
@@ -71,8 +69,6 @@ class SwitchOp(_BranchOp, stock.SwitchOp):
 
     flag = operand_def(IntegerType)
     default_block = successor_def()
-    irdl_options = SEGMENTED
-    assembly_format = stock.SwitchOp.assembly_format
 
     def successor_operands(self, index: int) -> Sequence[SSAValue]:
         if index == 0:

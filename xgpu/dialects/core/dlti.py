@@ -40,7 +40,7 @@ __all__ = [
 
 
 class _Entries(ParametrizedAttribute):
-    """`<key = value, ...>`, where a key is a type or a string."""
+    """An attribute of the form `<key = value, ...>`, where a key is a type or a string."""
 
     entries: ArrayAttr[DataLayoutEntryAttr]
 
@@ -168,7 +168,7 @@ def _verify_setting(key: str, value: Attribute) -> None:
 
 
 def _verify_type_layout(type: Attribute, value: Attribute) -> None:
-    """Sizes and alignments are in bits."""
+    """Check an entry that gives a type's size and alignment, which are in bits."""
     if isinstance(type, IndexType):
         if not isa(value, IntegerAttr):
             raise VerifyException(f"the layout of {type} must be an integer, its width")

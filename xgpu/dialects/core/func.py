@@ -28,12 +28,7 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import (
     ConstantLike,
-    HasParent,
-    IsolatedFromAbove,
-    IsTerminator,
     Pure,
-    ReturnLike,
-    SymbolOpInterface,
 )
 from xdsl.utils.exceptions import VerifyException
 
@@ -60,7 +55,6 @@ class FuncOp(CoreOp, stock.FuncOp):
     """A function or, without a body, the declaration of one."""
 
     no_inline = opt_prop_def(UnitAttr)
-    traits = traits_def(IsolatedFromAbove(), SymbolOpInterface(), stock.FuncOpCallableInterface())
 
     @property
     def args(self) -> tuple[BlockArgument, ...]:
@@ -114,7 +108,7 @@ def _function_named(op: Operation, symbol: SymbolRefAttr) -> FunctionType:
 
 
 class _MatchesItsCallee(stock.CallOpSymbolUserOpInterface):
-    """xDSL's searches the whole module for each call."""
+    """Checks a call's types, without xDSL's search of the whole module for each call."""
 
     @override
     def verify(self, op: Operation) -> None:
@@ -130,7 +124,6 @@ class CallOp(CoreOp, stock.CallOp):
     res_attrs = opt_prop_def(Dictionaries)
     no_inline = opt_prop_def(UnitAttr)
     traits = traits_def(Call("callee"), _MatchesItsCallee())
-    assembly_format = "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, $res)"
 
 
 class CallIndirectOp(CoreOp, op="func.call_indirect"):
@@ -189,8 +182,7 @@ class ConstantOp(CoreOp, op="func.constant"):
 class ReturnOp(CoreOp, stock.ReturnOp):
     """Leaves the function."""
 
-    traits = traits_def(HasParent(stock.FuncOp), IsTerminator(), ReturnLike(), Pure())
-    assembly_format = "attr-dict ($arguments^ `:` type($arguments))?"
+    traits = traits_def(Pure())
 
     def verify_(self) -> None:
         if isinstance(function := self.parent_op(), stock.FuncOp):

@@ -52,7 +52,7 @@ __all__ = [
 
 
 class BinaryOp(DialectOp):
-    """Two indices in and one out."""
+    """An op that makes one index from two."""
 
     lhs = operand_def(IndexType)
     rhs = operand_def(IndexType)
@@ -136,7 +136,7 @@ class RemUOp(_DivisionOp, op="index.remu"): ...
 
 
 class CastOp(DialectOp):
-    """From an integer to an index or back: extends or truncates, as the widths need."""
+    """Casts an integer to an index or back, extending or truncating as the widths need."""
 
     input = operand_def(IntegerType | IndexType)
     output = result_def(IntegerType | IndexType)

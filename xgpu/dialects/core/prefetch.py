@@ -1,4 +1,4 @@
-"""What `memref.prefetch` and `affine.prefetch` share."""
+"""The hints of `memref.prefetch` and `affine.prefetch`."""
 
 from xdsl.dialects.builtin import I32, BoolAttr, IntegerAttr, i32
 from xdsl.ir import Attribute
@@ -37,7 +37,7 @@ class PrefetchHintOp(CoreOp):
 
     @staticmethod
     def _parse_hints(parser: Parser) -> tuple[bool, int, bool]:
-        """`, read, locality<3>, data`"""
+        """Read `, read, locality<3>, data`."""
         is_write = _parse_choice(parser, "read", "write")
         parser.parse_punctuation(",")
         parser.parse_keyword("locality")

@@ -26,7 +26,7 @@ class CoreOp(DialectOp):
     """Traits of xDSL's op that are not inherited."""
 
     init_parts = IRDLOperation.__init__
-    """For a constructor that cannot go through that of xDSL's op."""
+    """IRDL's own constructor, for an op that cannot go through that of xDSL's op."""
 
     @override
     def __init_subclass__(cls, op: str | None = None, **kwargs: Any) -> None:

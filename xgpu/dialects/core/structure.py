@@ -29,7 +29,7 @@ def terminator(region: Region) -> Operation:
 
 
 def verify_alternatives(op: Operation) -> None:
-    """Whichever region of `op` runs, it yields the results."""
+    """Check that each region of `op` yields its results."""
     for region in op.regions:
         if region.first_block is not None:
             verify_types("block arguments", region.block.args, ())
@@ -46,7 +46,7 @@ def verify_loop(op: Operation, counter: Attribute, initial: Sequence[SSAValue]) 
 
 
 def parse_induction_variables(parser: Parser) -> list[Parser.Argument]:
-    """`(%i, %j)`"""
+    """Read `(%i, %j)`."""
     return parser.parse_comma_separated_list(
         parser.Delimiter.PAREN,
         lambda: parser.parse_argument(expect_type=False).resolve(IndexType()),
@@ -54,7 +54,7 @@ def parse_induction_variables(parser: Parser) -> list[Parser.Argument]:
 
 
 def parse_mixed_list(parser: Parser) -> list[SSAValue | int]:
-    """`(4, %n)`"""
+    """Read `(4, %n)`."""
 
     def item() -> SSAValue | int:
         start, number = parser.pos, parser.parse_optional_integer(allow_boolean=False)
@@ -78,7 +78,7 @@ def print_mixed_list(printer: Printer, prefix: str, items: MixedList) -> None:
 
 
 def parse_assignments(parser: Parser) -> Assignments:
-    """`(%argument = %operand, ...)`"""
+    """Read `(%argument = %operand, ...)`."""
     paren = parser.Delimiter.PAREN
     return parser.parse_comma_separated_list(paren, lambda: parse_assignment(parser))
 
@@ -96,7 +96,7 @@ def resolve_assignments(
 
 
 def parse_carried(parser: Parser, keyword: str) -> tuple[list[Parser.Argument], list[SSAValue]]:
-    """An optional `keyword(%argument = %operand, ...) -> (types)`."""
+    """Read an optional `keyword(%argument = %operand, ...) -> (types)`."""
     if not parser.parse_optional_keyword(keyword):
         return [], []
     return resolve_assignments(parser, parse_assignments(parser), parse_arrow_types(parser))

@@ -25,11 +25,11 @@ _Kind = AffineBinaryOpKind
 _TIGHT_OPERATORS = {kind.get_token(): kind for kind in _Kind if kind is not _Kind.Add}
 
 MAX_TERMS = 256
-"""Of one expression. Everything that handles expressions is recursive."""
+"""The terms of one expression. Everything that handles expressions is recursive."""
 
 
 def parse_expr(parser: BaseParser, parse_variable: Callable[[], AffineExpr]) -> AffineExpr:
-    """`parse_variable` reads a dimension or a symbol, however it is spelt here."""
+    """Read an expression, whose dimensions and symbols `parse_variable` reads."""
     seen = Counter[str]()
 
     def operand() -> AffineExpr:
@@ -100,7 +100,7 @@ def parse_map(parser: BaseParser) -> AffineMap:
 
 
 def parse_set(parser: BaseParser) -> AffineSet:
-    """Each constraint comes back as `expr >= 0` or `expr == 0`."""
+    """Read an integer set. Each constraint comes back as `expr >= 0` or `expr == 0`."""
     dims, symbols, parse_side = _parse_space(parser)
 
     def constraint(kind: AffineConstraintKind, expr: AffineExpr) -> AffineConstraintExpr:

@@ -15,7 +15,7 @@ from xgpu.xdsl_ext.builtin.literals import dense_literal
 
 @dataclass(frozen=True, eq=False)
 class Distinct:
-    """Equal to nothing but itself."""
+    """The identity of a `DistinctAttr`, equal to nothing but itself."""
 
     referenced: Attribute
 

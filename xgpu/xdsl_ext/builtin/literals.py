@@ -58,7 +58,7 @@ def float_bits(value: float, type: AnyFloat) -> int:
 
 
 def float_from_bits(bits: int, type: AnyFloat) -> FloatAttr:
-    """Raises `ValueError` for an f80 or f128 that needs more than a double."""
+    """The float with these bits. An f80 or f128 that needs more than a double is a `ValueError`."""
     sign = bits >> (type.bitwidth - 1) << 63
     if (fraction := _WIDE_FRACTION_BITS.get(type)) is not None:
         exponent = bits >> fraction & 0x7FFF
@@ -75,7 +75,7 @@ def float_from_bits(bits: int, type: AnyFloat) -> FloatAttr:
 
 
 def float_literal(value: float, type: AnyFloat) -> str:
-    """As MLIR spells it: six digits if they give the same number, else as many as could matter."""
+    """MLIR's text for a float: six digits if they give the same number, else all that matter."""
     if not math.isfinite(value):
         return f"0x{float_bits(value, type):0{type.bitwidth // 4}X}"
     sign, exact = "-" * (math.copysign(1, value) < 0), f64 if type in _WIDE_FRACTION_BITS else type
@@ -133,7 +133,7 @@ def _element_literal(data: bytes, type: Attribute) -> str:
 
 
 def array_literal(array: DenseArrayBase) -> str:
-    """What stands between the brackets of `array<...>`."""
+    """The text between the brackets of `array<...>`."""
     data, type = array.data.data, array.elt_type
     size = type.compile_time_size
     parts = [_element_literal(data[at : at + size], type) for at in range(0, len(data), size)]
@@ -147,7 +147,7 @@ def is_splat(attribute: DenseIntOrFPElementsAttr) -> bool:
 
 
 def dense_literal(attribute: DenseIntOrFPElementsAttr, *, splat: bool = True) -> str:
-    """What stands between the brackets of `dense<...>`."""
+    """The text between the brackets of `dense<...>`."""
     data, type = attribute.data.data, attribute.get_element_type()
     size = element_size(type)
     if not data:

@@ -91,7 +91,7 @@ class AttributeParser(LiteralParser):
     @contextmanager
     @override
     def in_angle_brackets(self) -> Generator[None]:
-        """A dialect may parse what it nests by itself, as in `!llvm.array<2 x array<2 x i8>>`."""
+        """Count the nesting that a dialect parses itself: `!llvm.array<2 x array<2 x i8>>`."""
         outer = self._depth, self._depth_of_brackets
         self._descend(self._depth == self._depth_of_brackets)
         self._depth_of_brackets = self._depth
@@ -148,7 +148,7 @@ class AttributeParser(LiteralParser):
 
     @override
     def parse_ranked_shape(self) -> tuple[list[int], Attribute]:
-        """xDSL's refuses a space before the element type, as in `4 x f32`."""
+        """Read a shape, also with the space that xDSL refuses in `4 x f32`."""
         sizes: list[int] = []
         while self._current_token.kind in (MLIRTokenKind.INTEGER_LIT, MLIRTokenKind.QUESTION):
             sizes.append(self.parse_shape_dimension())
@@ -228,7 +228,7 @@ class AttributeParser(LiteralParser):
         return {match[1]: match.start(1) for match in found}
 
     def _read_ahead(self, alias: str) -> None:
-        """MLIR defines the aliases of locations, and of what they hold, after their uses."""
+        """Read the definition of `alias` now. MLIR puts those of locations after their uses."""
         if alias in self._aliases or alias not in self._alias_definitions:
             return
         if alias in self._being_read_ahead:
@@ -286,7 +286,7 @@ class AttributeParser(LiteralParser):
 
 
 def _stays_shared(attribute: Attribute) -> bool:
-    """Debug information refers to much, many times, but no stage writes it out for each use."""
+    """Whether `attribute` is debug information, which no stage writes out for each use."""
     return isinstance(attribute, LocationAttr) or attribute.name.startswith("llvm.di_")
 
 
@@ -302,7 +302,7 @@ def _layout_rank(layout: Attribute) -> int | None:
 
 
 def _canonical_memref(type: MemRefType) -> MemRefType:
-    """To MLIR, an identity map and memory space 0 are the same as none."""
+    """`type` without an identity map or memory space 0, which MLIR takes to be none."""
     is_identity = type.layout == AffineMapAttr(AffineMap.identity(type.get_num_dims()))
     layout = NoneAttr() if is_identity else type.layout
     return MemRefType(type.element_type, type.shape, layout, _space(type.memory_space))

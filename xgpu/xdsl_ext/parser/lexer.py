@@ -34,7 +34,7 @@ _KINDS = [None, *map(MLIRTokenKind.__members__.get, _PATTERNS)]
 
 
 class LazyToken(Token[MLIRTokenKind, str]):
-    """Few tokens are ever asked for their span, which is costly to build."""
+    """A token that builds its span, which is costly, only when asked for it."""
 
     text = ""  # pyright: ignore[reportAssignmentType, reportIncompatibleMethodOverride]
 
@@ -64,7 +64,7 @@ class Lexer(MLIRLexer):
 
 
 class _RawText(str):
-    """Has bytes that are not UTF-8, as lone surrogates, and gives them back to any printer."""
+    """Text that holds bytes which are not UTF-8 as lone surrogates, and encodes them back."""
 
     @override
     def encode(self, encoding: str = "utf-8", errors: str = "surrogateescape") -> bytes:
@@ -72,7 +72,7 @@ class _RawText(str):
 
 
 def string_value(literal: str) -> str:
-    """What a string token stands for. In MLIR that is any bytes."""
+    """The value of a string token, which in MLIR may be any bytes."""
     if "\\" not in literal and literal.isascii():
         return literal[1:-1]
     data = _ESCAPE.sub(_unescape, literal[1:-1].encode(errors="surrogateescape"))

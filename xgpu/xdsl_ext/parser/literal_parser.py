@@ -44,9 +44,9 @@ class _Number(NamedTuple):
 
 class _Elements(NamedTuple):
     values: Sequence[Sequence[_Number]]
-    """Each is one number, or two if it is complex."""
+    """Each element as one number, or two if it is complex."""
     shape: tuple[int, ...] | None
-    """`None` for a splat."""
+    """The shape of the list, or `None` for a splat."""
 
 
 class LiteralParser(Parser):

@@ -33,7 +33,7 @@ _MALFORMED = (*_WORDED, *SLIPS, ArithmeticError, RecursionError, struct.error)
 
 
 class _Scope(dict[str, tuple[SSAValue, ...]]):
-    """xDSL copies the table of values for each region; dropping the region's own is linear."""
+    """The table of values, which xDSL would copy for each region in quadratic time."""
 
     @override
     def copy(self) -> Self:

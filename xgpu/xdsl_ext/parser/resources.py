@@ -14,7 +14,7 @@ _ENTRY = re.compile(rf"{_COMMENT}|{STRING}|([\w$.]++)(?:{_GAP}:{_GAP}({STRING}))
 
 
 class ResourceNames:
-    """A blob keeps its name, unless another text has given that name to other bytes."""
+    """Names a text's blobs. Each keeps its own, unless another text gave it to other bytes."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -22,7 +22,7 @@ class ResourceNames:
 
     @cached_property
     def _blobs(self) -> dict[str, str]:
-        """They are read ahead, since they come after their uses."""
+        """The text's blobs by name, read ahead since they come after their uses."""
         return {each[1]: each[2][1:-1] for each in _ENTRY.finditer(self._text) if each[2]}
 
     def declare(self, key: str, table: OpAsmDialectInterface) -> str:

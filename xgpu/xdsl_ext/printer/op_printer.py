@@ -23,7 +23,7 @@ class OpPrinter(AttributePrinter):
         generic: bool,
         locations: bool,
     ) -> None:
-        """Results that are not named are numbered, and attributes without a stem stay inline."""
+        """Unnamed results are numbered, and attributes without a stem stay inline."""
         self._body = StringIO()
         super().__init__(self._body, print_generic_format=generic, print_debuginfo=locations)
         self._named_results, self._alias_stem = named_results, alias_stem

@@ -16,9 +16,6 @@ from xdsl.irdl import (
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import (
-    IsTerminator,
-    Pure,
-    RecursivelySpeculatable,
     RecursiveMemoryEffect,
     SingleBlockImplicitTerminator,
 )
@@ -33,7 +30,6 @@ from xgpu.dialects.core.structure import (
     verify_loop,
 )
 from xgpu.dialects.utils import (
-    SEGMENTED,
     parse_arrow_types,
     parse_body,
     parse_index,
@@ -53,9 +49,6 @@ _SYMBOL = AffineMapAttr(AffineMap(0, 1, (AffineSymExpr(0),)))
 
 class YieldOp(CoreOp, stock.YieldOp):
     """Ends the body of an affine loop or condition."""
-
-    traits = traits_def(IsTerminator(), Pure())
-    assembly_format = "attr-dict ($arguments^ `:` type($arguments))?"
 
     def __init__(self, *operands: SSAValue | Operation) -> None:
         super().__init__(operands=[operands])
@@ -104,7 +97,6 @@ class ForOp(CoreOp, stock.ForOp):
 
     step = prop_def(IntegerAttr[IndexType])
     body = region_def("single_block")
-    irdl_options = SEGMENTED
     traits = traits_def(
         SingleBlockImplicitTerminator(stock.YieldOp), RecursiveMemoryEffect(), _AffineLoop("inits")
     )
@@ -154,12 +146,7 @@ class ForOp(CoreOp, stock.ForOp):
 class IfOp(CoreOp, stock.IfOp):
     """Runs one of two regions, depending on whether a point is in a set."""
 
-    traits = traits_def(
-        SingleBlockImplicitTerminator(stock.YieldOp),
-        RecursiveMemoryEffect(),
-        RecursivelySpeculatable(),
-        Branch(),
-    )
+    traits = traits_def(SingleBlockImplicitTerminator(stock.YieldOp), Branch())
 
     def __init__(
         self,

@@ -27,7 +27,7 @@ class Access(NamedTuple):
 
 
 class DmaOp(CoreOp):
-    """The operands are a memref and its indices for each of `MAPS`, and then some sizes."""
+    """A DMA op. Its operands are a memref and indices for each of `MAPS`, then some sizes."""
 
     MAPS: ClassVar[Sequence[str]]
     SIZE_COUNTS: ClassVar[Sequence[int]]

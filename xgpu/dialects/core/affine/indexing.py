@@ -1,5 +1,8 @@
 """Ops that compute indices."""
 
+# xDSL's `parse` of each op returns that op, where a family's returns `Self`.
+# pyright: reportIncompatibleMethodOverride=false
+
 from collections.abc import Sequence
 from typing import Self
 

@@ -20,7 +20,7 @@ def verify_inputs(space: AffineMap | AffineSet, operands: Sequence[SSAValue]) ->
 
 
 def parse_inputs(parser: Parser, space: AffineMap | AffineSet) -> list[SSAValue]:
-    """`(%dimensions)[%symbols]`"""
+    """Read `(%dimensions)[%symbols]`."""
     start, delimiter = parser.pos, parser.Delimiter
     dims = parser.parse_comma_separated_list(delimiter.PAREN, lambda: parse_index(parser))
     symbols = parser.parse_optional_comma_separated_list(
@@ -40,7 +40,7 @@ def print_inputs(printer: Printer, dims: int, operands: Sequence[SSAValue]) -> N
 
 
 def parse_applied_map(parser: Parser) -> tuple[AffineMapAttr, list[SSAValue]]:
-    """`#map(%dimensions)[%symbols]`"""
+    """Read `#map(%dimensions)[%symbols]`."""
     start = parser.pos
     if not isinstance(map := parser.parse_attribute(), AffineMapAttr):
         parser.raise_error("expected an affine map", start)
@@ -78,7 +78,7 @@ class InlineMapParser:
 def print_inline(
     printer: Printer, expressions: Sequence[AffineExpr], dims: int, operands: Sequence[SSAValue]
 ) -> None:
-    """What `InlineMapParser` reads."""
+    """Print expressions in terms of values, as `InlineMapParser` reads them."""
 
     # Only the printer knows a value's name, so the text has its position between two `@`.
     def placeholder(variable: AffineDimExpr | AffineSymExpr) -> str:
@@ -95,7 +95,7 @@ def print_inline(
 
 
 def parse_subscripts(parser: Parser) -> tuple[AffineMapAttr, list[SSAValue]]:
-    """`[%i + 1, symbol(%n)]`"""
+    """Read `[%i + 1, symbol(%n)]`."""
     inline, square = InlineMapParser(parser), parser.Delimiter.SQUARE
     return inline.finish(parser.parse_comma_separated_list(square, inline.expression))
 

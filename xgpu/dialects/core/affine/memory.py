@@ -1,5 +1,8 @@
 """Accesses to a memref at the results of a map."""
 
+# xDSL's `parse` of each op returns that op, where a family's returns `Self`.
+# pyright: reportIncompatibleMethodOverride=false
+
 from collections.abc import Sequence
 from typing import ClassVar, Self, cast
 
@@ -29,7 +32,7 @@ __all__ = ["LoadOp", "PrefetchOp", "StoreOp", "VectorLoadOp", "VectorStoreOp"]
 
 
 def _parse_types(parser: Parser, is_vector: bool) -> tuple[Attribute, Attribute]:
-    """Of the memref, and of the value."""
+    """Read the type of the memref, and give that of the value too."""
     parser.parse_punctuation(":")
     memref = parser.parse_type()
     if not is_vector:

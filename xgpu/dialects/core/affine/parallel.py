@@ -131,7 +131,7 @@ class ParallelOp(CoreOp, stock.ParallelOp):
         return [AtomicRMWKind.of(code) for code in self.reductions]
 
     def bounds(self) -> tuple[Bounds, Bounds]:
-        """The lower and the upper ones."""
+        """The lower and the upper bounds."""
         count = self.lowerBoundsMap.data.num_dims + self.lowerBoundsMap.data.num_symbols
         return (
             Bounds(self.lowerBoundsMap, self.lowerBoundsGroups.get_values(), self.operands[:count]),

@@ -94,7 +94,7 @@ class _SafeForItsDivisor(ConditionallySpeculatable):
 
 
 class DivisionOp(CoreOp, stock.SignlessIntegerBinaryOperation):
-    """Undefined for a divisor of zero, so it must not be run where the program would not."""
+    """A division. It is undefined for a divisor of zero, so it must not be run speculatively."""
 
     WRONG_TRAITS = (Pure,)
 
@@ -161,8 +161,6 @@ class NegfOp(CoreOp, stock.NegfOp):
 
     operand = operand_def(T)
     result = result_def(T)
-    traits = traits_def(Pure())
-    assembly_format = "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)"
 
     def __init__(
         self, operand: Operation | SSAValue, fastmath: stock.FastMathFlagsAttr | None = None

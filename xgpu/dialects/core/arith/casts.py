@@ -178,7 +178,7 @@ class _IndexCastOp(CastOp):
 class IndexCastOp(_IndexCastOp, stock.IndexCastOp):
     traits = traits_def(IntegerCast(is_signed=True))
 
-    __init__ = stock.IndexCastOp.__init__
+    __init__ = stock.IndexCastOp.__init__  # pyright: ignore[reportAssignmentType]
 
 
 class IndexCastUIOp(_IndexCastOp, op="arith.index_castui"):
@@ -189,7 +189,7 @@ class BitcastOp(CastOp, stock.BitcastOp):
     input = operand_def(_BITS)
     result = result_def(_BITS)
 
-    __init__ = stock.BitcastOp.__init__
+    __init__ = stock.BitcastOp.__init__  # pyright: ignore[reportAssignmentType]
 
     def verify_(self) -> None:
         super().verify_()

@@ -148,7 +148,7 @@ class SelectOp(CoreOp, stock.SelectOp):
     lhs = operand_def(T)
     rhs = operand_def(T)
     result = result_def(T)
-    traits = traits_def(Pure(), Selection())
+    traits = traits_def(Selection())
 
     def verify_(self) -> None:
         if self.cond.type not in (i1, with_element(self.result.type, i1)):

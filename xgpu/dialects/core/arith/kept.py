@@ -1,4 +1,4 @@
-"""What xDSL's dialect has right."""
+"""The arith ops of xDSL that xgpu uses unchanged."""
 
 from xdsl.dialects.arith import (
     AddfOp,

@@ -1,4 +1,4 @@
-"""What xDSL's dialect has right."""
+"""The math ops of xDSL that xgpu uses unchanged."""
 
 from xdsl.dialects.math import (
     AbsFOp,

@@ -59,8 +59,6 @@ class ErfcOp(stock.FloatingPointLikeUnaryMathOperation, CoreOp, op="math.erfc"):
 class FmaOp(_FloatOp, stock.FmaOp):
     """`a * b + c`, rounded once."""
 
-    assembly_format = f"$a `,` $b `,` $c {_FLAGS} type($result)"
-
     def __init__(
         self, a: _Value, b: _Value, c: _Value, fastmath: FastMathFlagsAttr | None = None
     ) -> None:
@@ -72,7 +70,6 @@ class FPowIOp(_FloatOp, stock.FPowIOp):
 
     lhs = operand_def(_T)
     result = result_def(_T)
-    assembly_format = f"$lhs `,` $rhs {_FLAGS} type($lhs) `,` type($rhs)"
 
     def __init__(self, lhs: _Value, rhs: _Value, fastmath: FastMathFlagsAttr | None = None) -> None:
         super().__init__(lhs, rhs, fastmath=fastmath)

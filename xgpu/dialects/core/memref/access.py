@@ -78,7 +78,6 @@ class LoadOp(CoreOp, stock.LoadOp):
     result = result_def(_ELEMENT)
 
     traits = traits_def(Reads("memref"), IndexedAccess())
-    assembly_format = "$memref `[` $indices `]` attr-dict `:` type($memref)"
 
     def __init__(
         self, memref: SSAValue, indices: Sequence[SSAValue], *, alignment: int | None = None
@@ -102,7 +101,6 @@ class StoreOp(CoreOp, stock.StoreOp):
     alignment = opt_prop_def(IntegerAttr[I64])
 
     traits = traits_def(Writes("memref"), IndexedAccess())
-    assembly_format = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)"
 
     def __init__(
         self,

@@ -33,7 +33,6 @@ from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import (
     Pure,
-    SymbolOpInterface,
 )
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
@@ -100,11 +99,11 @@ class AllocLikeOp(CoreOp):
 
 
 class AllocOp(AllocLikeOp, stock.AllocOp):
-    """On the heap."""
+    """Allocates a buffer on the heap."""
 
 
 class AllocaOp(AllocLikeOp, stock.AllocaOp):
-    """On the stack, until the function or `memref.alloca_scope` around it ends."""
+    """Allocates a buffer on the stack, until its function or `memref.alloca_scope` ends."""
 
 
 class ReallocOp(CoreOp, op="memref.realloc"):
@@ -141,8 +140,6 @@ class GlobalOp(CoreOp, stock.GlobalOp):
     sym_visibility = opt_prop_def(StringAttr)
     type = prop_def(MemRefType[Attribute])
     initial_value = opt_prop_def(Attribute)
-
-    traits = traits_def(SymbolOpInterface())
 
     def __init__(
         self,

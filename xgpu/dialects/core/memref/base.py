@@ -1,4 +1,4 @@
-"""What the ops of the memref and vector dialects share."""
+"""Types, syntax and checks that the ops of the memref and vector dialects share."""
 
 from collections.abc import Sequence
 from typing import Any, cast
@@ -59,7 +59,7 @@ def extents(values: Sequence[Mixed]) -> list[Extent]:
 
 
 def parse_indices(parser: Parser) -> list[SSAValue]:
-    """`[%i, %j]`"""
+    """Read `[%i, %j]`."""
     names = parser.parse_comma_separated_list(
         parser.Delimiter.SQUARE, parser.parse_unresolved_operand
     )
@@ -67,7 +67,7 @@ def parse_indices(parser: Parser) -> list[SSAValue]:
 
 
 def print_indexed(printer: Printer, memref: SSAValue, indices: Sequence[SSAValue]) -> None:
-    """` %memref[%i, %j]`"""
+    """Print ` %memref[%i, %j]`."""
     printer.print_string(" ")
     printer.print_operand(memref)
     with printer.in_square_brackets():

@@ -35,7 +35,7 @@ class DmaStartOp(CoreOp, op="memref.dma_start"):
 
     @staticmethod
     def get(*args: Any, **keywords: Any) -> "DmaStartOp":
-        """As xDSL's. That op is not this one's base, as it has no place for a stride."""
+        """Build it from the arguments of xDSL's op, which is no base as it lacks strides."""
         change_class(op := stock.DmaStartOp.get(*args, **keywords), DmaStartOp)
         op.attributes.clear()
         return cast(DmaStartOp, op)

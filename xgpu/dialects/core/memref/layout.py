@@ -1,4 +1,4 @@
-"""What a memref type says about where its elements are. `None` stands for a dynamic number."""
+"""Shapes, strides and offsets of memref types. `None` stands for a dynamic number."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias, cast
@@ -67,7 +67,7 @@ def static_shape(type: ShapedType) -> tuple[Extent, ...]:
 
 
 def memory_space(type: AnyMemRef) -> Attribute | None:
-    """`None` for the default space, which may also be written as 0."""
+    """The memory space, or `None` for the default one, which may also be written as 0."""
     space = type.memory_space
     is_zero = isa(space, IntegerAttr) and space.value.data == 0
     return None if is_zero or isinstance(space, NoneAttr) else space
@@ -123,7 +123,7 @@ def has_identity_layout(type: Ranked) -> bool:
 
 
 def strides_and_offset(type: Ranked) -> Strided | None:
-    """`None` if the layout is not a sum of strides."""
+    """The strides and the offset, or `None` if the layout is not a sum of strides."""
     layout = type.layout
     if isinstance(layout, StridedLayoutAttr):
         return Strided(tuple(layout.get_strides()), layout.get_offset())

@@ -8,7 +8,6 @@ from xdsl.ir import SSAValue
 from xdsl.irdl import (
     RangeOf,
     RangeVarConstraint,
-    SameVariadicResultSize,
     VarConstraint,
     base,
     operand_def,
@@ -17,7 +16,7 @@ from xdsl.irdl import (
     var_operand_def,
     var_result_def,
 )
-from xdsl.traits import NoMemoryEffect, Pure
+from xdsl.traits import Pure
 
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import require
@@ -43,7 +42,7 @@ _ALL_SAME = RangeVarConstraint("T", RangeOf(base(MemRefType)))
 class DimOp(CoreOp, stock.DimOp):
     """The size of one dimension."""
 
-    traits = traits_def(NoMemoryEffect(), ReadsShape(), ResultRanges(size_of_dimension))
+    traits = traits_def(ReadsShape(), ResultRanges(size_of_dimension))
     assembly_format = "attr-dict $source `,` $index `:` type($source)"
 
     def verify_(self) -> None:
@@ -84,8 +83,6 @@ class ExtractStridedMetaDataOp(CoreOp, stock.ExtractStridedMetaDataOp):
         ViewOf("source", keeps_base=True, reaches_further=True),
         ResultRanges(descriptor_fields),
     )
-    irdl_options = (SameVariadicResultSize(),)
-    assembly_format = "$source `:` type($source) `->` type(results) attr-dict"
 
     def verify_(self) -> None:
         type = ranked_type(self.source)
@@ -98,8 +95,7 @@ class ExtractStridedMetaDataOp(CoreOp, stock.ExtractStridedMetaDataOp):
 class AssumeAlignmentOp(CoreOp, stock.AssumeAlignmentOp):
     """The same buffer, with a promise about the address of its first element."""
 
-    traits = traits_def(Pure(), ViewOf("memref", keeps_base=True), ResultRanges(same_layout))
-    assembly_format = "$memref `,` $alignment attr-dict `:` type($memref)"
+    traits = traits_def(ViewOf("memref", keeps_base=True), ResultRanges(same_layout))
 
     def verify_(self) -> None:
         verify_alignment(self.alignment)

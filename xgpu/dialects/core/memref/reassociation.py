@@ -70,8 +70,6 @@ class _ReassociativeOp(CoreOp):
 class CollapseShapeOp(_ReassociativeOp, stock.CollapseShapeOp):
     """Merges groups of dimensions, each of which must be contiguous."""
 
-    assembly_format = "$src $reassociation attr-dict `:` type($src) `into` type($result)"
-
     def __init__(self, source: SSAValue, groups: Sequence[Sequence[int]], type: Attribute) -> None:
         super().__init__(
             operands=[source],

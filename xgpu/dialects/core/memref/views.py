@@ -221,10 +221,6 @@ class ViewOp(CoreOp, stock.ViewOp):
     source = operand_def(MemRefType.constr(i8))
 
     traits = traits_def(Pure(), ViewOf("source"))
-    assembly_format = (
-        "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict"
-        " `:` type($source) `to` type($result)"
-    )
 
     def verify_(self) -> None:
         old, new = ranked_type(self.source), ranked_type(self.result)

@@ -14,9 +14,7 @@ from xdsl.irdl import (
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.traits import (
-    RecursivelySpeculatable,
     RecursiveMemoryEffect,
-    SingleBlockImplicitTerminator,
 )
 from xdsl.utils.exceptions import VerifyException
 
@@ -38,13 +36,7 @@ __all__ = ["ExecuteRegionOp", "IfOp", "IndexSwitchOp", "YieldOp"]
 class IfOp(CoreOp, stock.IfOp):
     """Runs one of two regions."""
 
-    traits = traits_def(
-        SingleBlockImplicitTerminator(YieldOp),
-        RecursiveMemoryEffect(),
-        RecursivelySpeculatable(),
-        stock.IfOpHasCanonicalizationPatternsTrait(),
-        IfElse("cond"),
-    )
+    traits = traits_def(IfElse("cond"))
 
     def verify_(self) -> None:
         verify_alternatives(self)
@@ -70,7 +62,7 @@ class IfOp(CoreOp, stock.IfOp):
 class IndexSwitchOp(CoreOp, stock.IndexSwitchOp):
     """Runs the region of the case that equals `arg`, or the default."""
 
-    traits = traits_def(SingleBlockImplicitTerminator(YieldOp), RecursiveMemoryEffect(), Branch())
+    traits = traits_def(Branch())
 
     def verify_(self) -> None:
         if len(cases := self.cases.get_values()) != len(self.case_regions):

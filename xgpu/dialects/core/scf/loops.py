@@ -15,7 +15,6 @@ from xdsl.irdl import (
 )
 from xdsl.parser import Parser, UnresolvedOperand
 from xdsl.printer import Printer
-from xdsl.traits import RecursiveMemoryEffect
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.core.replacing import CoreOp
@@ -98,7 +97,7 @@ class ForOp(CoreOp, stock.ForOp):
 class WhileOp(CoreOp, stock.WhileOp):
     """Runs `before_region` and, for as long as its condition holds, `after_region` and it again."""
 
-    traits = traits_def(RecursiveMemoryEffect(), WhileLoop("arguments"))
+    traits = traits_def(WhileLoop("arguments"))
 
     def verify_(self) -> None:
         before, after = self.before_region.block, self.after_region.block

@@ -57,7 +57,7 @@ _WORDS = ("=", "to", "step")
 
 
 def _parse_bounds(parser: Parser) -> list[MixedList]:
-    """`= (lower) to (upper) step (steps)`"""
+    """Read `= (lower) to (upper) step (steps)`."""
     bounds: list[MixedList] = []
     for word in _WORDS:
         parser.parse_characters(word)
@@ -78,8 +78,7 @@ def _verify_bounds(lower: MixedList, upper: MixedList, steps: MixedList) -> None
 class ParallelOp(CoreOp, stock.ParallelOp):
     """A nest of parallel loops, with reductions."""
 
-    irdl_options = SEGMENTED
-    traits = traits_def(SingleBlockImplicitTerminator(ReduceOp), RecursiveMemoryEffect(), Loop())
+    traits = traits_def(Loop())
 
     @property
     def reduce(self) -> ReduceOp:

@@ -1,4 +1,4 @@
-"""What the ops of the vector dialect share."""
+"""Types and checks that the ops of the vector dialect share."""
 
 from collections.abc import Iterable
 from typing import TypeAlias, cast
@@ -41,7 +41,7 @@ def vector_type(value: SSAValue) -> Vector:
 
 
 def shape_of(value: SSAValue) -> tuple[int, ...]:
-    """Empty for a scalar."""
+    """The dimensions of a type; a scalar has none."""
     return () if (type := as_vector(value.type)) is None else type.get_shape()
 
 

@@ -57,7 +57,7 @@ __all__ = [
 ]
 
 POISON_INDEX = -1
-"""As a position, or in the mask of a shuffle, it selects poison."""
+"""The index that selects poison, as a position or in the mask of a shuffle."""
 
 _SAME = VarConstraint("T", base(VectorType))
 
@@ -92,7 +92,6 @@ class ExtractOp(CoreOp, stock.ExtractOp):
     dynamic_position = var_operand_def(IndexType)
     result = result_def()
 
-    traits = traits_def(Pure())
     assembly_format = (
         "$source `` custom<DynamicIndexList>($dynamic_position, $static_position)"
         " attr-dict `:` type($result) `from` type($source)"
@@ -119,7 +118,6 @@ class InsertOp(CoreOp, stock.InsertOp):
     dynamic_position = var_operand_def(IndexType)
     result = result_def(_SAME)
 
-    traits = traits_def(Pure())
     assembly_format = (
         "$value_to_store `,` $dest custom<DynamicIndexList>($dynamic_position, $static_position)"
         " attr-dict `:` type($value_to_store) `into` type($dest)"

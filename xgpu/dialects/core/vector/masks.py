@@ -33,7 +33,7 @@ __all__ = ["ConstantMaskOp", "CreateMaskOp", "MaskOp", "YieldOp"]
 
 
 class ConstantMaskOp(CoreOp, op="vector.constant_mask"):
-    """True where each index is below the bound of its dimension."""
+    """A mask that is true where each index is below the bound of its dimension."""
 
     mask_dim_sizes = prop_def(I64_ARRAY)
     result = result_def(MASK)
@@ -54,7 +54,7 @@ class ConstantMaskOp(CoreOp, op="vector.constant_mask"):
 
 
 class CreateMaskOp(CoreOp, stock.CreateMaskOp):
-    """True where each index is below the operand for its dimension."""
+    """A mask that is true where each index is below the operand for its dimension."""
 
     bounds = var_operand_def(IndexType)
     result = result_def(MASK)

@@ -93,7 +93,6 @@ class LoadOp(_AccessOp, stock.LoadOp):
     nontemporal = opt_prop_def(BoolAttr)
 
     traits = traits_def(Reads("base"))
-    assembly_format = "$base `[` $indices `]` attr-dict `:` type($base) `,` type($result)"
 
     def verify_(self) -> None:
         self.verify_access(self.base, self.indices, self.result)

@@ -51,10 +51,6 @@ class ReductionOp(MaskableOp, stock.ReductionOp):
     dest = result_def(_ACCUMULATOR)
 
     traits = traits_def(Pure())
-    assembly_format = (
-        "$kind `,` $vector (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict"
-        " `:` type($vector) `into` type($dest)"
-    )
 
     def __init__(
         self,

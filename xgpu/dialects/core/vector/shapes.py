@@ -47,9 +47,6 @@ _SAME = VarConstraint("T", base(VectorType))
 class BroadcastOp(CoreOp, stock.BroadcastOp):
     """Repeats a scalar or a vector along new leading dimensions, and along those of size 1."""
 
-    traits = traits_def(Pure())
-    assembly_format = "$source attr-dict `:` type($source) `to` type($vector)"
-
     def verify_(self) -> None:
         verify_same_elements(self.source, self.vector)
         old, new = dimensions(self.source.type), dimensions(self.vector.type)
@@ -98,7 +95,7 @@ def _row_bits(vector: SSAValue) -> int:
 
 
 class TransposeOp(CoreOp, op="vector.transpose"):
-    """Dimension `i` of the result is dimension `permutation[i]` of the operand."""
+    """Permutes dimensions: the result's `i` is the operand's `permutation[i]`."""
 
     vector = operand_def(VectorType)
     permutation = prop_def(I64_ARRAY)
@@ -219,7 +216,7 @@ class DeinterleaveOp(CoreOp, op="vector.deinterleave"):
 
 
 class StepOp(CoreOp, op="vector.step"):
-    """0, 1, 2 and so on."""
+    """The vector 0, 1, 2 and so on."""
 
     result = result_def(VectorType.constr(IndexType()))
 

@@ -45,7 +45,7 @@ __all__ = ["TransferOp", "TransferReadOp", "TransferWriteOp"]
 
 
 def _minor_identity(base: Attribute, vector: Attribute) -> AffineMap:
-    """The map that is meant where none is written."""
+    """The permutation map of a transfer that states none."""
     shaped = cast(memref.Ranked, base)
     rank = len(shaped.shape)
     count = len(dimensions(vector)) - len(dimensions(shaped.element_type))
@@ -59,7 +59,7 @@ def _walked(map: AffineMap) -> list[int | None]:
 
 
 def _mask_type(vector: Attribute, map: AffineMap) -> Vector:
-    """A mask is in the order of the buffer, and has no dimensions that are broadcast."""
+    """The type of a transfer's mask: in the buffer's order, without broadcast dimensions."""
     pairs = zip(_walked(map), dimensions(vector), strict=False)
     ordered = sorted((walked, size) for walked, size in pairs if walked is not None)
     return make_vector(i1, [size for _, size in ordered] or [(1, False)])
@@ -133,7 +133,7 @@ class TransferOp(MaskableOp):
 
 
 class TransferReadOp(TransferOp, stock.TransferReadOp):
-    """Elements that are out of bounds or masked off read as the padding."""
+    """Reads a vector, with the padding for elements that are out of bounds or masked off."""
 
     base = operand_def(SHAPED)
     indices = var_operand_def(IndexType)
@@ -177,7 +177,7 @@ class TransferReadOp(TransferOp, stock.TransferReadOp):
 
 
 class TransferWriteOp(TransferOp, stock.TransferWriteOp):
-    """Elements that are out of bounds or masked off are not written."""
+    """Writes a vector, except for elements that are out of bounds or masked off."""
 
     value_to_store = operand_def(VectorType)
     base = operand_def(SHAPED)
