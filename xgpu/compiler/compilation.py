@@ -10,6 +10,7 @@ from xdsl.ir import Block, Operation, Region
 
 from xgpu.analysis.bounds import LaunchBounds
 from xgpu.analysis.chip_limits import check_chip_limits
+from xgpu.analysis.data_layout import DataLayout
 from xgpu.analysis.facts import LaunchFacts
 from xgpu.analysis.functions import is_function, is_kernel
 from xgpu.analysis.launch_bounds import EXPORTED, check_site
@@ -28,7 +29,6 @@ from xgpu.support.limits import room_for_large_input
 from xgpu.syntax.source import Source
 from xgpu.targets import Chip
 from xgpu.transforms.base import ArgumentPass
-from xgpu.transforms.conversion.data_layout import DataLayout
 from xgpu.transforms.gpu_common.lowering import GpuLoweringPass
 from xgpu.transforms.optimize.specialization import Specializer
 from xgpu.transforms.parallel_loops_to_gpu import refuse_mapped_loops

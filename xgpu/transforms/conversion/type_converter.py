@@ -17,11 +17,10 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Operation
 from xdsl.utils.hints import isa
 
+from xgpu.analysis.data_layout import DataLayout
 from xgpu.dialects import llvm
 from xgpu.dialects.core import memref
 from xgpu.support.errors import Error
-
-from .data_layout import DataLayout
 
 _AttributeT = TypeVar("_AttributeT", bound=Attribute)
 

@@ -9,6 +9,7 @@ from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, IntegerAttr
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 
+from xgpu.analysis.data_layout import DataLayout
 from xgpu.analysis.effects import Effects, effects_of, is_dead
 from xgpu.analysis.functions import defined_functions, is_function
 from xgpu.analysis.integer_ranges import IntegerRanges
@@ -17,7 +18,6 @@ from xgpu.dialects import gpu
 from xgpu.ir.intervals import Interval
 from xgpu.targets import NVIDIA, find_chip
 from xgpu.transforms.base import DevicePass, child_ops
-from xgpu.transforms.conversion.data_layout import DataLayout
 from xgpu.transforms.utils.editing import Emitter, constant_of
 
 

@@ -2,10 +2,10 @@
 
 from xdsl.ir import Operation
 
+from xgpu.analysis.data_layout import DataLayout
 from xgpu.analysis.functions import is_function
 from xgpu.analysis.integer_ranges import IntegerRanges
 from xgpu.analysis.launch_bounds import BoundsAnalysis
-from xgpu.transforms.conversion.data_layout import DataLayout
 
 
 class HostRanges:
