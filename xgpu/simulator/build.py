@@ -11,13 +11,12 @@ from xgpu.dialects import llvm
 from xgpu.support.errors import Error, Location, blaming
 from xgpu.targets import Chip
 
-from . import emit
 from .core.coroutines import define_suspension
 from .core.events import Access
-from .core.library import core_for, emitting
-from .core.observing import Observer, is_observed
+from .core.library import core_for
+from .core.observing import ObservedUnit, Observer, is_observed
 from .core.state import WORKGROUP_ALIGNMENT
-from .image import DYNAMIC_STACK_BYTES, GLOBAL_ADDRESSES, Image, KernelInfo, Variable, host_name
+from .image import DYNAMIC_STACK_BYTES, Buffer, Image, KernelInfo, host_name
 from .observers import CHECKS
 from .rewrite.copier import Copier, Output
 from .rewrite.function import FunctionCopier
@@ -39,8 +38,8 @@ def build_image(
     module: Operation, chip: Chip, *, check: bool = False, observers: Iterable[Observer] = ()
 ) -> Image:
     """
-    `module` is a `gpu.module` or a `builtin.module` of llvm, nvvm and rocdl ops, and stays as it
-    is. Whatever its kernels can reach and the simulator cannot run is refused here. `check`
+    Makes an image of a `gpu.module` or a `builtin.module` of llvm, nvvm and rocdl ops, which stays
+    as it is. Whatever its kernels can reach and the simulator cannot run is refused here. `check`
     turns on `CHECKS`, ahead of any other `observers`.
     """
     ops = list(module.regions[0].ops)
@@ -57,22 +56,22 @@ def build_image(
     types = HostTypes(chip)
     layout, dynamic_offset = _lay_out(shared, types)
     offsets: dict[Operation, int] = {
-        op: layout[op].offset if op in layout else dynamic_offset for op in shared
+        op: layout[op].address if op in layout else dynamic_offset for op in shared
     }
     output = Output(Target(chip), types, offsets)
 
-    core, audience = core_for((*CHECKS, *observers) if check else tuple(observers))
-    support = emit.Unit(core.exports)
-    with emitting(support, audience):
+    core = core_for((*CHECKS, *observers) if check else tuple(observers))
+    with (support := ObservedUnit(core.observers, core)).active():
         define_suspension()
-        others = tuple(_copy_global(op, output) for op in variables if op not in offsets)
-        _define_global_addresses(others)
+        others = {
+            op.sym_name.data: _copy_global(op, output) for op in variables if op not in offsets
+        }
         copiers = {
             f: FunctionCopier(output, plan, is_kernel=is_kernel(f)) for f, plan in plans.items()
         }
         for copier in copiers.values():
             copier.run()
-        entries: list[KernelInfo] = []
+        entries: dict[str, KernelInfo] = {}
         for function in kernels:
             name, reached = function.sym_name.data, _reached(plans[function], plans)
             static = {layout[op] for plan in reached for op in plan.references if op in layout}
@@ -80,37 +79,38 @@ def build_image(
                 name,
                 Location.of(function),
                 entry=f"xgpu.entry.{len(entries)}",
-                variables=tuple(sorted(static, key=lambda variable: variable.offset)),
+                variables=tuple(sorted(static)),
                 dynamic_offset=dynamic_offset,
                 stack_bytes=_stack_bytes(function, [(p, copiers[p.function]) for p in reached]),
                 max_threads=chip.vendor.max_threads,
             )
             define_entry(kernel.entry, function, types, waits=plans[function].waits)
-            entries.append(with_launch_bounds(kernel, function, chip))
+            entries[name] = with_launch_bounds(kernel, function, chip)
         granule = output.target.granule if is_observed(Access) else None
     # With neither a triple nor a layout, the text takes those of the machine that loads it.
     kernel_ir = to_llvm_ir(ModuleOp(output.ops), triple="")
-    tables = tuple(entries), others, tuple(output.target.sites), tuple(audience.counters)
+    tables = entries, others, tuple(output.target.sites), tuple(support.counters)
     return Image(chip, str(core), kernel_ir, str(support), *tables, granule)
 
 
 def _lay_out(
     variables: Iterable[llvm.GlobalOp], types: HostTypes
-) -> tuple[dict[Operation, Variable], int]:
+) -> tuple[dict[Operation, Buffer], int]:
     """Places the static workgroup variables, and gives the offset that the dynamic ones share."""
-    layout: dict[Operation, Variable] = {}
+    layout: dict[Operation, Buffer] = {}
     end = 0
     for op in variables:
         with blaming(op):
             type = types.layout(op.global_type)
         if type.stride:
             end += -end % max(op.alignment.value.data if op.alignment else 16, type.alignment)
-            layout[op] = Variable(op.sym_name.data, end, type.stride)
+            layout[op] = Buffer(end, type.stride, f"@{op.sym_name.data}")
             end += type.stride + RED_ZONE
     return layout, end + -(end + 1) % WORKGROUP_ALIGNMENT + 1
 
 
-def _copy_global(op: llvm.GlobalOp, output: Output) -> Variable:
+def _copy_global(op: llvm.GlobalOp, output: Output) -> int:
+    """Adds a variable in global memory to the image, and gives its size."""
     name, initializer = op.sym_name.data, Region()
     with blaming(op):
         if (
@@ -137,15 +137,7 @@ def _copy_global(op: llvm.GlobalOp, output: Output) -> Variable:
             host_name(name), type, op.value, alignment=alignment, initializer=initializer
         )
         output.ops.append(copy)
-        return Variable(name, 0, output.types.native(type).stride)
-
-
-def _define_global_addresses(variables: Iterable[Variable]) -> None:
-    with emit.defining(GLOBAL_ADDRESSES, [emit.PTR], None) as (table,):
-        assert isinstance(table, emit.Ptr)
-        for index, variable in enumerate(variables):
-            (table + 8 * index).store(emit.address_of(host_name(variable.name)))
-        emit.leave()
+        return output.types.native(type).stride
 
 
 def _reached(kernel: Plan, plans: dict[llvm.FuncOp, Plan]) -> list[Plan]:

@@ -12,7 +12,7 @@ DYNAMIC_STACK_BYTES = 1 << 17
 
 
 class Buffer(NamedTuple):
-    """Memory that a kernel may use."""
+    """Memory that a kernel may use. In workgroup memory, the address is an offset."""
 
     address: int
     size: int
@@ -29,20 +29,14 @@ class Site(NamedTuple):
     """An access (`4-byte load`), or an op's name."""
 
 
-class Variable(NamedTuple):
-    """A workgroup variable at its offset, or another global."""
-
-    name: str
-    offset: int
-    size: int
-
-
 class KernelInfo(NamedTuple):
+    """What a launch must know of a kernel: its entry, its memory and its launch bounds."""
+
     name: str
     location: Location | None
     entry: str
     """The native function that starts one thread."""
-    variables: tuple[Variable, ...]
+    variables: tuple[Buffer, ...]
     """The static workgroup memory."""
     dynamic_offset: int
     stack_bytes: int
@@ -62,23 +56,16 @@ class Image(NamedTuple):
     kernel_ir: str
     """The rewritten module, from the production printer."""
     support_ir: str
-    """The functions that it calls in place of GPU ops."""
-    entries: tuple[KernelInfo, ...]
-    globals: tuple[Variable, ...]
-    """The function `GLOBAL_ADDRESSES` fills an array with where these are."""
+    """The functions that the module calls in place of GPU ops."""
+    kernels: dict[str, KernelInfo]
+    globals: dict[str, int]
+    """The size of each variable in global memory."""
     sites: tuple[Site, ...]
     counters: tuple[str, ...]
     granule: int | None
     """How many bytes an observer may treat as one location, or `None` if none watches memory."""
 
-    @property
-    def kernels(self) -> dict[str, KernelInfo]:
-        return {kernel.name: kernel for kernel in self.entries}
-
-
-GLOBAL_ADDRESSES = "xgpu.global_addresses"
-
 
 def host_name(symbol: str) -> str:
-    """The kernel's own `exp` or `free` must not take the place of the C library's."""
+    """A symbol's name on the host, where a kernel's `exp` must not hide the C library's."""
     return f"device.{symbol}"

@@ -92,11 +92,6 @@ def shared_library(ir: str, *exports: str) -> Library:
     return Library(_parse(ir, _llvm.create_context()), exports)
 
 
-@cache
-def _soft_float() -> Library:
-    return shared_library(soft_float_ir())
-
-
 def load(
     kernel_ir: str,
     support_ir: str,
@@ -104,7 +99,7 @@ def load(
     shared: Mapping[str, int] = {},
     libraries: Iterable[Library] = (),
 ) -> Library:
-    """`shared` has the addresses of variables that take the place of the module's own."""
+    """Links and compiles two modules. The variables at `shared` replace the modules' own."""
     context = _llvm.create_context()
     try:
         module = _parse(kernel_ir, context)
@@ -114,6 +109,6 @@ def load(
                 value.linkage = "available_externally"
             elif not value.is_declaration and value.name not in exports:
                 value.linkage = "internal"
-        return Library(module, exports, (*libraries, _soft_float()), shared)
+        return Library(module, exports, (*libraries, shared_library(soft_float_ir())), shared)
     except RuntimeError as error:
         raise Error(f"LLVM cannot compile this module for the simulator: {error}") from None

@@ -14,7 +14,7 @@ from xgpu.support.errors import Error
 from . import jit
 from .core.state import LAUNCH, MAILBOX_BYTES, RUN, WORKGROUP_ALIGNMENT, Launch, Region, Thread
 from .findings import StoppedLaunch
-from .image import GLOBAL_ADDRESSES, Buffer, Dimensions, Image, KernelInfo, Site, host_name
+from .image import Buffer, Dimensions, Image, KernelInfo, Site, host_name
 from .printf import Console
 
 MAX_RESIDENT_THREADS = 1 << 19
@@ -30,25 +30,20 @@ class Simulator:
     """A loaded image. Its global variables keep their values from launch to launch."""
 
     def __init__(self, image: Image, sharing: "Simulator | None" = None) -> None:
-        """`sharing` has another image of the same module, whose globals this one uses too."""
+        """Loads `image`. It uses the globals of `sharing`, another image of the same module."""
         self.image, self._owner = image, sharing
         shared = {} if sharing is None else sharing._addresses
-        self._kernels = image.kernels
-        exports = [GLOBAL_ADDRESSES, *(kernel.entry for kernel in image.entries)]
+        own = [symbol for symbol in map(host_name, image.globals) if symbol not in shared]
+        exports = [*own, *(kernel.entry for kernel in image.kernels.values())]
         self._core = jit.shared_library(image.core_ir, RUN, LAUNCH)
         self._library = jit.load(image.kernel_ir, image.support_ir, exports, shared, [self._core])
+        self._addresses: dict[str, int] = shared | {s: self._library.address(s) for s in own}
+        self._globals = [
+            Buffer(self._addresses[host_name(name)], size, f"@{name}")
+            for name, size in image.globals.items()
+        ]
         self.counts = Counter[tuple[str, Site]]()
         """The total of each counter at each site, over all launches."""
-        addresses = (ctypes.c_uint64 * len(image.globals))()
-        ctypes.CFUNCTYPE(None, ctypes.c_void_p)(self._library.address(GLOBAL_ADDRESSES))(addresses)
-        self._addresses: dict[str, int] = {
-            host_name(each.name): address
-            for address, each in zip(addresses, image.globals, strict=True)
-        }
-        self._globals = [
-            Buffer(address, each.size, f"@{each.name}")
-            for address, each in zip(addresses, image.globals, strict=True)
-        ]
 
     def launch(
         self,
@@ -66,14 +61,14 @@ class Simulator:
         Runs a kernel to its end. `parameters` is the address of an array of pointers to its
         arguments, as `cuLaunchKernel` takes it. A check allows accesses to `buffers` only.
         """
-        if (kernel := self._kernels.get(name)) is None:
+        if (kernel := self.image.kernels.get(name)) is None:
             raise Error(f"the module has no kernel '{name}'")
         shape = cluster or kernel.cluster or (1, 1, 1)
         self._refuse_bad_launch(kernel, grid, block, shape, dynamic_bytes)
         if 0 in grid:
             return
-        variables = [Buffer(each.offset, each.size, f"@{each.name}") for each in kernel.variables]
-        variables.append(Buffer(kernel.dynamic_offset, dynamic_bytes, "dynamic workgroup memory"))
+        dynamic = Buffer(kernel.dynamic_offset, dynamic_bytes, "dynamic workgroup memory")
+        variables = [*kernel.variables, dynamic]
         console = Console(write or _write_to_standard_output)
         image = self.image
         counts = (ctypes.c_uint64 * (len(image.counters) * len(image.sites)))()
@@ -201,7 +196,7 @@ def _exceeds(sizes: Dimensions, limits: Dimensions) -> bool:
 
 
 def _by_parameter(buffers: Sequence[Buffer]) -> list[Buffer]:
-    """The table for `Launch.reaches`."""
+    """The buffers by the number of their parameter, for `Launch.reaches`."""
     known = {each.parameter + 1: each for each in buffers if each.parameter is not None}
     return [known.get(index, Buffer(0, 0)) for index in range(max(known, default=0) + 1)]
 

@@ -41,7 +41,7 @@ _SUSPEND = "xgpu.suspend"
 
 @native()
 def allocate_frame(size: Int64) -> Ptr:
-    """All threads of a launch need the same size, so a frame serves one after another."""
+    """The running thread's coroutine frame. All have one size, so later threads reuse it."""
     thread = this_thread()
     with when(thread.frame.is_null()):
         thread.frame = allocate(size, I64(64))

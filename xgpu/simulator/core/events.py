@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import IntFlag
 from typing import NamedTuple
 
-from xgpu.simulator.emit import Int, Ptr
+from xgpu.simulator.emit import Int
 
 from .reporting import Problem
 from .state import Barrier, Block, Launch, Region, Space, Subgroup, Thread
@@ -14,17 +14,9 @@ class LaunchStarted(NamedTuple):
     launch: Launch
 
 
-class LaunchEnded(NamedTuple):
-    launch: Launch
-
-
 class BlockStarted(NamedTuple):
-    """Later blocks reuse the records of a block and its threads, with any `State` in them."""
+    """A block starts, in the records of an earlier block and its threads, with their `State`."""
 
-    block: Block
-
-
-class BlockEnded(NamedTuple):
     block: Block
 
 
@@ -72,12 +64,6 @@ class Access(NamedTuple):
     is_in_reach: Int
 
 
-class StackAllocation(NamedTuple):
-    site: Int
-    address: Ptr
-    size: Int
-
-
 class Fence(NamedTuple):
     site: Int
 
@@ -97,7 +83,7 @@ class BarrierPassed(NamedTuple):
 
 
 class SubgroupBarrierReached(NamedTuple):
-    """The meeting that the thread is about to wait for orders memory."""
+    """The thread is about to wait for other lanes, at an op that orders memory."""
 
     site: Int
 
@@ -110,7 +96,7 @@ class LanesMet(NamedTuple):
 
 
 class Precondition(NamedTuple):
-    """What an op does is undefined unless `holds`."""
+    """An op is about to run whose behaviour is undefined unless `holds`."""
 
     site: Int
     holds: Int

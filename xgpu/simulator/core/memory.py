@@ -75,7 +75,7 @@ def out_of_bounds(place: str) -> Problem:
 
 
 def stay_inside(space: Space, offset: Int, size: Int, site: Int) -> None:
-    """Even without a check, a kernel does not get to damage the simulator's own memory."""
+    """Ends the launch, even without a check, at an access that would damage the simulator."""
     launch, limit = the_launch(), _size_of(space)
     stated = launch.static_bytes + launch.dynamic_bytes if space is Space.WORKGROUP else limit
     with when((offset > limit) | (size > limit - offset)):
@@ -122,7 +122,7 @@ def _find(regions: Region, count: Int32, address: Int64) -> Region:
 
 
 def _locate(regions: Region, count: Int, address: Int, origin: Int) -> Region:
-    """An access belongs where the pointer it was computed from points, if that is known."""
+    """The region of an access: the one that holds its `origin`, or else its address."""
     region = Variable(_find(regions, count, origin))
     with when(origin - region.value.start >= region.value.size):
         region.value = _find(regions, count, address)
@@ -133,7 +133,7 @@ def _locate(regions: Region, count: Int, address: Int, origin: Int) -> Region:
 def announce_access(
     site: Int32, mode: Int32, pointer: Ptr, size: Int64, alignment: Int64, origin: Ptr
 ) -> None:
-    """`origin` is the allocation's pointer that `pointer` was computed from, or null."""
+    """Emits `Access`. `origin` is the allocation that `pointer` was computed from, or null."""
 
     def announce(space: Space, address: Int, allocation: Region, reach: Region) -> None:
         fits = (size <= reach.size) & (address - reach.start <= reach.size - size)

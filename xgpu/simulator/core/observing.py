@@ -6,13 +6,11 @@ its place. So an observer that is off leaves no instruction and no state behind.
 """
 
 from collections.abc import Callable, Iterator
-from contextvars import ContextVar
-from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
 from typing_extensions import override
 
-from xgpu.simulator.emit import Record
+from xgpu.simulator.emit import Record, Unit, active_unit
 
 E = TypeVar("E")
 S = TypeVar("S", bound="type[State]")
@@ -59,27 +57,31 @@ def _add(table: dict[type, Any], key: type, value: E) -> E:
     return value
 
 
-@dataclass
-class Audience:
-    """The observers that are on, in the order in which they get each event."""
+class ObservedUnit(Unit):
+    """A unit with the observers that are on, in the order in which they get each event."""
 
-    observers: tuple[Observer, ...]
-    counters: dict[str, int] = field(default_factory=dict[str, int])
-    """The number of each counter that their code adds to."""
+    def __init__(self, observers: tuple[Observer, ...], core: Self | None = None) -> None:
+        super().__init__(core.exports if core else ())
+        self.observers = observers
+        self.counters: dict[str, int] = dict(core.counters) if core else {}
+        """The number of each counter that the observers' code adds to."""
 
 
-AUDIENCE = ContextVar[Audience]("audience")
+def observed_unit() -> ObservedUnit:
+    unit = active_unit()
+    assert isinstance(unit, ObservedUnit)
+    return unit
 
 
 def _states_of(record: type[Extensible]) -> Iterator[type[State]]:
-    return (each.states[record] for each in AUDIENCE.get().observers if record in each.states)
+    return (each.states[record] for each in observed_unit().observers if record in each.states)
 
 
 def is_observed(event: type) -> bool:
-    return any(event in observer.handlers for observer in AUDIENCE.get().observers)
+    return any(event in observer.handlers for observer in observed_unit().observers)
 
 
 def notify(event: object) -> None:
-    for observer in AUDIENCE.get().observers:
+    for observer in observed_unit().observers:
         if handler := observer.handlers.get(type(event)):
             handler(event)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from xgpu.simulator.emit import I32, I64, Int, Int32, Int64, Ptr, call, constant_bytes, native, when
 
-from .observing import AUDIENCE
+from .observing import observed_unit
 from .state import the_launch
 
 
@@ -14,7 +14,7 @@ class Problem(NamedTuple):
 
     message: str
     note: str = ""
-    """Shown at the other site."""
+    """The text that is shown at the other site."""
     hint: str = ""
 
 
@@ -63,7 +63,7 @@ def stop_if_found() -> None:
 
 
 def count(counter: str, site: Int, amount: Int | int = 1) -> None:
-    """Adds to `Simulator.counts`."""
-    launch, counters = the_launch(), AUDIENCE.get().counters
+    """Adds `amount` to a counter's total at `site`, which ends up in `Simulator.counts`."""
+    launch, counters = the_launch(), observed_unit().counters
     total = launch.counts + (launch.sites * counters.setdefault(counter, len(counters)) + site) * 8
     total.store(total.load(I64) + (amount.to(I64) if isinstance(amount, Int) else amount))

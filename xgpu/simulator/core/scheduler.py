@@ -11,13 +11,10 @@ from xgpu.simulator.emit import (
     NULL,
     Bool,
     Int,
-    Int32,
     Int64,
     Loop,
-    Ptr,
     Variable,
     call,
-    constant_bytes,
     counting,
     declare,
     leave,
@@ -50,7 +47,7 @@ from .state import (
 )
 
 NAMES_ITS_LANES = 1 << 63
-"""Set in the meetings of NVIDIA's `sync` ops."""
+"""The bit of `Thread.meeting` that marks NVIDIA's `sync` ops, which name their lanes."""
 
 _IDLE_ROUNDS = 8
 """After this many rounds in which nothing changed, nothing ever will."""
@@ -139,8 +136,6 @@ def _end(thread: Thread) -> None:
     for index in set_bits(block.in_use):
         leave_barrier(block.barriers[index], block.alive)
     leave_barrier(cluster.barrier, cluster.alive)
-    with when(block.alive == 0):
-        notify(events.BlockEnded(block))
 
 
 @native()
@@ -152,17 +147,8 @@ def gather(meeting: Int64) -> None:
 
 
 @native()
-def mailbox_of(lane: Int32) -> Ptr:
-    """The values that a lane showed in this thread's last meeting, or zeros if it was absent."""
-    thread = this_thread()
-    with when((lane < 64) & thread.active.bit(lane & 63)):
-        leave(thread.subgroup.threads[lane].published)
-    return constant_bytes(bytes(MAILBOX_BYTES))
-
-
-@native()
 def _wake(subgroup: Subgroup, lanes: Int64) -> None:
-    """Mailboxes come in pairs, so that a lane can run on to its next op before others read."""
+    """Ends a meeting. Mailboxes come in pairs, so that a lane can run on before others read."""
     notify(events.LanesMet(subgroup, lanes))
     subgroup.gathered &= ~lanes
     subgroup.ready |= lanes
@@ -317,6 +303,4 @@ def run() -> None:
     declare("_setjmp", "declare i32 @_setjmp(ptr) returns_twice")
     with when(call("_setjmp", I32, launch.escape.start) == 0):
         _run_grid()
-        notify(events.LaunchEnded(launch))
-        stop_if_found()
     free_all()

@@ -1,6 +1,6 @@
 """The float functions of a C compiler's support library, which Python need not have loaded."""
 
-from typing import Annotated
+from functools import cache
 
 from xgpu.simulator.emit import (
     BF16,
@@ -11,20 +11,15 @@ from xgpu.simulator.emit import (
     I32,
     I64,
     Float,
-    Int,
-    Int32,
     Type,
     Unit,
+    Value,
     call,
+    defining,
     intrinsic,
-    native,
+    leave,
     select,
 )
-
-_Half = Annotated[Float, F16]
-_BFloat = Annotated[Float, BF16]
-_Single = Annotated[Float, F32]
-_Double = Annotated[Float, F64]
 
 
 def _narrow(value: Float, to: Type[Float], fraction_bits: int) -> Float:
@@ -41,28 +36,8 @@ def _narrow(value: Float, to: Type[Float], fraction_bits: int) -> Float:
     return (bits | value.as_bits() >> 63 << 15).to(I16).bitcast(to)
 
 
-@native("__truncdfhf2")
-def double_to_half(value: _Double) -> _Half:
-    return _narrow(value, F16, 10)
-
-
-@native("__truncsfhf2")
-def single_to_half(value: _Single) -> _Half:
-    return _narrow(value.to(F64), F16, 10)
-
-
-@native("__truncdfbf2")
-def double_to_bfloat(value: _Double) -> _BFloat:
-    return _narrow(value, BF16, 7)
-
-
-@native("__truncsfbf2")
-def single_to_bfloat(value: _Single) -> _BFloat:
-    return _narrow(value.to(F64), BF16, 7)
-
-
-@native("__extendhfsf2")
-def half_to_single(value: _Half) -> _Single:
+def _widen(value: Value) -> Float:
+    """Extends an f16 to an f32."""
     bits = value.as_bits().to(I32)
     shifted = (bits & 0x7FFF) << 13
     finite = (shifted.bitcast(F32) * 2.0**112).as_bits()
@@ -70,23 +45,16 @@ def half_to_single(value: _Half) -> _Single:
     return (magnitude | bits >> 15 << 31).bitcast(F32)
 
 
-def _power(base: Float, exponent: Int) -> Float:
-    return call("pow", F64, base.to(F64), exponent.cast("sitofp", F64))
-
-
-@native("__powisf2")
-def single_power(base: _Single, exponent: Int32) -> _Single:
-    return _power(base, exponent).to(F32)
-
-
-@native("__powidf2")
-def double_power(base: _Double, exponent: Int32) -> _Double:
-    return _power(base, exponent)
-
-
+@cache
 def soft_float_ir() -> str:
-    narrowing = double_to_half, single_to_half, double_to_bfloat, single_to_bfloat
     with (unit := Unit()).active():
-        for function in (*narrowing, half_to_single, single_power, double_power):
-            function.export()
+        for mode, type in (("sf", F32), ("df", F64)):
+            for short_mode, short, fraction_bits in (("hf", F16, 10), ("bf", BF16, 7)):
+                with defining(f"__trunc{mode}{short_mode}2", [type], short) as (value,):
+                    leave(_narrow(type.named(value.text).to(F64), short, fraction_bits))
+            with defining(f"__powi{mode}2", [type, I32], type) as (value, exponent):
+                base = type.named(value.text).to(F64)
+                leave(call("pow", F64, base, exponent.cast("sitofp", F64)).to(type))
+        with defining("__extendhfsf2", [F16], F32) as (value,):
+            leave(_widen(value))
     return str(unit)

@@ -58,7 +58,7 @@ class Finding(Record):
 class Barrier(Extensible):
     arrived = Field(I32)
     expected = Field(I32)
-    """0 stands for all threads that have not ended."""
+    """How many threads complete the barrier; 0 stands for all that have not ended."""
     generation = Field(I32)
     waiting: Link[Thread] = Link(lambda: Thread)
     votes = Field(I32)
@@ -69,7 +69,7 @@ class Barrier(Extensible):
 
 class Thread(Extensible):
     coroutine = Field(PTR)
-    """Null before the thread has started, and after it has ended."""
+    """The handle, which is null before the thread has started and after it has ended."""
     frame = Field(PTR)
     subgroup: Link[Subgroup] = Link(lambda: Subgroup)
     block: Link[Block] = Link(lambda: Block)
@@ -88,7 +88,7 @@ class Thread(Extensible):
     """The generations of the split barriers, of block and cluster, that it last arrived at."""
 
     meeting = Field(I64)
-    """Lanes meet if this is equal. Its low half is the mask that they named, if any."""
+    """The key that lanes which meet have in common. Its low half is their mask, if any."""
     active = Field(I64)
     """The lanes that took part in its last collective op."""
     outbox = Field(PTR)
@@ -99,12 +99,12 @@ class Thread(Extensible):
 
     @property
     def number(self) -> Int:
-        """Threads are numbered through the whole launch, cluster by cluster."""
+        """The thread's index in the whole launch, counted cluster by cluster."""
         return self.block.first_thread + self.index.to(I64)
 
 
 class Subgroup(Extensible):
-    """The masks have a bit for each lane. A live lane that is in no other waits at a barrier."""
+    """A warp or wave, as masks of lanes. A lane that is only `alive` waits at a barrier."""
 
     threads = Link(lambda: Thread)
     alive = Field(I64)
@@ -144,7 +144,7 @@ class Region(Extensible):
     start = Field(I64)
     size = Field(I64)
     number = Field(I64)
-    """Its index among all that Python passed, by which a finding names it."""
+    """The region's index among all that Python passed, by which a finding names it."""
 
 
 class PassedOrigin(Record):
@@ -174,7 +174,7 @@ class Launch(Extensible):
     dispatch_packet = Array(I8, 64)
     implicit_arguments = Array(I8, 256)
     print = Field(PTR)
-    """Takes a `Piece` and two words."""
+    """The console's callback, which takes a `Piece` and two words."""
     counts = Field(PTR)
     sites = Field(I32)
     granule_shift = Field(I64)
@@ -193,14 +193,14 @@ class Launch(Extensible):
     resident = Link(lambda: Cluster)
     allocations = Field(PTR)
     progress = Field(I64)
-    """Changes whenever something happens that could end another thread's wait."""
+    """A count that changes whenever something happens that could end a thread's wait."""
     steps = Field(I64)
-    """Changes while a thread is in a loop that polls memory but may also end by itself."""
+    """A count that changes while a thread polls memory in a loop that may also end by itself."""
     passed = Inline(PassedOrigin, PASSED_ORIGINS)
     clock = Field(I64)
     finding = Inline(Finding)
     escape = Array(I64, 64)
-    """A `jmp_buf`."""
+    """The `jmp_buf` through which a finding ends the launch."""
 
 
 def the_launch() -> Launch:

@@ -4,7 +4,7 @@ from collections.abc import Container, Generator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-__all__ = ["Unit", "declare", "statement", "symbol"]
+__all__ = ["Unit", "active_unit", "declare", "statement", "symbol"]
 
 
 class Body:

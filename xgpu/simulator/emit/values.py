@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar, cast, overload
 
@@ -23,7 +23,6 @@ __all__ = [
     "I64",
     "NULL",
     "PTR",
-    "SHORT_PTR",
     "AnyType",
     "Composite",
     "Float",
@@ -31,7 +30,6 @@ __all__ = [
     "Ptr",
     "Type",
     "Value",
-    "array",
     "call",
     "composite",
     "integer",
@@ -39,7 +37,6 @@ __all__ = [
     "opaque",
     "scratch",
     "select",
-    "structure",
     "vector",
 ]
 
@@ -51,7 +48,7 @@ V_co = TypeVar("V_co", bound="Value", covariant=True)
 class Type(Generic[V_co]):
     text: str
     mangled: str
-    """As in the name of an overloaded intrinsic."""
+    """The type as the name of an overloaded intrinsic spells it."""
     bits: int
     alignment: int
     value_class: type[V_co]
@@ -136,61 +133,38 @@ class Value:
         return [self]
 
 
+def _operator(opcode: str) -> Callable[[V, V | float], V]:
+    return lambda left, right: left.binary(opcode, right)
+
+
+def _comparison(predicate: str) -> Callable[[Int, Int | int], Int]:
+    return lambda left, right: left.compare(predicate, right)
+
+
 class Int(Value):
     @staticmethod
     def spell(type: AnyType, constant: float) -> str:
         return str(integers.signed(int(constant), type.bits))
 
-    def __add__(self, other: Self | int) -> Self:
-        return self.binary("add", other)
-
-    def __sub__(self, other: Self | int) -> Self:
-        return self.binary("sub", other)
-
-    def __mul__(self, other: Self | int) -> Self:
-        return self.binary("mul", other)
-
-    def __floordiv__(self, other: Self | int) -> Self:
-        return self.binary("udiv", other)
-
-    def __mod__(self, other: Self | int) -> Self:
-        return self.binary("urem", other)
-
-    def __and__(self, other: Self | int) -> Self:
-        return self.binary("and", other)
-
-    def __or__(self, other: Self | int) -> Self:
-        return self.binary("or", other)
-
-    def __xor__(self, other: Self | int) -> Self:
-        return self.binary("xor", other)
-
-    def __lshift__(self, other: Self | int) -> Self:
-        return self.binary("shl", other)
-
-    def __rshift__(self, other: Self | int) -> Self:
-        return self.binary("lshr", other)
+    __add__ = _operator("add")
+    __sub__ = _operator("sub")
+    __mul__ = _operator("mul")
+    __floordiv__ = _operator("udiv")
+    __mod__ = _operator("urem")
+    __and__ = _operator("and")
+    __or__ = _operator("or")
+    __xor__ = _operator("xor")
+    __lshift__ = _operator("shl")
+    __rshift__ = _operator("lshr")
+    __eq__ = _comparison("eq")  # pyright: ignore[reportAssignmentType]
+    __ne__ = _comparison("ne")  # pyright: ignore[reportAssignmentType]
+    __lt__ = _comparison("ult")
+    __le__ = _comparison("ule")
+    __gt__ = _comparison("ugt")
+    __ge__ = _comparison("uge")
 
     def __invert__(self) -> Self:
-        return self ^ -1
-
-    def __eq__(self, other: Int | int) -> Int:  # pyright: ignore[reportIncompatibleMethodOverride]
-        return self.compare("eq", other)
-
-    def __ne__(self, other: Int | int) -> Int:  # pyright: ignore[reportIncompatibleMethodOverride]
-        return self.compare("ne", other)
-
-    def __lt__(self, other: Int | int) -> Int:
-        return self.compare("ult", other)
-
-    def __le__(self, other: Int | int) -> Int:
-        return self.compare("ule", other)
-
-    def __gt__(self, other: Int | int) -> Int:
-        return self.compare("ugt", other)
-
-    def __ge__(self, other: Int | int) -> Int:
-        return self.compare("uge", other)
+        return self.binary("xor", -1)
 
     def is_negative(self) -> Int:
         return self.compare("slt", 0)
@@ -234,17 +208,10 @@ class Float(Value):
             (constant,) = struct.unpack("f", struct.pack("f", constant))
         return "0x" + struct.pack(">d", constant).hex()
 
-    def __add__(self, other: Self | float) -> Self:
-        return self.binary("fadd", other)
-
-    def __sub__(self, other: Self | float) -> Self:
-        return self.binary("fsub", other)
-
-    def __mul__(self, other: Self | float) -> Self:
-        return self.binary("fmul", other)
-
-    def __truediv__(self, other: Self | float) -> Self:
-        return self.binary("fdiv", other)
+    __add__ = _operator("fadd")
+    __sub__ = _operator("fsub")
+    __mul__ = _operator("fmul")
+    __truediv__ = _operator("fdiv")
 
     def is_nan(self) -> Int:
         return self.compare("uno", self)
@@ -261,7 +228,7 @@ class Float(Value):
 
 
 class Ptr(Value):
-    """Arithmetic is in bytes."""
+    """A pointer, whose arithmetic is in bytes."""
 
     def __add__(self, offset: Int | int) -> Ptr:
         wide = offset.to(I64) if isinstance(offset, Int) else I64(offset)
@@ -320,37 +287,17 @@ def vector(count: int, element: AnyType) -> Type[Composite]:
     return Type(f"<{count} x {element}>", mangled, bits, alignment, Composite, (element,) * count)
 
 
-def array(count: int, element: AnyType) -> Type[Composite]:
-    # Arrays in memory can be huge; only small ones are ever taken apart.
-    members = (element,) * count if count <= 4096 else ()
-    bits, mangled = 8 * count * element.stride, f"a{count}{element.mangled}"
-    return Type(f"[{count} x {element}]", mangled, bits, element.alignment, Composite, members)
-
-
-def structure(members: Sequence[AnyType], *, packed: bool = False) -> Type[Composite]:
-    size, alignment = 0, 1
-    for member in members:
-        needed = 1 if packed else member.alignment
-        size += -size % needed + member.stride
-        alignment = max(alignment, needed)
-    text = "{" + ", ".join(map(str, members)) + "}"
-    bits = 8 * (size + -size % alignment)
-    return Type(f"<{text}>" if packed else text, "s", bits, alignment, Composite, tuple(members))
-
-
 BOOL, I8, I16, I32, I64 = map(integer, (1, 8, 16, 32, 64))
 F16 = Type("half", "f16", 16, 2, Float)
 BF16 = Type("bfloat", "bf16", 16, 2, Float)
 F32 = Type("float", "f32", 32, 4, Float)
 F64 = Type("double", "f64", 64, 8, Float)
 PTR = Type("ptr", "p0", 64, 8, Ptr)
-SHORT_PTR = Type("ptr addrspace(271)", "p271", 32, 4, Ptr)
-"""The 32-bit pointer of x86-64 and AArch64. It is never dereferenced here."""
 NULL = PTR.named("null")
 
 
 def composite(type: Type[V], scalars: Sequence[Value]) -> V:
-    """The inverse of `Value.scalars`."""
+    """Assembles a value of `type` from its leaves, as `Value.scalars` gives them."""
     leaves = iter(scalars)
 
     def assemble(part: AnyType) -> str:
@@ -372,7 +319,7 @@ def select(condition: Int, chosen: V, otherwise: V | float) -> V:
 
 
 def scratch(size: int) -> Ptr:
-    """Stack memory."""
+    """Allocates memory on the native function's own stack."""
     body = active_body()
     name = "%" + body.fresh()
     body.allocas.append(f"{name} = alloca [{size} x i8], align 16")

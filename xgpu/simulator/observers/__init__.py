@@ -12,4 +12,4 @@ CHECKS = [
     assumptions.OBSERVER,
     undefined.OBSERVER,
 ]
-"""What `check=True` turns on. Of two that object to one event, the earlier is heard."""
+"""The observers that `check=True` turns on. If two object to one event, the earlier reports."""

@@ -79,7 +79,7 @@ def _flags_of(op: Operation) -> list[str]:
 
 
 def _check_flags(call: Call) -> None:
-    """The arguments are the op's operands, and then its result."""
+    """Checks an op's flags. The call's arguments are the op's operands, and then its result."""
     for flag in _flags_of(call.op):
         broken = f"broken assumption '{flag}' of '{call.op.name}'"
         if flag in _FLOAT_FLAGS:
@@ -117,7 +117,7 @@ def _holds(op: Operation, flag: str, operands: list[Int], result: Value) -> Int:
 
 
 def _check_step(call: Call) -> None:
-    """For a `getelementptr nuw`. The arguments are its base and its result."""
+    """Checks a `getelementptr nuw`. The call's arguments are its base and its result."""
     base, result = (expect(each, Ptr).address() for each in call.arguments)
     back = (base - result).to(integer(call.argument(0).type.bits))
     message = "broken assumption 'nuw' of 'llvm.getelementptr': it goes back by {} bytes"
@@ -127,7 +127,7 @@ def _check_step(call: Call) -> None:
 def _check_attributes(
     copier: Copier, op: Operation, value: SSAValue, attributes: Mapping[str, Attribute], what: str
 ) -> None:
-    """`value` is a parameter, an argument or a result of `op`."""
+    """Checks the `attributes` of `value`, which is a parameter, argument or result of `op`."""
 
     def check(call: Call) -> None:
         if isinstance(range := attributes.get("llvm.range"), llvm.ConstantRangeAttr):

@@ -53,7 +53,7 @@ _MAX_THREADS = 1 << 32
 
 class PastAccess(Record):
     time = Field(I32)
-    """0 if there was none."""
+    """The logical time of the access, or 0 if there was none."""
     thread = Field(I32)
     site = Field(I32)
     mode = Field(I32)
@@ -170,7 +170,7 @@ def _compare(
 
 
 def _remember(pair: PastAccess, site: Int, mode: Int, since: Int) -> None:
-    """The oldest access that is still unordered stays: it races with the most of what follows."""
+    """Records an access, and keeps the oldest unordered one, which races with the most."""
     thread, last, older = this_thread(), pair[0], pair[1]
     number, time = thread.number.to(I32), _Clock.of(the_launch()).time
     differs = (last.thread != number) | (last.mode != mode)
@@ -181,7 +181,7 @@ def _remember(pair: PastAccess, site: Int, mode: Int, since: Int) -> None:
 
 @native()
 def _synchronise(cell: _Cell, mode: Int32, since: Int32) -> None:
-    """An atomic access passes on what was released, with the help of fences if it is relaxed."""
+    """Passes on what was released, at an atomic access. A relaxed one needs fences for that."""
     order = _Order.of(this_thread())
     released = select(mode.has(Mode.READ) & (cell.writes.time >= since), cell.released, 0)
     order.observed = order.observed.max(released)

@@ -37,6 +37,6 @@ def _check(access: Access) -> None:
 
 @OBSERVER.on(BarrierCompleted)
 def _report(_: BarrierCompleted) -> None:
-    """Every thread that could have raced with the read has run now."""
+    """Reports a read that was held back, as every thread that could race with it has now run."""
     with when(the_launch().cluster_blocks == 1):
         stop_if_found()

@@ -47,7 +47,7 @@ def _describe(op: AccessOp) -> tuple[int, SSAValue, Mode]:
 
 
 def _is_first_guess(op: llvm.LoadOp) -> bool:
-    """A compare-and-swap loop starts from a plain load, and a stale value only costs it a turn."""
+    """Whether `op` starts a compare-and-swap loop, which a stale value only costs a turn."""
     is_swapped = any(isinstance(use.operation, llvm.AtomicCmpXchgOp) for use in op.addr.uses)
     return is_swapped and all(isinstance(use.operation, BranchOp) for use in op.res.uses)
 

@@ -10,6 +10,7 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue, TypeAttribute
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
+from xgpu.dialects.utils.constants import constant_attribute
 from xgpu.simulator import emit
 from xgpu.simulator.image import host_name
 from xgpu.simulator.rules.base import Call, Origin, Pointer, Target, expect
@@ -28,12 +29,12 @@ _LEFT_BEHIND = frozenset(
         *("arg_attrs", "res_attrs", "branch_weights", "var_callee_type"),
     )
 )
-"""Promises, which are checked and not relied on, and what means nothing to the host."""
+"""The properties that a copy drops: promises, which are only checked, and hints."""
 
 
 @dataclass
 class Output:
-    """The image in the making."""
+    """The host module that is being built, and what all of its copiers share."""
 
     target: Target
     types: HostTypes
@@ -43,15 +44,17 @@ class Output:
 
 @dataclass
 class Copier:
+    """Appends copies of ops, and calls of native code, to a block of the host module."""
+
     output: Output
     block: Block = field(default_factory=Block)
     values: dict[SSAValue, SSAValue] = field(default_factory=dict[SSAValue, SSAValue])
     blocks: dict[Block, Block] = field(default_factory=dict[Block, Block])
     origins: dict[SSAValue, SSAValue] = field(default_factory=dict[SSAValue, SSAValue])
     promises: dict[SSAValue, int] = field(default_factory=dict[SSAValue, int])
-    """For the pointer parameters of a kernel. See `Origin`."""
+    """The `Origin.promises` of each pointer parameter of a kernel."""
     inherited: dict[SSAValue, SSAValue] = field(default_factory=dict[SSAValue, SSAValue])
-    """For those of any other function, a structure with the `Origin` that its caller passed."""
+    """The `Origin` that the caller passed for each pointer parameter of any other function."""
 
     def add(self, op: OpT) -> OpT:
         self.block.add_op(op)
@@ -62,7 +65,7 @@ class Copier:
         return memory_of(type, self.output.target.chip) if is_pointer else None
 
     def copy(self, op: Operation, replaced: dict[int, SSAValue] | None = None) -> Operation:
-        """`replaced` has other operands, by index."""
+        """Copies `op`, with the operands of `replaced`, by index, in place of its own."""
         convert = self.output.types.convert
         properties = {
             name: convert(value)
@@ -156,7 +159,5 @@ class Copier:
 
 
 def constant_of(value: SSAValue | Attribute) -> int | None:
-    known = value
-    if isinstance(value, SSAValue) and isinstance(value.owner, llvm.ConstantOp):
-        known = value.owner.value
+    known = constant_attribute(value) if isinstance(value, SSAValue) else value
     return known.value.data if isa(known, IntegerAttr) else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from xdsl.ir import Block, Operation, SSAValue
@@ -18,32 +18,13 @@ class Cycle(NamedTuple):
     parts: list[Block | Cycle]
 
 
-def successors(block: Block) -> Sequence[Block]:
-    return () if block.last_op is None else block.last_op.successors
-
-
-def _reverse_postorder(entry: Block, inside: Container[Block] | None) -> list[Block]:
-    order, seen, path = list[Block](), {entry}, [(entry, iter(successors(entry)))]
-    while path:
-        block, following = path[-1]
-        for successor in following:
-            if successor not in seen and (inside is None or successor in inside):
-                seen.add(successor)
-                path.append((successor, iter(successors(successor))))
-                break
-        else:
-            order.append(block)
-            path.pop()
-    return order[::-1]
-
-
-def nest(entry: Block, inside: Container[Block] | None = None) -> list[Block | Cycle]:
-    """The reachable blocks, each loop in one piece, and otherwise in topological order."""
-    order = _reverse_postorder(entry, inside)
+def nest(order: Sequence[Block]) -> list[Block | Cycle]:
+    """Groups blocks, which come in reverse postorder, into nested loops in topological order."""
+    rank = {block: index for index, block in enumerate(order)}
     sources = {block: list[Block]() for block in order}
     for block in order:
-        for successor in successors(block):
-            if successor in sources and successor is not entry:
+        for successor in block.last_op.successors if block.last_op else ():
+            if successor in sources and successor is not order[0]:
                 sources[successor].append(block)
     parts, placed = list[Block | Cycle](), set[Block]()
     # Kosaraju's algorithm: what reaches the earliest block that is left forms a loop with it.
@@ -58,7 +39,9 @@ def nest(entry: Block, inside: Container[Block] | None = None) -> list[Block | C
             pending += fresh
         placed |= component
         is_loop = len(component) > 1 or first in sources[first]
-        parts.append(Cycle(first, nest(first, component)) if is_loop else first)
+        parts.append(
+            Cycle(first, nest(sorted(component, key=rank.__getitem__))) if is_loop else first
+        )
     return parts
 
 
@@ -75,11 +58,11 @@ def passed_arguments(block: Block) -> Iterator[tuple[SSAValue, SSAValue]]:
 
 
 _Origins = dict[tuple[int, ...], SSAValue]
-"""By position in an aggregate. A plain pointer has the empty position."""
+"""The origins of a value's pointers, by position. A plain pointer has the empty position."""
 
 
 def pointer_origins(blocks: Sequence[Block], roots: Sequence[SSAValue]) -> dict[SSAValue, SSAValue]:
-    """For each pointer that is known to derive from one: a root, a global or an `alloca`."""
+    """The root, global or `alloca` that each pointer derives from, where that is known."""
     known: dict[SSAValue, _Origins] = {root: {(): root} for root in roots}
     changed = True
     while changed:

@@ -1,4 +1,4 @@
-"""Copies one function."""
+"""Copies one function for the host, with its waits and its events."""
 
 from collections.abc import Mapping
 from functools import partial

@@ -26,7 +26,7 @@ def _sizes(function: llvm.FuncOp, name: str) -> Dimensions | None:
 
 
 def with_launch_bounds(kernel: KernelInfo, function: llvm.FuncOp, chip: Chip) -> KernelInfo:
-    """Those that the vendor's driver would enforce, or its compiler count on."""
+    """Adds the bounds that the vendor's driver would enforce, or its compiler count on."""
     if chip.vendor != AMD:
         most = _sizes(function, "nvvm.maxntid")
         return kernel._replace(
@@ -45,7 +45,7 @@ def with_launch_bounds(kernel: KernelInfo, function: llvm.FuncOp, chip: Chip) ->
 
 
 def define_entry(name: str, function: llvm.FuncOp, types: HostTypes, *, waits: bool) -> None:
-    """A kernel that never waits needs no coroutine."""
+    """Defines the function that starts a thread: a coroutine, unless the kernel never waits."""
     with emit.defining(name, [], None, COROUTINE if waits else "nounwind"):
         arguments: list[emit.Value] = []
         described = zip(function.function_type.inputs, function.argument_attributes, strict=True)

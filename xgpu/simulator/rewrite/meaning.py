@@ -23,7 +23,9 @@ _NOT_ON_THE_HOST = re.compile(
 _OVERLOAD = re.compile(r"(\.(v\d+)?([ifp]\d+|bf16))+$")
 
 
-class Ruled(NamedTuple):
+class RuleCall(NamedTuple):
+    """The rule that simulates an op, the match of its pattern, and the op's arguments."""
+
     rule: Rule
     match: re.Match[str]
     arguments: Sequence[SSAValue | Attribute]
@@ -93,8 +95,8 @@ def _called(op: Operation) -> tuple[str, Sequence[SSAValue | Attribute]] | None:
             return None
 
 
-def meaning_of(op: Operation) -> Ruled | None:
-    """`None` for an op that needs no rule."""
+def meaning_of(op: Operation) -> RuleCall | None:
+    """The rule for `op`, or `None` if it needs none. An op that cannot run is an `Error`."""
     if has_no_effect(op.name):
         return None
     if op.dialect_name() not in ("llvm", "nvvm", "rocdl"):
@@ -105,7 +107,7 @@ def meaning_of(op: Operation) -> Ruled | None:
             return None
         raise Error.at(op, f"cannot simulate '{op.name}'")
     if found := find_rule(name):
-        return Ruled(*found, arguments)
+        return RuleCall(*found, arguments)
     if isinstance(op, IntrinsicOp) and (_runs_as_it_is(op.name) or name in _portable_intrinsics()):
         return None
     if isinstance(op, llvm.CallIntrinsicOp) and _OVERLOAD.sub("", name) in _portable_intrinsics():

@@ -24,7 +24,7 @@ _PROMISES = {
 
 
 def promises_of(index: int, attributes: Mapping[str, Attribute]) -> int:
-    """For a kernel's parameter."""
+    """The `Origin.promises` of a kernel's parameter."""
     promises = index + 1 << PARAMETER_SHIFT
     for name in _PROMISES.keys() & attributes:
         promises |= _PROMISES[name].value
@@ -32,7 +32,7 @@ def promises_of(index: int, attributes: Mapping[str, Attribute]) -> int:
 
 
 def followed(arguments: Sequence[SSAValue]) -> list[SSAValue]:
-    """Those of a call, or of its callee, whose origins are passed."""
+    """The arguments of a call, or the parameters of its callee, whose origins are passed."""
     pointers = [each for each in arguments if isinstance(each.type, llvm.PointerType)]
     return pointers[:PASSED_ORIGINS]
 

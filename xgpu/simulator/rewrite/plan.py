@@ -11,9 +11,10 @@ from xgpu.dialects import llvm, rocdl
 from xgpu.dialects.utils import lookup_symbol
 from xgpu.simulator.rules.base import Effect
 from xgpu.support.errors import Error
+from xgpu.syntax.dominance import reverse_postorder
 
 from .flow import Cycle, blocks_of, nest, passed_arguments
-from .meaning import Ruled, callee_of, meaning_of
+from .meaning import RuleCall, callee_of, meaning_of
 
 _WAITS = Effect.SUSPENDS | Effect.CONVERGES
 _MAX_CHAIN_WAITS = 4
@@ -21,21 +22,23 @@ _MAX_CHAIN_WAITS = 4
 
 @dataclass
 class LoopPlan:
+    """A loop at whose header a thread may have to wait."""
+
     effect: Effect
     position: int
     """Lanes wait at a loop's header for all that are inside, so it counts as the loop's end."""
     only_waits: bool
-    """It ends only if what it polls changes."""
+    """Whether the loop ends only if what it polls changes."""
 
 
 @dataclass
 class Plan:
-    """For one function."""
+    """The calls of one function, and the places in it where a thread may wait."""
 
     function: llvm.FuncOp
     structure: list[Block | Cycle]
     blocks: list[Block]
-    meanings: dict[Operation, Ruled] = field(default_factory=dict[Operation, Ruled])
+    meanings: dict[Operation, RuleCall] = field(default_factory=dict[Operation, RuleCall])
     callees: dict[Operation, "Plan"] = field(default_factory=dict[Operation, "Plan"])
     references: list[Operation] = field(default_factory=list[Operation])
     """The functions and globals whose address it takes."""
@@ -45,11 +48,11 @@ class Plan:
     awaited: set[Operation] = field(default_factory=set[Operation])
     """The polls of loops that only wait."""
     pinned: set[Operation] = field(default_factory=set[Operation])
-    """Their results must be kept as they are, see `_pin_long_chains`."""
+    """The ops whose results LLVM must keep, see `_pin_long_chains`."""
     effect: Effect = Effect.NONE
     is_recursive: bool = False
     is_addressed: bool = False
-    """It may be called through a pointer."""
+    """Whether the function may be called through a pointer."""
 
     @property
     def waits(self) -> bool:
@@ -60,13 +63,13 @@ class Plan:
 
 
 def plan_functions(functions: Sequence[llvm.FuncOp]) -> dict[llvm.FuncOp, Plan]:
-    """For `functions`, and all that they can reach."""
+    """A plan for each of `functions`, and for each function that they can reach."""
     plans: dict[llvm.FuncOp, Plan] = {}
     pending: list[Plan] = []
 
     def plan_of(function: llvm.FuncOp) -> Plan:
         if function not in plans:
-            structure = nest(function.body.blocks[0])
+            structure = nest(reverse_postorder(function.body.blocks[0]))
             plans[function] = Plan(function, structure, list(blocks_of(structure)))
             pending.append(plans[function])
         return plans[function]
@@ -93,7 +96,7 @@ def plan_functions(functions: Sequence[llvm.FuncOp]) -> dict[llvm.FuncOp, Plan]:
 
 
 def _references(ops: Iterator[Operation]) -> list[Operation]:
-    """Also through the initializers of globals."""
+    """The symbols whose address `ops` take, also through the initializers of globals."""
     found: dict[Operation, None] = {}
     pending = [op for op in ops if isinstance(op, llvm.AddressOfOp)]
     while pending:

@@ -3,26 +3,26 @@
 from xdsl.dialects.builtin import IntegerType, bf16, f16, f32, f64
 from xdsl.ir import Attribute
 
+from xgpu.backend.llvm_ir.types import TypePrinter, mangle
 from xgpu.dialects import llvm
+from xgpu.dialects.llvm.layout import DataLayout
 from xgpu.simulator import emit
 from xgpu.simulator.rules.pointers import Memory, memory_of
 from xgpu.support.errors import Error
 from xgpu.targets import AMD, Chip
 
-_FLOATS: dict[Attribute, emit.AnyType] = {
-    f16: emit.F16,
-    bf16: emit.BF16,
-    f32: emit.F32,
-    f64: emit.F64,
-}
+_FLOATS = (f16, bf16, f32, f64)
 _SHORT_POINTER = llvm.PointerType(271)
+"""The 32-bit pointer of x86-64 and AArch64. It is never dereferenced here."""
+_MAX_MEMBERS = 4096
+"""Arrays in memory can be huge; only small ones are ever taken apart."""
 
 
 class HostTypes:
-    """Every type keeps its size: AMD's narrow and wide pointers become host types that match."""
+    """Converts types, keeping their sizes: AMD's narrow and wide pointers get matching ones."""
 
     def __init__(self, chip: Chip) -> None:
-        self._chip = chip
+        self._chip, self._layout = chip, DataLayout("p271:32:32-i64:64-i128:128")
         self._converted: dict[Attribute, Attribute] = {}
         self._native: dict[Attribute, emit.AnyType] = {}
 
@@ -60,29 +60,27 @@ class HostTypes:
                 return llvm.PointerType()
 
     def native(self, converted: Attribute) -> emit.AnyType:
-        """A type that `convert` gave, for the builder."""
+        """The builder's form of a type that `convert` gave."""
         if (native := self._native.get(converted)) is None:
-            native = self._native[converted] = self._spell(converted)
+            names = TypePrinter().text(converted), mangle(converted)
+            sizes = self._layout.bits(converted), self._layout.alignment(converted)
+            native = self._native[converted] = emit.Type(*names, *sizes, *self._kind(converted))
         return native
 
-    def _spell(self, type: Attribute) -> emit.AnyType:
+    def _kind(self, type: Attribute) -> tuple[type[emit.Value], tuple[emit.AnyType, ...]]:
         if (vector := llvm.as_vector(type)) is not None:
-            return emit.vector(vector.element_count(), self.native(vector.element_type))
+            return emit.Composite, (self.native(vector.element_type),) * vector.element_count()
         match type:
-            case llvm.PointerType():
-                return emit.SHORT_PTR if type == _SHORT_POINTER else emit.PTR
             case llvm.ArrayType():
-                return emit.array(type.size, self.native(type.element_type))
+                count = type.size if type.size <= _MAX_MEMBERS else 0
+                return emit.Composite, (self.native(type.element_type),) * count
             case llvm.StructType():
-                return emit.structure(list(map(self.native, type.fields)), packed=type.is_packed)
+                return emit.Composite, tuple(map(self.native, type.fields))
+            case llvm.PointerType():
+                return emit.Ptr, ()
             case _:
-                return _FLOATS.get(type) or emit.integer(_width(type))
+                return emit.Float if type in _FLOATS else emit.Int, ()
 
     def layout(self, type: Attribute) -> emit.AnyType:
-        """For the size and alignment of one of the chip's types."""
+        """The builder's form of one of the chip's types, with its size and alignment."""
         return self.native(self.convert(type))
-
-
-def _width(type: Attribute) -> int:
-    assert isinstance(type, IntegerType)
-    return type.bitwidth

@@ -8,34 +8,13 @@ What GPU intrinsics and library functions do, as native code. To add one:
 
 import re
 from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
 
-from . import (
-    arithmetic,
-    buffers,
-    console,
-    matrix_cores,
-    memory,
-    registers,
-    synchronisation,
-    tensor_cores,
-    warp,
-    wave,
-)
 from .base import RULES, Rule
 
-__all__ = [
-    "arithmetic",
-    "buffers",
-    "console",
-    "find_rule",
-    "matrix_cores",
-    "memory",
-    "registers",
-    "synchronisation",
-    "tensor_cores",
-    "warp",
-    "wave",
-]
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")
 
 
 @cache

@@ -40,7 +40,7 @@ def _libm(name: str, *arguments: Float) -> Float:
 
 
 def _sin_pi(x: Float) -> Float:
-    """Reduced first, so that it is exact at the integers."""
+    """The sine of pi times `x`, reduced first so that it is exact at the integers."""
     nearest = _libm("rint", x)
     sine = _libm("sin", (x - nearest) * math.pi)
     return select(_libm("fmod", nearest, F64(2)).compare("oeq", 0), sine, F64(0) - sine)
@@ -120,17 +120,18 @@ def _fused(call: Call) -> Value:
 
 @rule("llvm.fma.bf16")
 def _fused_bf16(call: Call) -> Value:
-    """The host would round twice, unless a sum that is inexact in f64 is made odd."""
-    results: list[Value] = []
-    for operands in zip(*(call.argument(index).scalars() for index in range(3)), strict=True):
+    """A bf16 `fma`. The host would round twice, unless a sum that is inexact in f64 is made odd."""
+
+    def fused(*operands: Value) -> Value:
         a, b, c = (expect(each, Float).to(F32).to(F64) for each in operands)
         total = (product := a * b) + c
         share = total - product
         lack = (product - (total - share)) + (c - share)
         bits = total.as_bits()
         odd = bits - ((bits ^ lack.as_bits()) >> 63) | 1
-        results.append(select(lack.compare("one", 0), odd, bits).bitcast(F64).to(BF16))
-    return composite(call.result, results)
+        return select(lack.compare("one", 0), odd, bits).bitcast(F64).to(BF16)
+
+    return call.elementwise(fused)
 
 
 @rule(_library("ldexp|scalbn"))
@@ -148,7 +149,7 @@ def _classify(call: Call) -> Value:
 
 @rule(_library("sincos"))
 def _sine_and_cosine(call: Call) -> Value | None:
-    """NVIDIA's stores both, and AMD's returns the sine."""
+    """NVIDIA's `sincos` stores both results, and AMD's returns the sine."""
     x = call.real(0)
     sine, cosine = (_libm(name, x.to(F64)).to(x.type) for name in ("sin", "cos"))
     call.store(call.pointer(len(call.arguments) - 1), cosine)
@@ -183,13 +184,13 @@ def _of_revolutions(call: Call) -> Value:
 
 @rule("llvm.amdgcn.fmed3")
 def _median(call: Call) -> Value:
-    medians: list[Value] = []
-    for a, b, c in zip(*(call.argument(index).scalars() for index in range(3)), strict=True):
+    def median_of(a: Value, b: Value, c: Value) -> Value:
         low, high = intrinsic("minnum", a, b), intrinsic("maxnum", a, b)
         median = intrinsic("maxnum", low, intrinsic("minnum", high, c))
         has_nan = a.compare("uno", b) | c.compare("uno", c)
-        medians.append(select(has_nan, intrinsic("minnum", low, c), median))
-    return composite(call.result, medians)
+        return select(has_nan, intrinsic("minnum", low, c), median)
+
+    return call.elementwise(median_of)
 
 
 @rule("llvm.amdgcn.cvt.pkrtz")
@@ -224,14 +225,21 @@ def _dot_product(call: Call) -> Value:
     return total
 
 
+def combine(kind: str, left: Value, right: Value) -> Value:
+    """The step of a reduction or an atomic update. `kind` is an opcode or an intrinsic's name."""
+    if "min" in kind or "max" in kind:
+        return intrinsic(kind, left, right)
+    return right if kind == "swap" else left.binary(kind, right)
+
+
 def safe_divisor(call: Call, *, signed: bool) -> Value:
-    """A GPU gives some result for a division that is undefined, where the host would trap."""
-    safe: list[Value] = []
-    for left, right in zip(call.argument(0).scalars(), call.argument(1).scalars(), strict=True):
-        dividend, divisor = expect(left, Int), expect(right, Int)
+    """A divisor on which the host cannot trap: a GPU gives some result for any division."""
+
+    def safe(dividend: Int, divisor: Int) -> Int:
         is_undefined = divisor == 0
         if signed:
             is_undefined |= (dividend == 1 << dividend.type.bits - 1) & (divisor == -1)
         call.assume(~is_undefined, "undefined division of {} by {}", dividend, divisor)
-        safe.append(select(is_undefined, divisor.type(1), divisor))
-    return composite(call.result, safe)
+        return select(is_undefined, divisor.type(1), divisor)
+
+    return call.elementwise(safe)

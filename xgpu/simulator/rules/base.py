@@ -1,4 +1,4 @@
-"""What a rule is, and what it has to work with."""
+"""The registry of rules, and the `Call` that a rule gets."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from xgpu.simulator.core.events import Access, Mode, Precondition
 from xgpu.simulator.core.memory import announce_access, stay_inside
 from xgpu.simulator.core.observing import is_observed, notify
 from xgpu.simulator.core.reporting import Problem, fail
-from xgpu.simulator.emit import I32, I64, NULL, AnyType, Float, Int, Ptr, Value, when
+from xgpu.simulator.emit import I32, I64, NULL, AnyType, Float, Int, Ptr, Value, composite, when
 from xgpu.simulator.image import Site
 from xgpu.support.errors import Error, Location
 from xgpu.targets import Chip
@@ -26,7 +26,7 @@ _MAX_GRANULE = 4
 
 @dataclass
 class Target:
-    """What all rules of one image share."""
+    """The chip of an image, and the sites and the granule that its rules collect."""
 
     chip: Chip
     sites: dict[Site, int] = field(default_factory=lambda: {Site(None, ""): 0})
@@ -55,7 +55,7 @@ class Pointer(NamedTuple):
 
 
 def expect(value: Value, kind: type[V]) -> V:
-    """A declaration of a library function or an intrinsic can have any signature."""
+    """Checks an argument's kind: a library function or an intrinsic can have any signature."""
     if not isinstance(value, kind):
         raise Error(f"cannot simulate this call with an argument of type {value.type}")
     return value
@@ -63,7 +63,7 @@ def expect(value: Value, kind: type[V]) -> V:
 
 @dataclass
 class Call:
-    """One op, while its native code is emitted."""
+    """The op that a rule emits native code for, with its arguments as native values."""
 
     target: Target
     op: Operation
@@ -109,11 +109,16 @@ class Call:
         return self.pointers[index]
 
     def constant(self, index: int) -> int:
-        """An argument that must be known, as unsigned."""
+        """The unsigned value of an argument that must be a constant."""
         bits = self.integer(index).type.bits
         if (value := self.constants[index]) is None:
             raise Error(f"argument {index} of '{self[0]}' must be a constant")
         return value % (1 << bits)
+
+    def elementwise(self, compute: Callable[..., Value]) -> Value:
+        """Applies `compute` to each element of the arguments, which may be vectors."""
+        elements = zip(*(argument.scalars() for argument in self.arguments), strict=True)
+        return composite(self.result, [compute(*each) for each in elements])
 
     def site(self, what: str | None = None) -> Int:
         site = Site(Location.of(self.op), what or f"'{self.op.name}'")
@@ -171,9 +176,9 @@ class Effect(Flag):
     NONE = 0
     SUSPENDS = auto()
     CONVERGES = auto()
-    """It is carried out by whichever lanes are there together."""
+    """The op is carried out by whichever lanes are there together."""
     POLLS = auto()
-    """Its result can change through the work of other threads."""
+    """The op's result can change through the work of other threads."""
 
 
 Body = Callable[[Call], Value | None]
@@ -184,7 +189,7 @@ class Rule(NamedTuple):
     body: Body
     effect: Effect
     ops: tuple[str, ...]
-    """The ops that it serves whose intrinsic is not named like them."""
+    """The ops that the rule serves whose intrinsic is not named like them."""
 
 
 RULES: list[Rule] = []

@@ -19,13 +19,13 @@ from xgpu.simulator.emit import (
     Variable,
     composite,
     integer,
-    intrinsic,
     scratch,
     select,
     when,
 )
 from xgpu.support.errors import Error
 
+from .arithmetic import combine
 from .base import Call, Effect, Pointer, expect, rule
 from .memory import lane_slot
 from .pointers import Memory, cast_pointer, to_host
@@ -52,7 +52,7 @@ class Window:
 
     @staticmethod
     def at(call: Call, pointer: Value) -> "Window":
-        """For a pointer of address space 7."""
+        """The place that a pointer of address space 7 points to."""
         bits = expect(pointer, Int)
         return Window(call, (bits >> 32).to(_RESOURCE), bits.to(I32), I32(0))
 
@@ -76,7 +76,7 @@ class Window:
             self._call.store(pointer, (staging + start).load(integer(8 * length)), 1)
 
     def address(self, size: int, mode: Mode) -> Ptr:
-        """For an atomic access. Out of range, it is to a zero that nobody else sees."""
+        """The address for an atomic access. Out of range, it has a zero that nobody else sees."""
         address = Variable(_zeroed(size))
         for _, pointer, _ in self.pieces(size, size):
             address.value = self._call.access(pointer, size, size, mode)
@@ -122,17 +122,9 @@ def _load_to_workgroup(call: Call) -> None:
     call.store(lane_slot(call.pointer(1), size).moved(offset), data, 4)
 
 
-def _combine(kind: str, old: Value, value: Value) -> Value:
-    if kind == "swap":
-        return value
-    if kind.endswith(("min", "max")):
-        return intrinsic(kind[1:] + "num" if kind[0] == "f" else kind, old, value)
-    return old.binary(kind, value)
-
-
 @rule(f"{_RAW}.atomic.(swap|f?add|sub|and|or|xor|[fsu]min|[fsu]max|cmpswap)", Effect.POLLS)
 def _update(call: Call) -> Value | None:
-    kind, value = call[1], call.argument(0)
+    kind, value = {"fmin": "minnum", "fmax": "maxnum"}.get(call[1], call[1]), call.argument(0)
     window = _window(call, 2 if kind == "cmpswap" else 1)
     address = window.address(value.type.bytes, Mode.READ | Mode.WRITE | Mode.ATOMIC)
     old = address.load(value.type)
@@ -140,5 +132,5 @@ def _update(call: Call) -> Value | None:
         address.store(select(old.as_bits() == call.argument(1).as_bits(), value, old))
     else:
         pairs = zip(old.scalars(), value.scalars(), strict=True)
-        address.store(composite(value.type, [_combine(kind, *pair) for pair in pairs]))
+        address.store(composite(value.type, [combine(kind, *pair) for pair in pairs]))
     return None if call.result_type is None else old

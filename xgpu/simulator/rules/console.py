@@ -27,7 +27,7 @@ def _print_packed(call: Call) -> Value:
 
 @rule("printf")
 def _print_variadic(call: Call) -> Value:
-    """OpenCL's takes its arguments as they are, without C's promotions."""
+    """OpenCL's `printf` takes its arguments as they are, without C's promotions."""
     _send(Piece.STRING, _address(call, 0), I64(-1))
     for index, argument in enumerate(call.arguments[1:], 1):
         if index in call.pointers:

@@ -53,7 +53,7 @@ def amd_operand(rows: int, blocks: int, held: int) -> Layout:
 
 
 def mfma_result(size: int) -> Layout:
-    """Four rows of one column lie in neighbouring registers."""
+    """MFMA's result, in which four rows of one column lie in neighbouring registers."""
 
     def place(lane: int, index: int) -> tuple[int, int, int]:
         group = index // 4 * (64 // size) + lane // size
@@ -68,7 +68,7 @@ def mfma_f64_result(size: int) -> Layout:
 
 
 def rdna3_result(lane: int, index: int) -> tuple[int, int, int]:
-    """Each half of the wave has its own copy of A and B, and gets every other row."""
+    """RDNA 3's result: each half of the wave has its own A and B, and gets every other row."""
     return lane // 16, 2 * index + lane // 16, lane % 16
 
 

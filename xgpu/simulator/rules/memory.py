@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from xgpu.dialects import llvm
-from xgpu.simulator.core.events import Mode, StackAllocation
+from xgpu.simulator.core.events import Mode
 from xgpu.simulator.core.memory import STACK_HEADER
-from xgpu.simulator.core.observing import notify
 from xgpu.simulator.core.state import the_launch, this_thread
 from xgpu.simulator.emit import (
     I32,
@@ -40,7 +39,6 @@ def push(call: Call, size: Int, alignment: int) -> Ptr:
     call.require(fits, "stack overflow: no room for {} more bytes in a stack of {}", size, limit)
     (memory + -STACK_HEADER).store(size)
     thread.stack_top = end.to(I32)
-    notify(StackAllocation(call.site(), memory, size))
     return memory
 
 
@@ -115,11 +113,6 @@ def _masked_store(call: Call) -> None:
         call.store(pointer, values[index], alignment)
 
 
-@rule("llvm.(lifetime.(start|end)|invariant.end|var.annotation)")
-def _marker(call: Call) -> None:
-    return None
-
-
 @rule("llvm.assume")
 def _assume(call: Call) -> None:
     call.assume(call.integer(0), "broken assumption: the condition of 'llvm.intr.assume' is false")
@@ -170,16 +163,8 @@ def _copy_asynchronously(call: Call) -> None:
     target.copy_from(call.access(call.pointer(1), present, size, Mode.READ), present)
 
 
-@rule(
-    "llvm.nvvm.cp.async.(commit.group|wait.group|wait.all)",
-    ops="nvvm.cp.async.commit.group nvvm.cp.async.wait.group",
-)
-def _await_copies(call: Call) -> None:
-    return None
-
-
 def lane_slot(pointer: Pointer, size: int) -> Pointer:
-    """A load straight to workgroup memory puts the lanes' data side by side."""
+    """This lane's place in a load straight to workgroup memory, where lanes lie side by side."""
     if size not in (1, 2, 4, 12, 16):
         raise Error(f"cannot load {size} bytes a lane to workgroup memory")
     return pointer.moved(this_thread().lane * (4 if size <= 4 else 16))

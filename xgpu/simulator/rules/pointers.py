@@ -36,7 +36,7 @@ _MEMORIES = {
 
 
 def memory_of(type: Attribute, chip: Chip) -> Memory:
-    """For a pointer, or a vector of them."""
+    """The memory that a pointer, or a vector of them, points to."""
     pointer = llvm.scalar_type(type)
     assert isinstance(pointer, llvm.PointerType)
     if (memory := _MEMORIES[chip.vendor].get(pointer.address_space)) is None:
@@ -45,7 +45,7 @@ def memory_of(type: Attribute, chip: Chip) -> Memory:
 
 
 def offset_of(pointer: Value) -> Int:
-    """Signed, so that a step back from the first variable is reported as one."""
+    """A pointer's offset, signed so that a step back from the first variable is reported so."""
     return pointer.cast("ptrtoint", I32).to(I64, signed=True)
 
 

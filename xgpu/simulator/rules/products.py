@@ -4,6 +4,8 @@ import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from xdsl.dialects.builtin import f8E4M3FN, f8E4M3FNUZ, f8E5M2, f8E5M2FNUZ
+
 from xgpu.simulator.emit import (
     BF16,
     F16,
@@ -34,8 +36,9 @@ from .base import Call, expect
 from .fragments import Layout
 from .waiting import Meeting
 
+_FLOAT8 = {"e4m3": f8E4M3FN, "e5m2": f8E5M2, "e4m3fnuz": f8E4M3FNUZ, "e5m2fnuz": f8E5M2FNUZ}
 BITS = {"f64": 64, "f32": 32, "tf32": 32, "s32": 32, "f16": 16, "bf16": 16, "s4": 4, "u4": 4}
-BITS |= dict.fromkeys(("s8", "u8", "e4m3", "e5m2", "e4m3fnuz", "e5m2fnuz"), 8)
+BITS |= dict.fromkeys(("s8", "u8", *_FLOAT8), 8)
 _FLOATS = {"f64": F64, "f32": F32, "f16": F16, "bf16": BF16}
 
 
@@ -49,7 +52,7 @@ def elements(registers: Sequence[Value], kind: str) -> list[Int]:
 
 
 def registers(type: AnyType, values: Sequence[Value]) -> Value:
-    """The inverse of `elements`."""
+    """Packs elements into registers of `type`."""
     if sum(value.type.bits for value in values) != type.bits:
         raise Error(f"cannot simulate a matrix of {len(values)} {values[0].type} as {type}")
     memory = scratch(type.stride)
@@ -66,21 +69,8 @@ def decode(bits: Int, kind: str) -> Int | Float:
         return (bits & ~0x1FFF).bitcast(F32)
     if kind in _FLOATS:
         return bits.bitcast(_FLOATS[kind]).to(F64 if kind == "f64" else F32)
-    table = b"".join(struct.pack("<f", float8(byte, kind)) for byte in range(256))
+    table = b"".join(struct.pack("<f", _FLOAT8[kind].decode_bits(byte)) for byte in range(256))
     return (constant_bytes(table) + bits.to(I32) * 4).load(F32)
-
-
-def float8(byte: int, kind: str) -> float:
-    fraction_bits, has_one_zero = int(kind[3]), kind.endswith("fnuz")
-    exponent, fraction = divmod(byte & 0x7F, 1 << fraction_bits)
-    sign = -1.0 if byte & 0x80 else 1.0
-    if byte == 0x80 if has_one_zero else byte & 0x7F == 0x7F:
-        return float("nan")
-    if kind == "e5m2" and exponent == 31:
-        return float("nan") if fraction else sign * float("inf")
-    bias = (1 << 6 - fraction_bits) - (not has_one_zero)
-    significand = fraction + (1 << fraction_bits) * (exponent != 0)
-    return sign * significand * 2.0 ** (max(exponent, 1) - bias - fraction_bits)
 
 
 class Operand(NamedTuple):

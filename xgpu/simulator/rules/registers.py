@@ -67,7 +67,7 @@ def _subgroup(call: Call) -> Value:
 
 @rule(f"{_SREG}.(nwarpid|smid|nsmid|gridid)")
 def _machine(call: Call) -> Value:
-    """There is one multiprocessor."""
+    """The registers that describe the chip, which has one multiprocessor here."""
     return _fit(call, I32({"nwarpid": 64, "smid": 0, "nsmid": 1, "gridid": 1}[call[1]]))
 
 

@@ -1,4 +1,4 @@
-"""Barriers, fences, and the ops that only steer a real chip's timing."""
+"""Barriers, fences, and the ops that have no effect on the simulator."""
 
 from xgpu.simulator.core import barriers
 from xgpu.simulator.core.coroutines import suspend
@@ -110,5 +110,10 @@ def _exit(call: Call) -> None:
     ops="nvvm.griddepcontrol nvvm.setmaxregister",
 )
 @rule("llvm.amdgcn.(global|flat).prefetch|llvm.(prefetch|donothing|sideeffect)")
-def _timing(call: Call) -> None:
-    return None
+@rule("llvm.(lifetime.(start|end)|invariant.end|var.annotation)")
+@rule(
+    "llvm.nvvm.cp.async.(commit.group|wait.group|wait.all)",
+    ops="nvvm.cp.async.commit.group nvvm.cp.async.wait.group",
+)
+def _no_effect(call: Call) -> None:
+    """Hints, markers, and waits for what the simulator finishes at once."""

@@ -8,7 +8,7 @@ from xgpu.simulator.core import barriers
 from xgpu.simulator.core.coroutines import suspend
 from xgpu.simulator.core.events import BarrierPassed, SubgroupBarrierReached
 from xgpu.simulator.core.observing import notify
-from xgpu.simulator.core.scheduler import NAMES_ITS_LANES, gather, mailbox_of
+from xgpu.simulator.core.scheduler import NAMES_ITS_LANES, gather
 from xgpu.simulator.core.state import (
     BARRIERS,
     MAILBOX_BYTES,
@@ -68,13 +68,14 @@ class Meeting:
         self._threads = thread.subgroup.threads
 
     def mailbox(self, lane: Int) -> Ptr:
-        """What an active lane shows."""
+        """The address of the values that an active lane shows."""
         return self._threads[lane].published
 
     def read(self, lane: Int, type: Type[V], otherwise: V | None = None, offset: int = 0) -> V:
-        """An inactive lane gives zero, or `otherwise`."""
-        value = (mailbox_of(lane) + offset).load(type)
-        return value if otherwise is None else select(self.has(lane), value, otherwise)
+        """The value that `lane` shows, or if it is inactive, `otherwise` or zero."""
+        is_active = self.has(lane)
+        value = (self.mailbox(select(is_active, lane, self.lane)) + offset).load(type)
+        return select(is_active, value, type.zero if otherwise is None else otherwise)
 
     def has(self, lane: Int) -> Int:
         return (lane < 64) & self.active.bit(lane & 63)
@@ -85,6 +86,7 @@ class Meeting:
             yield lane, self.mailbox(lane).load(type)
 
     def ballot(self, type: Type[V], test: Callable[[V], Int]) -> Int:
+        """The mask of the active lanes whose value passes `test`."""
         votes = Variable(I64(0))
         for lane, value in self.values(type):
             votes.value |= select(test(value), bit_of(lane), 0)
@@ -92,7 +94,7 @@ class Meeting:
 
 
 def synchronise_subgroup(call: Call, mask: Int | None = None) -> None:
-    """A meeting that also orders memory."""
+    """Waits for lanes as a `Meeting` does, and orders their accesses to memory."""
     notify(SubgroupBarrierReached(call.site()))
     Meeting(call, mask=mask)
 
@@ -105,7 +107,7 @@ def block_barrier(call: Call, id: Int) -> Barrier:
 
 
 def arrive(call: Call, barrier: Barrier, count: Int | None = None, vote: Int | None = None) -> Int:
-    """Without a count, the barrier is for the whole block. Gives the ticket for `wait`."""
+    """Arrives at a barrier, of the whole block if it has no count. Gives the ticket for `wait`."""
     thread = this_thread()
     _mark(call)
     expected, vote = I32(0) if count is None else count, BOOL(0) if vote is None else vote

@@ -2,9 +2,7 @@
 
 from xgpu.simulator.emit import (
     BOOL,
-    F32,
     I32,
-    Int,
     Value,
     Variable,
     composite,
@@ -13,12 +11,9 @@ from xgpu.simulator.emit import (
     when,
 )
 
+from .arithmetic import combine
 from .base import Call, Effect, rule
 from .waiting import Meeting
-
-
-def _identity(value: Int) -> Int:
-    return value
 
 
 @rule("llvm.nvvm.shfl.sync.(idx|up|down|bfly).[if]32(p?)", Effect.SUSPENDS, ops="nvvm.shfl.sync")
@@ -42,7 +37,8 @@ def _shuffle(call: Call) -> Value:
 def _vote(call: Call) -> Value:
     mask = call.integer(0)
     meeting = Meeting(call, call.integer(1), mask=mask)
-    voters, votes = meeting.active.to(I32) & mask, meeting.ballot(BOOL, _identity).to(I32) & mask
+    voters = meeting.active.to(I32) & mask
+    votes = meeting.ballot(BOOL, lambda vote: vote).to(I32) & mask
     all, any = votes == voters, votes != 0
     return {"all": all, "any": any, "uni": all | ~any, "ballot": votes}[call[1]]
 
@@ -66,17 +62,14 @@ def _match(call: Call) -> Value:
 def _reduce(call: Call) -> Value:
     kind, value, mask = call[1], call.argument(0), call.integer(1)
     value = intrinsic("fabs", value) if call[2] else value
+    if kind[0] == "f":
+        kind = kind[1:] + ("imum" if call[3] else "imumnum")
+    kind = {"min": "smin", "max": "smax"}.get(kind, kind)
     meeting = Meeting(call, value, mask=mask)
     total = Variable(I32(0) if kind in ("add", "xor") else value)
     for lane, other in meeting.values(value.type):
         with when(mask.bit(lane)):
-            if value.type == F32:
-                name = kind[1:] + ("imum" if call[3] else "imumnum")
-                total.value = intrinsic(name, total.value, other)
-            elif kind.endswith(("min", "max")):
-                total.value = intrinsic(kind.rjust(4, "s"), total.value, other)
-            else:
-                total.value = total.value.binary(kind, other)
+            total.value = combine(kind, total.value, other)
     return total.value
 
 
