@@ -43,7 +43,7 @@ class StoppedLaunch(Formatter):
     def error(self, last_message: tuple[int, bytes]) -> Error:
         finding, (printer, printed) = self.state.finding, last_message
         problem = Problem(*json.loads(ctypes.string_at(finding.problem)))
-        site, other = self.sites[finding.site], self.sites[finding.other_site]
+        site, other = self.sites[int(finding.site)], self.sites[int(finding.other_site)]
         who, other_who = self._thread(finding.thread), self._thread(finding.other_thread)
         fields = {"thread": who, "site": site.what, "access": f"{site.what} by {who}"}
         fields |= {"other_thread": other_who, "other_site": other.what}

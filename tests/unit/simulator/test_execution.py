@@ -356,6 +356,35 @@ def test_what_cannot_be_simulated_is_refused_by_name(target, body, functions, na
     assert caught.value.location.file == "test.mlir"
 
 
+@pytest.mark.parametrize(
+    ("name", "arguments", "result"),
+    [
+        ("llvm.nvvm.bar.warp.sync", "", "()"),
+        ("llvm.nvvm.barrier.cta.arrive.count", "t wide", "()"),
+        ("llvm.nvvm.shfl.sync.up.i32", "t t wide t", "i32"),
+        ("llvm.nvvm.shfl.sync.up.i32", "t t t t", "vector<4xi32>"),
+        ("llvm.nvvm.mma.m16n8k4.row.col.s8", "t t t", "i32"),
+        ("llvm.masked.load", "null t four", "vector<4xi32>"),
+        ("llvm.amdgcn.fmed3", "t t four", "i32"),
+    ],
+)
+def test_a_call_with_a_wrong_signature_is_a_located_error(name, arguments, result):
+    types = {"t": "i32", "wide": "i64", "four": "vector<4xi32>", "null": "!llvm.ptr"}
+    body = "".join(f"%{each} = llvm.mlir.zero : {types[each]}\n" for each in list(types)[1:])
+    values = ", ".join(f"%{each}" for each in arguments.split())
+    signature = ", ".join(types[each] for each in arguments.split())
+    body += f'llvm.call_intrinsic "{name}"({values}) : ({signature}) -> {result}'
+    with pytest.raises(Error, match="cannot simulate") as caught:
+        Kernel("sm_90", body)
+    assert caught.value.location.file == "test.mlir"
+
+
+def test_a_fault_in_a_rule_is_not_blamed_on_the_kernel(monkeypatch):
+    monkeypatch.setattr("xgpu.simulator.rules.registers._read", lambda *_: [][0])
+    with pytest.raises(IndexError):
+        Kernel("sm_90", "memref.store %t, %out[%tid] : memref<?xi32>")
+
+
 def test_support_query():
     runs = [llvm.AddOp, llvm.MemcpyOp, nvvm.ShflOp, nvvm.WMMALoadOp, rocdl.BlockDimXOp]
     runs += [nvvm.ThreadIdXOp, rocdl.DsSwizzleOp, rocdl.RawPtrBufferLoadOp, rocdl.BarrierOp]

@@ -24,3 +24,10 @@ def test_formats_agree_with_the_c_library():
 def test_strings_stars_and_stray_percent_signs():
     arguments = iter([b"text", 6, 2, b"text", 0])
     assert expand(b"%5s|%-*.*s|%s|100%", lambda _: next(arguments)) == b" text|te    |(null)|100%"
+
+
+def test_wide_integers_characters_and_conversions_that_are_not_passed_on():
+    arguments = iter([2**64 - 5, 2**40, ord("x"), 2**32 - 3, 7])
+    assert (
+        expand(b"%ld %zx %c %*d| %n %%", lambda _: next(arguments)) == b"-5 10000000000 x 7  | %n %"
+    )

@@ -1,6 +1,8 @@
 """Barriers of blocks and clusters. The caller suspends after `wait`."""
 
-from xgpu.simulator.emit import I32, NULL, Bool, Int, Int32, Loop, Variable, native, when
+from xgpu.simulator.emit.control import Loop, Variable, when
+from xgpu.simulator.emit.functions import Bool, Int32, native
+from xgpu.simulator.emit.values import I32, NULL, Int
 
 from .events import BarrierCompleted, BarrierReached
 from .observing import notify

@@ -9,26 +9,10 @@ This lets any rule suspend, also in a device function.
 
 from collections.abc import Sequence
 
-from xgpu.simulator.emit import (
-    BOOL,
-    I8,
-    I32,
-    I64,
-    NULL,
-    PTR,
-    Int64,
-    Ptr,
-    Type,
-    Value,
-    call,
-    declare,
-    defining,
-    leave,
-    native,
-    statement,
-    symbol,
-    when,
-)
+from xgpu.simulator.emit.control import leave, when
+from xgpu.simulator.emit.functions import Int64, defining, native
+from xgpu.simulator.emit.unit import declare, statement, symbol
+from xgpu.simulator.emit.values import BOOL, I8, I32, I64, NULL, PTR, Ptr, Type, Value, call
 
 from .memory import allocate
 from .state import Thread, the_launch, this_thread

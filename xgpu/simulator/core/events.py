@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import IntFlag
 from typing import NamedTuple
 
-from xgpu.simulator.emit import Int
+from xgpu.simulator.emit.values import Int
 
 from .reporting import Problem
 from .state import Barrier, Block, Launch, Region, Space, Subgroup, Thread

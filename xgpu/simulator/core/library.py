@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from xgpu.simulator.emit import declare, symbol
+from xgpu.simulator.emit.unit import declare, symbol
 
 from . import barriers, coroutines, memory, reporting, scheduler
 from .events import Access

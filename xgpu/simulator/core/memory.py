@@ -2,26 +2,10 @@
 
 from typing import TypeVar
 
-from xgpu.simulator.emit import (
-    I32,
-    I64,
-    PTR,
-    Field,
-    Int,
-    Int32,
-    Int64,
-    Loop,
-    Ptr,
-    Record,
-    Variable,
-    call,
-    counting,
-    leave,
-    native,
-    scratch,
-    select,
-    when,
-)
+from xgpu.simulator.emit.control import Loop, Variable, counting, leave, when
+from xgpu.simulator.emit.functions import Int32, Int64, native
+from xgpu.simulator.emit.records import Field, Record
+from xgpu.simulator.emit.values import I32, I64, PTR, Int, Ptr, call, scratch, select
 
 from .events import PARAMETER_SHIFT, Access
 from .observing import State, notify

@@ -10,7 +10,8 @@ from typing import Any, Self, TypeVar
 
 from typing_extensions import override
 
-from xgpu.simulator.emit import Record, Unit, active_unit
+from xgpu.simulator.emit.records import Record
+from xgpu.simulator.emit.unit import Unit, active_unit
 
 E = TypeVar("E")
 S = TypeVar("S", bound="type[State]")

@@ -3,7 +3,9 @@
 import json
 from typing import NamedTuple
 
-from xgpu.simulator.emit import I32, I64, Int, Int32, Int64, Ptr, call, constant_bytes, native, when
+from xgpu.simulator.emit.control import when
+from xgpu.simulator.emit.functions import Int32, Int64, constant_bytes, native
+from xgpu.simulator.emit.values import I32, I64, Int, Ptr, call
 
 from .observing import observed_unit
 from .state import the_launch

@@ -4,25 +4,10 @@ Runs a launch: one cluster at a time, and in it one subgroup at a time, each lan
 More clusters become resident only while the others spin on memory that nobody changes.
 """
 
-from xgpu.simulator.emit import (
-    BOOL,
-    I32,
-    I64,
-    NULL,
-    Bool,
-    Int,
-    Int64,
-    Loop,
-    Variable,
-    call,
-    counting,
-    declare,
-    leave,
-    native,
-    select,
-    set_bits,
-    when,
-)
+from xgpu.simulator.emit.control import Loop, Variable, counting, leave, set_bits, when
+from xgpu.simulator.emit.functions import Bool, Int64, native
+from xgpu.simulator.emit.unit import declare
+from xgpu.simulator.emit.values import BOOL, I32, I64, NULL, Int, call, select
 
 from . import events
 from .barriers import leave_barrier

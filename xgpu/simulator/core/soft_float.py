@@ -2,7 +2,10 @@
 
 from functools import cache
 
-from xgpu.simulator.emit import (
+from xgpu.simulator.emit.control import leave
+from xgpu.simulator.emit.functions import defining
+from xgpu.simulator.emit.unit import Unit
+from xgpu.simulator.emit.values import (
     BF16,
     F16,
     F32,
@@ -12,12 +15,9 @@ from xgpu.simulator.emit import (
     I64,
     Float,
     Type,
-    Unit,
     Value,
     call,
-    defining,
     intrinsic,
-    leave,
     select,
 )
 

@@ -4,19 +4,9 @@ from __future__ import annotations
 
 from enum import Enum, IntEnum, auto
 
-from xgpu.simulator.emit import (
-    I8,
-    I32,
-    I64,
-    PTR,
-    Array,
-    Field,
-    Inline,
-    Int,
-    Link,
-    Record,
-    address_of,
-)
+from xgpu.simulator.emit.functions import address_of
+from xgpu.simulator.emit.records import Array, Field, Inline, Link, Record
+from xgpu.simulator.emit.values import I8, I32, I64, PTR, Int
 
 from .observing import Extensible
 

@@ -9,11 +9,3 @@ A small builder of LLVM IR. Operators on its values append instructions to the c
 
 Python's own `if` and `for` decide what is emitted; `when`, `counting` and `Loop` run natively.
 """
-
-# ruff: noqa: F403
-
-from .control import *
-from .functions import *
-from .records import *
-from .unit import *
-from .values import *

@@ -7,8 +7,6 @@ from typing import Generic, Self, TypeVar
 from .unit import active_body, statement
 from .values import I32, Int, Value, scratch
 
-__all__ = ["Loop", "Variable", "counting", "leave", "set_bits", "unreachable", "when"]
-
 V = TypeVar("V", bound=Value)
 
 
@@ -26,8 +24,7 @@ class Variable(Generic[V]):
 
     @value.setter
     def value(self, value: V) -> None:
-        assert value.type.text == self._type.text
-        self._slot.store(value)
+        self._slot.store(self._type.require(value))
 
 
 def _terminate(terminator: str, following: str | None = None) -> None:

@@ -10,16 +10,6 @@ from .control import leave, unreachable
 from .unit import Body, active_unit, declare, escaped, symbol
 from .values import BOOL, I32, I64, PTR, AnyType, Int, Ptr, Value, call
 
-__all__ = [
-    "Bool",
-    "Int32",
-    "Int64",
-    "address_of",
-    "constant_bytes",
-    "defining",
-    "native",
-]
-
 Bool = Annotated[Int, BOOL]
 Int32 = Annotated[Int, I32]
 Int64 = Annotated[Int, I64]
@@ -81,8 +71,8 @@ class NativeFunction(Generic[P, R]):
                 leave(value)
 
     def __call__(self, *arguments: P.args, **_: P.kwargs) -> R:
-        unit, values = active_unit(), cast(Sequence[Value], arguments)
-        assert [each.type.text for each in values] == [each.text for each in self._parameters]
+        unit, given = active_unit(), cast(Sequence[Value], arguments)
+        values = [type.require(each) for type, each in zip(self._parameters, given, strict=True)]
         if self._name not in unit.symbols and self._name not in unit.imports:
             self._define("internal")
         value = call(self._name, self._result, *values)

@@ -8,8 +8,6 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from .values import I64, PTR, Int, Ptr, Type, Value
 
-__all__ = ["Array", "Field", "Inline", "Link", "Record"]
-
 V = TypeVar("V", bound=Value)
 R = TypeVar("R", bound="Record")
 
@@ -114,6 +112,4 @@ class _Elements:
 
 
 def _store(address: Ptr, type: Type[V], value: V | int) -> None:
-    stored = type(value) if isinstance(value, int) else value
-    assert stored.type.text == type.text, f"stored {stored.type} as {type}"
-    address.store(stored)
+    address.store(type(value) if isinstance(value, int) else type.require(value))

@@ -4,8 +4,6 @@ from collections.abc import Container, Generator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-__all__ = ["Unit", "active_unit", "declare", "statement", "symbol"]
-
 
 class Body:
     """The instructions of one function."""

@@ -11,37 +11,12 @@ from xgpu.support import integers
 
 from .unit import active_body, active_unit, instruction, statement, symbol
 
-__all__ = [
-    "BF16",
-    "BOOL",
-    "F16",
-    "F32",
-    "F64",
-    "I8",
-    "I16",
-    "I32",
-    "I64",
-    "NULL",
-    "PTR",
-    "AnyType",
-    "Composite",
-    "Float",
-    "Int",
-    "Ptr",
-    "Type",
-    "Value",
-    "call",
-    "composite",
-    "integer",
-    "intrinsic",
-    "opaque",
-    "scratch",
-    "select",
-    "vector",
-]
-
 V = TypeVar("V", bound="Value")
 V_co = TypeVar("V_co", bound="Value", covariant=True)
+
+
+class MismatchError(TypeError):
+    """Values do not have the types that an instruction needs."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +45,12 @@ class Type(Generic[V_co]):
     def held_as(self, value_class: type[V]) -> Type[V]:
         return Type(self.text, self.mangled, self.bits, self.alignment, value_class, self.members)
 
+    def require(self, value: V) -> V:
+        """Gives `value` back if it has this type."""
+        if value.type.text != self.text:
+            raise MismatchError(f"expected {self}, but got {value.type}")
+        return value
+
     def named(self, text: str) -> V_co:
         return self.value_class(self, text)
 
@@ -97,7 +78,7 @@ class Value:
 
     @staticmethod
     def spell(type: AnyType, constant: float) -> str:
-        raise TypeError(f"{type} has no numeric constants")
+        raise MismatchError(f"{type} has no numeric constants")
 
     def __str__(self) -> str:
         return f"{self.type} {self.text}"
@@ -106,11 +87,7 @@ class Value:
         raise TypeError("a native value is not known while the code is emitted; use `when`")
 
     def _like(self, other: Value | float) -> str:
-        if not isinstance(other, Value):
-            return self.spell(self.type, other)
-        if other.type.text != self.type.text:
-            raise TypeError(f"mixed {self.type} and {other.type}")
-        return other.text
+        return (self.type.require(other) if isinstance(other, Value) else self.type(other)).text
 
     def binary(self, opcode: str, other: Value | float) -> Self:
         return self.type.emit(f"{opcode} {self}, {self._like(other)}")
@@ -156,12 +133,16 @@ class Int(Value):
     __xor__ = _operator("xor")
     __lshift__ = _operator("shl")
     __rshift__ = _operator("lshr")
-    __eq__ = _comparison("eq")  # pyright: ignore[reportAssignmentType]
-    __ne__ = _comparison("ne")  # pyright: ignore[reportAssignmentType]
     __lt__ = _comparison("ult")
     __le__ = _comparison("ule")
     __gt__ = _comparison("ugt")
     __ge__ = _comparison("uge")
+
+    def __eq__(self, other: Int | int) -> Int:  # pyright: ignore[reportIncompatibleMethodOverride]
+        return self.compare("eq", other)
+
+    def __ne__(self, other: Int | int) -> Int:  # pyright: ignore[reportIncompatibleMethodOverride]
+        return self.compare("ne", other)
 
     def __invert__(self) -> Self:
         return self.binary("xor", -1)
@@ -302,7 +283,9 @@ def composite(type: Type[V], scalars: Sequence[Value]) -> V:
 
     def assemble(part: AnyType) -> str:
         if part.value_class is not Composite:
-            return next(leaves).text
+            if (scalar := next(leaves, None)) is None:
+                raise MismatchError(f"too few values for {type}")
+            return scalar.text
         whole = "poison"
         for index, member in enumerate(part.members):
             opcode, place = ("insertelement", "i32 ") if part.is_vector else ("insertvalue", "")

@@ -3,7 +3,7 @@
 from xgpu.simulator.core.events import PARAMETER_SHIFT, Access, Mode
 from xgpu.simulator.core.observing import Observer
 from xgpu.simulator.core.reporting import Problem, fail, fail_with
-from xgpu.simulator.emit import when
+from xgpu.simulator.emit.control import when
 
 from .races import EARLIER_ACCESS, Conflict
 

@@ -3,7 +3,7 @@
 from xgpu.simulator.core.events import Access
 from xgpu.simulator.core.observing import Observer
 from xgpu.simulator.core.reporting import Problem, fail
-from xgpu.simulator.emit import when
+from xgpu.simulator.emit.control import when
 
 OBSERVER = Observer()
 _MISALIGNED = Problem("misaligned address: {access} is {:bytes} past a multiple of {}")

@@ -10,7 +10,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import llvm
 from xgpu.simulator.core.events import Mode
 from xgpu.simulator.core.observing import Observer
-from xgpu.simulator.emit import BOOL, I64, Float, Int, Ptr, Value, integer
+from xgpu.simulator.emit.values import BOOL, I64, Float, Int, Ptr, Value, integer
 from xgpu.simulator.rewrite.accesses import AccessOp, is_wide
 from xgpu.simulator.rewrite.copier import Copier
 from xgpu.simulator.rewrite.events import FunctionEntered, OpExecuted, OpReached

@@ -4,7 +4,9 @@ from xgpu.simulator.core.events import BarrierCompleted, BarrierReached, ThreadE
 from xgpu.simulator.core.observing import Observer, State
 from xgpu.simulator.core.reporting import Problem, fail, fail_with
 from xgpu.simulator.core.state import Barrier, Thread, the_launch, this_thread
-from xgpu.simulator.emit import I32, NULL, Link, set_bits, when
+from xgpu.simulator.emit.control import set_bits, when
+from xgpu.simulator.emit.records import Link
+from xgpu.simulator.emit.values import I32, NULL
 
 OBSERVER = Observer()
 _SKIPPED = Problem(

@@ -5,7 +5,7 @@ from xgpu.simulator.core.memory import out_of_bounds
 from xgpu.simulator.core.observing import Observer
 from xgpu.simulator.core.reporting import Problem, fail
 from xgpu.simulator.core.state import Space
-from xgpu.simulator.emit import when
+from xgpu.simulator.emit.control import when
 
 OBSERVER = Observer()
 _WILD = Problem("out of bounds: {access} is at address {:#x}, which is in no live buffer")

@@ -24,27 +24,10 @@ from xgpu.simulator.core.state import (
     the_launch,
     this_thread,
 )
-from xgpu.simulator.emit import (
-    BOOL,
-    I32,
-    I64,
-    NULL,
-    PTR,
-    Bool,
-    Field,
-    Inline,
-    Int,
-    Int32,
-    Int64,
-    Record,
-    Variable,
-    counting,
-    leave,
-    native,
-    select,
-    set_bits,
-    when,
-)
+from xgpu.simulator.emit.control import Variable, counting, leave, set_bits, when
+from xgpu.simulator.emit.functions import Bool, Int32, Int64, native
+from xgpu.simulator.emit.records import Field, Inline, Record
+from xgpu.simulator.emit.values import BOOL, I32, I64, NULL, PTR, Int, select
 
 OBSERVER = Observer()
 EARLIER_ACCESS = "the {other_access} is here"

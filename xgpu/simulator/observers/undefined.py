@@ -3,7 +3,7 @@
 from xgpu.simulator.core.events import Precondition
 from xgpu.simulator.core.observing import Observer
 from xgpu.simulator.core.reporting import fail
-from xgpu.simulator.emit import when
+from xgpu.simulator.emit.control import when
 
 OBSERVER = Observer()
 

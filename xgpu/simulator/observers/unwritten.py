@@ -5,7 +5,9 @@ from xgpu.simulator.core.memory import Shadow
 from xgpu.simulator.core.observing import Observer
 from xgpu.simulator.core.reporting import Problem, hold_back, stop_if_found
 from xgpu.simulator.core.state import Region, Space, the_launch, this_thread
-from xgpu.simulator.emit import I64, Field, Record, counting, when
+from xgpu.simulator.emit.control import counting, when
+from xgpu.simulator.emit.records import Field, Record
+from xgpu.simulator.emit.values import I64
 
 OBSERVER = Observer()
 _UNWRITTEN = Problem("uninitialised workgroup memory: {access} reads {:workgroup} before any write")

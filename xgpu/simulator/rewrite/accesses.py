@@ -8,7 +8,8 @@ from xgpu.dialects.utils import BranchOp, lookup_symbol
 from xgpu.simulator.core.events import Access, Mode
 from xgpu.simulator.core.observing import is_observed
 from xgpu.simulator.core.state import the_launch, this_thread
-from xgpu.simulator.emit import I32, I64, Int, Ptr, Value, composite, integer, when
+from xgpu.simulator.emit.control import when
+from xgpu.simulator.emit.values import I32, I64, Int, Ptr, Value, composite, integer
 from xgpu.simulator.rules.base import Call, expect
 from xgpu.simulator.rules.buffers import Window
 from xgpu.simulator.rules.memory import push

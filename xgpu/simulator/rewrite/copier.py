@@ -11,7 +11,9 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
 from xgpu.dialects.utils.constants import constant_attribute
-from xgpu.simulator import emit
+from xgpu.simulator.emit.control import leave
+from xgpu.simulator.emit.functions import defining
+from xgpu.simulator.emit.values import I32, Int, MismatchError, Ptr, Value
 from xgpu.simulator.image import host_name
 from xgpu.simulator.rules.base import Call, Origin, Pointer, Target, expect
 from xgpu.simulator.rules.pointers import Memory, memory_of, to_host
@@ -92,7 +94,7 @@ class Copier:
     def native(
         self,
         op: Operation,
-        body: Callable[[Call], emit.Value | None],
+        body: Callable[[Call], Value | None],
         arguments: Sequence[SSAValue | Attribute] = (),
         result: Attribute | None = None,
         *,
@@ -112,7 +114,7 @@ class Copier:
         result_type = None if returned is None else types.native(returned)
         name = f"xgpu.op.{len(self.output.ops)}"
         signature = [types.native(each.type) for each in passed]
-        with emit.defining(name, signature, result_type, "alwaysinline") as parameters:
+        with defining(name, signature, result_type, "alwaysinline") as parameters:
             natives = dict(zip((*given, *roots), parameters, strict=True))
             values = [
                 natives[each] if isinstance(each, SSAValue) else self._constant(each)
@@ -129,24 +131,24 @@ class Copier:
             try:
                 value = body(Call(self.output.target, op, *facts))
             # A call by name can have any signature, and nothing has verified it.
-            except (TypeError, ValueError, IndexError) as error:
+            except MismatchError as error:
                 if match is None:
                     raise
                 given_types = ", ".join(str(each.type) for each in given)
                 raise Error(f"cannot simulate '{match[0]}' on ({given_types})") from error
             if result_type is not None and (value is None or value.type.text != result_type.text):
                 raise Error(f"cannot simulate '{op.name}' with a result of type {result}")
-            emit.leave(None if result_type is None else value)
+            leave(None if result_type is None else value)
         type = llvm.FunctionType([each.type for each in passed], returned)
         self.output.ops.append(llvm.FuncOp(name, type))
         return self.add(llvm.CallOp(name, passed, returned)).results
 
-    def _constant(self, attribute: Attribute) -> emit.Value:
+    def _constant(self, attribute: Attribute) -> Value:
         if not isa(attribute, IntegerAttr):
             raise Error(f"cannot simulate an intrinsic with the argument {attribute}")
         return self.output.types.layout(attribute.type)(attribute.value.data)
 
-    def _origin(self, pointer: SSAValue, natives: dict[SSAValue, emit.Value]) -> Origin | None:
+    def _origin(self, pointer: SSAValue, natives: dict[SSAValue, Value]) -> Origin | None:
         if (root := self.origins.get(pointer)) is None:
             return None
         memory = self.memory(root.type)
@@ -154,8 +156,8 @@ class Copier:
             return None
         if root in self.inherited:
             address, promises = natives[self.inherited[root]].scalars()
-            return Origin(expect(address, emit.Ptr), expect(promises, emit.Int))
-        return Origin(to_host(natives[root], memory), emit.I32(self.promises.get(root, 0)))
+            return Origin(expect(address, Ptr), expect(promises, Int))
+        return Origin(to_host(natives[root], memory), I32(self.promises.get(root, 0)))
 
 
 def constant_of(value: SSAValue | Attribute) -> int | None:

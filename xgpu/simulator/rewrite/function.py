@@ -10,7 +10,7 @@ from xgpu.dialects import llvm
 from xgpu.simulator.core.events import Access
 from xgpu.simulator.core.observing import is_observed, notify
 from xgpu.simulator.core.state import this_thread
-from xgpu.simulator.emit import BOOL, I64, Value, opaque
+from xgpu.simulator.emit.values import BOOL, I64, Value, opaque
 from xgpu.simulator.image import host_name
 from xgpu.simulator.rules.arithmetic import safe_divisor
 from xgpu.simulator.rules.base import Call, Effect

@@ -7,9 +7,11 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm, rocdl
-from xgpu.simulator import emit
 from xgpu.simulator.core.coroutines import COROUTINE, run_as_coroutine
 from xgpu.simulator.core.state import the_launch
+from xgpu.simulator.emit.control import leave
+from xgpu.simulator.emit.functions import defining
+from xgpu.simulator.emit.values import PTR, Value, call
 from xgpu.simulator.image import Dimensions, KernelInfo, host_name
 from xgpu.support.errors import Error
 from xgpu.targets import AMD, Chip
@@ -46,11 +48,11 @@ def with_launch_bounds(kernel: KernelInfo, function: llvm.FuncOp, chip: Chip) ->
 
 def define_entry(name: str, function: llvm.FuncOp, types: HostTypes, *, waits: bool) -> None:
     """Defines the function that starts a thread: a coroutine, unless the kernel never waits."""
-    with emit.defining(name, [], None, COROUTINE if waits else "nounwind"):
-        arguments: list[emit.Value] = []
+    with defining(name, [], None, COROUTINE if waits else "nounwind"):
+        arguments: list[Value] = []
         described = zip(function.function_type.inputs, function.argument_attributes, strict=True)
         for index, (type, given) in enumerate(described):
-            address = (the_launch().parameters + 8 * index).load(emit.PTR)
+            address = (the_launch().parameters + 8 * index).load(PTR)
             is_address = passed_in_memory(given) is not None
             arguments.append(address if is_address else address.load(types.layout(type)))
         kernel = host_name(function.sym_name.data)
@@ -58,5 +60,5 @@ def define_entry(name: str, function: llvm.FuncOp, types: HostTypes, *, waits: b
         if waits:
             run_as_coroutine(kernel, result, arguments)
         else:
-            emit.call(kernel, result, *arguments)
-            emit.leave()
+            call(kernel, result, *arguments)
+            leave()

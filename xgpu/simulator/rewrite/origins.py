@@ -9,7 +9,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xgpu.dialects import llvm
 from xgpu.simulator.core.events import PARAMETER_SHIFT, Mode
 from xgpu.simulator.core.state import PASSED_ORIGINS, the_launch
-from xgpu.simulator.emit import Value, composite
+from xgpu.simulator.emit.values import Value, composite
 from xgpu.simulator.rules.base import Call, Origin
 
 from .copier import Copier

@@ -6,7 +6,7 @@ from xdsl.ir import Attribute
 from xgpu.backend.llvm_ir.types import TypePrinter, mangle
 from xgpu.dialects import llvm
 from xgpu.dialects.llvm.layout import DataLayout
-from xgpu.simulator import emit
+from xgpu.simulator.emit.values import AnyType, Composite, Float, Int, Ptr, Type, Value
 from xgpu.simulator.rules.pointers import Memory, memory_of
 from xgpu.support.errors import Error
 from xgpu.targets import AMD, Chip
@@ -24,7 +24,7 @@ class HostTypes:
     def __init__(self, chip: Chip) -> None:
         self._chip, self._layout = chip, DataLayout("p271:32:32-i64:64-i128:128")
         self._converted: dict[Attribute, Attribute] = {}
-        self._native: dict[Attribute, emit.AnyType] = {}
+        self._native: dict[Attribute, AnyType] = {}
 
     def convert(self, type: Attribute) -> Attribute:
         if (converted := self._converted.get(type)) is None:
@@ -59,28 +59,28 @@ class HostTypes:
             case _:
                 return llvm.PointerType()
 
-    def native(self, converted: Attribute) -> emit.AnyType:
+    def native(self, converted: Attribute) -> AnyType:
         """The builder's form of a type that `convert` gave."""
         if (native := self._native.get(converted)) is None:
             names = TypePrinter().text(converted), mangle(converted)
             sizes = self._layout.bits(converted), self._layout.alignment(converted)
-            native = self._native[converted] = emit.Type(*names, *sizes, *self._kind(converted))
+            native = self._native[converted] = Type(*names, *sizes, *self._kind(converted))
         return native
 
-    def _kind(self, type: Attribute) -> tuple[type[emit.Value], tuple[emit.AnyType, ...]]:
+    def _kind(self, type: Attribute) -> tuple[type[Value], tuple[AnyType, ...]]:
         if (vector := llvm.as_vector(type)) is not None:
-            return emit.Composite, (self.native(vector.element_type),) * vector.element_count()
+            return Composite, (self.native(vector.element_type),) * vector.element_count()
         match type:
             case llvm.ArrayType():
                 count = type.size if type.size <= _MAX_MEMBERS else 0
-                return emit.Composite, (self.native(type.element_type),) * count
+                return Composite, (self.native(type.element_type),) * count
             case llvm.StructType():
-                return emit.Composite, tuple(map(self.native, type.fields))
+                return Composite, tuple(map(self.native, type.fields))
             case llvm.PointerType():
-                return emit.Ptr, ()
+                return Ptr, ()
             case _:
-                return emit.Float if type in _FLOATS else emit.Int, ()
+                return Float if type in _FLOATS else Int, ()
 
-    def layout(self, type: Attribute) -> emit.AnyType:
+    def layout(self, type: Attribute) -> AnyType:
         """The builder's form of one of the chip's types, with its size and alignment."""
         return self.native(self.convert(type))

@@ -8,9 +8,10 @@ least as exact as any GPU, and need not agree with one in the last bits.
 import math
 from collections.abc import Callable
 
-from xgpu.simulator import emit
-from xgpu.simulator.emit import (
+from xgpu.simulator.emit import values
+from xgpu.simulator.emit.values import (
     BF16,
+    BOOL,
     F16,
     F32,
     F64,
@@ -36,7 +37,7 @@ _IN_LIBM = (
 
 
 def _libm(name: str, *arguments: Float) -> Float:
-    return emit.call(name, F64, *arguments)
+    return values.call(name, F64, *arguments)
 
 
 def _sin_pi(x: Float) -> Float:
@@ -91,7 +92,8 @@ def _function(call: Call) -> Value:
 @rule(_library("fmax|fmin"))
 def _extreme(call: Call) -> Value:
     """Unlike the host's C library, a GPU orders the zeros and ignores a signalling NaN."""
-    return _rounded(call, intrinsic(f"{call[1][1:]}imumnum", *_doubles(call)))
+    left, right = call.real(0).to(F64), call.real(1).to(F64)
+    return _rounded(call, intrinsic(f"{call[1][1:]}imumnum", left, right))
 
 
 @rule(_library("pow[in]"))
@@ -131,12 +133,12 @@ def _fused_bf16(call: Call) -> Value:
         odd = bits - ((bits ^ lack.as_bits()) >> 63) | 1
         return select(lack.compare("one", 0), odd, bits).bitcast(F64).to(BF16)
 
-    return call.elementwise(fused)
+    return call.elementwise(3, fused)
 
 
 @rule(_library("ldexp|scalbn"))
 def _scale(call: Call) -> Value:
-    return _rounded(call, emit.call("ldexp", F64, call.real(0).to(F64), call.integer(1).to(I32)))
+    return _rounded(call, values.call("ldexp", F64, call.real(0).to(F64), call.integer(1).to(I32)))
 
 
 @rule(_library("isnan|isinf|isfinite|finite|signbit"))
@@ -159,17 +161,14 @@ def _sine_and_cosine(call: Call) -> Value | None:
 @rule("__nv_(?:ll)?(abs)|__nv_(u?)(?:ll)?(min|max)")
 def _integer_function(call: Call) -> Value:
     if call[1]:
-        return intrinsic("abs", call.integer(0), emit.BOOL(0))
+        return intrinsic("abs", call.integer(0), BOOL(0))
     return intrinsic((call[2] or "s") + call[3], call.integer(0), call.integer(1))
 
 
 _INSTRUCTIONS = {"ex2": "exp2", "lg2": "log2", "rsq": "rsqrt", "log": "log2"}
 
 
-@rule(
-    "llvm.nvvm.(rcp|ex2|lg2|sin|cos|tanh|rsqrt|sqrt)(?:.approx|.rn)?(?:.ftz)?(?:.[fd])?",
-    ops="nvvm.rcp.approx.ftz.f",
-)
+@rule("llvm.nvvm.(rcp|ex2|lg2|sin|cos|tanh|rsqrt|sqrt)(?:.approx|.rn)?(?:.ftz)?(?:.[fd])?")
 @rule("llvm.amdgcn.(rcp|rsq|sqrt|exp2|log|tanh)")
 def _instruction(call: Call) -> Value:
     name, x = _INSTRUCTIONS.get(call[1], call[1]), _flushed(call, call.real(0))
@@ -190,7 +189,7 @@ def _median(call: Call) -> Value:
         has_nan = a.compare("uno", b) | c.compare("uno", c)
         return select(has_nan, intrinsic("minnum", low, c), median)
 
-    return call.elementwise(median_of)
+    return call.elementwise(3, median_of)
 
 
 @rule("llvm.amdgcn.cvt.pkrtz")
@@ -203,7 +202,7 @@ def _pack_toward_zero(call: Call) -> Value:
     return composite(call.result, halves)
 
 
-@rule("llvm.nvvm.prmt", ops="nvvm.prmt")
+@rule("llvm.nvvm.prmt")
 def _permute_bytes(call: Call) -> Value:
     source, result = call.integer(1).to(I64) << 32 | call.integer(0).to(I64), I32(0)
     for index in range(4):
@@ -242,4 +241,4 @@ def safe_divisor(call: Call, *, signed: bool) -> Value:
         call.assume(~is_undefined, "undefined division of {} by {}", dividend, divisor)
         return select(is_undefined, divisor.type(1), divisor)
 
-    return call.elementwise(safe)
+    return call.elementwise(2, safe)

@@ -1,7 +1,7 @@
 """The registry of rules, and the `Call` that a rule gets."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Flag, auto
 from typing import NamedTuple, TypeVar
@@ -12,7 +12,8 @@ from xgpu.simulator.core.events import Access, Mode, Precondition
 from xgpu.simulator.core.memory import announce_access, stay_inside
 from xgpu.simulator.core.observing import is_observed, notify
 from xgpu.simulator.core.reporting import Problem, fail
-from xgpu.simulator.emit import I32, I64, NULL, AnyType, Float, Int, Ptr, Value, composite, when
+from xgpu.simulator.emit.control import when
+from xgpu.simulator.emit.values import I32, I64, NULL, AnyType, Float, Int, Ptr, Value, composite
 from xgpu.simulator.image import Site
 from xgpu.support.errors import Error, Location
 from xgpu.targets import Chip
@@ -59,6 +60,13 @@ def expect(value: Value, kind: type[V]) -> V:
     if not isinstance(value, kind):
         raise Error(f"cannot simulate this call with an argument of type {value.type}")
     return value
+
+
+def paired(*values: Sequence[Value]) -> Iterator[tuple[Value, ...]]:
+    """Zips the elements of several arguments, which must have equally many."""
+    if len(set(map(len, values))) != 1:
+        raise Error("cannot simulate this call on vectors of different lengths")
+    return zip(*values, strict=True)
 
 
 @dataclass
@@ -115,9 +123,9 @@ class Call:
             raise Error(f"argument {index} of '{self[0]}' must be a constant")
         return value % (1 << bits)
 
-    def elementwise(self, compute: Callable[..., Value]) -> Value:
-        """Applies `compute` to each element of the arguments, which may be vectors."""
-        elements = zip(*(argument.scalars() for argument in self.arguments), strict=True)
+    def elementwise(self, count: int, compute: Callable[..., Value]) -> Value:
+        """Applies `compute` to each element of the first `count` arguments."""
+        elements = paired(*(self.argument(index).scalars() for index in range(count)))
         return composite(self.result, [compute(*each) for each in elements])
 
     def site(self, what: str | None = None) -> Int:

@@ -8,7 +8,8 @@ bits, a size in bytes of 32, and flags of 32.
 from collections.abc import Iterator
 
 from xgpu.simulator.core.events import Mode
-from xgpu.simulator.emit import (
+from xgpu.simulator.emit.control import Variable, when
+from xgpu.simulator.emit.values import (
     I16,
     I32,
     I64,
@@ -16,12 +17,10 @@ from xgpu.simulator.emit import (
     Int,
     Ptr,
     Value,
-    Variable,
     composite,
     integer,
     scratch,
     select,
-    when,
 )
 from xgpu.support.errors import Error
 

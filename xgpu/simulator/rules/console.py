@@ -1,9 +1,10 @@
 """Printing, assertions and traps."""
 
-from xgpu.simulator import emit
 from xgpu.simulator.core.reporting import TRAP, Problem, fail
 from xgpu.simulator.core.state import Piece, the_launch
-from xgpu.simulator.emit import F64, I32, I64, Float, Int, Value, when
+from xgpu.simulator.emit import values
+from xgpu.simulator.emit.control import when
+from xgpu.simulator.emit.values import F64, I32, I64, Float, Int, Value
 
 from .base import Call, rule
 from .pointers import to_host
@@ -11,7 +12,7 @@ from .pointers import to_host
 
 def _send(piece: Piece, *words: Int) -> None:
     padded = (*words, I64(0), I64(0))[:2]
-    emit.call(the_launch().print, None, I32(piece), *padded)
+    values.call(the_launch().print, None, I32(piece), *padded)
 
 
 def _address(call: Call, index: int) -> Int:
@@ -70,6 +71,6 @@ def _assertion(call: Call) -> None:
     fail(Problem("assertion failed in {thread}: {:text}"), call.site(), _address(call, 0))
 
 
-@rule("llvm.(debug|ubsan)?trap", ops="nvvm.breakpoint")
+@rule("llvm.(debug|ubsan)?trap")
 def _trap(call: Call) -> None:
     fail(TRAP, call.site())

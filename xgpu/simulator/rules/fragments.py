@@ -8,6 +8,8 @@ that in both A and B the column is the index that is summed over.
 
 from collections.abc import Callable
 
+from xgpu.support.errors import Error
+
 Layout = Callable[[int, int], tuple[int, int, int]]
 
 
@@ -18,6 +20,8 @@ def nvidia(rows: int, columns: int, packed: int, *, across: bool = False) -> Lay
     `wmma` promises no layout, so it gets the same, with tiles repeated if registers are left.
     """
     down, wide = rows // 8, columns // (4 * packed)
+    if not wide:
+        raise Error(f"cannot simulate a matrix of only {columns} columns of this type")
 
     def place(lane: int, index: int) -> tuple[int, int, int]:
         tile = index // packed % (down * wide)

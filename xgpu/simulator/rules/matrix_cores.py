@@ -1,6 +1,6 @@
 """AMD's matrix instructions: MFMA on CDNA, and WMMA on RDNA 3 and 4."""
 
-from xgpu.simulator.emit import Value, composite
+from xgpu.simulator.emit.values import Value, composite
 from xgpu.support.errors import Error
 
 from . import fragments
@@ -33,7 +33,7 @@ def _broadcast_lanes(call: Call, value: Value, pattern: int) -> Value:
 
 
 @rule(
-    r"llvm.amdgcn.mfma.(f32|i32|f64).(\d+)x\d+x(\d+).?"
+    r"llvm.amdgcn.mfma.(f32|i32|f64).(4|16|32)x\d+x([1-9]\d?).?"
     "(b?f16|x?f32|f64|i8|fp8|bf8)(?:.(fp8|bf8)|.1k)?",
     Effect.CONVERGES,
 )
@@ -50,15 +50,12 @@ def _mfma(call: Call) -> Value:
     return registers(call.result, multiply(call, a, b, c, depth, result, a_block=(group, chosen)))
 
 
-@rule(
-    "llvm.amdgcn.wmma.(f32|b?f16).16x16x(16).(b?f16|fp8|bf8)(?:.(fp8|bf8))?",
-    Effect.CONVERGES,
-)
+@rule("llvm.amdgcn.wmma.(f32|b?f16).16x16x(16).(b?f16|fp8|bf8)(?:.(fp8|bf8))?", Effect.CONVERGES)
 @rule("llvm.amdgcn.wmma.(i32).16x16x(16|32).iu([48])()", Effect.CONVERGES)
 def _wmma(call: Call) -> Value:
     result, depth, is_rdna3 = _kind(call, call[1]), int(call[2]), call.chip.chipset.major == 11
     if result == "s32":
-        kinds = ["us"[call.constant(index)] + call[3] for index in (0, 2)]
+        kinds = [("s" if call.constant(index) else "u") + call[3] for index in (0, 2)]
         places, saturate = (1, 3, 4), bool(call.constant(5))
     else:
         kinds = [_kind(call, word) for word in (call[3], call[4] or call[3])]

@@ -6,19 +6,11 @@ from xgpu.dialects import llvm
 from xgpu.simulator.core.events import Mode
 from xgpu.simulator.core.memory import STACK_HEADER
 from xgpu.simulator.core.state import the_launch, this_thread
-from xgpu.simulator.emit import (
-    I32,
-    I64,
-    Int,
-    Ptr,
-    Value,
-    Variable,
-    composite,
-    when,
-)
+from xgpu.simulator.emit.control import Variable, when
+from xgpu.simulator.emit.values import I32, I64, Int, Ptr, Value, composite
 from xgpu.support.errors import Error
 
-from .base import Call, Pointer, expect, rule
+from .base import Call, Pointer, expect, paired, rule
 from .pointers import Memory, from_host, to_host
 
 RED_ZONE = 16
@@ -59,7 +51,8 @@ def _restore_stack(call: Call) -> None:
 
 
 def _size(call: Call, index: int) -> Int | int:
-    return call.integer(index) if call.constants[index] is None else call.constant(index)
+    size = call.integer(index)
+    return size if call.constants[index] is None else call.constant(index)
 
 
 def copy(call: Call, target: Pointer, source: Pointer, size: Int | int, alignment: int) -> None:
@@ -79,16 +72,19 @@ def _set(call: Call) -> None:
     address.fill(call.integer(1), call.integer(2))
 
 
-def _enabled(call: Call, kind: str, place: int, size: int) -> Iterator[tuple[int, Pointer, int]]:
-    """Runs the caller's code for each element that the mask enables, with its alignment."""
-    pointer, op = call.pointer(place), call.op
+def _enabled(call: Call, place: int, values: list[Value]) -> Iterator[tuple[int, Pointer, int]]:
+    """Runs the caller's code for each of `values` that the mask enables, with its alignment."""
+    pointer, op, taken = call.pointer(place), call.op, Variable(I64(0))
     stated = op.alignment.value.data or 1 if isinstance(op, llvm.MaskedAccessOp) else 1
-    taken = Variable(I64(0))
-    for index, is_on in enumerate(call.argument(place + 1).scalars()):
+    is_scattered = call[1] in ("gather", "scatter")
+    bases = pointer.value.scalars() if is_scattered else [pointer.value] * len(values)
+    mask = call.argument(place + 1).scalars()
+    for index, (value, base, is_on) in enumerate(paired(values, bases, mask)):
+        size = value.type.stride
         with when(expect(is_on, Int)):
-            if kind in ("gather", "scatter"):
-                yield index, Pointer(pointer.value.scalars()[index], pointer.memory), stated
-            elif kind in ("load", "store"):
+            if is_scattered:
+                yield index, Pointer(base, pointer.memory), stated
+            elif call[1] in ("load", "store"):
                 known = stated | index * size
                 yield index, pointer.moved(index * size), known & -known
             else:
@@ -98,18 +94,17 @@ def _enabled(call: Call, kind: str, place: int, size: int) -> Iterator[tuple[int
 
 @rule("llvm.masked.(load|gather|expandload)")
 def _masked_load(call: Call) -> Value:
-    element = call.result.members[0]
-    fallback = call.argument(2) if len(call.arguments) > 2 else call.result.zero
-    values = [Variable(value) for value in fallback.scalars()]
-    for index, pointer, alignment in _enabled(call, call[1], 0, element.stride):
-        values[index].value = call.load(pointer, element, alignment)
+    fallback = (call.argument(2) if len(call.arguments) > 2 else call.result.zero).scalars()
+    values = [Variable(value) for value in fallback]
+    for index, pointer, alignment in _enabled(call, 0, fallback):
+        values[index].value = call.load(pointer, fallback[index].type, alignment)
     return composite(call.result, [each.value for each in values])
 
 
 @rule("llvm.masked.(store|scatter|compressstore)")
 def _masked_store(call: Call) -> None:
     values = call.argument(0).scalars()
-    for index, pointer, alignment in _enabled(call, call[1], 1, values[0].type.stride):
+    for index, pointer, alignment in _enabled(call, 1, values):
         call.store(pointer, values[index], alignment)
 
 
@@ -144,7 +139,7 @@ def _is_in_space(call: Call) -> Value:
     return known.get(call[1] or call[2], is_private)
 
 
-@rule("llvm.nvvm.mapa(.shared.cluster)?", ops="nvvm.mapa")
+@rule("llvm.nvvm.mapa(.shared.cluster)?")
 def _in_other_block(call: Call) -> Value:
     launch, pointer, rank = the_launch(), call.pointer(0), call.integer(1)
     call.require(rank < launch.cluster_blocks, "out of bounds: the cluster has no block {}", rank)

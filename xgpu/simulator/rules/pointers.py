@@ -12,7 +12,7 @@ from xdsl.ir import Attribute
 from xgpu.dialects import llvm
 from xgpu.simulator.core.memory import start_of
 from xgpu.simulator.core.state import Space
-from xgpu.simulator.emit import I32, I64, NULL, PTR, AnyType, Int, Ptr, Value, select
+from xgpu.simulator.emit.values import I32, I64, NULL, PTR, AnyType, Int, Ptr, Value, select
 from xgpu.support.errors import Error
 from xgpu.targets import AMD, NVIDIA, Chip
 

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from xdsl.dialects.builtin import f8E4M3FN, f8E4M3FNUZ, f8E5M2, f8E5M2FNUZ
 
-from xgpu.simulator.emit import (
+from xgpu.simulator.emit.control import Variable, counting
+from xgpu.simulator.emit.functions import constant_bytes
+from xgpu.simulator.emit.values import (
     BF16,
     F16,
     F32,
@@ -20,10 +22,7 @@ from xgpu.simulator.emit import (
     Int,
     Ptr,
     Value,
-    Variable,
     composite,
-    constant_bytes,
-    counting,
     integer,
     intrinsic,
     scratch,
@@ -46,15 +45,15 @@ def elements(registers: Sequence[Value], kind: str) -> list[Int]:
     """The bits of each element that `registers` hold."""
     type = integer(BITS[kind])
     words = [scalar.as_bits() for register in registers for scalar in register.scalars()]
-    if any(word.type.bits % type.bits for word in words):
-        raise Error(f"cannot simulate a matrix of {kind} in registers of {words[0].type}")
+    if not words or any(word.type.bits % type.bits for word in words):
+        raise Error(f"cannot simulate a matrix of {kind} in these registers")
     return [(w >> shift).to(type) for w in words for shift in range(0, w.type.bits, type.bits)]
 
 
 def registers(type: AnyType, values: Sequence[Value]) -> Value:
     """Packs elements into registers of `type`."""
     if sum(value.type.bits for value in values) != type.bits:
-        raise Error(f"cannot simulate a matrix of {len(values)} {values[0].type} as {type}")
+        raise Error(f"cannot simulate a matrix of {len(values)} elements as {type}")
     memory = scratch(type.stride)
     for index, value in enumerate(values):
         (memory + index * value.type.bytes).store(value)

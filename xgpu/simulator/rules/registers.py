@@ -1,7 +1,7 @@
 """Ids, sizes and clocks."""
 
 from xgpu.simulator.core.state import bit_of, the_launch, this_thread
-from xgpu.simulator.emit import I32, I64, Int, Value, integer, select
+from xgpu.simulator.emit.values import I32, I64, Int, Value, integer, select
 
 from .base import Call, rule
 
@@ -90,10 +90,7 @@ def _count_lower_lanes(call: Call) -> Value:
     return (call.integer(0) & below.to(I32)).popcount() + call.integer(1)
 
 
-@rule(
-    f"{_SREG}.(dynamic|total|aggr)[._]smem[._]size",
-    ops=" ".join(f"nvvm.read.ptx.sreg.{each}.smem.size" for each in ("dynamic", "total", "aggr")),
-)
+@rule(f"{_SREG}.(dynamic|total|aggr)[._]smem[._]size")
 def _workgroup_bytes(call: Call) -> Value:
     launch = the_launch()
     return launch.dynamic_bytes + (0 if call[1] == "dynamic" else launch.static_bytes)

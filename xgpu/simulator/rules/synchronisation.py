@@ -5,7 +5,7 @@ from xgpu.simulator.core.coroutines import suspend
 from xgpu.simulator.core.events import Fence
 from xgpu.simulator.core.observing import notify
 from xgpu.simulator.core.state import Barrier, this_thread
-from xgpu.simulator.emit import BOOL, I32, NULL, Value, integer
+from xgpu.simulator.emit.values import BOOL, I32, NULL, Value, integer
 from xgpu.support.errors import Error
 
 from .base import Call, Effect, rule
@@ -25,7 +25,7 @@ def _barrier(call: Call) -> None:
 @rule(
     "llvm.nvvm.barrier.cta.(?:sync|red.(popc|and|or))(?:.aligned)?.(all|count)",
     Effect.SUSPENDS,
-    ops="nvvm.barrier nvvm.barrier0",
+    ops="nvvm.barrier",
 )
 def _named_barrier(call: Call) -> Value | None:
     barrier = block_barrier(call, call.integer(0))
@@ -89,10 +89,7 @@ def _wave_barrier(call: Call) -> None:
     synchronise_subgroup(call)
 
 
-@rule(
-    r"llvm.nvvm.(membar|fence).[\w.]+",
-    ops="nvvm.memory.barrier nvvm.fence.mbarrier.init",
-)
+@rule(r"llvm.nvvm.(membar|fence).[\w.]+", ops="nvvm.memory.barrier")
 def memory_fence(call: Call) -> None:
     """One thread runs at a time, so only observers need to know."""
     notify(Fence(call.site()))
@@ -111,9 +108,6 @@ def _exit(call: Call) -> None:
 )
 @rule("llvm.amdgcn.(global|flat).prefetch|llvm.(prefetch|donothing|sideeffect)")
 @rule("llvm.(lifetime.(start|end)|invariant.end|var.annotation)")
-@rule(
-    "llvm.nvvm.cp.async.(commit.group|wait.group|wait.all)",
-    ops="nvvm.cp.async.commit.group nvvm.cp.async.wait.group",
-)
+@rule("llvm.nvvm.cp.async.(commit.group|wait.group|wait.all)")
 def _no_effect(call: Call) -> None:
     """Hints, markers, and waits for what the simulator finishes at once."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from xgpu.simulator.emit import I8, I16, I32, I64, Value, constant_bytes, integer
+from xgpu.simulator.emit.functions import constant_bytes
+from xgpu.simulator.emit.values import I8, I16, I32, I64, Value, integer
 from xgpu.support.errors import Error
 
 from . import fragments
@@ -12,7 +13,7 @@ from .pointers import offset_of
 from .products import BITS, Operand, elements, multiply, registers, whole_subgroup
 from .waiting import synchronise_subgroup
 
-_SHAPE = r"m(?P<m>\d+)n(?P<n>\d+)k(?P<k>\d+)"
+_SHAPE = "m(?P<m>8|16|32)n(?P<n>8|16|32)k(?P<k>4|8|16|32|64|128)"
 _LAYOUTS = "(?P<a>row|col).(?P<b>row|col)"
 _TYPE = "(?:b?f16|t?f32|f64|[su][48]|s32|e4m3|e5m2)"
 _TYPES = f"(?P<types>(?:.{_TYPE})+)"
@@ -21,7 +22,7 @@ _TYPES = f"(?P<types>(?:.{_TYPE})+)"
 def _layout(call: Call, matrix: str, kind: str) -> Layout:
     m, n, k = (int(call[each]) for each in "mnk")
     packed = max(32 // BITS[kind], 1)
-    if (m, n, k) == (8, 8, 4) and kind != "f64":
+    if (m, n, k) == (8, 8, 4) and kind != "f64" and "wmma" not in call[0]:
         if matrix == "c":
             return fragments.quad_pair(along_row=True) if kind == "f16" else fragments.quad_pair_f32
         return fragments.quad_pair(along_row=call[matrix] == {"a": "row", "b": "col"}[matrix])
@@ -65,7 +66,7 @@ def _multiply(call: Call) -> Value:
         counts = [4, 4]
         if c != d:
             raise Error(f"cannot simulate '{call[0]}', which changes the result's layout")
-    first, second = (count * BITS[a] // call.argument(0).type.bits for count in counts)
+    first, second = (count * BITS[a] // (call.argument(0).type.bits or 1) for count in counts)
     parts = (
         call.arguments[:first],
         call.arguments[first:][:second],
@@ -138,5 +139,8 @@ def _load_matrices(call: Call) -> Value:
 
 @rule(f"llvm.nvvm.stmatrix.{_ROWS}", Effect.SUSPENDS, ops="nvvm.stmatrix")
 def _store_matrices(call: Call) -> None:
-    for value, place in zip(elements(call.arguments[1:], "f16"), _matrix_places(call), strict=True):
+    values = elements(call.arguments[1:], "f16")
+    if len(values) != 2 * int(call[1]):
+        raise Error(f"cannot simulate '{call[0]}' without one register for each matrix")
+    for value, place in zip(values, _matrix_places(call), strict=True):
         call.store(place, value)

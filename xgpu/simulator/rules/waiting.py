@@ -17,19 +17,8 @@ from xgpu.simulator.core.state import (
     the_launch,
     this_thread,
 )
-from xgpu.simulator.emit import (
-    BOOL,
-    I32,
-    I64,
-    Int,
-    Ptr,
-    Type,
-    Value,
-    Variable,
-    select,
-    set_bits,
-    when,
-)
+from xgpu.simulator.emit.control import Variable, set_bits, when
+from xgpu.simulator.emit.values import BOOL, I32, I64, Int, Ptr, Type, Value, select
 from xgpu.support.errors import Error
 
 from .base import Call

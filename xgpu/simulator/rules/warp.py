@@ -1,15 +1,7 @@
 """NVIDIA's exchanges within a warp, after the pseudocode of the PTX manual."""
 
-from xgpu.simulator.emit import (
-    BOOL,
-    I32,
-    Value,
-    Variable,
-    composite,
-    intrinsic,
-    select,
-    when,
-)
+from xgpu.simulator.emit.control import Variable, when
+from xgpu.simulator.emit.values import BOOL, I32, Value, composite, intrinsic, select
 
 from .arithmetic import combine
 from .base import Call, Effect, rule

@@ -1,16 +1,7 @@
 """AMD's exchanges within a wave. The active lanes are those that reconverge at the op."""
 
-from xgpu.simulator.emit import (
-    BOOL,
-    I32,
-    Int,
-    Value,
-    Variable,
-    composite,
-    integer,
-    intrinsic,
-    select,
-)
+from xgpu.simulator.emit.control import Variable
+from xgpu.simulator.emit.values import BOOL, I32, Int, Value, composite, integer, intrinsic, select
 from xgpu.support.errors import Error
 
 from .base import Call, Effect, rule
