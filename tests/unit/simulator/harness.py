@@ -53,10 +53,13 @@ def lower(text, target):
 
 
 class Kernel:
-    def __init__(self, target, body, parameters="%out: memref<?xi32>", check=False, **parts):
+    def __init__(
+        self, target, body, parameters="%out: memref<?xi32>", check=False, observers=(), **parts
+    ):
         self.text = source(body, parameters, **parts)
         self._are_pointers = ["!llvm.ptr" in each for each in parameters.split("%")[1:]]
-        image = build_image(lower(self.text, target), find_chip(target), check=check)
+        module = lower(self.text, target)
+        image = build_image(module, find_chip(target), check=check, observers=observers)
         self.simulator = Simulator(image)
         self.printed = b""
 
