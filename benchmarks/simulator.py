@@ -4,8 +4,9 @@ Times a block reduction on xgpu's simulator, with and without checks, and on Num
     python benchmarks/simulator.py  # needs `pip install numba`
 
 Both sum 256 numbers in each block by halving, in workgroup memory, with nine barriers. Numba's
-simulator takes a Python thread for each GPU thread, so it gets few blocks, and the comparison
-is for each thread. A time is that of a whole call, after the first, and the best of several.
+simulator takes a Python thread for each GPU thread, so the grid on which both run is small. xgpu
+also runs a large one, on which a call's fixed cost does not hide that of the checks. A time is that
+of a whole call, after the first, and the best of several.
 """
 
 import argparse
@@ -95,7 +96,7 @@ def with_xgpu(target: str, *, check: bool) -> Reduction:
 
 
 def measure(name: str, reduce: Reduction, blocks: int, repeats: int) -> float:
-    """Prints a row of the table, and gives the seconds for each thread."""
+    """Prints a row of the table, and gives the seconds of a later call."""
     x = np.random.default_rng(0).random(blocks * BLOCK, np.float32)
     times: list[float] = []
     for _ in range(1 + repeats):
@@ -105,15 +106,15 @@ def measure(name: str, reduce: Reduction, blocks: int, repeats: int) -> float:
         times.append(time.perf_counter() - start)
         np.testing.assert_allclose(sums, x.reshape(blocks, BLOCK).sum(1), rtol=1e-5)
     best = min(times[1:])
-    print(f"| {name} | {x.size:,} | {times[0]:.2f} | {best:.3f} | {best / x.size * 1e9:,.0f} |")
-    return best / x.size
+    print(f"| {name} | {x.size:,} | {times[0]:.2f} | {best * 1e3:,.1f} |")
+    return best
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.strip().partition("\n")[0])
-    parser.add_argument("--blocks", type=int, default=4096)
-    parser.add_argument("--numba-blocks", type=int, default=4)
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--blocks", type=int, default=16, help="for both simulators")
+    parser.add_argument("--large-blocks", type=int, default=4096, help="for xgpu alone")
+    parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     try:
         numba = with_numba()
@@ -121,18 +122,19 @@ def main() -> None:
         parser.exit(1, "this benchmark compares with Numba: pip install numba\n")
 
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
-    print("| simulator | threads | first call, s | later call, s | ns a thread |")
-    print("|---|--:|--:|--:|--:|")
-    peer = measure("Numba", numba, options.numba_blocks, options.repeats)
+    print("| simulator | threads | first call, s | later call, ms |")
+    print("|---|--:|--:|--:|")
+    peer = measure("Numba", numba, options.blocks, options.repeats)
     verdicts: list[str] = []
     for target in ("sm_90", "gfx942"):
-        plain, checked = (
-            measure(name, with_xgpu(target, check=check), options.blocks, options.repeats)
+        plain, checked, large, large_checked = (
+            measure(name, with_xgpu(target, check=check), blocks, options.repeats)
+            for blocks in (options.blocks, options.large_blocks)
             for name, check in ((f"xgpu, {target}", False), (f"xgpu, {target}, checked", True))
         )
         verdicts.append(
-            f"{target}: {peer / plain:,.0f} times as fast as Numba for each thread; "
-            f"a check takes {checked / plain:.1f} times as long."
+            f"{target}: {peer / plain:,.0f} times as fast as Numba, and {peer / checked:,.0f} with "
+            f"checks. On the large grid, they take {large_checked / large:.1f} times as long."
         )
     print("", *verdicts, sep="\n")
 
