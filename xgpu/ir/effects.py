@@ -1,5 +1,8 @@
 """What an op does to each of its operands, as traits that xDSL's `get_effects` understands."""
 
+# xDSL's effects are class methods, but these read the trait's own field.
+# pyright: reportIncompatibleMethodOverride=false
+
 from collections.abc import Set
 from dataclasses import dataclass
 from typing import ClassVar
@@ -29,7 +32,7 @@ class BufferEffect(Interface, MemoryEffect):
     kind: ClassVar[MemoryEffectKind]
 
     @override
-    def get_effects(self, op: Operation) -> Set[EffectInstance]:  # pyright: ignore[reportIncompatibleMethodOverride]
+    def get_effects(self, op: Operation) -> Set[EffectInstance]:
         return {EffectInstance(self.kind, getattr(op, self.buffer))}
 
 
