@@ -7,7 +7,6 @@ No op or attribute can be built without `get_irdl_definition`, so that is where 
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, TypeVar, cast, dataclass_transform
 
 from xdsl.ir import Attribute, Data, ParametrizedAttribute, TypedAttribute
@@ -44,16 +43,16 @@ def attr_definition(cls: _AttributeT) -> _AttributeT:
 
 def define_on_first_use(cls: Any, define: Callable[[], object]) -> None:
     """Make `get_irdl_definition` of `cls` call `define`, once."""
-    define_once = cache(define)
 
-    def get_irdl_definition(_: type) -> object:
+    def get_irdl_definition() -> object:
         with _LOCK:
-            definition = define_once()
-        # Only now may other threads pass the lock by.
-        cls.get_irdl_definition = classmethod(lambda _: definition)  # pyright: ignore
-        return definition
+            if cls.get_irdl_definition is get_irdl_definition:
+                definition = define()
+                # Only now may other threads pass the lock by.
+                cls.get_irdl_definition = staticmethod(lambda: definition)
+        return cls.get_irdl_definition()
 
-    cls.get_irdl_definition = classmethod(get_irdl_definition)
+    cls.get_irdl_definition = staticmethod(get_irdl_definition)
     cls.__setstate__ = _unpickle
 
 

@@ -1,7 +1,7 @@
 """The IRDL definition of an op, made when the op is first used."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from types import FunctionType
 from typing import Any, Generic
 
@@ -52,9 +52,16 @@ def defer_op_definition(
 
     define_on_first_use(cls, define)
     if assembly_format is not None:
-        program = cache(lambda: compile_format(assembly_format, cls.get_irdl_definition()))
+        program = partial(_format_program, cls, assembly_format, compile_format)
         cls.parse = classmethod(lambda kind, parser: program().parse(parser, kind))  # pyright: ignore
         cls.print = lambda self, printer: program().print(printer, self)
+
+
+@cache
+def _format_program(
+    cls: type[IRDLOperation], assembly_format: str, compile_format: Callable[[str, OpDef], Any]
+) -> Any:
+    return compile_format(assembly_format, cls.get_irdl_definition())
 
 
 def _with_fields_only(

@@ -5,6 +5,7 @@ never for a user's.
 
 import dataclasses
 import platform
+import sys
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
@@ -18,6 +19,7 @@ def tune_for_short_run() -> None:
     # xDSL's interpreter asks this as it is imported, and given an executable it starts `file`.
     platform.architecture = partial(platform.architecture, executable="")
     _share_dataclass_code()
+    _defer_rare_dataclass_methods()
     _shorten_subclass_checks()
     _defer_attributes()
     _defer_ops()
@@ -27,6 +29,26 @@ def _share_dataclass_code() -> None:
     """xDSL is made of dataclasses, and half of the methods generated for them have equal text."""
     compiled = cache(lambda source: compile(source, "<string>", "exec"))  # pyright: ignore
     vars(dataclasses)["exec"] = lambda source, *scopes: exec(compiled(source), *scopes)  # pyright: ignore
+
+
+def _defer_rare_dataclass_methods() -> None:
+    """Few runs print a dataclass or assign to a frozen one, so those methods compile on use."""
+    if sys.version_info >= (3, 13):
+        return  # it compiles all of a class's methods in one step
+    create_now: Callable[..., Any] = vars(dataclasses)["_create_fn"]
+
+    def create(name: str, *parts: Any, **scopes: Any) -> Callable[..., Any]:
+        if name not in ("__repr__", "__setattr__", "__delattr__"):
+            return create_now(name, *parts, **scopes)
+
+        def method(*arguments: Any) -> Any:
+            return compiled()(*arguments)
+
+        compiled = cache(lambda: create_now(name, *parts, **scopes))
+        method.__name__ = name
+        return method
+
+    vars(dataclasses)["_create_fn"] = create
 
 
 def _shorten_subclass_checks() -> None:

@@ -62,6 +62,14 @@ for name in ("builtin", "dlti", *short_run.CORE_DIALECTS):
             definition = kind.get_irdl_definition()
             names = [field.name for field in dataclasses.fields(kind)]
             described[kind.__name__] = text(definition, names, "__eq__" in vars(kind))
+
+from xdsl.dialects.builtin import i32
+
+for change in (lambda: setattr(i32, "width", 1), lambda: delattr(i32, "width")):
+    try:
+        change()
+    except dataclasses.FrozenInstanceError as refusal:
+        described[str(refusal)] = repr(i32)
 print(json.dumps(described))
 """
 
@@ -88,6 +96,7 @@ def test_lowering_saxpy_loads_little_and_gives_what_an_untuned_process_does(run,
 def test_deferring_leaves_xdsls_definitions_as_they_are():
     tuned, plain = (json.loads(python(DESCRIBE_XDSL, mode).stdout) for mode in ("tuned", "plain"))
     assert len(plain) > 200
+    assert "cannot delete field 'width'" in plain
     assert tuned == plain
 
 
@@ -96,6 +105,7 @@ def test_deferring_leaves_xdsls_definitions_as_they_are():
     [
         *((name, f"to_llvm.{name}") for name in CORE_DIALECTS),
         ("amdgpu", "amdgpu_to_rocdl"),
+        ("collectives", "gpu_to_nvvm.warps"),
         ("matrices", "gpu_to_nvvm.matrix"),
     ],
 )

@@ -45,6 +45,7 @@ DIALECT = LazyDialect(
     DiscardableAttributes(),
     common=(
         "types",
+        "layout",
         "attributes",
         "constants",
         "arithmetic",

@@ -1,6 +1,8 @@
 """Lowers the contents of a `gpu.module` to the llvm and nvvm dialects."""
 
 from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
 from typing import ClassVar
 
 from xgpu.dialects import gpu
@@ -8,7 +10,7 @@ from xgpu.transforms.conversion import Patterns, RulesOnDemand, TypeConverter
 from xgpu.transforms.gpu_common.lowering import GpuLoweringPass
 from xgpu.transforms.gpu_common.vendor import VendorLowering
 
-from . import libdevice, system_calls, warps
+from . import libdevice, system_calls
 from .vendor import NVVMLowering
 
 
@@ -29,13 +31,19 @@ class ConvertGpuToNVVMPass(GpuLoweringPass):
     def vendor_rules(
         self, module: gpu.ModuleOp, lowering: VendorLowering, types: TypeConverter
     ) -> Patterns:
-        types.add_conversion(gpu.MMAMatrixType, lambda type: _matrix().convert_matrix_type(type))
-        redux = [warps.REDUX_RULES] if self.has_redux else []
-        matrices = RulesOnDemand("matrices", lambda: _matrix().RULES)
-        return [*redux, warps.RULES, libdevice.RULES, system_calls.RULES, matrices]
+        types.add_conversion(
+            gpu.MMAMatrixType, lambda type: _file("matrix").convert_matrix_type(type)
+        )
+        redux = RulesOnDemand("collectives", lambda: _file("warps").REDUX_RULES)
+        return [
+            *([redux] if self.has_redux else []),
+            RulesOnDemand("collectives", lambda: _file("warps").RULES),
+            libdevice.RULES,
+            system_calls.RULES,
+            RulesOnDemand("matrices", lambda: _file("matrix").RULES),
+        ]
 
 
-def _matrix():
-    from . import matrix
-
-    return matrix
+def _file(name: str) -> ModuleType:
+    """A file of this package that most kernels do without."""
+    return import_module(f"{__name__}.{name}")
