@@ -81,9 +81,9 @@ class Hip(Gpu):
             return Error("the package hip-python is not installed", hint="pip install 'xgpu[hip]'")
         try:
             status, _ = driver.hipGetDeviceCount()
-        except RuntimeError:  # the library cannot be loaded
+        except RuntimeError as problem:
             hint = f"{_INSTALL_ROCM}, and set ROCM_PATH unless it is in /opt/rocm"
-            return Error("HIP's runtime, libamdhip64, is not installed", hint=hint)
+            return Error(f"cannot load HIP's runtime ({problem})", hint=hint)
         if status:
             hint = "use the simulator, device 'sim'"
             return Error(f"HIP finds no usable GPU: {status.name}", hint=hint)

@@ -12,7 +12,7 @@ import pytest
 from runtime.drivers import OnGpu, SimulatingDriver, needs_idle_driver
 
 import xgpu
-from xgpu.api import program
+from xgpu.api import program, replay
 from xgpu.devices.execution import session
 
 SHIFT = """
@@ -105,6 +105,7 @@ def test_what_is_refused_at_first_is_refused_after_other_launches(driver, on_gpu
         ((x, y, 1), {}, "takes 4 arguments"),
         ((x, y, 1, 0, 0), {}, "takes 4 arguments"),
         ((x, y, 1, 0), {"device": "sim"}, "simulator cannot use"),
+        ((x, y, 1, 0), {"device": ["cuda"]}, "there is no device"),
         ((x, y, 1, 0), {"check": True}, "simulator cannot use"),
         ((x, y, 1, 0), {"dynamic_shared_bytes": -1}, "dynamic shared memory"),
     ]:
@@ -208,6 +209,23 @@ def test_arrays_are_not_kept_and_launches_are_forgotten(checks, on_gpu, monkeypa
         del given
         assert reference() is None
     assert (memory.tolist(), len(checks)) == ([4, 4, 3, 0], 4)
+
+
+def test_a_fault_in_a_replay_is_not_taken_for_a_refusal(driver, on_gpu, monkeypatch):
+    kernel, given = compile_store("f32"), on_gpu(np.zeros((), np.float32))
+    kernel.launch(1, 1, given, 1.0)
+    monkeypatch.setattr(replay._Replay, "is_for", lambda *_: {}["missing"])
+    with pytest.raises(KeyError):
+        kernel.launch(1, 1, given, 1.0)
+
+
+def test_a_scalar_array_is_checked_each_time(driver, on_gpu):
+    kernel, given = compile_store("i32"), on_gpu(np.zeros((), np.int32))
+    for number in (5, 5, 6):
+        kernel.launch(1, 1, given, np.array(number))
+        for wrong in (np.array([1, 2]), np.array(5.0)):
+            with pytest.raises(xgpu.Error, match="must be an integer"):
+                kernel.launch(1, 1, given, wrong)
 
 
 def test_an_unranked_memref_gets_a_descriptor_for_each_launch(driver, on_gpu):
