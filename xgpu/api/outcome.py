@@ -4,7 +4,7 @@ import io
 import math
 import re
 from collections.abc import Sequence
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -39,20 +39,14 @@ def default_entry(program: Program) -> str:
 
 
 def run_entry(
-    program: Program, entry: str, arguments: Sequence[Any], device: str, check: bool
+    program: Program, entry: str, args: Sequence[Any], device: str, check: bool, *, capture: bool
 ) -> Outcome:
-    results: Any = program.run(entry, *arguments, device=device, check=check)
+    """To `capture` is to put what the program prints in the outcome, and not on standard output."""
+    output = io.StringIO()
+    with redirect_stdout(output) if capture else nullcontext():
+        results: Any = program.run(entry, *args, device=device, check=check)
     count = len(host_function(program, entry).outputs)
-    return Outcome(arguments, results if count > 1 else (results,) * count)
-
-
-def capture_entry(
-    program: Program, entry: str, arguments: Sequence[Any], device: str, check: bool
-) -> Outcome:
-    """`run_entry`, with the program's output in the outcome instead of on standard output."""
-    with redirect_stdout(io.StringIO()) as output:
-        outcome = run_entry(program, entry, arguments, device, check)
-    return outcome._replace(output=output.getvalue())
+    return Outcome(args, results if count > 1 else (results,) * count, output.getvalue())
 
 
 def first_difference(one: Outcome, other: Outcome, tolerance: float) -> Difference | None:

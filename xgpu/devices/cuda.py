@@ -17,7 +17,7 @@ from xgpu.targets import NVIDIA, Chip
 
 from .base import Rows
 from .gpu import Gpu
-from .launches import Launch, Start
+from .launches import Launch
 
 if TYPE_CHECKING:
     from xgpu.backend.codegen import MachineCode
@@ -48,7 +48,8 @@ class Cuda(Gpu):
         self.chip = f"sm_{self._major}{self._minor}"
         self.stack_limit = self.driver.CUlimit.CU_LIMIT_STACK_SIZE
         self.local_size = self.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES
-        self._context = self.call("cuDevicePrimaryCtxRetain", device)
+        self.current = self.driver.cuCtxGetCurrent
+        self.handle = self.call("cuDevicePrimaryCtxRetain", device)
 
     @staticmethod
     @cache
@@ -88,7 +89,7 @@ class Cuda(Gpu):
 
     @override
     def __enter__(self) -> None:
-        self.call("cuCtxPushCurrent", self._context)
+        self.call("cuCtxPushCurrent", self.handle)
 
     @override
     def __exit__(self, *_: object) -> None:
@@ -124,28 +125,13 @@ class Cuda(Gpu):
         return kernel_needs(assembly, kernel)
 
     @override
-    def starter(self, function: Any, launch: Launch) -> Start:
+    def launcher(self, function: Any, launch: Launch) -> partial[Any]:
         self._raise_limits(function, launch)
-        driver, shape, parameters = self.driver, launch.shape, launch.parameters
-        if shape.cluster is None:
-            name, sizes = "cuLaunchKernel", (*shape.grid, *shape.block, shape.dynamic_shared_bytes)
-            queue = partial(driver.cuLaunchKernel, function, *sizes, driver.CUstream(launch.stream))
-        else:
-            name = "cuLaunchKernelEx"
-            queue = partial(driver.cuLaunchKernelEx, self._configuration(launch), function)
-        current_context = driver.cuCtxGetCurrent
-
-        def start() -> None:
-            # Asking is cheaper than entering, and most threads have the context already.
-            if current_context()[1] == self._context:
-                (status,) = queue(parameters.address, 0)
-            else:
-                with self:
-                    (status,) = queue(parameters.address, 0)
-            if status:
-                raise self.failure(name, status)
-
-        return start
+        driver, shape = self.driver, launch.shape
+        if shape.cluster is not None:
+            return partial(driver.cuLaunchKernelEx, self._configuration(launch), function)
+        sizes = (*shape.grid, *shape.block, shape.dynamic_shared_bytes)
+        return partial(driver.cuLaunchKernel, function, *sizes, driver.CUstream(launch.stream))
 
     def _raise_limits(self, function: Any, launch: Launch) -> None:
         """The limits never shrink, as launches that were prepared earlier may be started again."""
@@ -177,10 +163,6 @@ class Cuda(Gpu):
         configuration.hStream = driver.CUstream(launch.stream)
         configuration.attrs, configuration.numAttrs = [cluster], 1
         return configuration
-
-    @override
-    def queue_copy(self, destination: int, source: int, size: int, stream: int) -> None:
-        self.call("cuMemcpyAsync", destination, source, size, stream)
 
     @override
     def copy_rows(self, to: Rows, source: Rows, width: int, height: int, stream: int) -> None:

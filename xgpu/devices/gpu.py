@@ -42,6 +42,9 @@ class _Module(NamedTuple):
 class Gpu(Device):
     has_streams = True
 
+    current: Callable[[], tuple[Any, Any]]
+    """The driver's function that gives `handle` while this device is the current one."""
+    handle: Any
     stack_limit: Any
     """The driver's constant for `cuCtxGetLimit`."""
     local_size: Any
@@ -60,9 +63,10 @@ class Gpu(Device):
         return driver
 
     @staticmethod
+    @cache
     @abstractmethod
     def load_driver() -> Any:
-        """The initialised bindings, or the `Error` that says why there are none. It is cached."""
+        """The initialised bindings, or the `Error` that says why there are none."""
 
     @abstractmethod
     def failure(self, function: str, status: Any) -> Error: ...
@@ -75,11 +79,11 @@ class Gpu(Device):
     def needs(self, assembly: str, kernel: str) -> Needs: ...
 
     @abstractmethod
-    def starter(self, function: Any, launch: Launch) -> Start:
-        """A function that queues `launch`, whichever device is current."""
+    def launcher(self, function: Any, launch: Launch) -> partial[Any]:
+        """The driver's function for `launch`, with all but its last two arguments."""
 
-    @abstractmethod
-    def queue_copy(self, destination: int, source: int, size: int, stream: int) -> None: ...
+    def queue_copy(self, destination: int, source: int, size: int, stream: int) -> None:
+        self.call("cuMemcpyAsync", destination, source, size, stream)
 
     def call(self, function: str, *arguments: Any) -> Any:
         """Call a function of the driver, and give its result."""
@@ -100,8 +104,19 @@ class Gpu(Device):
     @override
     def prepare(self, module: _Module, launch: Launch) -> Start:
         function = self.call("cuModuleGetFunction", module.handle, launch.plan.name.encode())
-        start = self.starter(function, launch)
+        queue, parameters = self.launcher(function, launch), launch.parameters
         prints, grows_stack = module.needs(launch.plan.name)
+        current, own = self.current, self.handle
+
+        def start() -> None:
+            # Asking is cheaper than entering, and most threads have the device already.
+            if current()[1] == own:
+                (status,) = queue(parameters.address, 0)
+            else:
+                with self:
+                    (status,) = queue(parameters.address, 0)
+            if status:
+                raise self.failure(queue.func.__name__, status)
 
         def start_alone() -> None:
             with _ALONE, self, ExitStack() as changes:

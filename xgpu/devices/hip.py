@@ -18,7 +18,7 @@ from xgpu.targets import AMD, Chip
 
 from .base import Rows
 from .gpu import Gpu
-from .launches import Launch, Start
+from .launches import Launch
 
 if TYPE_CHECKING:
     from xgpu.backend.codegen import MachineCode
@@ -70,6 +70,7 @@ class Hip(Gpu):
         self.chip, *self._settings = properties.gcnArchName.split(":")
         self.stack_limit = self.driver.hipLimit_t.hipLimitStackSize
         self.local_size = self.driver.hipFunction_attribute.HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES
+        self.current, self.handle = self.driver.hipGetDevice, number
         self._entered = _Entered()
 
     @staticmethod
@@ -150,24 +151,12 @@ class Hip(Gpu):
         )
 
     @override
-    def starter(self, function: Any, launch: Launch) -> Start:
-        shape, parameters = launch.shape, launch.parameters
+    def launcher(self, function: Any, launch: Launch) -> partial[Any]:
+        shape = launch.shape
         if shape.cluster is not None or launch.plan.cluster:
             raise Error("xgpu cannot launch clusters on HIP", hint="use the device 'sim'")
         sizes = (*shape.grid, *shape.block, shape.dynamic_shared_bytes)
-        queue = partial(self.driver.hipModuleLaunchKernel, function, *sizes, launch.stream)
-        current_device = self.driver.hipGetDevice
-
-        def start() -> None:
-            if current_device()[1] == self.number:
-                (status,) = queue(parameters.address, None)
-            else:
-                with self:
-                    (status,) = queue(parameters.address, None)
-            if status:
-                raise self.failure("hipModuleLaunchKernel", status)
-
-        return start
+        return partial(self.driver.hipModuleLaunchKernel, function, *sizes, launch.stream)
 
     @override
     def queue_copy(self, destination: int, source: int, size: int, stream: int) -> None:

@@ -11,7 +11,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
 from xgpu import api
-from xgpu.api.outcome import Outcome, capture_entry, default_entry, first_difference
+from xgpu.api.outcome import Outcome, default_entry, first_difference, run_entry
 from xgpu.api.program import Program, host_function
 from xgpu.compiler.compilation import Compilation
 from xgpu.compiler.inputs import Input, own_copy, read_input
@@ -108,7 +108,7 @@ class Trial:
         arrays = check_arguments(entry, function.inputs, self._arguments).arrays
         saved = [(array, array.copy()) for array in arrays.values() if array.flags.writeable]
         try:
-            outcome = capture_entry(program, entry, self._arguments, "sim", self._check)
+            outcome = run_entry(program, entry, self._arguments, "sim", self._check, capture=True)
             after = [arrays[i].copy() if i in arrays else 0 for i in range(len(self._arguments))]
             return outcome._replace(arguments=after)
         finally:

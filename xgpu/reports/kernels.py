@@ -17,13 +17,14 @@ from xgpu.dialects import gpu
 from xgpu.dialects.utils import lookup_symbol
 from xgpu.dialects.utils.constants import constant_integer
 from xgpu.support.errors import Error
-from xgpu.targets import NVIDIA, Chip
+from xgpu.targets import Chip
 from xgpu.targets.chips import SIMDS
 from xgpu.targets.occupancy import Occupancy, occupancy
 
 from .bounds import Bound, kernel_bounds
 
 _PTX_HEADER = re.compile(r"^(?:\.\w+ )?\.entry ([\w$%]+)\([^{]*?\)(?:[ \t]*//.*)?\n([^{]*)\{", re.M)
+_PTX_DIRECTIVE = re.compile(r"^\s*(\.\w+[^/\n]*?)\s*(?://.*)?$", re.M)
 _AMD_LAUNCH_KEYS = ("reqd_workgroup_size", "max_flat_workgroup_size", "max_num_workgroups")
 
 
@@ -52,27 +53,49 @@ def report_kernels(compilation: Compilation) -> list[KernelReport]:
         return [assembled.report(name) for name in compilation.kernels]
 
 
+class _Listing(NamedTuple):
+    """The facts that the assembly states of one kernel."""
+
+    directives: tuple[str, ...]
+    spill_unit: str
+    subgroup_size: int | None = None
+    workgroup_bytes: int | None = None
+    """Given if the other resources are unknown, for want of ptxas."""
+
+
+def _read_ptx(ptx: str) -> Iterator[tuple[str, _Listing]]:
+    shared = None if toolchain.PTXAS.find() else dict(static_workgroup_bytes(ptx))
+    for name, header in _PTX_HEADER.findall(ptx):
+        size = None if shared is None else shared.get(name, 0)
+        yield name, _Listing(tuple(_PTX_DIRECTIVE.findall(header)), "bytes", workgroup_bytes=size)
+
+
+def _read_amdgcn(assembly: str) -> Iterator[tuple[str, _Listing]]:
+    for name, entries in amd_kernel_metadata(assembly).items():
+        keys = (key for key in entries if key.startswith(_AMD_LAUNCH_KEYS))
+        directives = tuple(f".{key} {', '.join(map(str, entries[key]))}" for key in keys)
+        yield name, _Listing(directives, "registers", entries["wavefront_size"][0])
+
+
+_READERS = {"ptx": _read_ptx, "amdgcn": _read_amdgcn}
+
+
 class _Assembled:
     def __init__(self, compilation: Compilation) -> None:
         self.compilation, self.chip, self.code = compilation, compilation.chip, compilation.code
         module = compilation.outlined_to_emit
         self.sites = launch_sites(module)
         self.outlined = next(op for op in module.ops if isinstance(op, gpu.ModuleOp))
-        assembly = self.code.assembly
-        self.is_nvidia = self.chip.vendor == NVIDIA
-        self.headers: dict[str, str] = dict(_PTX_HEADER.findall(assembly))
-        self.metadata = {} if self.is_nvidia else amd_kernel_metadata(assembly)
-        self.lacks_ptxas = self.is_nvidia and toolchain.PTXAS.find() is None
-        self.shared = dict(static_workgroup_bytes(assembly)) if self.lacks_ptxas else {}
+        self.listings = dict(_READERS[self.chip.vendor.assembly_language](self.code.assembly))
 
     def report(self, name: str) -> KernelReport:
         kernel, lowered = lookup_symbol(self.outlined, name), lookup_symbol(self.code.module, name)
         assert kernel is not None
-        if lowered is None or name not in (self.headers if self.is_nvidia else self.metadata):
+        if lowered is None or (listing := self.listings.get(name)) is None:
             raise Error.at(kernel, f"the assembly has no kernel '{name}'")
         launches = self.sites.get(kernel, ())
         dynamic_bytes = _dynamic_bytes(launches)
-        used = None if self.lacks_ptxas else self.code.resources[name]
+        used = self.code.resources[name] if listing.workgroup_bytes is None else None
         threads = function_bounds(kernel, self.chip.vendor).threads
         resident = used and self._occupancy(name, used, threads, dynamic_bytes or 0)
         return KernelReport(
@@ -80,33 +103,23 @@ class _Assembled:
             target=str(self.chip),
             bounds=kernel_bounds(kernel, launches, self.chip),
             attributes=_vendor_attributes(lowered, self.chip),
-            directives=tuple(self._directives(name)),
+            directives=listing.directives,
             registers=used.registers if used else None,
-            scalar_registers=used.scalar_registers if used and not self.is_nvidia else None,
+            scalar_registers=used and (used.scalar_registers or None),
             spills=used.spills if used else None,
-            spill_unit="bytes" if self.is_nvidia else "registers",
+            spill_unit=listing.spill_unit,
             stack_bytes=used.stack_bytes if used else None,
-            workgroup_bytes=used.workgroup_bytes if used else self.shared.get(name, 0),
+            workgroup_bytes=used.workgroup_bytes if used else listing.workgroup_bytes or 0,
             dynamic_workgroup_bytes=dynamic_bytes,
             occupancy=resident,
             notes=tuple(self._notes(name, threads, resident, dynamic_bytes)),
         )
 
-    def _directives(self, name: str) -> Iterator[str]:
-        if self.is_nvidia:
-            yield from re.findall(r"^\s*(\.\w+[^/\n]*?)\s*(?://.*)?$", self.headers[name], re.M)
-            return
-        for key, values in self.metadata[name].items():
-            if key.startswith(_AMD_LAUNCH_KEYS):
-                yield f".{key} {', '.join(map(str, values))}"
-
     def _occupancy(
         self, name: str, used: KernelResources, threads: Size, dynamic_bytes: int
     ) -> Occupancy:
         """The occupancy of the largest block that the bounds allow and that fits."""
-        width = self.chip.subgroup_size
-        if not self.is_nvidia:
-            (width,) = self.metadata[name]["wavefront_size"]
+        width = self.listings[name].subgroup_size or self.chip.subgroup_size
         most, least = threads.most.value, threads.least.value
         candidates = [
             occupancy(

@@ -30,7 +30,7 @@ def progress_bar(total: int, *, is_shown: bool = True) -> Generator[Callable[[],
         with marimo.status.progress_bar(total=total, remove_on_exit=True) as bar:
             yield bar.update
         return
-    show = _display() if is_shown else _show_nothing
+    show = _display(is_shown)
     states = (Progress(done, total) for done in range(total + 1))
     show(next(states))
     try:
@@ -39,10 +39,9 @@ def progress_bar(total: int, *, is_shown: bool = True) -> Generator[Callable[[],
         show(None)
 
 
-def _show_nothing(_: object) -> None: ...
-
-
-def _display() -> Callable[[Progress | None], None]:
+def _display(is_shown: bool) -> Callable[[Progress | None], None]:
+    if not is_shown:
+        return lambda _: None
     ipython: Any = sys.modules.get("IPython")
     if ipython is not None and hasattr(ipython.get_ipython(), "kernel"):
         blank = {"text/plain": "", "text/html": ""}

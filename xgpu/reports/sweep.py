@@ -36,16 +36,6 @@ _FIGURES = (
     "stack_bytes",
     "workgroup_bytes",
 )
-_COLUMNS = (
-    *_FIGURES,
-    "target",
-    "scalar",
-    "resident",
-    "occupancy",
-    "limited_by",
-    "seconds",
-    "error",
-)
 
 
 class Measurement(NamedTuple):
@@ -115,7 +105,8 @@ def sweep(
 
 
 def _column(axis: str) -> str:
-    return f"{axis} (axis)" if axis in _COLUMNS else axis
+    taken = ("target", "scalar", "resident", *_results(Point({}, "", None, None, None)))
+    return f"{axis} (axis)" if axis in taken else axis
 
 
 def _perform(

@@ -18,11 +18,8 @@ def figure_columns(kernels: Sequence[KernelReport | None]) -> dict[str, list[Cel
 
 
 def _figures(kernel: KernelReport) -> dict[str, Cell]:
-    resident, static, dynamic = (
-        kernel.occupancy,
-        kernel.workgroup_bytes,
-        kernel.dynamic_workgroup_bytes,
-    )
+    resident = kernel.occupancy
+    static, dynamic = kernel.workgroup_bytes, kernel.dynamic_workgroup_bytes
     return {
         "registers": _known(kernel.registers),
         "scalar": kernel.scalar_registers or "",

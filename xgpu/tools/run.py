@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 
-from xgpu.api.outcome import Outcome, capture_entry, default_entry, first_difference, run_entry
+from xgpu.api.outcome import Outcome, default_entry, first_difference, run_entry
 from xgpu.api.program import Program
 from xgpu.compiler.compilation import Compilation
 from xgpu.devices import DEVICES
@@ -62,8 +62,7 @@ def _run_on(target: str, source: Source, options: argparse.Namespace, *, capture
     arguments = read_arguments(options.args)
     program = Program(Compilation(source, find_chip(target), compile_options(options)))
     entry = options.entry or default_entry(program)
-    perform = capture_entry if capture else run_entry
-    return perform(program, entry, arguments, options.device, options.check)
+    return run_entry(program, entry, arguments, options.device, options.check, capture=capture)
 
 
 def _captured(target: str, source: Source, options: argparse.Namespace) -> Outcome:

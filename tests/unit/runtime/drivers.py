@@ -48,6 +48,7 @@ class MockDriver:
                 return (result,)
             return (OK,) if result is None else (OK, result)
 
+        call.__name__ = name
         return call
 
     def installed(self, monkeypatch):

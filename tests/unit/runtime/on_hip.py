@@ -209,14 +209,15 @@ def test_a_module_is_unloaded_with_its_program(runtime):
     assert [name for name, *_ in runtime.calls].count("hipModuleUnload") == 1
 
 
-def test_the_commands_find_the_gpu(source, runtime, capsys):
+def test_the_commands_find_the_gpu(source, runtime, capsys, tmp_path):
     assert main(["doctor"]) == 0
     assert re.search("^HIP GPU +gfx942$", capsys.readouterr().out, re.M)
     runtime.architecture.value = b"gfx1100"
     base._FOUND.clear()
-    call = ["run", str(source), "--entry", "on_device", "--args", "5", "1", "--device", "hip"]
-    assert main(call) == 0
-    assert (capsys.readouterr().out, runtime.codes[0].chip.name) == ("[5 5 5]\n", "gfx1100")
+    np.save(array := tmp_path / "to.npy", np.zeros(4, np.int32))
+    assert main(["run", str(source), "--entry", "poke_and_read", "--args", str(array), "1"]) == 0
+    assert (capsys.readouterr().out, runtime.codes[0].chip.name) == ("7\n", "gfx1100")
+    assert ("ModuleLaunchKernel", 0) in runtime.work()
 
 
 def test_a_machine_without_a_gpu_simulates(program, runtime):
@@ -224,3 +225,4 @@ def test_a_machine_without_a_gpu_simulates(program, runtime):
     with pytest.raises(xgpu.Error, match="HIP finds no usable GPU: hipErrorNoDevice"):
         program.run("on_device", 5, 1, device="hip")
     assert program.run("on_device", 5, 1).tolist() == [5] * 3
+    hip.hipGetLastError()
