@@ -31,8 +31,6 @@ class CompiledCode:
     def __init__(self, compilation: Compilation) -> None:
         self._compilation = compilation
         self._codes: dict[int, DeviceCode] = {}
-        self._images: dict[tuple[int, bool], Image] = {}
-        self._promises: dict[str, tuple[Promise, ...]] = {}
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
 
     @cached_property
@@ -93,14 +91,9 @@ class CompiledCode:
         return buffer_effects(self._compilation.device_module)
 
     def promises(self, kernel: str) -> tuple[Promise, ...]:
-        if kernel not in self._promises:
-            compiled = self._compilation.kernels[kernel]
-            count, written = len(compiled.argument_types), self._effects[compiled.function].written
-            found = declared_promises(
-                compiled.function, count, written, self._compilation.index_bits
-            )
-            self._promises[kernel] = tuple(found)
-        return self._promises[kernel]
+        compiled, bits = self._compilation.kernels[kernel], self._compilation.index_bits
+        count, written = len(compiled.argument_types), self._effects[compiled.function].written
+        return tuple(declared_promises(compiled.function, count, written, bits))
 
     def plan(self, kernel: str, shape: Shape, facts: LaunchFacts, site: Location | None) -> Plan:
         compiled, chip = self._compilation.kernels[kernel], self._compilation.chip
@@ -126,10 +119,7 @@ class CompiledCode:
     def image(self, key: int, check: bool) -> Image:
         from xgpu.simulator.build import build_image
 
-        if (key, check) not in self._images:
-            lowered = self._codes[key]
-            self._images[key, check] = build_image(lowered.module, lowered.chip, check=check)
-        return self._images[key, check]
+        return build_image(self._codes[key].module, self._codes[key].chip, check=check)
 
     def write(self, output: bytes) -> None:
         sys.stdout.write(self._decoder.decode(output))

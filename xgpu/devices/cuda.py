@@ -1,15 +1,14 @@
 """NVIDIA's GPUs, through `cuda-bindings`."""
 
-from __future__ import annotations
-
 import re
 from functools import cache, partial
 from importlib import import_module
 from math import prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from typing_extensions import override
 
+from xgpu.backend.codegen import MachineCode
 from xgpu.backend.resources import Needs, kernel_needs
 from xgpu.runtime import dlpack
 from xgpu.support.errors import Error
@@ -18,9 +17,6 @@ from xgpu.targets import NVIDIA, Chip
 from .base import Rows
 from .gpu import Gpu
 from .launches import Launch
-
-if TYPE_CHECKING:
-    from xgpu.backend.codegen import MachineCode
 
 _PORTABLE_CLUSTER_BLOCKS = 8
 _LOSES_THE_CONTEXT = re.compile(

@@ -1,7 +1,5 @@
 """The code that CUDA and HIP share. HIP has the functions of CUDA's driver, under other names."""
 
-from __future__ import annotations
-
 import ctypes
 import os
 import sys
@@ -12,19 +10,17 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from typing_extensions import override
 
+from xgpu.backend.codegen import MachineCode
 from xgpu.backend.resources import Needs
 from xgpu.simulator.image import DYNAMIC_STACK_BYTES
 from xgpu.support.errors import Error
 
 from .base import Device
 from .launches import Launch, ProgramCode, Start
-
-if TYPE_CHECKING:
-    from xgpu.backend.codegen import MachineCode
 
 # Flags that have one value in both.
 _ATTACH_GLOBAL, _REGISTER_MAPPED, _EVENT_WITHOUT_TIMING = 1, 2, 2

@@ -1,16 +1,15 @@
 """AMD's GPUs, through `hip-python`."""
 
-from __future__ import annotations
-
 import ctypes
 import re
 import threading
 from functools import cache, partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from typing_extensions import override
 
+from xgpu.backend.codegen import MachineCode
 from xgpu.backend.resources import Needs, amd_kernel_metadata
 from xgpu.runtime import dlpack
 from xgpu.support.errors import Error
@@ -19,9 +18,6 @@ from xgpu.targets import AMD, Chip
 from .base import Rows
 from .gpu import Gpu
 from .launches import Launch
-
-if TYPE_CHECKING:
-    from xgpu.backend.codegen import MachineCode
 
 _INSTALL_ROCM = "install ROCm 6.3 or later"
 """Earlier releases cannot load version 6 of the code object."""

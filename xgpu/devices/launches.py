@@ -1,21 +1,17 @@
 """The description of a launch, and the questions that a device can ask of the compiler."""
 
-from __future__ import annotations
-
 import ctypes
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 from xgpu.analysis.facts import LaunchFacts
+from xgpu.backend.codegen import MachineCode
 from xgpu.runtime.host_code import HostCode
 from xgpu.runtime.promises import Promise
 from xgpu.runtime.signature import Scalar, Type
 from xgpu.simulator.image import Buffer, Dimensions, Image
 from xgpu.support.errors import Location
-
-if TYPE_CHECKING:
-    from xgpu.backend.codegen import MachineCode
 
 Start: TypeAlias = Callable[[], None]
 

@@ -58,6 +58,7 @@ class _Listing(NamedTuple):
 
     directives: tuple[str, ...]
     spill_unit: str
+    has_scalars: bool = False
     subgroup_size: int | None = None
     workgroup_bytes: int | None = None
     """Given if the other resources are unknown, for want of ptxas."""
@@ -72,9 +73,10 @@ def _read_ptx(ptx: str) -> Iterator[tuple[str, _Listing]]:
 
 def _read_amdgcn(assembly: str) -> Iterator[tuple[str, _Listing]]:
     for name, entries in amd_kernel_metadata(assembly).items():
+        (width,) = entries["wavefront_size"]
         keys = (key for key in entries if key.startswith(_AMD_LAUNCH_KEYS))
         directives = tuple(f".{key} {', '.join(map(str, entries[key]))}" for key in keys)
-        yield name, _Listing(directives, "registers", entries["wavefront_size"][0])
+        yield name, _Listing(directives, "registers", has_scalars=True, subgroup_size=width)
 
 
 _READERS = {"ptx": _read_ptx, "amdgcn": _read_amdgcn}
@@ -105,7 +107,7 @@ class _Assembled:
             attributes=_vendor_attributes(lowered, self.chip),
             directives=listing.directives,
             registers=used.registers if used else None,
-            scalar_registers=used and (used.scalar_registers or None),
+            scalar_registers=used.scalar_registers if used and listing.has_scalars else None,
             spills=used.spills if used else None,
             spill_unit=listing.spill_unit,
             stack_bytes=used.stack_bytes if used else None,

@@ -11,7 +11,7 @@ from xgpu.support.integers import signed
 from .signature import Array, contiguous_strides
 
 CUDA, ROCM, CUDA_MANAGED = 2, 10, 13
-_DEFAULT_STREAMS = {CUDA: 1, CUDA_MANAGED: 1, ROCM: 0}
+DEFAULT_STREAMS = {CUDA: 1, CUDA_MANAGED: 1, ROCM: 0}
 """DLPack's number for the default stream, by the `DLDeviceType` of each kind of GPU memory."""
 _NO_STREAM = -1
 _KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex"}
@@ -31,14 +31,10 @@ _tensor_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_
 )
 
 
-def is_on_gpu(value: Any) -> bool:
-    return value.__dlpack_device__()[0] in _DEFAULT_STREAMS
-
-
 def gpu_array(value: Any, stream: int | None) -> Array:
     """Exporting the array makes `stream` wait for its producer."""
     kind, number = value.__dlpack_device__()
-    waiting = _NO_STREAM if stream is None else stream or _DEFAULT_STREAMS[kind]
+    waiting = _NO_STREAM if stream is None else stream or DEFAULT_STREAMS[kind]
     try:
         capsule = value.__dlpack__(stream=waiting)
     except (BufferError, RuntimeError) as problem:

@@ -50,7 +50,7 @@ def library_of(kind: type) -> Library | None:
 
 def is_on_gpu(value: Any) -> bool:
     if hasattr(value, "__dlpack_device__"):
-        return dlpack.is_on_gpu(value)
+        return value.__dlpack_device__()[0] in dlpack.DEFAULT_STREAMS
     return hasattr(value, "__cuda_array_interface__")
 
 
