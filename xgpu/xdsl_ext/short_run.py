@@ -28,7 +28,7 @@ def tune_for_short_run() -> None:
 def _share_dataclass_code() -> None:
     """xDSL is made of dataclasses, and half of the methods generated for them have equal text."""
     compiled = cache(lambda source: compile(source, "<string>", "exec"))  # pyright: ignore
-    vars(dataclasses)["exec"] = lambda source, *scopes: exec(compiled(source), *scopes)  # pyright: ignore
+    dataclasses.exec = lambda source, *scopes: exec(compiled(source), *scopes)  # pyright: ignore
 
 
 def _defer_rare_dataclass_methods() -> None:
@@ -48,7 +48,7 @@ def _defer_rare_dataclass_methods() -> None:
         method.__name__ = name
         return method
 
-    vars(dataclasses)["_create_fn"] = create
+    dataclasses._create_fn = create  # pyright: ignore[reportAttributeAccessIssue]
 
 
 def _shorten_subclass_checks() -> None:

@@ -4,6 +4,7 @@ from typing import Any, cast
 
 from xdsl.dialects.builtin import (
     AnyFloat,
+    ContainerType,
     IndexType,
     MemRefType,
     SignlessIntegerConstraint,
@@ -15,7 +16,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute
 from xdsl.irdl import base
 from xdsl.utils.exceptions import VerifyException
-from xdsl.utils.type import get_element_type_or_self, have_compatible_shape
+from xdsl.utils.type import have_compatible_shape
 
 FLOATS = container_of(AnyFloat)
 INTEGERS = container_of(SignlessIntegerConstraint)
@@ -23,7 +24,8 @@ INTEGERS_OR_INDICES = container_of(SignlessIntegerConstraint | base(IndexType))
 
 
 def element_of(type: Attribute) -> Attribute:
-    return get_element_type_or_self(type)
+    is_container = isinstance(type, ContainerType)
+    return cast("ContainerType[Attribute]", type).get_element_type() if is_container else type
 
 
 def with_element(type: Attribute, element: Attribute) -> Attribute:

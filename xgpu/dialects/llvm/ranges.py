@@ -25,7 +25,8 @@ class HasRangeOp(DialectOp):
         super().__post_init__()
         if "range" in self.attributes and "range" not in self.properties:
             self.properties["range"] = self.attributes.pop("range")
-        bounds = self.properties.get("range")
+        if isinstance(bounds := self.properties.get("range"), ConstantRangeAttr | None):
+            return
         if isa(bounds, DenseArrayBase[IntegerType]) and bounds.elt_type == i32 and len(bounds) == 2:
             self.properties["range"] = ConstantRangeAttr(32, *bounds.get_values())
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain
 from types import FunctionType
 from typing import Any, Concatenate, Generic, ParamSpec, TypeAlias, TypeVar
 
@@ -86,10 +88,9 @@ class RuleSet(Generic[_Settings]):
 
     def rules_for(
         self, kind: type[Operation]
-    ) -> Iterator[Callable[Concatenate[Any, ConversionRewriter, _Settings], Replacement]]:
+    ) -> Iterable[Callable[Concatenate[Any, ConversionRewriter, _Settings], Replacement]]:
         """The rules to try, those for the op itself before those for its family."""
-        for base in kind.__mro__:
-            yield from self._rules.get(base, ())
+        return chain.from_iterable(filter(None, map(self._rules.get, kind.__mro__)))
 
 
 class RulesOnDemand:
@@ -103,8 +104,13 @@ class RulesOnDemand:
         self._load = load
 
     def rules_for(self, kind: type[Operation]) -> Iterable[Rule]:
-        is_wanted = any(self._home in base.__module__.split(".") for base in kind.__mro__)
-        return self._load().rules_for(kind) if is_wanted else ()
+        return self._load().rules_for(kind) if self._home in _homes(kind) else ()
+
+
+@cache
+def _homes(kind: type) -> set[str]:
+    """The names of the modules and packages that define `kind` and its bases."""
+    return {name for base in kind.__mro__ for name in base.__module__.split(".")}
 
 
 def _redefines(new: object, old: object) -> bool:

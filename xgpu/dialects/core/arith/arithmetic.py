@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
+from typing import Any, ClassVar, cast
 
 from xdsl.dialects import arith as stock
 from xdsl.dialects.builtin import (
@@ -49,8 +49,8 @@ __all__ = [
 def _type_of(value: Attribute) -> Attribute | None:
     if isinstance(value, SparseElementsAttr):
         return value.dense.type
-    if isa(value, IntegerAttr | FloatAttr | DenseIntOrFPElementsAttr | DenseResourceAttr):
-        return value.type
+    if isinstance(value, (IntegerAttr, FloatAttr, DenseIntOrFPElementsAttr, DenseResourceAttr)):
+        return cast(Any, value).type
     return None
 
 
