@@ -15,7 +15,7 @@ class Runner:
     def __init__(self, compilation: Compilation) -> None:
         self.compilation, self.code = compilation, CompiledCode(compilation)
         self._loaded: dict[Device, LoadedProgram | ChildProgram] = {}
-        """Each has its own copy of the program's globals."""
+        """The program on each device that it has run on, with its own copy of the globals."""
 
     def on(self, name: str, arguments: Arguments, *, check: bool) -> LoadedProgram | ChildProgram:
         """The program on the device called `name`."""

@@ -36,7 +36,7 @@ class CachedCode(MachineCode):
             return make()
         entry = Entry("LLVM IR", self.llvm_ir, self.chip, self.options, form)
         if (product := entry.load()) is not None:
-            self.tools |= product.tools
+            self.tools.update(product.tools)
             return product.data
         data = make()
         if self.is_repeatable:

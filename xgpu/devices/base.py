@@ -38,7 +38,7 @@ class Device(ABC):
     dlpack_types: ClassVar[tuple[int, ...]] = ()
     """The `DLDeviceType`s of the arrays that it uses in place."""
     in_child_process: ClassVar[bool] = False
-    """Kernels run on the CPU, on the host's memory, and must not be able to crash the caller."""
+    """Whether its kernels run on the CPU, where they must not be able to crash the caller."""
     fill_sizes: ClassVar[tuple[int, ...]] = (1, 2, 4, 8)
     """The sizes of the patterns that `fill` takes."""
 

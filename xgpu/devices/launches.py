@@ -40,10 +40,10 @@ class Parameters:
             *accumulate(map(len, slots), initial=start)
         )
         self.address = ctypes.addressof(self._table)
-        """Valid as long as this object is."""
+        """The address of the table, which lives as long as this object."""
 
     def value(self, index: int, size: int) -> memoryview:
-        """Writing to it changes the parameter, for launches that start afterwards."""
+        """The bytes of a parameter. A write to them counts for launches that start afterwards."""
         start = self._table[index] - ctypes.addressof(self._data)
         return memoryview(self._data).cast("B")[start : start + size]
 

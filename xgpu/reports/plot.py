@@ -23,7 +23,7 @@ class Sample(NamedTuple):
     series: str
     x: Any
     values: Mapping[str, float | None]
-    """By the title of the chart."""
+    """The figures, by the title of their chart."""
     has_failed: bool
 
 
@@ -65,7 +65,7 @@ def _add(
 
 
 def _legend(svg: Element, series: Sequence[str], has_failures: bool, width: int) -> int:
-    """Returns its height."""
+    """Draw the legend, and give its height."""
     x, y = _LEFT, _LINE_HEIGHT
     for index, label in enumerate([*series, *["failed"] * has_failures]):
         length = round(36 + _LETTER_WIDTH * len(label))

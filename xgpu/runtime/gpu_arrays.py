@@ -24,7 +24,7 @@ class Library(NamedTuple):
     describe: Callable[[Any], tuple[Any, ...]]
     """An array's GPU, and all else that DLPack would say of it, but several times as quickly."""
     is_fixed: bool
-    """Nothing of an array but its shape can be changed."""
+    """Whether an array's shape is all of it that can change."""
 
 
 _describe_cupy = attrgetter("data.device_id", "data.ptr", "dtype", "shape", "strides")

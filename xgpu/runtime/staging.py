@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+from numpy.lib.array_utils import byte_bounds
 from numpy.typing import NDArray
 
 from xgpu.support.errors import Error
@@ -122,7 +123,7 @@ def relocated(values: Values, offsets: dict[int, int], arena: int) -> Values:
 
 
 def _overlapping(arrays: dict[int, NDArray[Any]]) -> list[tuple[range, list[int]]]:
-    extents = {position: _extent(array) for position, array in arrays.items()}
+    extents = {position: range(*byte_bounds(array)) for position, array in arrays.items()}
     groups: list[tuple[range, list[int]]] = []
     for position, extent in sorted(extents.items(), key=lambda item: item[1].start):
         if groups and extent.start < groups[-1][0].stop:
@@ -132,7 +133,3 @@ def _overlapping(arrays: dict[int, NDArray[Any]]) -> list[tuple[range, list[int]
         else:
             groups.append((extent, [position]))
     return groups
-
-
-def _extent(array: NDArray[Any]) -> range:
-    return View(array.ctypes.data, (*array.shape, array.itemsize), (*array.strides, 1)).extent(1)

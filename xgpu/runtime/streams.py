@@ -18,16 +18,16 @@ class Streams(NamedTuple):
 
     launch: int = DEFAULT_STREAM
     earlier: tuple[int, ...] = ()
-    """The launch waits for the work that is on these."""
+    """The streams whose work the launch waits for."""
     later: tuple[int, ...] = ()
-    """These wait for the launch."""
+    """The streams that wait for the launch."""
     is_chosen: bool = False
     is_awaited: bool = False
-    """Only waiting for the launch keeps it ahead of the caller's next use of the arrays."""
+    """Whether to wait for the launch, as nothing else keeps it ahead of the arrays' next use."""
 
 
 def streams_for(arguments: Iterable[Any], chosen: int | None) -> Streams:
-    """A caller who has `chosen` a stream orders later work, so that streams can overlap."""
+    """The streams of a call. A caller who has `chosen` one orders later work itself."""
     found = [stream_of(each) for each in arguments if is_on_gpu(each)]
     known = dict.fromkeys(_canonical(each) for each in found if each is not None)
     if chosen is not None:

@@ -41,35 +41,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     source = Source.read(options.input)
     first, *others = options.target or [default_target(options.device, check=options.check)]
-    if not others:
-        _deliver(_run_on(first, source, options, capture=False), options)
-        return 0
-    outcome = _captured(first, source, options)
+    outcome = _run_on(first, source, options, is_compared=bool(others))
     sys.stdout.write(outcome.output)
     for other in others:
-        difference = first_difference(outcome, _captured(other, source, options), options.tolerance)
-        if difference is not None:
+        theirs = _run_on(other, source, options, is_compared=True)
+        if (difference := first_difference(outcome, theirs, options.tolerance)) is not None:
             where, one, another = difference
             raise Error(
                 f"{first} and {other} differ at {where}\n  {first}: {one}\n  {other}: {another}"
             )
     _deliver(outcome, options)
-    print(f"{' and '.join(options.target)} agree", file=sys.stderr)
+    if others:
+        print(f"{' and '.join(options.target)} agree", file=sys.stderr)
     return 0
 
 
-def _run_on(target: str, source: Source, options: argparse.Namespace, *, capture: bool) -> Outcome:
-    arguments = read_arguments(options.args)
-    program = Program(Compilation(source, find_chip(target), compile_options(options)))
-    entry = options.entry or default_entry(program)
-    return run_entry(program, entry, arguments, options.device, options.check, capture=capture)
-
-
-def _captured(target: str, source: Source, options: argparse.Namespace) -> Outcome:
+def _run_on(target: str, source: Source, flags: argparse.Namespace, is_compared: bool) -> Outcome:
     try:
-        return _run_on(target, source, options, capture=True)
+        arguments = read_arguments(flags.args)
+        program = Program(Compilation(source, find_chip(target), compile_options(flags)))
+        entry = flags.entry or default_entry(program)
+        return run_entry(program, entry, arguments, flags.device, flags.check, capture=is_compared)
     except Error as error:
-        error.message = f"on {target}: {error.message}"
+        error.message = f"on {target}: {error.message}" if is_compared else error.message
         raise
 
 
