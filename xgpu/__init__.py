@@ -58,6 +58,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
+    if name == "analysis":
+        return import_module("xgpu.analysis")
     if name not in _HOMES:
         raise AttributeError(f"module 'xgpu' has no attribute '{name}'")
     return getattr(import_module(f"xgpu.{_HOMES[name]}"), name)

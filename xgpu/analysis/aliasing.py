@@ -7,12 +7,16 @@ from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr
 from xdsl.ir import BlockArgument, Operation, SSAValue, Use
 from xdsl.utils.hints import isa
 
+from xgpu.dialects import gpu
 from xgpu.dialects.core import memref
 from xgpu.dialects.utils import lookup_symbol
 from xgpu.ir import Allocates, Call, GlobalAddress, ReadsShape, ViewOf
 
 from .effects import effects_on
 from .functions import is_function
+
+DISTINCT = "xgpu.distinct"
+"""No other argument reaches the bytes of this memref. Other threads may, unlike with `noalias`."""
 
 
 def origin(buffer: SSAValue) -> SSAValue:
@@ -71,6 +75,7 @@ class _Kind(Enum):
     GLOBAL = auto()
     PARAMETER = auto()
     NOALIAS_PARAMETER = auto()
+    DISTINCT_PARAMETER = auto()
     UNKNOWN = auto()
 
 
@@ -83,8 +88,17 @@ def _kind(buffer: SSAValue) -> _Kind:
         return _Kind.UNKNOWN
     attributes = (function := buffer.block.parent_op()) and function.properties.get("arg_attrs")
     listed = attributes.data if isa(attributes, ArrayAttr[DictionaryAttr]) else ()
-    is_noalias = buffer.index < len(listed) and "llvm.noalias" in listed[buffer.index].data
-    return _Kind.NOALIAS_PARAMETER if is_noalias else _Kind.PARAMETER
+    own = listed[buffer.index].data if buffer.index < len(listed) else ()
+    if DISTINCT in own:
+        return _Kind.DISTINCT_PARAMETER
+    return _Kind.NOALIAS_PARAMETER if "llvm.noalias" in own else _Kind.PARAMETER
+
+
+def _is_attribution(buffer: SSAValue) -> bool:
+    owner = buffer.block.parent_op() if isinstance(buffer, BlockArgument) else None
+    if not isinstance(owner, gpu.FuncOp | gpu.LaunchOp):
+        return False
+    return buffer in owner.workgroup_attributions or buffer in owner.private_attributions
 
 
 def _global_of(buffer: SSAValue) -> object:
@@ -98,19 +112,29 @@ def _global_of(buffer: SSAValue) -> object:
 class Aliasing:
     """Tells which buffers may overlap. It caches escapes: make a new one after changing uses."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, knows_attributions: bool = False) -> None:
+        """Unless it `knows_attributions` to be allocations, it is as cautious as MLIR's."""
+        self._knows_attributions = knows_attributions
         self._escapes: dict[SSAValue, bool] = {}
 
     def may_alias(self, one: SSAValue, other: SSAValue) -> bool:
         """Whether two memrefs of one function may have an element in common."""
         if (one := origin(one)) is (other := origin(other)):
             return True
-        kinds = {_kind(one), _kind(other)}
+        first, second = (
+            _Kind.ALLOCATION if self._knows_attributions and _is_attribution(each) else _kind(each)
+            for each in (one, other)
+        )
+        kinds = {first, second}
         if kinds == {_Kind.GLOBAL}:
             return _global_of(one) == _global_of(other)
+        if _Kind.DISTINCT_PARAMETER in kinds and is_parameter(one) and is_parameter(other):
+            return False
         if _Kind.ALLOCATION not in kinds:
             return kinds != {_Kind.NOALIAS_PARAMETER}
-        return _Kind.UNKNOWN in kinds and self._may_escape(one if is_allocation(one) else other)
+        return _Kind.UNKNOWN in kinds and self._may_escape(
+            one if first is _Kind.ALLOCATION else other
+        )
 
     def _may_escape(self, buffer: SSAValue) -> bool:
         """Whether the address of `buffer` can reach a value that is no view of it."""

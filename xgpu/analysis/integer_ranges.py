@@ -118,6 +118,8 @@ class IntegerRanges:
         if loop := Loop.find(op):
             self._enter_loop(op, loop)
             return
+        if isinstance(op, gpu.LaunchOp):
+            self._enter_launch(op)
         taken = op.regions
         if branch := IfElse.find(op):
             test = branch.condition(op)
@@ -132,6 +134,15 @@ class IntegerRanges:
             if self.bits(result.type):
                 yielded = (self.of(end.operands[result.index], end) for end in last_ops(taken))
                 self._defined[result] = Interval.around(end for each in yielded for end in each)
+
+    def _enter_launch(self, op: gpu.LaunchOp) -> None:
+        bounds = self._bounds.of(op)
+        shapes = (*bounds.grid, *bounds.block), (*op.grid_size, *op.block_size)
+        arguments = (*op.block_ids, *op.thread_ids), (*op.grid_dims, *op.block_dims)
+        for (least, most), given, id, size in zip(*shapes, *arguments, strict=True):
+            allowed = Interval(least.value, most.value)
+            sizes = self._defined[size] = allowed.meet(self.of(given, op)) or allowed
+            self._defined[id] = Interval(0, sizes.high - 1)
 
     def _enter_loop(self, op: Operation, loop: Loop) -> None:
         trips = None

@@ -13,7 +13,7 @@ from xgpu.dialects import gpu
 from xgpu.dialects.utils.constants import constant_integer
 from xgpu.support.errors import Error, Location
 from xgpu.support.integers import ceil_divide
-from xgpu.targets import AMD, NVIDIA, Vendor
+from xgpu.targets import AMD, NVIDIA, Chip, Vendor
 
 from .bounds import AXES, INFERENCE, LaunchBounds, Limit, Size
 from .functions import is_function, is_kernel
@@ -190,6 +190,14 @@ class BoundsAnalysis:
         self.subgroup_size = NVIDIA.max_subgroup_size if vendor == NVIDIA else subgroup_size
         """The subgroup size, or `None` where it may be 32 or 64."""
         self._bounds = dict(known)
+
+    @staticmethod
+    def for_chip(chip: Chip | None) -> "BoundsAnalysis":
+        """The analysis with what holds on `chip` however the code is lowered."""
+        if chip is not None and chip.vendor == NVIDIA:
+            return BoundsAnalysis(NVIDIA)
+        # Lowering may still raise AMD's default bound, and a target may widen its waves.
+        return BoundsAnalysis(None, 64 if chip and chip.subgroup_size == 64 else None)
 
     def of(self, scope: Operation) -> LaunchBounds:
         """The bounds in a function or a `gpu.launch`."""

@@ -51,6 +51,7 @@ _MODULES = {
     "gpu-merge-modules": "transforms.merge_modules",
     "gpu-module-to-binary": "compiler.module_to_binary",
     "gpu-narrow-integers": "transforms.optimize.narrow_integers",
+    "gpu-print-analyses": "transforms.print_analyses",
     "gpu-propagate-arguments": "transforms.optimize.arguments",
     "gpu-select-chip": "transforms.select_chip",
     "gpu-set-fastmath": "transforms.optimize.fastmath",

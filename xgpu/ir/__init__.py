@@ -18,6 +18,7 @@ from .ranges import (
     ResultRanges,
     Selection,
 )
+from .uniformity import Uniform, Uniformity
 
 __all__ = [
     "Allocates",
@@ -47,6 +48,8 @@ __all__ = [
     "ResultRanges",
     "Selection",
     "SideEffect",
+    "Uniform",
+    "Uniformity",
     "ViewOf",
     "WhileLoop",
     "Writes",

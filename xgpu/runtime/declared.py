@@ -4,10 +4,11 @@ from collections.abc import Container, Iterator
 
 from xdsl.ir import BlockArgument, Operation, SSAValue
 
+from xgpu.analysis.aliasing import DISTINCT
 from xgpu.dialects import llvm
 from xgpu.dialects.core import memref
 from xgpu.support.errors import Location
-from xgpu.transforms.gpu_common.argument_attributes import ALIGN, DISTINCT, NOALIAS
+from xgpu.transforms.gpu_common.argument_attributes import ALIGN, NOALIAS
 from xgpu.transforms.optimize.base import dictionaries_of, entry_of, integer_in
 
 from .promises import Promise

@@ -118,6 +118,12 @@ class CompileWarning(Error, UserWarning):
     severity = "warning"
 
 
+class Remark(CompileWarning):
+    """Something that a pass was asked to report."""
+
+    severity = "remark"
+
+
 def warn(op: Operation, message: str) -> None:
     warnings.warn(CompileWarning.at(op, message), stacklevel=2)
 

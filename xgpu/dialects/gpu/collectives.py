@@ -31,7 +31,7 @@ from xdsl.utils.hints import isa
 from xdsl.utils.type import get_element_type_or_self
 
 from xgpu.dialects.utils import DialectOp, scalar_type, unit_if
-from xgpu.ir import Convergent, Exchanges
+from xgpu.ir import Convergent, Exchanges, Uniform, Uniformity
 
 from .attributes import (
     AllReduceOperation,
@@ -70,7 +70,7 @@ def _verify_power_of_two(what: str, number: IntegerAttr[I32]) -> None:
 class BarrierOp(DialectOp, op="gpu.barrier"):
     """Waits for every thread of the block, and makes their writes visible."""
 
-    traits = traits_def(Convergent())
+    traits = traits_def(Convergent(), Uniform(Uniformity.BLOCK))
     assembly_format = "attr-dict"
 
 
@@ -149,7 +149,7 @@ class SubgroupBroadcastOp(DialectOp, op="gpu.subgroup_broadcast"):
     lane = opt_operand_def(i32)
     broadcast_type = prop_def(BroadcastTypeAttr)
     result = result_def(T)
-    traits = traits_def(Exchanges())
+    traits = traits_def(Exchanges(), Uniform(Uniformity.SUBGROUP))
     assembly_format = "$src `,` $broadcast_type ($lane^)? attr-dict `:` type($result)"
 
     def __init__(self, src: SSAValue, lane: SSAValue | None = None) -> None:
@@ -175,7 +175,7 @@ class AllReduceOp(DialectOp, op="gpu.all_reduce"):
     uniform = opt_prop_def(UnitAttr)
     result = result_def(T)
     body = region_def()
-    traits = traits_def(Convergent(), IsolatedFromAbove())
+    traits = traits_def(Convergent(), Uniform(Uniformity.BLOCK), IsolatedFromAbove())
     assembly_format = (
         "($op^)? $value (`uniform` $uniform^)? $body attr-dict"
         " `:` functional-type(operands, results)"
@@ -218,7 +218,10 @@ class SubgroupReduceOp(DialectOp, op="gpu.subgroup_reduce"):
     cluster_size = opt_prop_def(IntegerAttr[I32])
     cluster_stride = prop_def(IntegerAttr[I32], default_value=IntegerAttr(1, i32))
     result = result_def(T)
-    traits = traits_def(Convergent())
+    traits = traits_def(
+        Convergent(),
+        Uniform(lambda op: Uniformity.SUBGROUP if op.cluster_size is None else Uniformity.VARYING),
+    )
     assembly_format = (
         "$op $value (`uniform` $uniform^)?"
         " (`cluster` `(` `size` `=` $cluster_size^ (`,` `stride` `=` $cluster_stride^)? `)`)?"

@@ -1,11 +1,13 @@
 """Ops that read where a thread is, and how large the launch is."""
 
+from typing import ClassVar
+
 from xdsl.dialects.builtin import IndexType, IntegerAttr
 from xdsl.irdl import opt_prop_def, prop_def, result_def, traits_def
 from xdsl.traits import Pure
 
 from xgpu.dialects.utils import DialectOp
-from xgpu.ir import ResultRanges
+from xgpu.ir import ResultRanges, Uniform, Uniformity
 
 from .attributes import Dimension, DimensionAttr
 
@@ -15,9 +17,15 @@ _AXES = tuple(Dimension)
 class BoundedOp(DialectOp):
     """Reads an id, which is below `upper_bound`, or a size, which is at most that."""
 
+    UNIFORMITY: ClassVar[Uniformity] = Uniformity.GRID
+
     upper_bound = opt_prop_def(IntegerAttr[IndexType])
     result = result_def(IndexType)
-    traits = traits_def(Pure(), ResultRanges(lambda op, ranges: [ranges.in_launch(op)]))
+    traits = traits_def(
+        Pure(),
+        ResultRanges(lambda op, ranges: [ranges.in_launch(op)]),
+        Uniform(lambda op: op.UNIFORMITY),
+    )
 
     @property
     def bound(self) -> int | None:
@@ -26,6 +34,8 @@ class BoundedOp(DialectOp):
 
 class IdOp(BoundedOp):
     """Reads an id, and not a size."""
+
+    UNIFORMITY = Uniformity.VARYING
 
 
 def _index(value: int | None) -> IntegerAttr[IndexType] | None:
@@ -62,6 +72,8 @@ class BlockDimOp(IndexOp, op="gpu.block_dim"):
 class BlockIdOp(IndexOp, IdOp, op="gpu.block_id"):
     """The block's position in the grid."""
 
+    UNIFORMITY = Uniformity.BLOCK
+
 
 class GridDimOp(IndexOp, op="gpu.grid_dim"):
     """The number of blocks in the grid."""
@@ -74,6 +86,8 @@ class GlobalIdOp(IndexOp, IdOp, op="gpu.global_id"):
 class ClusterIdOp(IndexOp, IdOp, op="gpu.cluster_id"):
     """The cluster's position in the grid."""
 
+    UNIFORMITY = Uniformity.BLOCK
+
 
 class ClusterDimOp(IndexOp, op="gpu.cluster_dim"):
     """The number of clusters in the grid."""
@@ -81,6 +95,8 @@ class ClusterDimOp(IndexOp, op="gpu.cluster_dim"):
 
 class ClusterBlockIdOp(IndexOp, IdOp, op="gpu.cluster_block_id"):
     """The block's position in its cluster."""
+
+    UNIFORMITY = Uniformity.BLOCK
 
 
 class ClusterDimBlocksOp(IndexOp, op="gpu.cluster_dim_blocks"):
@@ -106,6 +122,8 @@ class LaneIdOp(SubgroupIndexOp, IdOp, op="gpu.lane_id"):
 
 class SubgroupIdOp(SubgroupIndexOp, IdOp, op="gpu.subgroup_id"):
     """The subgroup's position in its block."""
+
+    UNIFORMITY = Uniformity.SUBGROUP
 
 
 class NumSubgroupsOp(SubgroupIndexOp, op="gpu.num_subgroups"):

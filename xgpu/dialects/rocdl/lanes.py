@@ -9,7 +9,7 @@ from xdsl.traits import Pure
 
 from xgpu.dialects.llvm.constraints import ANY_TYPE
 from xgpu.dialects.llvm.types import StructType
-from xgpu.ir import Convergent
+from xgpu.ir import Convergent, Uniform, Uniformity
 
 from .availability import FROM_GFX10, GFX950, GFX1250
 from .base import AMDGCNOp, immediate
@@ -23,7 +23,7 @@ class MbcntOp(AMDGCNOp):
     arg_attrs = opt_prop_def(ArrayAttr[DictionaryAttr])
     res_attrs = opt_prop_def(ArrayAttr[DictionaryAttr])
     res = result_def(i32)
-    traits = traits_def(Pure())
+    traits = traits_def(Pure(), Uniform(Uniformity.VARYING))
     assembly_format = (
         "$in0 `,` $in1 attr-dict `:` `(` type($in0) `,` type($in1) `)` `->` type($res)"
     )

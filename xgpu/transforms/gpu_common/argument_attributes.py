@@ -6,8 +6,7 @@ from xdsl.dialects.builtin import I32, DenseArrayBase
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.utils.hints import isa
 
-DISTINCT = "xgpu.distinct"
-"""No other argument reaches the bytes of this memref. Other threads may, unlike with `noalias`."""
+from xgpu.analysis.aliasing import DISTINCT
 
 ALIGN, NOALIAS, READONLY = "xgpu.align", "xgpu.noalias", "xgpu.readonly"
 """LLVM's attributes of these names, for the aligned pointer of a memref alone."""

@@ -7,12 +7,13 @@ from typing import ClassVar
 from xdsl.dialects.builtin import AnyFloat, IndexType, IntegerAttr, IntegerType, UnitAttr, i64
 from xdsl.ir import Operation, SSAValue
 
+from xgpu.analysis.aliasing import DISTINCT
 from xgpu.analysis.buffer_effects import BufferEffects, buffer_effects
 from xgpu.analysis.facts import MAX_ALIGNMENT
 from xgpu.dialects import gpu
 from xgpu.dialects.core import memref
 from xgpu.transforms.base import DevicePass
-from xgpu.transforms.gpu_common.argument_attributes import DISTINCT, NOALIAS, READONLY
+from xgpu.transforms.gpu_common.argument_attributes import NOALIAS, READONLY
 
 from .base import device_modules, dictionaries_of, set_dictionaries
 

@@ -17,7 +17,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.rewriter import InsertPoint
 
-from xgpu.analysis.aliasing import is_allocation, is_parameter
+from xgpu.analysis.aliasing import DISTINCT, is_allocation, is_parameter
 from xgpu.analysis.facts import MAX_ALIGNMENT, ArgumentFacts, BufferFacts, LaunchFacts
 from xgpu.analysis.functions import defined_functions, is_kernel
 from xgpu.analysis.integer_ranges import IntegerRanges, is_signless
@@ -28,7 +28,7 @@ from xgpu.dialects.core import arith, memref
 from xgpu.ir import ViewOf
 from xgpu.support.errors import Error
 from xgpu.transforms.base import ArgumentPass
-from xgpu.transforms.gpu_common.argument_attributes import ALIGN, DISTINCT
+from xgpu.transforms.gpu_common.argument_attributes import ALIGN
 from xgpu.transforms.utils.editing import Emitter, splat_attribute
 
 from .base import device_modules, dictionaries_of, entry_of, integer_in, set_dictionaries

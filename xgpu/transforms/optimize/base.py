@@ -16,7 +16,7 @@ from xgpu.analysis.integer_ranges import IntegerRanges
 from xgpu.analysis.launch_bounds import BoundsAnalysis
 from xgpu.dialects import gpu
 from xgpu.ir.intervals import Interval
-from xgpu.targets import NVIDIA, find_chip
+from xgpu.targets import find_chip
 from xgpu.transforms.base import DevicePass, child_ops
 from xgpu.transforms.utils.editing import Emitter, constant_of
 
@@ -49,12 +49,7 @@ class RangePass(DevicePass, ABC):
     def transform(self, function: Operation, ranges: IntegerRanges) -> None: ...
 
     def run(self, root: Operation) -> None:
-        bounds = BoundsAnalysis()
-        if self.chip and find_chip(self.chip).vendor == NVIDIA:
-            bounds = BoundsAnalysis(NVIDIA)
-        elif self.chip and find_chip(self.chip).subgroup_size == 64:
-            # Lowering may still raise AMD's default bound, and a target may widen its waves.
-            bounds = BoundsAnalysis(None, 64)
+        bounds = BoundsAnalysis.for_chip(find_chip(self.chip) if self.chip else None)
         for module in device_modules(root):
             bits = self.index_bitwidth or DataLayout.at(module).index_bitwidth
             for function in defined_functions(module):
