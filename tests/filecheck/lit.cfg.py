@@ -12,7 +12,7 @@ is_oracle = lit_config.params.get("oracle") == "mlir"
 
 config.name = "mlir" if is_oracle else "xgpu"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".mlir"]
+config.suffixes = [".mlir", ".ll"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(here)
 config.test_exec_root = str(here.parents[1] / "build" / "lit" / config.name)

@@ -17,6 +17,11 @@ def _pointer_bits(layout: str, space: int) -> int:
     return sizes.get(space, sizes.get(0, 64))
 
 
+def stated_pointer_bits(text: str, space: int) -> int:
+    """The size of a pointer in the module's own data layout."""
+    return _pointer_bits(_target_line(text, "datalayout"), space)
+
+
 def check_target(text: str, chip: Chip, layout: str) -> None:
     """Raise an error unless the module's triple, address spaces and data layout suit `chip`."""
     triple = _target_line(text, "triple")

@@ -76,6 +76,9 @@ class Generator(ABC):
     @abstractmethod
     def resources(self, assembly: str) -> Mapping[str, KernelResources]: ...
 
+    def llvm_options(self) -> tuple[str, ...]:
+        return self.options.llvm_options
+
     def fatbin(self, assembly: str, binary: bytes) -> bytes:
         return binary
 
@@ -84,7 +87,7 @@ class Generator(ABC):
         chip, options = self.chip, self.options
         features = ",".join(self.features([*chip.features, *options.features]))
         return Machine(
-            chip.vendor.triple, chip.name, features, options.opt_level, options.llvm_options
+            chip.vendor.triple, chip.name, features, options.opt_level, self.llvm_options()
         )
 
     @lazy

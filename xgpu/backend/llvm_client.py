@@ -3,7 +3,7 @@
 import re
 import signal
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -31,6 +31,10 @@ def machine_layout(machine: Machine) -> str:
 
 def llvm_version() -> str:
     return llvm_worker(()).call(f"{_SERVICE}:version")
+
+
+def normalize(source: str | bytes, on_stderr: Callable[[str], object]) -> str:
+    return llvm_worker(()).call(f"{_SERVICE}:normalize", source, on_stderr=on_stderr)
 
 
 def ask(

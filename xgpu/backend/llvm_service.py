@@ -31,6 +31,20 @@ def version() -> str:
     return ".".join(map(str, llvm.llvm_version_info))
 
 
+def normalize(source: str | bytes) -> str:
+    """The text that LLVM prints for a valid module, given as text or as bitcode."""
+    parse = llvm.parse_assembly if isinstance(source, str) else llvm.parse_bitcode
+    try:
+        with parse(source, llvm.create_context()) as module:
+            module.verify()
+            module.name = ""
+            return str(module)
+    except RuntimeError as problem:
+        raise Error(str(problem)) from None
+    except UnicodeDecodeError as problem:  # the verifier repeats names, which are any bytes
+        raise Error(problem.object.decode(errors="replace")) from None
+
+
 def data_layout(machine: Machine) -> str:
     return str(_target_machine(machine).target_data)
 

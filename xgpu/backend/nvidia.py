@@ -7,6 +7,7 @@ from xgpu.support.errors import Error
 from xgpu.targets import Chip
 
 from . import toolchain
+from .checks import stated_pointer_bits
 from .generator import Generator, module_flag
 from .llvm_client import CannotSelect
 from .nvidia_definitions import instruction_functions
@@ -32,6 +33,11 @@ class NvidiaGenerator(Generator):
         needed = [version for version, need in _PTX_NEEDS if need.search(self.llvm_ir)]
         version = max(self.chip.ptx_version, self.options.ptx_version, *stated, *needed)
         return [*(each for each in asked if each[4:] not in map(str, stated)), f"+ptx{version}"]
+
+    def llvm_options(self) -> tuple[str, ...]:
+        # Triton's code, and clang's with -fcuda-short-ptr, has 32-bit pointers to shared memory.
+        is_short = stated_pointer_bits(self.llvm_ir, self.chip.vendor.workgroup_space) == 32
+        return tuple(dict.fromkeys([*super().llvm_options(), *["-nvptx-short-ptr"] * is_short]))
 
     def definitions(self) -> str:
         options, text = self.options, self.llvm_ir

@@ -18,6 +18,7 @@ from xgpu.analysis.launch_sites import launch_sites
 from xgpu.analysis.variables import written_globals
 from xgpu.compiler.default_pipeline import default_pipeline
 from xgpu.compiler.device_code import DeviceCode
+from xgpu.compiler.foreign import intended_chip, retarget
 from xgpu.compiler.inputs import own_copy
 from xgpu.compiler.kernels import KernelVariants
 from xgpu.compiler.options import Options
@@ -48,12 +49,13 @@ class Compilation:
         self.source = source if isinstance(source, Source) else None
         self.options = options or Options()
         module = own_copy(source)
-        if (chip := chip or attached_chip(module)) is None:
+        if (chip := chip or attached_chip(module) or intended_chip(module)) is None:
             raise Error("no target was given", hint="name a chip, such as sm_90 or gfx942")
         self.chip = chip
         self.pipeline = pipeline or default_pipeline(chip, self.options)
         self._phases = Phases.of(self.pipeline)
         with self.quoted_in_errors():
+            retarget(module, chip)
             _wrap_bare_kernels(module)
             is_mixed = has_pass(self._phases.program, ArgumentPass)
             self._given = module.clone() if is_mixed or _public_kernels(module) else None

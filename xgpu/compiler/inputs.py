@@ -26,7 +26,7 @@ def read_source(source: object) -> Source:
         return Source.decode(source, "<bytes>")
     if not isinstance(source, str):
         raise Error(f"expected MLIR text or a Path, not {type(source).__name__}")
-    if source.endswith(".mlir") and "\n" not in source and "//" not in source:
+    if source.endswith((".mlir", ".ll", ".bc")) and "\n" not in source and "//" not in source:
         raise Error(f"'{source}' is not MLIR text", hint="to read a file, pass a pathlib.Path")
     return Source.of(source)
 
@@ -38,6 +38,11 @@ def read_input(source: Input) -> Source | ModuleOp:
 @room_for_large_input
 def own_copy(source: Source | ModuleOp) -> ModuleOp:
     """A verified copy of `source` with xgpu's dialects, which the caller may change."""
+    if isinstance(source, Source) and source.is_llvm:
+        from xgpu.backend.importer import ImportOptions, import_llvm
+
+        # Members are most of C++'s debug information, and no use to a report.
+        return import_llvm(source, ImportOptions(drop_composite_elements=True))
     if isinstance(source, Source):
         return parse(source, make_context())
     check_nesting(source)

@@ -7,6 +7,7 @@ from xdsl.irdl import IRDLOperation
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import DIALECTS
+from xgpu.support.errors import Error
 from xgpu.support.limits import room_for_large_input
 from xgpu.syntax.source import Source
 from xgpu.syntax.verifier import verify
@@ -19,8 +20,18 @@ _ONCE_LISTS = ("nvvm.maxntid", "nvvm.reqntid")
 @room_for_large_input
 def parse(source: Source, context: Context, *, check: bool = True) -> ModuleOp:
     """Read a module and, unless `check` is off, verify it."""
+    if source.bitcode:
+        hint = "convert it with xgpu-translate --import-llvm"
+        raise Error(f"'{source.name}' is LLVM bitcode, not MLIR text", hint=hint)
     with source.quoted_in_errors():
-        module = OpParser(context, *source, complete=DIALECTS, upgrade=_upgrade).parse_source()
+        module = OpParser(
+            context,
+            source.text,
+            source.name,
+            source.first_line,
+            complete=DIALECTS,
+            upgrade=_upgrade,
+        ).parse_source()
         if check:
             verify(module)
     return displayable(module)

@@ -15,15 +15,24 @@ from xgpu.support.errors import Error, reason
 from xgpu.support.limits import MAX_SOURCE_BYTES
 
 _BYTECODE_MAGIC = b"ML\xefR"
-_OTHER_FORMATS = {b"BC\xc0\xde": "LLVM bitcode", b"\x7fELF": "an object file"}
+_BITCODE_MAGICS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
+_OBJECT_MAGIC = b"\x7fELF"
+_LLVM_START = r"\s*(?:;|@|(?:source_filename|target|define|declare)\s)"
 _UNPRINTABLE = r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
-_SPLIT_MARKER = r"(?m)^[ \t]*// -----[ \t]*$"
+_SPLIT_MARKER = r"(?m)^[ \t]*(?:;[ \t]*)?// -----[ \t]*$"
 
 
 class Source(NamedTuple):
     text: str
     name: str = "<string>"
     first_line: int = 1
+    bitcode: bytes = b""
+    """The contents of a file of LLVM bitcode, which has no `text`."""
+
+    @property
+    def is_llvm(self) -> bool:
+        """Whether this is LLVM IR, by its name or by a start that MLIR cannot have."""
+        return bool(self.bitcode or self.name.endswith(".ll") or re.match(_LLVM_START, self.text))
 
     @staticmethod
     def read(path: str | Path) -> Source:
@@ -45,8 +54,10 @@ class Source(NamedTuple):
                 f"'{name}' is MLIR bytecode, and xgpu reads only text",
                 hint=f"convert it with: mlir-opt {shlex.quote(name)} -o text.mlir",
             )
-        if kind := _OTHER_FORMATS.get(data[:4]):
-            raise Error(f"'{name}' is {kind}, not MLIR text")
+        if data.startswith(_BITCODE_MAGICS):
+            return Source("", name, bitcode=data)
+        if data.startswith(_OBJECT_MAGIC):
+            raise Error(f"'{name}' is an object file, not MLIR text")
         is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         # MLIR takes any bytes in comments and strings, so those that are not UTF-8 are kept.
         text = data.decode(*(("utf-16", "replace") if is_wide else ("utf-8", "surrogateescape")))
@@ -65,7 +76,7 @@ class Source(NamedTuple):
         parts: list[Source] = []
         line = self.first_line
         for text in re.split(_SPLIT_MARKER, self.text):
-            parts.append(Source(text, self.name, line))
+            parts.append(self._replace(text=text, first_line=line))
             line += text.count("\n")
         return parts
 

@@ -25,7 +25,7 @@ _FORMS = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", nargs="?", default="-", help="an MLIR file; standard input by default")
+    add("input", nargs="?", default="-", help="MLIR, LLVM IR or bitcode; standard input by default")
     add("--target", metavar="CHIP", help="such as sm_90 or gfx942; by default the module's own")
     add("--emit", choices=["mlir", *_FORMS], default="asm", help="assembly by default")
     add("-o", "--output-file", metavar="FILE", help="standard output by default")

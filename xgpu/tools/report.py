@@ -10,7 +10,7 @@ from xgpu.tools.console import write_output
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", nargs="?", default="-", help="an MLIR file; standard input by default")
+    add("input", nargs="?", default="-", help="MLIR, LLVM IR or bitcode; standard input by default")
     add(
         "--target",
         action="append",

@@ -1,8 +1,12 @@
-"""`xgpu run`: runs a host function, or compares what it does on two targets."""
+"""`xgpu run`: runs a host function or a kernel, or compares what it does on two targets."""
 
 import argparse
 import io
+import re
 import sys
+from collections.abc import Sequence
+from contextlib import nullcontext, redirect_stdout
+from typing import Any
 
 import numpy as np
 
@@ -21,16 +25,19 @@ from xgpu.tools.run_flags import add_run_flags, read_arguments
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", help="an MLIR file, or - for standard input")
+    add("input", help="MLIR, LLVM IR or bitcode, or - for standard input")
     add(
         "--target",
         action="append",
         default=[],
         metavar="CHIP",
-        help="default: this machine's GPU, or sm_90; give two to compare them",
+        help="default: this machine's GPU, or sm_90, or that of LLVM IR; give two to compare them",
     )
     add("--device", choices=[AUTO, *(each.name for each in DEVICES)], default=AUTO)
     add_run_flags(parser)
+    for flag, what in (("--grid", "blocks"), ("--block", "threads in a block")):
+        add(flag, type=_size, metavar="X[,Y[,Z]]", help=f"launch a kernel with so many {what}")
+    add("--dynamic-shared-bytes", type=int, default=0, metavar="BYTES", help="of that launch")
     add("--save", action="store_true", help="write the arrays back to their .npy files")
     add(
         "--results", metavar="FILE.npz", help="save the function's results instead of printing them"
@@ -38,9 +45,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_compile_flags(parser)
 
 
+def _size(text: str) -> tuple[int, ...]:
+    if not re.fullmatch(r"[0-9]{1,20}(,[0-9]{1,20}){0,2}", text):
+        raise argparse.ArgumentTypeError(
+            f"expected one to three numbers, such as 16,8, not '{text}'"
+        )
+    return tuple(map(int, text.split(",")))
+
+
 def run(options: argparse.Namespace) -> int:
     source = Source.read(options.input)
-    first, *others = options.target or [default_target(options.device, check=options.check)]
+    first, *others = options.target or [
+        None if source.is_llvm else default_target(options.device, check=options.check)
+    ]
     outcome = _run_on(first, source, options, is_compared=bool(others))
     sys.stdout.write(outcome.output)
     for other in others:
@@ -56,15 +73,40 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _run_on(target: str, source: Source, flags: argparse.Namespace, is_compared: bool) -> Outcome:
+def _run_on(
+    target: str | None, source: Source, flags: argparse.Namespace, is_compared: bool
+) -> Outcome:
     try:
-        arguments = read_arguments(flags.args)
-        program = Program(Compilation(source, find_chip(target), compile_options(flags)))
+        arguments, chip = read_arguments(flags.args), None if target is None else find_chip(target)
+        program = Program(Compilation(source, chip, compile_options(flags)))
+        is_launch = flags.grid or flags.block or flags.dynamic_shared_bytes
+        if is_launch or (program.kernels and source.is_llvm):
+            output = io.StringIO()
+            with redirect_stdout(output) if is_compared else nullcontext():
+                _launch(program, arguments, flags)
+            return Outcome(arguments, (), output.getvalue())
         entry = flags.entry or default_entry(program)
         return run_entry(program, entry, arguments, flags.device, flags.check, capture=is_compared)
     except Error as error:
         error.message = f"on {target}: {error.message}" if is_compared else error.message
         raise
+
+
+def _launch(program: Program, arguments: Sequence[Any], flags: argparse.Namespace) -> None:
+    if not (flags.grid and flags.block):
+        raise Error("a kernel's launch needs both --grid and --block")
+    names = list(program.kernels)
+    if flags.entry is None and len(names) != 1:
+        hint = f"name the entry, one of: {', '.join(names)}" if names else None
+        raise Error(f"the program has {len(names)} kernels", hint=hint)
+    program.kernels[flags.entry or names[0]].launch(
+        flags.grid,
+        flags.block,
+        *arguments,
+        dynamic_shared_bytes=flags.dynamic_shared_bytes,
+        device=flags.device,
+        check=flags.check,
+    )
 
 
 def _deliver(outcome: Outcome, options: argparse.Namespace) -> None:

@@ -94,7 +94,7 @@ def _swap_with_its_like(text, random):
     return "".join(tokens)
 
 
-def _replacing(pattern, replacements):
+def replacing(pattern, replacements):
     """One match, or all that are spelt like it."""
 
     def mutate(text, random):
@@ -127,13 +127,13 @@ _MUTATIONS = (
     _change_token,
     _change_line,
     _change_bytes,
-    *2 * [_swap_with_its_like, _replacing(_SCALAR, _SCALARS), _replacing(_NUMBER, _NUMBERS)],
-    _replacing(_SCALAR, _TYPES),
-    _replacing(re.compile(r"(?:memref|vector)<[^<>]*>"), _TYPES),
-    _replacing(re.compile(r"(?<=[<x])(?:\d+|\?)x"), ["", "?x", "1x", "[4]x", "2x3x"]),
-    _replacing(re.compile(r"(?<== )[^,{}<>\[\]()%\n]+(?=[,}])"), ["unit", '""', "[]", "@f", "0"]),
-    _replacing(re.compile(r"[\w.]+ = [^,{}\n]+, |, %\w+|, \d+"), [""]),
-    _replacing(re.compile(r"@[\w$.]+"), ['@""', r'@"a\"\\\0A\00 é"', "@malloc", "@llvm.trap"]),
+    *2 * [_swap_with_its_like, replacing(_SCALAR, _SCALARS), replacing(_NUMBER, _NUMBERS)],
+    replacing(_SCALAR, _TYPES),
+    replacing(re.compile(r"(?:memref|vector)<[^<>]*>"), _TYPES),
+    replacing(re.compile(r"(?<=[<x])(?:\d+|\?)x"), ["", "?x", "1x", "[4]x", "2x3x"]),
+    replacing(re.compile(r"(?<== )[^,{}<>\[\]()%\n]+(?=[,}])"), ["unit", '""', "[]", "@f", "0"]),
+    replacing(re.compile(r"[\w.]+ = [^,{}\n]+, |, %\w+|, \d+"), [""]),
+    replacing(re.compile(r"@[\w$.]+"), ['@""', r'@"a\"\\\0A\00 é"', "@malloc", "@llvm.trap"]),
 )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from xdsl.ir import Attribute
 
+from xgpu.backend.mappings import LICM_OPTIONS, LOOP_FLAGS, LOOP_OPTIONS, SCOPE_LISTS
 from xgpu.dialects import llvm
 from xgpu.support.errors import Error
 
@@ -12,66 +13,6 @@ from .properties import elements, fields, integer, is_array, is_string, string
 
 Locator = Callable[[Attribute], str | None]
 """A function from a location attribute to its debug location."""
-
-# For each group of loop options: its prefix, and what each of its keys becomes. A name that ends
-# in `!` takes the negated flag, one in `?` the flag, one in `#` a number and one in `>` a loop.
-# Any other is present if its flag is set.
-_LOOP_OPTIONS: Mapping[str, tuple[str, Mapping[str, str]]] = {
-    "vectorize": (
-        "vectorize",
-        {
-            "disable": "enable!",
-            "predicateEnable": "predicate.enable?",
-            "scalableEnable": "scalable.enable?",
-            "width": "width#",
-            "followupVectorized": "followup_vectorized>",
-            "followupEpilogue": "followup_epilogue>",
-            "followupAll": "followup_all>",
-        },
-    ),
-    "interleave": ("interleave", {"count": "count#"}),
-    "unroll": (
-        "unroll",
-        {
-            "disable": "disable",
-            "count": "count#",
-            "runtimeDisable": "runtime.disable?",
-            "full": "full",
-            "followupUnrolled": "followup_unrolled>",
-            "followupRemainder": "followup_remainder>",
-            "followupAll": "followup_all>",
-        },
-    ),
-    "unrollAndJam": (
-        "unroll_and_jam",
-        {
-            "disable": "disable",
-            "count": "count#",
-            "followupOuter": "followup_outer>",
-            "followupInner": "followup_inner>",
-            "followupRemainderOuter": "followup_remainder_outer>",
-            "followupRemainderInner": "followup_remainder_inner>",
-            "followupAll": "followup_all>",
-        },
-    ),
-    "distribute": (
-        "distribute",
-        {
-            "disable": "enable!",
-            "followupCoincident": "followup_coincident>",
-            "followupSequential": "followup_sequential>",
-            "followupFallback": "followup_fallback>",
-            "followupAll": "followup_all>",
-        },
-    ),
-    "pipeline": ("pipeline", {"disable": "disable?", "initiationinterval": "initiationinterval#"}),
-    "peeled": ("peeled", {"count": "count#"}),
-    "unswitch": ("unswitch", {"partialDisable": "partial.disable"}),
-}
-_LICM_OPTIONS = {
-    "disable": "llvm.licm.disable",
-    "versioningDisable": "llvm.loop.licm_versioning.disable",
-}
 
 
 class Annotations:
@@ -86,7 +27,7 @@ class Annotations:
         # LLVM takes one tag. Without any, an access may alias everything, which is always right.
         if len(tags := elements(properties.get("tbaa"))) == 1:
             yield "tbaa", self.node(tags[0])
-        for name, kind in (("alias_scopes", "alias.scope"), ("noalias_scopes", "noalias")):
+        for name, kind in SCOPE_LISTS.items():
             if scopes := elements(properties.get(name)):
                 yield kind, self._metadata.node(*map(self.node, scopes))
         if groups := [self.node(group) for group in elements(properties.get("access_groups"))]:
@@ -139,14 +80,10 @@ class Annotations:
         for key in ("startLoc", "endLoc"):
             if key in given and (location := locate(given[key])) is not None:
                 yield location
-        options = [
-            ("llvm.loop.disable_nonforced", given.get("disableNonforced")),
-            ("llvm.loop.mustprogress", given.get("mustProgress")),
-            ("llvm.loop.isvectorized#", given.get("isVectorized")),
-        ]
-        for group, (prefix, names) in _LOOP_OPTIONS.items():
+        options = [(name, given.get(key)) for key, name in LOOP_FLAGS.items()]
+        for group, (prefix, names) in LOOP_OPTIONS.items():
             if group == "distribute" and "licm" in given:
-                options += [(_LICM_OPTIONS[k], v) for k, v in fields(given["licm"]).items()]
+                options += [(LICM_OPTIONS[k], v) for k, v in fields(given["licm"]).items()]
             for key, value in fields(given[group]).items() if group in given else ():
                 options.append((f"llvm.loop.{prefix}.{names[key]}", value))
         for name, value in options:

@@ -6,22 +6,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from xdsl.dialects.builtin import DictionaryAttr
 from xdsl.ir import Attribute, TypeAttribute
 
+from xgpu.backend.mappings import (
+    ALLOCATION_KINDS,
+    CONVENTIONS,
+    MEMORY_KINDS,
+    PARAMETER_KEYWORDS,
+    UNIT_PROPERTIES,
+)
 from xgpu.dialects import llvm
 from xgpu.support.errors import Error
 
 from .module import Module
 from .properties import elements, fields, integer, is_array, is_string, string
-
-_PARAMETER_KEYWORDS = {
-    f"llvm.{keyword}": keyword
-    for keyword in (
-        *("allocalign", "allocptr", "inreg", "nest", "noalias", "nofree", "noundef", "nonnull"),
-        *("readnone", "readonly", "returned", "signext", "writeonly", "zeroext"),
-        *("byref", "byval", "elementtype", "inalloca", "preallocated", "sret"),
-        *("align", "nocapture", "dereferenceable", "dereferenceable_or_null", "alignstack"),
-        "range",
-    )
-}
 
 _FUNCTION_KEYWORDS = frozenset(
     """
@@ -38,44 +34,16 @@ _FUNCTION_KEYWORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 
-_UNIT_PROPERTIES = {
-    "convergent": "convergent",
-    "no_inline": "noinline",
-    "always_inline": "alwaysinline",
-    "inline_hint": "inlinehint",
-    "no_unwind": "nounwind",
-    "will_return": "willreturn",
-    "optimize_none": "optnone",
-}
 
-_MEMORY_KINDS = {
-    "argMem": "argmem",
-    "inaccessibleMem": "inaccessiblemem",
-    "errnoMem": "errnomem",
-    "targetMem0": "target_mem0",
-    "targetMem1": "target_mem1",
-}
 _ACCESSES = ("none", "read", "write", "readwrite")
-_ALLOCATION_KINDS = ("alloc", "realloc", "free", "uninitialized", "zeroed", "aligned")
-
-_CONVENTIONS = {
-    llvm.CConv.C: "",
-    llvm.CConv.PTX_KERNEL: "ptx_kernel",
-    llvm.CConv.PTX_DEVICE: "ptx_device",
-    llvm.CConv.SPIR_FUNC: "spir_func",
-    llvm.CConv.SPIR_KERNEL: "spir_kernel",
-    llvm.CConv.AMDGPU_KERNEL: "amdgpu_kernel",
-    llvm.CConv.AMDGPU_GFX: "amdgpu_gfx",
-    llvm.CConv.GHC: "ghccc",
-}
 
 
 def calling_convention(attribute: Attribute | None) -> str:
     if not isinstance(attribute, llvm.CConvAttr):
         return ""
     convention = attribute.data
-    if convention in _CONVENTIONS:
-        return _CONVENTIONS[convention]
+    if convention in CONVENTIONS:
+        return CONVENTIONS[convention]
     return (
         convention.value
         if convention.code < 64 and convention.value.endswith("cc")
@@ -100,7 +68,7 @@ def parameter_attributes(lists: Attribute | None, module: Module) -> list[str]:
 def _parameter(attributes: Mapping[str, Attribute], module: Module) -> Iterator[str]:
     if not attributes:
         return
-    for name, keyword in _PARAMETER_KEYWORDS.items():
+    for name, keyword in PARAMETER_KEYWORDS.items():
         match value := attributes.get(name):
             case None:
                 continue
@@ -119,15 +87,15 @@ def _parameter(attributes: Mapping[str, Attribute], module: Module) -> Iterator[
 
 def effect_keywords(properties: Mapping[str, Attribute]) -> set[str]:
     """The attributes that both a function and a call can have."""
-    keywords = {keyword for name, keyword in _UNIT_PROPERTIES.items() if name in properties}
+    keywords = {keyword for name, keyword in UNIT_PROPERTIES.items() if name in properties}
     if (effects := properties.get("memory_effects")) is not None:
         accesses = {kind: string(access) for kind, access in fields(effects).items()}
-        keywords.add(_memory([accesses[kind] for kind in _MEMORY_KINDS], accesses["other"]))
+        keywords.add(_memory([accesses[kind] for kind in MEMORY_KINDS], accesses["other"]))
     return keywords
 
 
 def _memory(accesses: Sequence[str], other: str) -> str:
-    pairs = zip(_MEMORY_KINDS.values(), accesses, strict=True)
+    pairs = zip(MEMORY_KINDS.values(), accesses, strict=True)
     parts = [f"{kind}: {access}" for kind, access in pairs if access != other]
     return f"memory({', '.join(parts if parts and other == 'none' else [other, *parts])})"
 
@@ -160,7 +128,7 @@ def _packed_attribute(key: str, number: int) -> Iterable[str]:
         case "alignstack":
             return [f"alignstack={number}"]
         case "allockind":
-            kinds = [kind for bit, kind in enumerate(_ALLOCATION_KINDS) if number >> bit & 1]
+            kinds = [kind for bit, kind in enumerate(ALLOCATION_KINDS) if number >> bit & 1]
             return [f'allockind("{",".join(kinds)}")']
         case "allocsize":
             return [f"allocsize({high})" if low == 2**32 - 1 else f"allocsize({high},{low})"]

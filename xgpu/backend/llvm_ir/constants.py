@@ -34,7 +34,7 @@ from xgpu.dialects import llvm
 from xgpu.support.errors import Error
 from xgpu.support.integers import signed
 from xgpu.support.limits import MAX_WRITTEN_ELEMENTS
-from xgpu.xdsl_ext.builtin.attributes import SparseElementsAttr
+from xgpu.xdsl_ext.builtin.attributes import SparseElementsAttr, WideElementsAttr
 from xgpu.xdsl_ext.builtin.literals import element_size, float_bits, is_splat
 
 from .properties import elements, is_array, is_string, string
@@ -133,6 +133,8 @@ def from_attribute(attribute: Attribute, type: Attribute) -> Constant:
             return _from_resource(attribute, type)
         case SparseElementsAttr():
             return _from_dense(attribute.dense, type)
+        case WideElementsAttr():
+            return _from_wide(attribute, type)
         case DenseArrayBase():
             return _from_bytes(attribute.data.data, attribute.elt_type, type, is_splat=False)
         case llvm.ZeroAttr():
@@ -154,6 +156,17 @@ def from_attribute(attribute: Attribute, type: Attribute) -> Constant:
 
 def _from_dense(dense: DenseIntOrFPElementsAttr, type: Attribute) -> Constant:
     return _from_bytes(dense.data.data, dense.get_element_type(), type, is_splat=is_splat(dense))
+
+
+def _from_wide(wide: WideElementsAttr, type: Attribute) -> Constant:
+    numbers = [
+        float_bits(each.value.data, each.type) if isinstance(each, FloatAttr) else each.value.data
+        for each in wide.values
+    ]
+    if not any(numbers):
+        return zero(type)
+    _check_count(wide.type.element_count())
+    return _from_numbers(iter(numbers), wide.type.element_type, type, is_splat=len(numbers) == 1)
 
 
 def _from_resource(resource: DenseResourceAttr, type: Attribute) -> Constant:
@@ -195,6 +208,12 @@ def _from_bytes(data: bytes, source: Attribute, type: Attribute, *, is_splat: bo
         int.from_bytes(data[start : start + size], "little", signed=is_signed)
         for start in range(0, len(data), size)
     )
+    return _from_numbers(numbers, source, type, is_splat=is_splat)
+
+
+def _from_numbers(
+    numbers: Iterator[int], source: Attribute, type: Attribute, *, is_splat: bool
+) -> Constant:
     if is_splat:
         numbers = cycle(numbers)
 

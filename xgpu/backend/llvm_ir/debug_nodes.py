@@ -9,6 +9,7 @@ from xdsl.ir import Attribute, Data
 from xdsl.printer import Printer
 from xdsl.utils.hints import isa
 
+from xgpu.backend.mappings import DEBUG_FIELDS, DEBUG_NODES, EMISSION_KINDS
 from xgpu.dialects import llvm
 from xgpu.dialects.llvm import dwarf
 from xgpu.support.errors import Error
@@ -17,50 +18,6 @@ from .metadata import Metadata
 from .properties import elements, fields, integer, is_array, is_string, string
 from .values import one_line, quote
 
-# The keys of each node, in LLVM's order. One that ends in `!` is there even if it is empty.
-_NODES: Mapping[type, str] = {
-    llvm.DIBasicTypeAttr: "tag name size encoding",
-    llvm.DICommonBlockAttr: "scope! declaration! name file line",
-    llvm.DICompileUnitAttr: "language! file! producer isOptimized! runtimeVersion! "
-    "splitDebugFilename emissionKind! globals nameTableKind",
-    llvm.DICompositeTypeAttr: "tag! name scope file line baseType size align flags elements "
-    "dataLocation associated allocated rank",
-    llvm.DIDerivedTypeAttr: "tag! name baseType! size align offset extraData dwarfAddressSpace",
-    llvm.DIFileAttr: "filename! directory!",
-    llvm.DIGenericSubrangeAttr: "count lowerBound upperBound stride",
-    llvm.DIGlobalVariableAttr: "name linkageName scope! file line type isLocal! "
-    "isDefinition! align",
-    llvm.DIImportedEntityAttr: "tag! name scope! entity file line elements",
-    llvm.DILabelAttr: "scope! name! file! line!",
-    llvm.DILexicalBlockAttr: "scope! file line column",
-    llvm.DILexicalBlockFileAttr: "scope! file discriminator!",
-    llvm.DILocalVariableAttr: "name arg scope! file line type flags align",
-    llvm.DIModuleAttr: "scope! name! configMacros includePath apinotes file line isDecl",
-    llvm.DINamespaceAttr: "name scope! exportSymbols",
-    llvm.DIStringTypeAttr: "tag name stringLength stringLengthExpression "
-    "stringLocationExpression size align encoding",
-    llvm.DISubprogramAttr: "name linkageName scope! file line type scopeLine spFlags! unit "
-    "retainedNodes annotations",
-    llvm.DISubrangeAttr: "count lowerBound upperBound stride",
-    llvm.DISubroutineTypeAttr: "cc types!",
-}
-_FIELDS = {
-    "align": "alignInBits",
-    "cc": "callingConvention",
-    "declaration": "decl",
-    "filename": "name_",
-    "isDefinition": "isDefined",
-    "isLocal": "isLocalToUnit",
-    "language": "sourceLanguage",
-    "name": "name_",
-    "offset": "offsetInBits",
-    "size": "sizeInBits",
-    "spFlags": "subprogramFlags",
-    "stringLengthExpression": "stringLengthExp",
-    "stringLocationExpression": "stringLocationExp",
-    "unit": "compileUnit",
-}
-"""The attribute's parameter for each of LLVM's keys, where the two names differ."""
 _ABSENT = {"name": '""', "runtimeVersion": "0", "tag": "0"}
 _DEFAULTS = frozenset(
     ("0", "false", '""', "null", "Default", "DW_TAG_base_type", "DW_TAG_string_type")
@@ -70,7 +27,6 @@ _ALWAYS_DISTINCT = (llvm.DIGlobalVariableAttr, llvm.DILexicalBlockAttr, llvm.DIL
 _DISTINCT_TAGS = frozenset(
     f"DW_TAG_{kind}_type" for kind in ("class", "enumeration", "structure", "union")
 )
-_EMISSION_KINDS = {"None": "NoDebug", "Full": "FullDebug"}
 _IS_DEFINITION = 8
 
 
@@ -138,7 +94,7 @@ class DebugNodes:
         return node
 
     def _spell(self, attribute: Attribute, **extra: str) -> str:
-        if attribute.__class__ not in _NODES:
+        if attribute.__class__ not in DEBUG_NODES:
             raise Error(f"expected a node of debug information, but got {attribute}")
         is_distinct = (
             isinstance(attribute, (*_ALWAYS_DISTINCT, llvm.DICompileUnitAttr))
@@ -153,9 +109,9 @@ class DebugNodes:
 
     def _entries(self, attribute: Attribute, extra: Mapping[str, str]) -> Iterator[str]:
         given = fields(attribute)
-        for entry in _NODES[attribute.__class__].split():
+        for entry in DEBUG_NODES[attribute.__class__].split():
             key = entry.removesuffix("!")
-            value = given.get(_FIELDS.get(key, key))
+            value = given.get(DEBUG_FIELDS.get(key, key))
             text = extra.get(key, _ABSENT.get(key, "null")) if value is None else self._value(value)
             if key in ("filename", "directory") and value is not None:
                 text = quote(one_line(string(value)))
@@ -172,7 +128,7 @@ class DebugNodes:
         if isinstance(value, dwarf.DIFlags | dwarf.DISubprogramFlags):
             return _flags(value)
         if isinstance(value, dwarf.EmissionKindAttr):
-            return _EMISSION_KINDS.get(value.data, value.data)
+            return EMISSION_KINDS.get(value.data, value.data)
         if isa(value, IntegerAttr) or isa(value, IntAttr):
             return str(integer(value))
         if is_array(value):

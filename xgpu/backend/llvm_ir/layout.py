@@ -6,19 +6,12 @@ from typing import cast
 from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, IndexType, StringAttr
 from xdsl.ir import Attribute
 
+from xgpu.backend.mappings import LAYOUT_SETTINGS
 from xgpu.dialects import llvm
 from xgpu.dialects.core import dlti
 from xgpu.support.errors import Error
 
 from .properties import integer, integers, string
-
-_SETTINGS = {
-    "dlti.mangling_mode": "m:",
-    "dlti.program_memory_space": "P",
-    "dlti.global_memory_space": "G",
-    "dlti.alloca_memory_space": "A",
-    "dlti.stack_alignment": "S",
-}
 
 
 def layout_string(specification: dlti.DataLayoutSpecAttr) -> str:
@@ -42,10 +35,10 @@ def _setting(key: str, value: Attribute) -> str | None:
     if isinstance(value, dlti.FunctionPointerAlignmentAttr):
         bits = value.alignment.data
         return f"F{'n' if value.function_dependent else 'i'}{bits}" if bits else None
-    if key not in _SETTINGS:
+    if key not in LAYOUT_SETTINGS:
         raise Error(f"LLVM's data layout has no entry like '{key}'")
     setting = string(value) if key == "dlti.mangling_mode" else integer(value)
-    return f"{_SETTINGS[key]}{setting}" if setting else None
+    return f"{LAYOUT_SETTINGS[key]}{setting}" if setting else None
 
 
 def _type_layout(type: Attribute, value: Attribute) -> str:

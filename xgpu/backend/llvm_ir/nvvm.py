@@ -7,6 +7,7 @@ from typing import cast
 from xdsl.dialects.builtin import IntegerAttr, i1, i8, i16, i32, i64
 from xdsl.ir import Attribute
 
+from xgpu.backend.mappings import NVVM_STRINGS
 from xgpu.dialects import llvm, nvvm
 from xgpu.dialects.nvvm.base import SHARED
 from xgpu.support.errors import Error
@@ -19,7 +20,6 @@ from .values import Value, quote
 EXTENSION = Extension()
 
 _KERNEL_PARAMETERS = llvm.PointerType(101)
-_RENAMED = {nvvm.CLUSTER_MAX_BLOCKS: "nvvm.maxclusterrank"}
 _VERSION_BIT = 46
 _DESCRIPTOR_FIELDS = ((0, 14), (16, 14), (32, 14), (_VERSION_BIT, 3), (49, 3), (52, 1), (61, 3))
 """The first bit and the width of each field of a matrix descriptor. The version is always 1."""
@@ -42,7 +42,7 @@ def counts(op: llvm.FuncOp, function: Function) -> None:
             count = cast(IntegerAttr, op.attributes[name]).value.data
             if not 0 <= count < 2**32:
                 raise Error.at(op, f"'{name}' must be an unsigned 32-bit number, not {count}")
-            function.strings[_RENAMED.get(name, name)] = str(count)
+            function.strings[NVVM_STRINGS.get(name, name)] = str(count)
 
 
 @EXTENSION.function_attribute(*nvvm.SIZE_ATTRIBUTES)

@@ -5,6 +5,7 @@ from xdsl.ir import Attribute, Operation
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
+from xgpu.backend.mappings import ACCESS_HINTS
 from xgpu.dialects import llvm, rocdl
 from xgpu.support.errors import Error, Note
 
@@ -17,12 +18,6 @@ EXTENSION = Extension()
 _UNIFORM = "rocdl.uniform_work_group_size"
 _UNSAFE_ATOMICS = "rocdl.unsafe_fp_atomics"
 _WAVES = "rocdl.waves_per_eu"
-_ACCESS_HINTS = {
-    "rocdl.ignore_denormal_mode": "amdgpu.ignore.denormal.mode",
-    "rocdl.last_use": "amdgpu.last.use",
-    "rocdl.no_fine_grained_memory": "amdgpu.no.fine.grained.memory",
-    "rocdl.no_remote_memory": "amdgpu.no.remote.memory",
-}
 _DIMENSION_GETTER = llvm.FunctionType([i32], i64)
 
 
@@ -152,9 +147,9 @@ def _waves(op: llvm.FuncOp, function: Function) -> None:
     function.strings["amdgpu-waves-per-eu"] = str(value.value.data)
 
 
-@EXTENSION.instruction_attribute(*_ACCESS_HINTS)
+@EXTENSION.instruction_attribute(*ACCESS_HINTS)
 def _access_hints(op: Operation, builder: Builder) -> None:
-    for name, kind in _ACCESS_HINTS.items():
+    for name, kind in ACCESS_HINTS.items():
         if (value := op.attributes.get(name)) is not None:
             if not isinstance(value, UnitAttr):
                 raise Error(f"'{name}' takes no value, but has {value}")

@@ -5,6 +5,7 @@ from functools import singledispatch
 
 from xdsl.ir import Operation
 
+from xgpu.backend.mappings import ARM_PROPERTIES, FLAG_PROPERTIES, STRING_PROPERTIES, UNWIND_TABLES
 from xgpu.dialects import llvm
 
 from .attributes import (
@@ -21,19 +22,6 @@ from .module import Module
 from .properties import integer, integers, string
 from .values import identifier, quote, words
 
-_STRING_PROPERTIES = (
-    *("target_cpu", "tune_cpu", "reciprocal_estimates", "prefer_vector_width", "frame_pointer"),
-    *("denormal_fp_math", "denormal_fp_math_f32", "fp_contract"),
-    *("instrument_function_entry", "instrument_function_exit"),
-)
-_FLAG_PROPERTIES = ("no_infs_fp_math", "no_nans_fp_math", "no_signed_zeros_fp_math")
-_ARM_PROPERTIES = {
-    "arm_streaming": "aarch64_pstate_sm_enabled",
-    "arm_locally_streaming": "aarch64_pstate_sm_body",
-    "arm_streaming_compatible": "aarch64_pstate_sm_compatible",
-    **{f"arm_{use}_za": f"aarch64_{use}_za" for use in ("new", "in", "out", "inout", "preserves")},
-}
-_UNWIND_TABLES = {llvm.UWTableKind.SYNC: "uwtable(sync)", llvm.UWTableKind.ASYNC: "uwtable"}
 _LOCAL_LINKAGES = (llvm.Linkage.INTERNAL, llvm.Linkage.PRIVATE)
 
 
@@ -168,17 +156,17 @@ def _describe(op: llvm.FuncOp, module: Module) -> Function:
     keywords |= effect_keywords(properties)
     if op.vscale_range is not None:
         keywords.add("vscale_range({},{})".format(*map(integer, op.vscale_range.parameters)))
-    if op.uwtable_kind is not None and op.uwtable_kind.data in _UNWIND_TABLES:
-        keywords.add(_UNWIND_TABLES[op.uwtable_kind.data])
+    if op.uwtable_kind is not None and op.uwtable_kind.data in UNWIND_TABLES:
+        keywords.add(UNWIND_TABLES[op.uwtable_kind.data])
     if op.target_features is not None:
         strings["target-features"] = ",".join(map(string, op.target_features.features))
     for name, value in properties.items():
-        if name in _STRING_PROPERTIES:
+        if name in STRING_PROPERTIES:
             strings[name.replace("_", "-")] = string(value)
-        elif name in _FLAG_PROPERTIES:
+        elif name in FLAG_PROPERTIES:
             strings[name.replace("_", "-")] = "true" if integer(value) else "false"
-        elif name in _ARM_PROPERTIES:
-            strings[_ARM_PROPERTIES[name]] = ""
+        elif name in ARM_PROPERTIES:
+            strings[ARM_PROPERTIES[name]] = ""
     convention = calling_convention(op.cconv)
     function = Function(
         module.metadata, convention, keywords, strings, dict(_attachments(op, module))

@@ -4,29 +4,14 @@ from collections.abc import Sequence
 from itertools import count
 from typing import cast
 
-from xdsl.dialects import builtin
 from xdsl.dialects.builtin import IntegerType
 from xdsl.ir import Attribute
 
+from xgpu.backend.mappings import SIMPLE_TYPES
 from xgpu.dialects import llvm
 from xgpu.support.errors import Error
 
 from .values import identifier, quote
-
-_SIMPLE: dict[type, tuple[str, str]] = {
-    builtin.Float16Type: ("half", "f16"),
-    builtin.BFloat16Type: ("bfloat", "bf16"),
-    builtin.Float32Type: ("float", "f32"),
-    builtin.Float64Type: ("double", "f64"),
-    builtin.Float80Type: ("x86_fp80", "f80"),
-    builtin.Float128Type: ("fp128", "f128"),
-    llvm.PPCFP128Type: ("ppc_fp128", "ppcf128"),
-    llvm.X86AMXType: ("x86_amx", "x86amx"),
-    llvm.VoidType: ("void", "isVoid"),
-    llvm.TokenType: ("token", "token"),
-    llvm.LabelType: ("label", "label"),
-    llvm.MetadataType: ("metadata", "Metadata"),
-}
 
 
 def integer_width(type: Attribute) -> int | None:
@@ -61,7 +46,7 @@ class TypePrinter:
     def _spell(self, type: Attribute) -> str:
         if (width := integer_width(type)) is not None:
             return f"i{width}"
-        if (simple := _SIMPLE.get(type.__class__)) is not None:
+        if (simple := SIMPLE_TYPES.get(type.__class__)) is not None:
             return simple[0]
         if (vector := llvm.as_vector(type)) is not None and len(vector.shape) == 1:
             scale = "vscale x " if llvm.is_scalable(vector) else ""
@@ -103,7 +88,7 @@ class TypePrinter:
 def mangle(type: Attribute) -> str:
     if (width := integer_width(type)) is not None:
         return f"i{width}"
-    if (simple := _SIMPLE.get(type.__class__)) is not None:
+    if (simple := SIMPLE_TYPES.get(type.__class__)) is not None:
         return simple[1]
     if (vector := llvm.as_vector(type)) is not None:
         scale = "nx" if llvm.is_scalable(vector) else ""

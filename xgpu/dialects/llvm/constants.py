@@ -28,7 +28,7 @@ from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.utils import DialectOp, as_vector, is_scalable, scalar_type
-from xgpu.xdsl_ext.builtin.attributes import SparseElementsAttr
+from xgpu.xdsl_ext.builtin.attributes import SparseElementsAttr, WideElementsAttr
 from xgpu.xdsl_ext.builtin.literals import is_splat
 
 from .attributes import PoisonAttr, UndefAttr, ZeroAttr
@@ -89,7 +89,9 @@ class ConstantOp(DialectOp, HasFolderInterface, op="llvm.mlir.constant"):
             _verify_element(value.type, _flatten(type)[1])
         elif isinstance(value, SparseElementsAttr):
             _verify_elements(value.dense, type)
-        elif isa(value, DenseIntOrFPElementsAttr) or isinstance(value, DenseResourceAttr):
+        elif isa(value, DenseIntOrFPElementsAttr) or isinstance(
+            value, DenseResourceAttr | WideElementsAttr
+        ):
             _verify_elements(value, type)
         elif isa(value, ArrayAttr[Attribute]):
             _verify_nested(value, type)
@@ -130,7 +132,9 @@ def _verify_element(given: Attribute, expected: Attribute) -> None:
         raise VerifyException(f"has integer elements, but holds {expected}")
 
 
-def _verify_elements(value: DenseIntOrFPElementsAttr | DenseResourceAttr, type: Attribute) -> None:
+def _verify_elements(
+    value: DenseIntOrFPElementsAttr | DenseResourceAttr | WideElementsAttr, type: Attribute
+) -> None:
     if not isinstance(type, ArrayType) and as_vector(type) is None:
         raise VerifyException(f"has elements, so it needs a vector or array type, not {type}")
     count, element = _flatten(type)
@@ -138,7 +142,7 @@ def _verify_elements(value: DenseIntOrFPElementsAttr | DenseResourceAttr, type: 
     while isinstance(innermost, ArrayType):
         innermost = innermost.element_type
     if is_scalable(innermost):
-        if isinstance(value, DenseResourceAttr) or not is_splat(value):
+        if isinstance(value, DenseResourceAttr | WideElementsAttr) or not is_splat(value):
             raise VerifyException("can fill a scalable vector only with a splat")
     elif count != (given := cast(ShapedType, value.type).element_count()):
         raise VerifyException(f"has {given} elements, but its type has {count}")

@@ -19,11 +19,17 @@ _VENDOR_EXTENSION = re.compile(
 )
 
 
-class _Keyword(Data[str]):
+class Keyword(Data[str]):
     """A DWARF keyword: `PREFIX` and a word of `WORDS`, or a vendor's extension of that list."""
 
     PREFIX: ClassVar[str] = ""
     WORDS: ClassVar[str]
+
+    @classmethod
+    def knows(cls, keyword: str) -> bool:
+        is_extension = bool(cls.PREFIX and _VENDOR_EXTENSION.fullmatch(keyword))
+        word = keyword.removeprefix(cls.PREFIX)
+        return keyword.startswith(cls.PREFIX) and (is_extension or word in cls.WORDS.split())
 
     @classmethod
     def parse_parameter(cls, parser: AttrParser) -> str:
@@ -31,11 +37,8 @@ class _Keyword(Data[str]):
         keyword = parser.expect(
             parser.parse_optional_identifier_or_str_literal, "expected a keyword"
         )
-        known = [cls.PREFIX + word for word in cls.WORDS.split()]
-        is_extension = (
-            cls.PREFIX and keyword.startswith(cls.PREFIX) and _VENDOR_EXTENSION.fullmatch(keyword)
-        )
-        if keyword not in known and not is_extension:
+        if not cls.knows(keyword):
+            known = [cls.PREFIX + word for word in cls.WORDS.split()]
             hint = did_you_mean(keyword, known) or f"expected one such as {known[1]}"
             parser.raise_error(f"unknown keyword '{keyword}'; {hint}", start)
         return keyword
@@ -45,7 +48,7 @@ class _Keyword(Data[str]):
 
 
 @attr_definition
-class DwarfTag(_Keyword):
+class DwarfTag(Keyword):
     name = "llvm.dwarf_tag"
 
     PREFIX: ClassVar[str] = "DW_TAG_"
@@ -66,7 +69,7 @@ class DwarfTag(_Keyword):
 
 
 @attr_definition
-class DwarfEncoding(_Keyword):
+class DwarfEncoding(Keyword):
     name = "llvm.dwarf_encoding"
 
     PREFIX: ClassVar[str] = "DW_ATE_"
@@ -78,7 +81,7 @@ class DwarfEncoding(_Keyword):
 
 
 @attr_definition
-class DwarfLanguage(_Keyword):
+class DwarfLanguage(Keyword):
     name = "llvm.dwarf_language"
 
     PREFIX: ClassVar[str] = "DW_LANG_"
@@ -93,7 +96,7 @@ class DwarfLanguage(_Keyword):
 
 
 @attr_definition
-class DwarfConvention(_Keyword):
+class DwarfConvention(Keyword):
     name = "llvm.dwarf_convention"
 
     PREFIX: ClassVar[str] = "DW_CC_"
@@ -101,7 +104,7 @@ class DwarfConvention(_Keyword):
 
 
 @attr_definition
-class DwarfOperation(_Keyword):
+class DwarfOperation(Keyword):
     name = "llvm.dwarf_operation"
 
     PREFIX: ClassVar[str] = "DW_OP_"
@@ -116,14 +119,14 @@ class DwarfOperation(_Keyword):
 
 
 @attr_definition
-class EmissionKindAttr(_Keyword):
+class EmissionKindAttr(Keyword):
     name = "llvm.emission_kind"
 
     WORDS: ClassVar[str] = "None Full LineTablesOnly DebugDirectivesOnly"
 
 
 @attr_definition
-class NameTableKindAttr(_Keyword):
+class NameTableKindAttr(Keyword):
     name = "llvm.name_table_kind"
 
     WORDS: ClassVar[str] = "Default GNU None Apple"

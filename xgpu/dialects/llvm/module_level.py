@@ -137,14 +137,14 @@ class ProfileSummaryDetailedAttr(StructAttr):
     num_counts: IntAttr
 
 
-class _ProfileFormatAttr(KeywordAttr[ProfileSummaryFormat], name="llvm.profile_format"): ...
+class ProfileFormatAttr(KeywordAttr[ProfileSummaryFormat], name="llvm.profile_format"): ...
 
 
 @attr_definition
 class ProfileSummaryAttr(MetadataAttr):
     name = "llvm.profile_summary"
 
-    format: _ProfileFormatAttr
+    format: ProfileFormatAttr
     total_count: IntAttr
     max_count: IntAttr
     max_internal_count: IntAttr

@@ -26,7 +26,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects.utils import DialectOp, lookup_symbol, optional_i64, unit_if
 from xgpu.ir import GlobalAddress
 from xgpu.support.errors import Error
-from xgpu.xdsl_ext.builtin.attributes import SparseElementsAttr
+from xgpu.xdsl_ext.builtin.attributes import SparseElementsAttr, WideElementsAttr
 
 from .attributes import LinkageAttr
 from .constants import String, string_type, verify_string_type
@@ -102,6 +102,8 @@ def _initial_type(initializer: Region) -> Attribute:
 def _is_zero(value: Attribute) -> bool:
     if isa(value, IntegerAttr) or isa(value, FloatAttr):
         return value.value.data == 0
+    if isinstance(value, WideElementsAttr):
+        return _is_zero(value.values)
     if isinstance(value, SparseElementsAttr):
         return _is_zero(value.dense)
     if isa(value, DenseIntOrFPElementsAttr):

@@ -5,10 +5,10 @@ from typing import Any, ClassVar, cast
 
 from typing_extensions import override
 from xdsl.dialects.builtin import IntegerAttr, IntegerType
-from xdsl.ir import Attribute, SSAValue
+from xdsl.ir import Attribute
 from xdsl.irdl import AttrConstraint, OpDef, OperandDef, ResultDef, prop_def, traits_def
 
-from xgpu.dialects.utils import IntrinsicCall, IntrinsicOp
+from xgpu.dialects.utils import IntrinsicOp
 
 from .availability import OnlyOn
 
@@ -29,8 +29,6 @@ class AMDGCNOp(IntrinsicOp):
     """
 
     CHIPS: ClassVar[str | None] = None
-    ARGUMENTS: ClassVar[tuple[str, ...]] = ()
-    """Operands and properties in the intrinsic's order, where the two kinds alternate."""
 
     def __init_subclass__(cls, op: str | None = None, on: str | None = None, **kwargs: Any) -> None:
         if on is not None:
@@ -61,8 +59,3 @@ class AMDGCNOp(IntrinsicOp):
 
     def intrinsic_name(self) -> str:
         return super().intrinsic_name().replace("_", ".")
-
-    def intrinsic_call(self) -> IntrinsicCall:
-        call = super().intrinsic_call()
-        ordered = [cast(SSAValue | Attribute, getattr(self, field)) for field in self.ARGUMENTS]
-        return call._replace(arguments=ordered or call.arguments)

@@ -28,6 +28,8 @@ class IntrinsicOp(DialectOp):
     """The intrinsic's name, where it is not named like the op."""
     IMMEDIATES: ClassVar[tuple[str, ...]] = ()
     """The properties that follow the operands as constant arguments."""
+    ARGUMENTS: ClassVar[tuple[str, ...]] = ()
+    """Operands and properties in the intrinsic's order, where the two kinds alternate."""
     OVERLOADS: ClassVar[tuple[str, ...]] = ()
     """The results, operands and properties whose types the intrinsic is overloaded on."""
 
@@ -39,9 +41,10 @@ class IntrinsicOp(DialectOp):
 
     def intrinsic_call(self) -> IntrinsicCall:
         immediates = [cast(Attribute, getattr(self, field)) for field in self.IMMEDIATES]
+        ordered = [cast(SSAValue | Attribute, getattr(self, field)) for field in self.ARGUMENTS]
         overloaded = [cast(SSAValue | TypedAttribute, getattr(self, f)) for f in self.OVERLOADS]
         return IntrinsicCall(
             self.intrinsic_name(),
-            [*self.operands, *immediates],
+            ordered or [*self.operands, *immediates],
             [each.type if isinstance(each, SSAValue) else each.get_type() for each in overloaded],
         )

@@ -4,13 +4,22 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from typing_extensions import override
-from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, UnitAttr
+from xdsl.dialects.builtin import (
+    ArrayAttr,
+    DenseIntOrFPElementsAttr,
+    FloatAttr,
+    IntegerAttr,
+    MemRefType,
+    TensorType,
+    UnitAttr,
+    VectorType,
+)
 from xdsl.ir import Attribute, BuiltinAttribute, Data, ParametrizedAttribute
 from xdsl.irdl import irdl_attr_definition
 from xdsl.parser import AttrParser
 from xdsl.printer import Printer
 
-from xgpu.xdsl_ext.builtin.literals import dense_literal
+from xgpu.xdsl_ext.builtin.literals import dense_literal, float_literal, nested_literal
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,3 +71,26 @@ class SparseElementsAttr(ParametrizedAttribute, BuiltinAttribute):
         parts = (dense_literal(self.indices, splat=False), dense_literal(self.values))
         printer.print_string(f"sparse<{', '.join(parts) if len(self.values) else ''}> : ")
         printer.print_attribute(self.dense.type)
+
+
+@irdl_attr_definition
+class WideElementsAttr(ParametrizedAttribute, BuiltinAttribute):
+    """`dense<...>` of numbers that have more than 64 bits. A splat has one value."""
+
+    name = "builtin.wide_elements"
+
+    type: VectorType | TensorType | MemRefType
+    values: ArrayAttr[IntegerAttr | FloatAttr]
+
+    @override
+    def print_builtin(self, printer: Printer) -> None:
+        parts = [
+            float_literal(each.value.data, each.type)
+            if isinstance(each, FloatAttr)
+            else str(each.value.data)
+            for each in self.values
+        ]
+        is_splat = len(set(parts)) <= 1
+        literal = "".join(parts[:1]) if is_splat else nested_literal(parts, self.type.get_shape())
+        printer.print_string(f"dense<{literal}> : ")
+        printer.print_attribute(self.type)

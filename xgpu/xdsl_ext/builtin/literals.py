@@ -3,6 +3,7 @@
 import math
 import struct
 from collections.abc import Sequence
+from fractions import Fraction
 
 from xdsl.dialects.builtin import (
     AnyFloat,
@@ -78,11 +79,12 @@ def float_literal(value: float, type: AnyFloat) -> str:
     """MLIR's text for a float: six digits if they give the same number, else all that matter."""
     if not math.isfinite(value):
         return f"0x{float_bits(value, type):0{type.bitwidth // 4}X}"
-    sign, exact = "-" * (math.copysign(1, value) < 0), f64 if type in _WIDE_FRACTION_BITS else type
+    sign = "-" * (math.copysign(1, value) < 0)
     digits, power = _decimal(abs(value), 6)
-    if exact.round(float(short := f"{sign}{digits[0]}.{digits[1:]:0<6}e{power:+03}")) == value:
+    short = f"{sign}{digits[0]}.{digits[1:]:0<6}e{power:+03}"
+    if (Fraction(short) if is_wide(type) else type.round(float(short))) == value:
         return short
-    precision = 2 + (_FRACTION_BITS.get(exact, 23) + 1) * 59 // 196
+    precision = 2 + {f80: 64, f128: 113}.get(type, _FRACTION_BITS.get(type, 23) + 1) * 59 // 196
     digits, power = _decimal(abs(value), precision)
     if power < -3 or power >= min(len(digits) + 3, precision):
         return f"{sign}{digits[0]}.{digits[1:] or 0}E{power:+}"
@@ -107,6 +109,11 @@ def _decimal(magnitude: float, precision: int) -> tuple[str, int]:
     surplus = max(0, len(str(number)) - precision)
     digits = str((number + 10**surplus // 2) // 10**surplus)
     return digits.rstrip("0"), len(digits) - 1 + surplus + cut - scale
+
+
+def is_wide(type: Attribute) -> bool:
+    """Whether this is a number that xDSL's dense attribute cannot hold."""
+    return isinstance(type, IntegerType | AnyFloat) and type.bitwidth > 64
 
 
 def element_size(type: Attribute) -> int:
@@ -160,6 +167,10 @@ def dense_literal(attribute: DenseIntOrFPElementsAttr, *, splat: bool = True) ->
     parts: Sequence[str] = [
         _element_literal(data[start : start + size], type) for start in range(0, len(data), size)
     ]
-    for extent in reversed(attribute.get_shape()):
+    return nested_literal(parts, attribute.get_shape())
+
+
+def nested_literal(parts: Sequence[str], shape: Sequence[int]) -> str:
+    for extent in reversed(shape):
         parts = [f"[{', '.join(parts[i : i + extent])}]" for i in range(0, len(parts), extent)]
     return parts[0]

@@ -8,6 +8,7 @@ from typing_extensions import override
 from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
     AnyFloat,
+    ArrayAttr,
     BytesAttr,
     ComplexType,
     DenseArrayBase,
@@ -30,8 +31,8 @@ from xdsl.utils.hints import isa
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.support.limits import MAX_CONSTANT_BYTES, MAX_DIGITS, MAX_RANK
-from xgpu.xdsl_ext.builtin.attributes import SparseElementsAttr
-from xgpu.xdsl_ext.builtin.literals import element_size, float_bits, float_from_bits
+from xgpu.xdsl_ext.builtin.attributes import SparseElementsAttr, WideElementsAttr
+from xgpu.xdsl_ext.builtin.literals import element_size, float_bits, float_from_bits, is_wide
 from xgpu.xdsl_ext.parser.lexer import string_value
 
 _Shaped: TypeAlias = VectorType | TensorType | MemRefType
@@ -182,7 +183,19 @@ class LiteralParser(Parser):
         start = self.pos
         with self.in_angle_brackets():
             contents = self._parse_contents()
-        return self._dense(contents, self._parse_shaped_type() if type is None else type, start)
+        type = self._parse_shaped_type() if type is None else type
+        if is_wide(type.element_type) and not isinstance(contents, str):
+            return self._wide(contents, type, start)
+        return self._dense(contents, type, start)
+
+    def _wide(self, contents: _Elements, type: _Shaped, start: int) -> Any:
+        is_splat = contents.shape is None and len(contents.values) == 1
+        if not is_splat and contents.shape != type.get_shape():
+            self.raise_error(f"elements of shape {list(contents.shape or ())} are no {type}", start)
+        if any(len(parts) != 1 for parts in contents.values):
+            self.raise_error(f"a pair is no value of type {type.element_type}", start)
+        values = (self._typed(number, type.element_type) for (number,) in contents.values)
+        return WideElementsAttr(type, ArrayAttr(values))
 
     @override
     def _parse_builtin_densearray_attr(self) -> DenseArrayBase[Any]:

@@ -1,14 +1,16 @@
 """Calls, inline assembly and exceptions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from xdsl.dialects.builtin import DictionaryAttr
+from xdsl.dialects.builtin import DictionaryAttr, UnitAttr
 from xdsl.ir import Attribute
 
 from xgpu.backend.llvm_ir.attributes import calling_convention, effect_keywords
 from xgpu.backend.llvm_ir.builder import Builder, fastmath_flags
-from xgpu.backend.llvm_ir.properties import integer, string
+from xgpu.backend.llvm_ir.properties import elements, integer, is_array, string
 from xgpu.backend.llvm_ir.values import Value, identifier, quote, words
+from xgpu.backend.mappings import CONVERGENT_ASSEMBLY, METADATA_ARGUMENTS
 from xgpu.dialects import llvm
 
 from .branches import annotate_branch, successor_labels
@@ -60,11 +62,24 @@ def _call(op: llvm.CallOp, builder: Builder) -> Value:
     return result
 
 
+def _intrinsic_arguments(op: llvm.CallIntrinsicOp, builder: Builder) -> Iterator[Value]:
+    operands, metadata = map(builder.value, op.args), builder.metadata
+    for entry in elements(op.attributes.get(METADATA_ARGUMENTS)):
+        if isinstance(entry, UnitAttr):
+            yield from islice(operands, 1)
+        elif is_array(entry):
+            node = metadata.node(*(metadata.string(string(each)) for each in elements(entry)))
+            yield builder.constant(llvm.MetadataType(), node)
+        else:
+            yield builder.constant(llvm.MetadataType(), metadata.string(string(entry)))
+    yield from operands
+
+
 @EXTENSION.op(llvm.CallIntrinsicOp)
 def _call_intrinsic(op: llvm.CallIntrinsicOp, builder: Builder) -> Value:
     """Call an intrinsic undeclared, so LLVM picks the overload and refuses an unknown name."""
     name, result_type = op.intrin.data, _result_type(op)
-    arguments = [builder.value(argument) for argument in op.args]
+    arguments = list(_intrinsic_arguments(op, builder))
     type = result_type
     for prefix, count in _FIXED_ARGUMENTS.items():
         if name.startswith(prefix):
@@ -90,7 +105,10 @@ def _inline_asm(op: llvm.InlineAsmOp, builder: Builder) -> Value:
         # Without a result, MLIR takes the first entry for the result's all the same.
         del attributes[0]
     arguments, type = [builder.value(operand) for operand in op.operands], _result_type(op)
-    call = builder.call_text(None, callee, arguments, type, argument_attributes=attributes)
+    keywords = ["convergent"] if CONVERGENT_ASSEMBLY in op.attributes else []
+    call = builder.call_text(
+        None, callee, arguments, type, argument_attributes=attributes, keywords=keywords
+    )
     return builder.emit(words(_tail(op.tail_call_kind), "call", call), type)
 
 

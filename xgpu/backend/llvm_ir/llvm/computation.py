@@ -7,13 +7,13 @@ from xgpu.backend.llvm_ir.builder import Builder, fastmath_flags, spell_fastmath
 from xgpu.backend.llvm_ir.constants import render
 from xgpu.backend.llvm_ir.properties import integers
 from xgpu.backend.llvm_ir.values import Value, words
+from xgpu.backend.mappings import UNIT_FLAGS
 from xgpu.dialects import llvm
 
 from .initializers import LEAF_CONSTANTS, leaf_constant
 from .memory import attach_dereferenceable
 from .registry import EXTENSION
 
-_UNIT_FLAGS = {"isExact": "exact", "isDisjoint": "disjoint", "nonNeg": "nneg"}
 _OVERFLOW_FLAGS = ("", "nsw", "nuw", "nuw nsw")
 
 
@@ -24,7 +24,7 @@ def _opcode(op: Operation) -> str:
         return words(opcode, _OVERFLOW_FLAGS[op.overflow_flags.value.data & 3])
     if isinstance(op, llvm.FastmathOp):
         return words(opcode, op.fastmath_flags.data and spell_fastmath(op.fastmath_flags))
-    return words(opcode, *map(_UNIT_FLAGS.get, op.properties))
+    return words(opcode, *map(UNIT_FLAGS.get, op.properties))
 
 
 @EXTENSION.op(*LEAF_CONSTANTS)

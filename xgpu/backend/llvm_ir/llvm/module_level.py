@@ -8,21 +8,12 @@ from xdsl.ir import Attribute
 from xgpu.backend.llvm_ir.module import Module
 from xgpu.backend.llvm_ir.properties import elements, fields, integer, is_array, is_string, string
 from xgpu.backend.llvm_ir.values import identifier
+from xgpu.backend.mappings import PROFILE_KEYS
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import lookup_symbol
 from xgpu.support.errors import Error
 
 from .registry import EXTENSION
-
-_PROFILE_KEYS = {
-    "total_count": "TotalCount",
-    "max_count": "MaxCount",
-    "max_internal_count": "MaxInternalCount",
-    "max_function_count": "MaxFunctionCount",
-    "num_counts": "NumCounts",
-    "num_functions": "NumFunctions",
-    "is_partial_profile": "IsPartialProfile",
-}
 
 
 def _address(symbol: Attribute | None) -> str:
@@ -84,7 +75,7 @@ def _flag_value(value: Attribute, module: Module) -> str:
 def _profile(summary: llvm.ProfileSummaryAttr, module: Module) -> Iterator[tuple[str, str]]:
     metadata, given = module.metadata, fields(summary)
     yield metadata.string("ProfileFormat"), metadata.string(summary.format.data)
-    for field, key in _PROFILE_KEYS.items():
+    for field, key in PROFILE_KEYS.items():
         if field in given:
             yield metadata.string(key), f"i64 {integer(given[field])}"
     if (ratio := given.get("partial_profile_ratio")) is not None:

@@ -11,7 +11,6 @@ from xgpu.dialects.llvm.aliasing import AliasScopeAttr, MemoryAccessOp
 from xgpu.dialects.llvm.constraints import ANY_TYPE, INTEGER, INTEGER_LIKE, POINTER_LIKE
 from xgpu.dialects.llvm.syntax import Value, type_of
 from xgpu.dialects.llvm.types import PointerType
-from xgpu.dialects.utils import IntrinsicCall
 
 from .base import I1_ATTR, I32_ATTR, LLVMIntrinsicOp, ParameterAttributesOp
 
@@ -149,11 +148,11 @@ class InvariantStartOp(LLVMIntrinsicOp, op="llvm.intr.invariant.start"):
     res = result_def(PointerType())
     assembly_format = "$size `,` $ptr attr-dict `:` type($ptr)"
 
+    ARGUMENTS = ("size", "ptr")
+    OVERLOADS = ("ptr",)
+
     def __init__(self, ptr: Value, *, size: int) -> None:
         self._build([ptr], PointerType(), size=IntegerAttr(size, i64))
-
-    def intrinsic_call(self) -> IntrinsicCall:
-        return IntrinsicCall(self.intrinsic_name(), [self.size, self.ptr], [self.ptr.type])
 
 
 class InvariantEndOp(LLVMIntrinsicOp, op="llvm.intr.invariant.end"):
@@ -164,12 +163,11 @@ class InvariantEndOp(LLVMIntrinsicOp, op="llvm.intr.invariant.end"):
     size = prop_def(IntegerAttr.constr(i64))
     assembly_format = "$start `,` $size `,` $ptr attr-dict `:` type($ptr)"
 
+    ARGUMENTS = ("start", "size", "ptr")
+    OVERLOADS = ("ptr",)
+
     def __init__(self, start: Value, ptr: Value, *, size: int) -> None:
         self._build([start, ptr], size=IntegerAttr(size, i64))
-
-    def intrinsic_call(self) -> IntrinsicCall:
-        arguments = [self.start, self.size, self.ptr]
-        return IntrinsicCall(self.intrinsic_name(), arguments, [self.ptr.type])
 
 
 class _InvariantGroupOp(LLVMIntrinsicOp):
