@@ -55,14 +55,15 @@ def examples_of(text):
 
 def run_examples(text):
     """Returns a reason for each example that was skipped."""
-    missing = [tool.name for tool in toolchain.TOOLS if tool.find() is None]
+    missing = {t.name: f"cannot find {t.name}," for t in toolchain.TOOLS if t.find() is None}
+    missing |= {"clang-22": "clang-22: not found", "Triton": "No module named 'triton'"}
     skipped = []
     for name, run in examples_of(text):
         try:
             run()
         except Exception:
             failure = traceback.format_exc()
-            if not (needed := [tool for tool in missing if f"cannot find {tool}," in failure]):
+            if not (needed := [tool for tool, sign in missing.items() if sign in failure]):
                 raise
             skipped.append(f"{name} needs {' and '.join(needed)}")
     return skipped

@@ -164,7 +164,9 @@ def function_properties(keywords: Keywords, *, like_mlir: bool) -> dict[str, Att
         bounds = (IntegerAttr(signed(int(scale[at]), 32), i32) for at in (0, -1))
         properties["vscale_range"] = llvm.VScaleRangeAttr(*bounds)
     if (table := left.pop("uwtable", None)) is not None:
-        properties["uwtable_kind"] = llvm.UWTableKindAttr(llvm.UWTableKind(*table or ["async"]))
+        properties["uwtable_kind"] = llvm.UWTableKindAttr(
+            llvm.UWTableKind("".join(table) or "async")
+        )
     for name, key, value in _string_properties(keywords):
         properties[name] = value
         if not (like_mlir and name in _ALSO_PASSED_THROUGH):

@@ -10,7 +10,7 @@ from xgpu.dialects import llvm
 from xgpu.dialects.utils import unit_if
 from xgpu.support.errors import Error
 
-from .attributes import effect_properties
+from .attributes import Keywords, effect_properties
 from .body import Body
 from .call_site import Argument, Assembly, CallSite, MetadataArgument, read_call
 from .instructions import read_label, rule
@@ -44,7 +44,7 @@ def _call(opcode: str, tokens: Tokens, body: Body) -> Operation:
         return intrinsic_op(call, body) or _unregistered_intrinsic(call, body)
     operands, properties = _callee_and_arguments(call, body)
     callee = context.callees.get(call.symbol) if "callee" in properties else None
-    inherited = callee.keywords if callee and context.options.like_mlir else {}
+    inherited: Keywords = callee.keywords if callee and context.options.like_mlir else {}
     effects = effect_properties(call.keywords, inherited)
     effects.pop("optimize_none", None)
     return llvm.CallOp.build(

@@ -78,7 +78,7 @@ def _specification(layout: str, context: ImportContext) -> Attribute:
             entries.setdefault(*entry)
     keys = sorted(entries, key=lambda key: isinstance(key, StringAttr))
     pairs = ((key, value) for key in keys if (value := entries[key]) is not None)
-    return dlti.DataLayoutSpecAttr(ArrayAttr(map(dlti.DataLayoutEntryAttr.new, pairs)))
+    return dlti.DataLayoutSpecAttr.new([ArrayAttr(map(dlti.DataLayoutEntryAttr.new, pairs))])
 
 
 def _layout_entry(part: str) -> tuple[Attribute, Attribute | None] | None:

@@ -109,7 +109,7 @@ class DebugNodes:
 
     def _entries(self, attribute: Attribute, extra: Mapping[str, str]) -> Iterator[str]:
         given = fields(attribute)
-        for entry in DEBUG_NODES[attribute.__class__].split():
+        for entry in DEBUG_NODES[cast(type[llvm.MetadataAttr], attribute.__class__)].split():
             key = entry.removesuffix("!")
             value = given.get(DEBUG_FIELDS.get(key, key))
             text = extra.get(key, _ABSENT.get(key, "null")) if value is None else self._value(value)

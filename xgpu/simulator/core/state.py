@@ -161,10 +161,11 @@ class Launch(Extensible):
     static_bytes = Field(I32)
     workgroup_stride = Field(I32)
     stack_bytes = Field(I32)
-    dispatch_packet = Array(I8, 64)
-    implicit_arguments = Array(I8, 256)
     print = Field(PTR)
     """The console's callback, which takes a `Piece` and two words."""
+    # These follow a pointer, as clang's code takes them to be aligned like one.
+    dispatch_packet = Array(I8, 64)
+    implicit_arguments = Array(I8, 256)
     counts = Field(PTR)
     sites = Field(I32)
     granule_shift = Field(I64)

@@ -84,7 +84,8 @@ def float_literal(value: float, type: AnyFloat) -> str:
     short = f"{sign}{digits[0]}.{digits[1:]:0<6}e{power:+03}"
     if (Fraction(short) if is_wide(type) else type.round(float(short))) == value:
         return short
-    precision = 2 + {f80: 64, f128: 113}.get(type, _FRACTION_BITS.get(type, 23) + 1) * 59 // 196
+    fraction_bits = (_FRACTION_BITS | _WIDE_FRACTION_BITS).get(type, 23)
+    precision = 2 + (fraction_bits + (type != f80)) * 59 // 196  # f80 stores its leading one
     digits, power = _decimal(abs(value), precision)
     if power < -3 or power >= min(len(digits) + 3, precision):
         return f"{sign}{digits[0]}.{digits[1:] or 0}E{power:+}"
