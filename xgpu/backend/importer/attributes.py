@@ -111,7 +111,7 @@ def dictionaries(parameters: Sequence[Parameter]) -> ArrayAttr[DictionaryAttr] |
     return ArrayAttr(map(DictionaryAttr, parameters)) if any(parameters) else None
 
 
-def read_group(text: str) -> Keywords:
+def read_group(text: str) -> dict[str, Sequence[str]]:
     tokens, found = Tokens(text), dict[str, Sequence[str]]()
     while tokens.peek():
         key = tokens.next()

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import count
@@ -51,7 +51,7 @@ class ImportContext:
         self.place = listing.start
         """That of the statement being imported."""
         self._constant_bytes = 0
-        self._groups: dict[str, Keywords] = {}
+        self._groups: dict[str, dict[str, Sequence[str]]] = {}
 
     @contextmanager
     def locating(self) -> Generator[None]:
@@ -92,6 +92,10 @@ class ImportContext:
             return {}
         if (name := tokens.next()) not in self._groups:
             self._groups[name] = read_group(self.listing.groups[name])
+            if self._groups[name].pop("preallocated", None):
+                self.warn(
+                    "dropped the attribute 'preallocated', as the dialect has it only on arguments"
+                )
         return self._groups[name]
 
     def symbol_name(self, token: str) -> str:

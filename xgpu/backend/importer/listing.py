@@ -12,7 +12,7 @@ from xgpu.support.limits import MAX_SOURCE_BYTES
 from xgpu.support.worker import WorkerDied
 from xgpu.syntax.source import Source
 
-from .tokens import NAME, name_of
+from .tokens import NAME, name_of, unquote
 
 _UNSENDABLE = re.compile("[\0\udc80-\udcff]")
 _PARSE_ERROR = re.compile(r"^<string>:(\d+):(\d+): error: (.*)", re.MULTILINE)
@@ -21,6 +21,7 @@ _DEFINED = re.compile(rf"([%@$!]{NAME}) *=")
 _FUNCTION = re.compile(rf'de(?:fine|clare)\b(?:"[^"]*"|[^"@])*(@{NAME})')
 _OPCODE = re.compile(rf"(?:%{NAME} *= *)?(?:(?:no|must)?tail +)?(#?[a-z_]+)(?![\w:])")
 _CONTINUATION = re.compile(r"(?:to|unwind|cleanup|catch|filter|label|ptr|align)\b")
+_NO_SOURCE_FILE = 'source_filename = "<string>"'
 _LOOKAHEAD = 8
 
 
@@ -48,6 +49,8 @@ class Listing:
     def __init__(self, source: Source) -> None:
         self.text = _normalized(source)
         self.start = Location(source.name, source.first_line, 1)
+        self.source_file = source.name
+        """The file that the module was compiled from."""
         self.settings: list[str] = []
         """The target's triple and layout, and the module's assembly."""
         self.groups: dict[str, str] = {}
@@ -69,6 +72,8 @@ class Listing:
             elif line.startswith("attributes"):
                 _, name, _, text = line.split(" ", 3)
                 self.groups[name] = text[1:-1]
+            elif line.startswith("source_filename") and line != _NO_SOURCE_FILE:
+                self.source_file = unquote(line)
             elif line.startswith(("target", "module")):
                 self.settings.append(line)
 

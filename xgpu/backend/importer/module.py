@@ -36,7 +36,7 @@ def import_llvm(source: Source | str, options: ImportOptions | None = None) -> M
         module.location = context.location()
         verify(module)
     if options.like_mlir:
-        _forget_lines(module, source.name)
+        _forget_lines(module, context.listing.source_file)
     return module
 
 
