@@ -6,6 +6,7 @@ Neither imports the other, so they can live in different processes.
 
 - `rewrite` turns a copy of the module into host code, in which GPU ops are calls.
 - `rules` say what each of those calls does.
+- `assembly` reads inline PTX, whose instructions run those rules.
 - `core` is the scheduler and the memory model, which emit events.
 - `observers` handle those events: each is one check.
 - `emit` is the builder that all of them write LLVM IR with.

@@ -45,11 +45,11 @@ def build_image(
     ops = list(module.regions[0].ops)
     for op in ops:
         if op.dialect_name() != "llvm" or not can_simulate(type(op)):
-            meaning_of(op)
+            meaning_of(op, chip)
     kernels = [
         op for op in defined_functions(module) if isinstance(op, llvm.FuncOp) and is_kernel(op)
     ]
-    plans = plan_functions(kernels)
+    plans = plan_functions(kernels, chip)
     used = {target for plan in plans.values() for target in plan.references}
     variables = [op for op in ops if isinstance(op, llvm.GlobalOp) and op in used]
     shared = [op for op in variables if op.address_space == chip.vendor.workgroup_space]

@@ -84,6 +84,9 @@ class Thread(Extensible):
     outbox = Field(PTR)
     published = Field(PTR)
 
+    carry = Field(I32)
+    """The flag of PTX's `add.cc` and its kin."""
+
     stack = Field(PTR)
     stack_top = Field(I32)
 

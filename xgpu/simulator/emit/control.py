@@ -14,17 +14,17 @@ class Variable(Generic[V]):
     """A value that branches and loops can change."""
 
     def __init__(self, initial: V) -> None:
-        self._type = initial.type
+        self.type = initial.type
         self._slot = scratch(initial.type.stride)
         self._slot.store(initial)
 
     @property
     def value(self) -> V:
-        return self._slot.load(self._type)
+        return self._slot.load(self.type)
 
     @value.setter
     def value(self, value: V) -> None:
-        self._slot.store(self._type.require(value))
+        self._slot.store(self.type.require(value))
 
 
 def _terminate(terminator: str, following: str | None = None) -> None:
@@ -48,6 +48,19 @@ def leave(result: Value | None = None) -> None:
 
 def unreachable() -> None:
     _terminate("unreachable")
+
+
+class Label:
+    """A place that code before and after it can jump to."""
+
+    def __init__(self) -> None:
+        self._name = active_body().fresh()
+
+    def place(self) -> None:
+        _terminate(f"br label %{self._name}", self._name)
+
+    def jump(self) -> None:
+        _terminate(f"br label %{self._name}")
 
 
 class Loop:

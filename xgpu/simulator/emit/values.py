@@ -268,6 +268,12 @@ def vector(count: int, element: AnyType) -> Type[Composite]:
     return Type(f"<{count} x {element}>", mangled, bits, alignment, Composite, (element,) * count)
 
 
+def structure(*members: AnyType) -> Type[Composite]:
+    """A packed structure."""
+    text, bits = ", ".join(map(str, members)), sum(8 * each.stride for each in members)
+    return Type(f"<{{ {text} }}>", "sl_s", bits, 1, Composite, members)
+
+
 BOOL, I8, I16, I32, I64 = map(integer, (1, 8, 16, 32, 64))
 F16 = Type("half", "f16", 16, 2, Float)
 BF16 = Type("bfloat", "bf16", 16, 2, Float)

@@ -12,12 +12,13 @@ from xgpu.dialects import llvm, rocdl
 from xgpu.dialects.utils import IntrinsicOp, lookup_symbol
 from xgpu.simulator.rules import find_rule
 from xgpu.simulator.rules.base import RULES, Rule
-from xgpu.support.errors import Error
+from xgpu.support.errors import Error, blaming
+from xgpu.targets import Chip
 
 _NO_EFFECT = re.compile(r"llvm\.(intr\.(dbg\.\w+|experimental\.noalias\.scope\.decl)|blocktag)")
 _NOT_ON_THE_HOST = re.compile(
     r"llvm\.(intr\.(coro|eh|vp(?!\.reduce)|matrix|experimental|va[sec]|vscale|threadlocal).*"
-    r"|invoke|landingpad|resume|va_arg|indirectbr|blockaddress|dso_local_equivalent|inline_asm"
+    r"|invoke|landingpad|resume|va_arg|indirectbr|blockaddress|dso_local_equivalent"
     r"|mlir\.(none|alias|ifunc|global_[cd]tors))"
 )
 _OVERLOAD = re.compile(r"(\.(v\d+)?([ifp]\d+|bf16))+$")
@@ -27,7 +28,7 @@ class RuleCall(NamedTuple):
     """The rule that simulates an op, the match of its pattern, and the op's arguments."""
 
     rule: Rule
-    match: re.Match[str]
+    match: re.Match[str] | None
     arguments: Sequence[SSAValue | Attribute]
 
 
@@ -54,7 +55,7 @@ def _usual_intrinsic(op_class: type[IntrinsicOp]) -> str:
 def can_simulate(op_class: type[Operation]) -> bool:
     """Whether the simulator runs this op, in at least some of its forms."""
     name = op_class.name
-    if issubclass(op_class, rocdl.DimensionOp) or any(name in rule.ops for rule in RULES):
+    if issubclass(op_class, rocdl.DimensionOp) or any(name in rule.ops for _, rule in RULES):
         return True
     if has_no_effect(name) or _runs_as_it_is(name):
         return True
@@ -85,8 +86,6 @@ def _called(op: Operation) -> tuple[str, Sequence[SSAValue | Attribute]] | None:
             return op.intrin.data, op.args
         case llvm.CallOp() if op.callee is not None and callee_of(op) is None:
             return op.callee.root_reference.data, op.arguments
-        case llvm.InlineAsmOp():
-            return f"asm {op.asm_string.data}", op.operands
         case rocdl.DimensionOp():
             return op.FUNCTION, [IntegerAttr(op.axis, i32)]
         case rocdl.BarrierOp():
@@ -95,12 +94,17 @@ def _called(op: Operation) -> tuple[str, Sequence[SSAValue | Attribute]] | None:
             return None
 
 
-def meaning_of(op: Operation) -> RuleCall | None:
+def meaning_of(op: Operation, chip: Chip) -> RuleCall | None:
     """The rule for `op`, or `None` if it needs none. An op that cannot run is an `Error`."""
     if has_no_effect(op.name):
         return None
     if op.dialect_name() not in ("llvm", "nvvm", "rocdl"):
         raise Error.at(op, f"cannot simulate '{op.name}', which has not been lowered")
+    if isinstance(op, llvm.InlineAsmOp):
+        from xgpu.simulator.assembly.snippet import rule_for_assembly  # few kernels need it
+
+        with blaming(op):
+            return RuleCall(rule_for_assembly(op, chip), None, op.operands)
     name, arguments = _called(op) or (None, ())
     if name is None:
         if _runs_as_it_is(op.name):
@@ -112,11 +116,6 @@ def meaning_of(op: Operation) -> RuleCall | None:
         return None
     if isinstance(op, llvm.CallIntrinsicOp) and _OVERLOAD.sub("", name) in _portable_intrinsics():
         return None
-    match op:
-        case llvm.CallOp():
-            what = f"a call of '{name}', which has no body"
-        case llvm.InlineAsmOp():
-            what = f"the inline assembly {op.asm_string.data.strip()!r}"
-        case _:
-            what = f"'{op.name}' ({name})"
-    raise Error.at(op, f"cannot simulate {what}")
+    if isinstance(op, llvm.CallOp):
+        raise Error.at(op, f"cannot simulate a call of '{name}', which has no body")
+    raise Error.at(op, f"cannot simulate '{op.name}' ({name})")

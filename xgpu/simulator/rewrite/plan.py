@@ -12,6 +12,7 @@ from xgpu.dialects.utils import lookup_symbol
 from xgpu.simulator.rules.base import Effect
 from xgpu.support.errors import Error
 from xgpu.syntax.dominance import reverse_postorder
+from xgpu.targets import Chip
 
 from .flow import Cycle, blocks_of, nest, passed_arguments
 from .meaning import RuleCall, callee_of, meaning_of
@@ -62,7 +63,7 @@ class Plan:
         return (op for block in self.blocks for op in block.ops)
 
 
-def plan_functions(functions: Sequence[llvm.FuncOp]) -> dict[llvm.FuncOp, Plan]:
+def plan_functions(functions: Sequence[llvm.FuncOp], chip: Chip) -> dict[llvm.FuncOp, Plan]:
     """A plan for each of `functions`, and for each function that they can reach."""
     plans: dict[llvm.FuncOp, Plan] = {}
     pending: list[Plan] = []
@@ -79,7 +80,7 @@ def plan_functions(functions: Sequence[llvm.FuncOp]) -> dict[llvm.FuncOp, Plan]:
     while pending:
         plan = pending.pop()
         for op in plan.ops():
-            if (meaning := meaning_of(op)) is not None:
+            if (meaning := meaning_of(op, chip)) is not None:
                 plan.meanings[op] = meaning
             elif (callee := callee_of(op)) is not None:
                 plan.callees[op] = plan_of(callee)
@@ -163,7 +164,7 @@ def _number(plan: Plan, parts: Sequence[Block | Cycle]) -> Effect:
                 plan.span += callee.span
             elif (meaning := plan.meanings.get(op)) is not None and meaning.rule.effect:
                 effect |= meaning.rule.effect
-                plan.span += 1
+                plan.span += meaning.rule.span
             elif _polls(op):
                 effect |= Effect.POLLS
     return effect
@@ -194,8 +195,11 @@ def _pin_long_chains(plan: Plan) -> None:
 def _does_work(plan: Plan, op: Operation) -> bool:
     """Whether `op` can help another thread on, other than as a poll."""
     if (meaning := plan.meanings.get(op)) is not None:
+        if meaning.rule.is_passive:
+            return False
         has_pointers = any(isinstance(type, llvm.PointerType) for type in op.operand_types)
-        return has_pointers or bool(meaning.rule.effect) or isinstance(op, rocdl.BufferAccessOp)
+        is_opaque = isinstance(op, rocdl.BufferAccessOp | llvm.InlineAsmOp)
+        return has_pointers or bool(meaning.rule.effect) or is_opaque
     writes = llvm.StoreOp | llvm.AtomicRMWOp | llvm.AtomicCmpXchgOp | llvm.CallOp
     return isinstance(op, writes) and not _polls(op)
 
@@ -209,9 +213,13 @@ def _awaited_polls(plan: Plan, blocks: Sequence[Block]) -> list[Operation]:
     inside = set(blocks)
     ops = [op for block in blocks for op in block.ops]
     polls = [op for op in ops if _polls(op) or isinstance(op, llvm.LoadOp)]
-    if not polls or any(_does_work(plan, op) for op in ops):
+    ruled = [op for op in ops if op in plan.meanings and op.results]
+    watches = [op for op in ruled if Effect.POLLS in plan.meanings[op].rule.effect]
+    if not (polls or watches) or any(_does_work(plan, op) for op in ops):
         return []
     sources: dict[SSAValue, list[SSAValue]] = {op.results[0]: [op.operands[0]] for op in polls}
+    sources |= {op.results[0]: list(op.operands) for op in watches}
+    polls += watches
     for argument, passed in (pair for block in blocks for pair in passed_arguments(block)):
         sources.setdefault(argument, []).append(passed)
     for op in ops:

@@ -19,4 +19,4 @@ for _module in iter_modules(__path__):
 
 @cache
 def find_rule(name: str) -> tuple[Rule, re.Match[str]] | None:
-    return next(((rule, match) for rule in RULES if (match := rule.pattern.fullmatch(name))), None)
+    return next(((rule, match) for each, rule in RULES if (match := each.fullmatch(name))), None)

@@ -84,6 +84,13 @@ class Call:
     position: int
     """See `Thread.position`."""
     match: re.Match[str] | None = None
+    instruction: str = ""
+    """In inline assembly, the instruction that this is part of."""
+
+    @property
+    def name(self) -> str:
+        """What messages call the op."""
+        return self.instruction or self.op.name
 
     @property
     def chip(self) -> Chip:
@@ -129,7 +136,7 @@ class Call:
         return composite(self.result, [compute(*each) for each in elements])
 
     def site(self, what: str | None = None) -> Int:
-        site = Site(Location.of(self.op), what or f"'{self.op.name}'")
+        site = Site(Location.of(self.op), what or f"'{self.name}'")
         return I32(self.target.sites.setdefault(site, len(self.target.sites)))
 
     def require(self, condition: Int, message: str, *values: Int) -> None:
@@ -161,9 +168,11 @@ class Call:
     def load(self, pointer: Pointer, type: AnyType, alignment: int | None = None) -> Value:
         return self.access(pointer, type.bytes, alignment or type.alignment, Mode.READ).load(type)
 
-    def store(self, pointer: Pointer, value: Value, alignment: int | None = None) -> None:
+    def store(
+        self, pointer: Pointer, value: Value, alignment: int | None = None, mode: Mode = Mode.WRITE
+    ) -> None:
         size, alignment = value.type.bytes, alignment or value.type.alignment
-        self.access(pointer, size, alignment, Mode.WRITE).store(value)
+        self.access(pointer, size, alignment, mode | Mode.WRITE).store(value)
 
 
 _ACTIONS = {
@@ -193,27 +202,30 @@ Body = Callable[[Call], Value | None]
 
 
 class Rule(NamedTuple):
-    pattern: re.Pattern[str]
     body: Body
     effect: Effect
     ops: tuple[str, ...]
     """The ops that the rule serves whose intrinsic is not named like them."""
+    is_passive: bool = False
+    """Whether no other thread can tell that the op has run. A loop of such ops only waits."""
+    span: int = 1
+    """How many places a thread can wait at, from `Call.position` on."""
 
 
-RULES: list[Rule] = []
+RULES: list[tuple[re.Pattern[str], Rule]] = []
 
 _OVERLOADS = r"(?:\.(?:p\d+|(?:v\d+)?(?:[ifp]\d+|bf16)))*"
 
 
 def rule(pattern: str, effect: Effect = Effect.NONE, ops: str = "") -> Callable[[Body], Body]:
     """
-    Gives a meaning to the intrinsics and library functions whose names match `pattern`, and to
-    inline assembly, whose name is `asm` and its text. In a pattern, a dot is only a dot.
+    Gives a meaning to the intrinsics and library functions whose names match `pattern`, in which
+    a dot is only a dot.
     """
 
     def register(body: Body) -> Body:
         compiled = re.compile("(?:" + pattern.replace(".", r"\.") + ")" + _OVERLOADS)
-        RULES.append(Rule(compiled, body, effect, tuple(ops.split())))
+        RULES.append((compiled, Rule(body, effect, tuple(ops.split()))))
         return body
 
     return register

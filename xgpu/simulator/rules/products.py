@@ -84,9 +84,7 @@ def whole_subgroup(call: Call, *shown: Value) -> Meeting:
     width = call.chip.subgroup_size
     meeting = Meeting(call, *shown, mask=I32(-1) if call.chip.vendor.dialect == "nvvm" else None)
     present = meeting.active.popcount()
-    call.require(
-        present == width, f"'{call.op.name}' needs all {width} lanes, but has {{}}", present
-    )
+    call.require(present == width, f"'{call.name}' needs all {width} lanes, but has {{}}", present)
     return meeting
 
 

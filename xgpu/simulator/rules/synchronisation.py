@@ -16,7 +16,6 @@ _BLOCK, _CLUSTER = 0, 1
 
 
 @rule("llvm.amdgcn.s.barrier|llvm.nvvm.barrier0", Effect.SUSPENDS, ops="rocdl.barrier")
-@rule(r"asm (;[^\n]*\n)*(s_waitcnt [^\n]*\n)?s_barrier", Effect.SUSPENDS)
 def _barrier(call: Call) -> None:
     barrier = block_barrier(call, I32(0))
     wait(call, barrier, arrive(call, barrier))
@@ -40,10 +39,8 @@ def _named_barrier(call: Call) -> Value | None:
 
 
 @rule("llvm.nvvm.barrier.cta.arrive(?:.aligned)?.count", ops="nvvm.barrier.arrive")
-@rule(r"asm bar.arrive (?:\$0, \$1|(0), \$0);")
 def _arrive_only(call: Call) -> None:
-    id = call.integer(0) if len(call.arguments) == 2 else I32(0)
-    arrive(call, block_barrier(call, id), call.integer(-1))
+    arrive(call, block_barrier(call, call.integer(0)), call.integer(1))
 
 
 def _workgroup_barrier(call: Call) -> Barrier:
