@@ -15,6 +15,7 @@ from xgpu.analysis.facts import LaunchFacts
 from xgpu.analysis.functions import is_function, is_kernel
 from xgpu.analysis.launch_bounds import EXPORTED, check_site
 from xgpu.analysis.launch_sites import launch_sites
+from xgpu.analysis.register_budget import REGISTERS, RESIDENT_BLOCKS
 from xgpu.analysis.variables import written_globals
 from xgpu.compiler.default_pipeline import default_pipeline
 from xgpu.compiler.device_code import DeviceCode
@@ -60,7 +61,7 @@ class Compilation:
             is_mixed = has_pass(self._phases.program, ArgumentPass)
             self._given = module.clone() if is_mixed or _public_kernels(module) else None
             """The input, if not all code can start from `outlined`."""
-            self.outlined = for_any_arguments(self._phases.program).apply_to_own(module)
+            self.outlined = self._outline(for_any_arguments(self._phases.program), module)
             """Host code, and at most one `gpu.module`. It must not change."""
             refuse_mapped_loops(self.outlined)
             self.kernels = self._find_kernels()
@@ -82,7 +83,7 @@ class Compilation:
         for kernel in _public_kernels(module):
             kernel.attributes[EXPORTED] = UnitAttr()
         with self.quoted_in_errors():
-            return self._phases.program.apply_to_own(module)
+            return self._outline(self._phases.program, module)
 
     @cached_property
     def lowered(self) -> ModuleOp:
@@ -119,6 +120,19 @@ class Compilation:
     @cached_property
     def _specializer(self) -> Specializer:
         return Specializer(self.device_module)
+
+    def _outline(self, passes: Pipeline, module: ModuleOp) -> ModuleOp:
+        passes.apply_to_own(module)
+        blocks, registers = self.options.min_resident_blocks, self.options.max_registers
+        if (blocks or registers) and not has_pass(self._phases.device, GpuLoweringPass):
+            message = (
+                "'min_resident_blocks' and 'max_registers' need a pipeline that lowers kernels"
+            )
+            raise Error(message, hint="add convert-gpu-to-nvvm or convert-gpu-to-rocdl")
+        for spellings, value in ((RESIDENT_BLOCKS, blocks), (REGISTERS, registers)):
+            for kernel in filter(is_kernel, module.walk()) if value else ():
+                spellings.replace(kernel, value)
+        return module
 
     def _compile_alone(self, device: gpu.ModuleOp) -> DeviceCode:
         """Compile `device` without host code, so that nothing can be assumed from that."""

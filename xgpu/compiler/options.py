@@ -8,6 +8,10 @@ class Options(NamedTuple):
     """Run xgpu's own optimisations. LLVM's run either way."""
     infer: bool = True
     """Take the launches in the module to be the only ones of the kernels that they launch."""
+    min_resident_blocks: int = 0
+    """Replaces `xgpu.min_resident_blocks` on every kernel, unless it is 0."""
+    max_registers: int = 0
+    """Replaces `xgpu.max_registers` on every kernel, unless it is 0."""
     line_tables: bool = False
     """Mark the assembly with the source lines that it came from."""
     fastmath: bool = False

@@ -8,6 +8,7 @@ from xdsl.ir import Operation
 
 from xgpu.analysis.bounds import AXES, INFERENCE, Limit
 from xgpu.analysis.launch_bounds import BoundsAnalysis
+from xgpu.analysis.register_budget import REGISTERS, RESIDENT_BLOCKS
 from xgpu.dialects import gpu
 from xgpu.dialects.utils import reachable_symbols
 from xgpu.support.errors import Location
@@ -57,6 +58,10 @@ def kernel_bounds(
     found = [Bound(name, stated(size.least), stated(size.most)) for name, size in sizes]
     # Registers are allocated for the most threads, so that matters even as a vendor's default.
     found.append(Bound("threads", stated(bounds.threads.least), end(bounds.threads.most)))
+    if blocks := RESIDENT_BLOCKS.stated(kernel, chip.vendor):
+        found.append(Bound("resident blocks", end(blocks), None))
+    if registers := REGISTERS.stated(kernel, chip.vendor):
+        found.append(Bound("registers", None, end(registers)))
     return tuple(dict.fromkeys([*found, *_upper_bounds(kernel, analysis)]))
 
 

@@ -10,6 +10,7 @@ from xdsl.ir import Operation
 from xgpu.analysis.bounds import Size
 from xgpu.analysis.launch_bounds import function_bounds
 from xgpu.analysis.launch_sites import launch_sites
+from xgpu.analysis.register_budget import REGISTERS, RESIDENT_BLOCKS
 from xgpu.backend import toolchain
 from xgpu.backend.resources import KernelResources, amd_kernel_metadata, static_workgroup_bytes
 from xgpu.compiler.compilation import Compilation
@@ -114,7 +115,10 @@ class _Assembled:
             workgroup_bytes=used.workgroup_bytes if used else listing.workgroup_bytes or 0,
             dynamic_workgroup_bytes=dynamic_bytes,
             occupancy=resident,
-            notes=tuple(self._notes(name, threads, resident, dynamic_bytes)),
+            notes=(
+                *self._notes(name, threads, resident, dynamic_bytes),
+                *(self._unmet(name, kernel, used, resident) if used and resident else ()),
+            ),
         )
 
     def _occupancy(
@@ -158,6 +162,18 @@ class _Assembled:
             yield f"{subject} has registers for at most {resident.threads} threads in a block"
         if dynamic_bytes is None:
             yield f"the occupancy of {name} leaves out dynamic workgroup memory of unknown size"
+
+    def _unmet(
+        self, name: str, kernel: Operation, used: KernelResources, resident: Occupancy
+    ) -> Iterator[str]:
+        """Notes on the bounds that the vendor's compiler did not keep."""
+        subject = f"{name} on {self.chip}"
+        blocks = RESIDENT_BLOCKS.stated(kernel, self.chip.vendor)
+        if blocks and resident.blocks < blocks.value:
+            yield f"{subject} has fewer resident blocks than the {blocks.value} of {blocks.origin}"
+        registers = REGISTERS.stated(kernel, self.chip.vendor)
+        if registers and used.registers > registers.value:
+            yield f"{subject} has more registers than the {registers.value} of {registers.origin}"
 
 
 def _dynamic_bytes(launches: Sequence[gpu.LaunchFuncOp]) -> int | None:

@@ -7,10 +7,12 @@ from xgpu.compiler.options import Options
 _FLAGS = {
     "optimize": "leave out xgpu's own optimisations; LLVM's still run",
     "infer": "assume nothing from launch sites, for kernels that are also launched from elsewhere",
+    "min_resident_blocks": "leave registers for N blocks of each kernel on a multiprocessor",
+    "max_registers": "give each thread at most N registers",
     "line_tables": "mark the assembly with the source lines that it came from",
     "fastmath": "let floating-point results change for speed",
     "distinct_buffers": "promise that no two memrefs of one launch overlap",
-    "buffer_alignment": "promise that the aligned pointer of each memref is a multiple of BYTES",
+    "buffer_alignment": "promise that the aligned pointer of each memref is a multiple of N bytes",
 }
 
 
@@ -18,7 +20,7 @@ def add_compile_flags(parser: argparse.ArgumentParser) -> None:
     for name, default in Options()._asdict().items():
         flag = f"--{'no-' * (default is True)}{name.replace('_', '-')}"
         if not isinstance(default, bool):
-            parser.add_argument(flag, type=int, default=default, metavar="BYTES", help=_FLAGS[name])
+            parser.add_argument(flag, type=int, default=default, metavar="N", help=_FLAGS[name])
             continue
         action = "store_false" if default else "store_true"
         parser.add_argument(flag, dest=name, action=action, help=_FLAGS[name])

@@ -16,6 +16,7 @@ from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import ConstantLike
 from xdsl.utils.exceptions import ParseError, VerifyException
 
+from xgpu.analysis.register_budget import BUDGET_ATTRIBUTES
 from xgpu.analysis.variables import written_globals
 from xgpu.dialects import gpu, make_context
 from xgpu.dialects.core import arith, dlti, memref
@@ -205,6 +206,7 @@ def _outline(launch: gpu.LaunchOp, name: str, module: gpu.ModuleOp) -> None:
         known_grid_size=_known_size(launch.grid_size),
         known_cluster_size=_known_size(launch.cluster_size),
     )
+    kernel.attributes |= {k: v for k, v in launch.attributes.items() if k in BUDGET_ATTRIBUTES}
     kinds = [gpu.BlockIdOp, gpu.ThreadIdOp, gpu.GridDimOp, gpu.BlockDimOp]
     # A launch binds the last three to its operands, which count the blocks of one cluster.
     kinds += [gpu.ClusterIdOp, gpu.ClusterDimBlocksOp] if launch.cluster_size else []

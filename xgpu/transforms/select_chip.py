@@ -9,12 +9,14 @@ from xdsl.ir import Attribute, Operation
 from xgpu.analysis.chip_limits import check_chip_limits
 from xgpu.analysis.functions import is_kernel
 from xgpu.analysis.launch_bounds import stated_bounds
+from xgpu.analysis.register_budget import RESIDENT_BLOCKS
 from xgpu.dialects import DIALECTS, gpu, llvm
 from xgpu.dialects.missing_passes import cannot_lower
 from xgpu.dialects.utils import StructAttr, reachable_symbols, symbol_name
 from xgpu.support.errors import Error, Note
 from xgpu.targets import AMD, CHIPS, NVIDIA, Chip, Vendor, find_chip
 from xgpu.transforms.base import DevicePass, ops_within
+from xgpu.transforms.gpu_common.register_budget import check_residency
 from xgpu.transforms.utils.assembler_names import fit_names
 
 if TYPE_CHECKING:
@@ -43,12 +45,17 @@ class SelectChipPass(DevicePass):
             ptx_version = _check_ops(module, chip)
             buffers = _workgroup_buffers(module, chip)
             may_overflow = sum(buffers.values()) > _workgroup_limit(chip)
+            target = _target(module, chip, ptx_version)
+            width = 64 if "+wavefrontsize64" in str(target) else chip.subgroup_size
             for kernel in filter(is_kernel, module.body.block.ops):
                 check_chip_limits(stated_bounds(kernel, chip.vendor), chip)
                 if may_overflow:
                     _check_workgroup_memory(kernel, buffers, chip)
+                if RESIDENT_BLOCKS.of(chip.vendor) in kernel.attributes:
+                    used = sum(buffers.get(each, 0) for each in reachable_symbols(kernel))
+                    check_residency(kernel, chip, width, used)
             fit_names(module, chip)
-            module.targets = ArrayAttr([_target(module, chip, ptx_version)])
+            module.targets = ArrayAttr([target])
 
 
 def target_chip(target: Attribute) -> Chip | None:

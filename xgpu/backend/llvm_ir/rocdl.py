@@ -17,7 +17,10 @@ EXTENSION = Extension()
 
 _UNIFORM = "rocdl.uniform_work_group_size"
 _UNSAFE_ATOMICS = "rocdl.unsafe_fp_atomics"
-_WAVES = "rocdl.waves_per_eu"
+_COUNTS = {
+    "rocdl.num_vgpr": ("amdgpu-num-vgpr", "registers"),
+    "rocdl.waves_per_eu": ("amdgpu-waves-per-eu", "wavefronts"),
+}
 _DIMENSION_GETTER = llvm.FunctionType([i32], i64)
 
 
@@ -139,12 +142,14 @@ def _unsafe_atomics(op: llvm.FuncOp, function: Function) -> None:
     function.strings["amdgpu-unsafe-fp-atomics"] = _flag(op, _UNSAFE_ATOMICS)
 
 
-@EXTENSION.function_attribute(_WAVES)
-def _waves(op: llvm.FuncOp, function: Function) -> None:
-    value = op.attributes[_WAVES]
-    if not isa(value, IntegerAttr) or value.type == i1 or not 0 <= value.value.data < 2**32:
-        raise Error(f"'{_WAVES}' must be a count of wavefronts, not {value}")
-    function.strings["amdgpu-waves-per-eu"] = str(value.value.data)
+@EXTENSION.function_attribute(*_COUNTS)
+def _counts(op: llvm.FuncOp, function: Function) -> None:
+    for name, (key, counted) in _COUNTS.items():
+        if (value := op.attributes.get(name)) is None:
+            continue
+        if not isa(value, IntegerAttr) or value.type == i1 or not 0 <= value.value.data < 2**32:
+            raise Error(f"'{name}' must be a count of {counted}, not {value}")
+        function.strings[key] = str(value.value.data)
 
 
 @EXTENSION.instruction_attribute(*ACCESS_HINTS)

@@ -30,6 +30,7 @@ from xgpu.transforms.utils import small_floats
 
 from . import all_reduce, functions, indices, subgroups
 from .address_spaces import add_gpu_spaces
+from .register_budget import lower_budget, warn_of_stray_budget
 from .vendor import VendorLowering
 
 _OTHER_KERNELS = {NVIDIA: llvm.CConv.AMDGPU_KERNEL, AMD: llvm.CConv.PTX_KERNEL}
@@ -123,14 +124,15 @@ def _mark_kernel(
 ) -> None:
     bounds = stated_bounds(function, lowering.vendor)
     if not is_kernel(function):
+        warn_of_stray_budget(function)
         return
     for launch in launches:
         check_site(bounds, launch)
-    attributes = lowering.kernel_attributes(function, bounds, launches)
+    function.attributes |= lowering.kernel_attributes(function, bounds, launches)
+    lower_budget(function, lowering)
     # What the other vendor's attributes say is part of the bounds by now.
     other = f"{(AMD if lowering.vendor == NVIDIA else NVIDIA).dialect}."
-    kept = {name: v for name, v in function.attributes.items() if not name.startswith(other)}
-    function.attributes = kept | dict(attributes)
+    function.attributes = {k: v for k, v in function.attributes.items() if not k.startswith(other)}
     # The vendor's mark gives it the right convention, also if it had the other vendor's.
     if isinstance(function, llvm.FuncOp) and function.cconv.data == _OTHER_KERNELS[lowering.vendor]:
         function.cconv = llvm.CConvAttr(llvm.CConv.C)

@@ -37,6 +37,14 @@ class VendorLowering(ABC):
     ) -> Mapping[str, Attribute]:
         """The attributes that mark `kernel` as one, and tell the code generator its bounds."""
 
+    def residency(self, blocks: int, threads: int) -> int:
+        """The value of the vendor's attribute that keeps `blocks` blocks of `threads` resident."""
+        return blocks
+
+    def register_limit(self, registers: int) -> int:
+        """The value of the vendor's attribute that leaves a thread at most `registers`."""
+        return registers
+
     @abstractmethod
     def read_index(
         self, rewriter: ConversionRewriter, op: gpu.BoundedOp, range: llvm.ConstantRangeAttr | None

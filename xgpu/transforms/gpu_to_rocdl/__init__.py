@@ -39,11 +39,13 @@ class ConvertGpuToROCDLPass(GpuLoweringPass):
 
     def prepare(self, module: gpu.ModuleOp) -> VendorLowering:
         module.attributes.setdefault("llvm.data_layout", StringAttr(AMD_DATA_LAYOUT))
-        major = Chipset.parse(self.chipset).major
+        chipset = Chipset.parse(self.chipset)
         targets = [each for each in module.targets or () if isinstance(each, rocdl.TargetAttr)]
-        if 0 < major < 10 or any("+wavefrontsize64" in str(each.features) for each in targets):
-            return ROCDLLowering(64)
-        return ROCDLLowering(32 if major else None)
+        if 0 < chipset.major < 10 or any(
+            "+wavefrontsize64" in str(each.features) for each in targets
+        ):
+            return ROCDLLowering(chipset, 64)
+        return ROCDLLowering(chipset, 32 if chipset.major else None)
 
     def vendor_rules(
         self, module: gpu.ModuleOp, lowering: VendorLowering, types: TypeConverter

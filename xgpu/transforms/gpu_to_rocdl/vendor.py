@@ -18,7 +18,10 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xgpu.analysis.bounds import LaunchBounds
 from xgpu.analysis.launch_bounds import check_site
 from xgpu.dialects import gpu, llvm, rocdl
-from xgpu.targets import AMD
+from xgpu.support.errors import Error
+from xgpu.support.integers import ceil_divide
+from xgpu.targets import AMD, Chipset
+from xgpu.targets.chips import SIMDS
 from xgpu.transforms.conversion import ConversionRewriter, integer_constant
 from xgpu.transforms.gpu_common.vendor import VendorLowering
 
@@ -32,6 +35,10 @@ _IDS: dict[type[gpu.BoundedOp], Sequence[type[rocdl.RangedOp]]] = {
 
 class ROCDLLowering(VendorLowering):
     vendor = AMD
+
+    def __init__(self, chipset: Chipset, subgroup_size: int | None) -> None:
+        super().__init__(subgroup_size)
+        self._chipset = chipset
 
     def kernel_attributes(
         self, kernel: Operation, bounds: LaunchBounds, launches: Sequence[gpu.LaunchFuncOp]
@@ -49,6 +56,17 @@ class ROCDLLowering(VendorLowering):
             counts = [most.value for most in grid]
             attributes[rocdl.MAX_NUM_WORKGROUPS] = DenseArrayBase.from_list(i32, counts)
         return attributes
+
+    def residency(self, blocks: int, threads: int) -> int:
+        return ceil_divide(blocks * ceil_divide(threads, self.subgroup_size), SIMDS)
+
+    def register_limit(self, registers: int) -> int:
+        if not self._chipset.major:
+            hint = "name it, as in convert-gpu-to-rocdl{chipset=gfx942}"
+            raise Error("a limit on registers depends on the chip", hint=hint)
+        # Where accumulators share the vector registers' file, LLVM doubles the number.
+        is_shared = (9, 0, 10) <= self._chipset < (10, 0, 0)
+        return max(registers // 2, 1) if is_shared else registers
 
     def read_index(
         self, rewriter: ConversionRewriter, op: gpu.BoundedOp, range: llvm.ConstantRangeAttr | None
