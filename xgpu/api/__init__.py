@@ -9,10 +9,9 @@ from xdsl.dialects.builtin import ModuleOp
 from xgpu.api.program import Program
 from xgpu.compiler.compilation import Compilation
 from xgpu.compiler.default_pipeline import default_pipeline
-from xgpu.compiler.inputs import Input, read_input, read_source
+from xgpu.compiler.inputs import Input, checked_context, read_input, read_source
 from xgpu.compiler.options import Options
 from xgpu.compiler.pipeline import Pipeline
-from xgpu.dialects import make_context
 from xgpu.support.errors import Error, did_you_mean
 from xgpu.syntax import parser
 from xgpu.targets import find_chip
@@ -20,7 +19,7 @@ from xgpu.targets import find_chip
 
 def parse(source: str | Path, context: Context | None = None) -> ModuleOp:
     """Read and verify MLIR: text, or the file at a `Path`."""
-    return parser.parse(read_source(source), context or make_context())
+    return parser.parse(read_source(source), checked_context(context))
 
 
 def compile(
@@ -28,18 +27,20 @@ def compile(
     target: str | None = None,
     *,
     pipeline: Pipeline | None = None,
+    context: Context | None = None,
     **options: bool | int,
 ) -> Program:
     """
     Compile MLIR text, a `Path` or a module, which stays unchanged, for a chip such as "sm_90" or
     "gfx942"; by default, for the target that the module names. `options` are those of
-    `xgpu compile`, such as `optimize=False`.
+    `xgpu compile`, such as `optimize=False`. Text is read with the dialects of `context`.
     """
     if not isinstance(pipeline, Pipeline | None):  # pyright: ignore[reportUnnecessaryIsInstance]
         hint = "start from xgpu.pipeline(target), or from xgpu.Pipeline.of(text)"
         raise Error(f"expected a Pipeline, not {type(pipeline).__name__}", hint=hint)
     chip = None if target is None else find_chip(target)
-    program = Program(Compilation(read_input(source), chip, _options(options), pipeline))
+    given = read_input(source)
+    program = Program(Compilation(given, chip, _options(options), pipeline, context=context))
     if program.kernels:
         _ = program.llvm_ir  # what cannot be lowered is an error now, and not at first use
     return program

@@ -37,7 +37,7 @@ class CompiledCode:
     def _host_code(self) -> HostCode:
         from xgpu.runtime.host_compiler import compile_host
 
-        return compile_host(self._compilation.outlined, find_function)
+        return compile_host(self._compilation.outlined, find_function, self._compilation.patterns)
 
     def host_code(self) -> HostCode:
         return self._host_code

@@ -5,6 +5,7 @@ from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from typing import Any
 
+from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp, StringAttr, UnitAttr
 from xdsl.ir import Block, Operation, Region
 
@@ -23,7 +24,7 @@ from xgpu.compiler.foreign import intended_chip, retarget
 from xgpu.compiler.inputs import own_copy
 from xgpu.compiler.kernels import KernelVariants
 from xgpu.compiler.options import Options
-from xgpu.compiler.phases import Phases, flattened, for_any_arguments, has_pass
+from xgpu.compiler.phases import Phases, flattened, for_any_arguments, has_pass, patterns_in
 from xgpu.compiler.pipeline import Pipeline, is_stock
 from xgpu.dialects import gpu
 from xgpu.support.errors import Error
@@ -31,10 +32,12 @@ from xgpu.support.limits import room_for_large_input
 from xgpu.syntax.source import Source
 from xgpu.targets import Chip
 from xgpu.transforms.base import ArgumentPass
+from xgpu.transforms.conversion import UserTypes
 from xgpu.transforms.gpu_common.lowering import GpuLoweringPass
 from xgpu.transforms.optimize.specialization import Specializer
 from xgpu.transforms.parallel_loops_to_gpu import refuse_mapped_loops
 from xgpu.transforms.select_chip import attached_chip
+from xgpu.transforms.utils.signatures import retype_kernels
 
 
 class Compilation:
@@ -45,15 +48,25 @@ class Compilation:
         chip: Chip | None,
         options: Options | None = None,
         pipeline: Pipeline | None = None,
+        *,
+        context: Context | None = None,
+        first: str = "",
     ) -> None:
-        """The chip is by default the one that the module names as its target."""
+        """
+        The chip is by default the one that the module names as its target. `first` names passes to
+        run before the pipeline.
+        """
         self.source = source if isinstance(source, Source) else None
         self.options = options or Options()
-        module = own_copy(source)
+        module = own_copy(source, context)
         if (chip := chip or attached_chip(module) or intended_chip(module)) is None:
             raise Error("no target was given", hint="name a chip, such as sm_90 or gfx942")
         self.chip = chip
         self.pipeline = pipeline or default_pipeline(chip, self.options)
+        if first:
+            self.pipeline = Pipeline((*Pipeline.of(first).stages, *self.pipeline.stages))
+        self.patterns = patterns_in(self.pipeline)
+        """The user's rules, which also serve host code."""
         self._phases = Phases.of(self.pipeline)
         with self.quoted_in_errors():
             retarget(module, chip)
@@ -122,7 +135,7 @@ class Compilation:
         return Specializer(self.device_module)
 
     def _outline(self, passes: Pipeline, module: ModuleOp) -> ModuleOp:
-        passes.apply_to_own(module)
+        retype_kernels(passes.apply_to_own(module), UserTypes(self.patterns).substitute)
         blocks, registers = self.options.min_resident_blocks, self.options.max_registers
         if (blocks or registers) and not has_pass(self._phases.device, GpuLoweringPass):
             message = (

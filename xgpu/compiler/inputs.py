@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TypeAlias
 
+from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 
 from xgpu.dialects import make_context
@@ -35,8 +36,16 @@ def read_input(source: Input) -> Source | ModuleOp:
     return source if isinstance(source, ModuleOp) else read_source(source)
 
 
+def checked_context(context: object) -> Context:
+    """The context that a user gave, or a new one for `None`."""
+    if not isinstance(context, Context | None):
+        hint = "start from xgpu.make_context()"
+        raise Error(f"expected a Context, not {type(context).__name__}", hint=hint)
+    return context or make_context()
+
+
 @room_for_large_input
-def own_copy(source: Source | ModuleOp) -> ModuleOp:
+def own_copy(source: Source | ModuleOp, context: Context | None = None) -> ModuleOp:
     """A verified copy of `source` with xgpu's dialects, which the caller may change."""
     if isinstance(source, Source) and source.is_llvm:
         from xgpu.backend.importer import ImportOptions, import_llvm
@@ -44,7 +53,7 @@ def own_copy(source: Source | ModuleOp) -> ModuleOp:
         # Members are most of C++'s debug information, and no use to a report.
         return import_llvm(source, ImportOptions(drop_composite_elements=True))
     if isinstance(source, Source):
-        return parse(source, make_context())
+        return parse(source, checked_context(context))
     check_nesting(source)
     adopt(module := source.clone())
     verify(module)

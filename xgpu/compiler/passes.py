@@ -5,6 +5,7 @@ from importlib import import_module
 
 from xdsl.passes import ModulePass
 
+from xgpu.support import extensions
 from xgpu.support.errors import Error, did_you_mean
 
 _MODULES = {
@@ -89,15 +90,21 @@ _NOT_OFFERED = (
 
 
 def find_pass(name: str) -> type[ModulePass]:
-    """xgpu's pass of that name or, if it has none, one of xDSL's or another plug-in's."""
+    """The pass of that name: xgpu's, a loaded file's, xDSL's or an installed package's."""
+    loaded = extensions.find(name, extensions.LOADED, lambda each: each.passes)
     if (own := name.removeprefix("xgpu-")) in _MODULES:
+        if loaded is not None:
+            raise Error(f"a loaded file defines the pass '{name}', which is xgpu's")
         members = vars(import_module(f"xgpu.{_MODULES[own]}")).values()
         return next(m for m in members if isinstance(m, type) and vars(m).get("name") == own)
-    from xdsl.universe import Universe
+    from xdsl.transforms import get_all_passes
 
-    others = Universe.get_multiverse().all_passes
-    if name not in others:
+    found = loaded or get_all_passes().get(name)
+    found = found or extensions.find(name, extensions.installed(), lambda each: each.passes)
+    if found is None:
+        added = (*extensions.LOADED, *extensions.installed())
+        others = [*get_all_passes(), *(other for each in added for other in each.passes)]
         hint = next((hint for pattern, hint in _NOT_OFFERED if re.search(pattern, name)), None)
         hint = hint or did_you_mean(name, [*_MODULES, *others], likeness=_LIKENESS_OF_A_TYPO)
         raise Error(f"there is no pass '{name}'", hint=hint or _FIRST_IN_MLIR)
-    return others[name]()
+    return found()

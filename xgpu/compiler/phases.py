@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from xdsl.passes import ModulePass
 
-from xgpu.compiler.pipeline import Pipeline
+from xgpu.compiler.pipeline import Pipeline, added_patterns
 from xgpu.compiler.pipeline_syntax import Nested
 from xgpu.transforms.base import ArgumentPass, DevicePass, ProgramPass
+from xgpu.transforms.conversion import Patterns
 
 
 class Phases(NamedTuple):
@@ -42,6 +43,11 @@ def flattened(passes: Iterable[ModulePass]) -> Iterator[ModulePass]:
 
 def has_pass(passes: Iterable[ModulePass], kind: type[ModulePass]) -> bool:
     return any(isinstance(each, kind) for each in flattened(passes))
+
+
+def patterns_in(passes: Iterable[ModulePass]) -> Patterns:
+    """The patterns that the user has added to any of `passes`."""
+    return [pattern for each in flattened(passes) for pattern in added_patterns(each)]
 
 
 def for_any_arguments(passes: Iterable[ModulePass]) -> Pipeline:

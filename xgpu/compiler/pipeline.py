@@ -15,11 +15,12 @@ from xdsl.passes import ModulePass
 from xdsl.pattern_rewriter import RewritePattern
 
 from xgpu.compiler.inputs import Input, own_copy, read_input
-from xgpu.compiler.pipeline_syntax import apply_pass, parse_pipeline
+from xgpu.compiler.pipeline_syntax import Nested, apply_pass, parse_pipeline
 from xgpu.compiler.trace import Step, Trace
 from xgpu.dialects import make_context
 from xgpu.support.display import repr_html
 from xgpu.support.errors import Error, Note, did_you_mean
+from xgpu.support.extensions import is_users
 from xgpu.support.limits import room_for_large_input
 from xgpu.syntax.adoption import adopt
 from xgpu.syntax.printer import to_text
@@ -105,21 +106,21 @@ class Pipeline:
         return self._splice(index, index + 1, [extended], stage)
 
     @room_for_large_input
-    def run(self, source: Input) -> ModuleOp:
+    def run(self, source: Input, *, context: Context | None = None) -> ModuleOp:
         """Run the passes on a copy of MLIR text, a `Path` or a module, and return the result."""
-        with _working_copy(source) as module:
+        with _working_copy(source, context) as module:
             return self.apply_to_own(module)
 
     @room_for_large_input
-    def trace(self, source: Input) -> Trace:
+    def trace(self, source: Input, *, context: Context | None = None) -> Trace:
         """Like `run`, but records the text and the time of each pass."""
         steps: list[Step] = []
-        context = make_context(allow_unregistered=True)
-        with _working_copy(source) as module:
+        for_passes = make_context(allow_unregistered=True)
+        with _working_copy(source, context) as module:
             text = to_text(module)
             for stage in self.stages:
                 for each in stage.passes:
-                    seconds = _apply(each, context, module)
+                    seconds = _apply(each, for_passes, module)
                     before, text = text, to_text(module)
                     steps.append(Step(stage.name, each.name, seconds, before, text))
         return Trace(tuple(steps))
@@ -169,7 +170,9 @@ def added_patterns(each: ModulePass) -> Patterns:
 
 def is_stock(each: ModulePass) -> bool:
     """Whether xgpu or xDSL defines the pass, so that its name and options say what it does."""
-    return type(each).__module__.startswith(("xgpu.", "xdsl.")) and not added_patterns(each)
+    if isinstance(each, Nested):
+        return all(map(is_stock, each.passes))
+    return not is_users(type(each)) and not added_patterns(each)
 
 
 def _flatten(passes: Sequence[object]) -> tuple[ModulePass, ...]:
@@ -197,10 +200,10 @@ def _pattern_now(pattern: RuleSet[[]] | RewritePattern) -> RuleSet[[]] | Rewrite
 
 
 @contextmanager
-def _working_copy(source: Input) -> Generator[ModuleOp]:
+def _working_copy(source: Input, context: Context | None) -> Generator[ModuleOp]:
     given = read_input(source)
     with nullcontext() if isinstance(given, ModuleOp) else given.quoted_in_errors():
-        yield own_copy(given)
+        yield own_copy(given, context)
 
 
 def _apply(each: ModulePass, context: Context, module: ModuleOp) -> float:
@@ -209,9 +212,8 @@ def _apply(each: ModulePass, context: Context, module: ModuleOp) -> float:
     apply_pass(each, context, module)
     seconds = time.perf_counter() - start
     if not is_stock(each):
-        # It may have built xDSL's own ops, or invalid IR, which would surface later and obscurely.
+        # Invalid IR would surface later, and obscurely.
         try:
-            adopt(module)
             verify(module)
         except Error as error:
             error.notes += (Note(f"this is how the pass '{each.name}' left the module", None),)

@@ -13,6 +13,7 @@ from xdsl.utils.exceptions import ArgSpecParseError
 
 from xgpu.compiler.passes import find_pass
 from xgpu.support.errors import Error
+from xgpu.support.extensions import is_users
 from xgpu.syntax.adoption import adopt
 from xgpu.transforms.base import Pass, child_ops
 
@@ -32,7 +33,7 @@ class Nested(Pass):
         for child in child_ops(root):
             if child.regions and self.anchor in (child.name, "any"):
                 for each in self.passes:
-                    each.run(child)
+                    _run(each, child)
 
     def __str__(self) -> str:
         return f"{self.anchor}({','.join(map(str, self.passes))})"
@@ -60,7 +61,7 @@ def make_pass(name: str, options: str = "") -> ModulePass:
 def apply_pass(each: ModulePass, context: Context, module: ModuleOp) -> None:
     """Run a pass on a module that has xgpu's dialects, and keep it in those dialects."""
     if isinstance(each, Pass):
-        each.run(module)
+        _run(each, module)
         return
     try:
         each.apply(context, module)
@@ -71,6 +72,12 @@ def apply_pass(each: ModulePass, context: Context, module: ModuleOp) -> None:
         what = str(problem).strip().partition("\n")[0][:300] or type(problem).__name__
         raise Error(f"pass '{each.name}' failed: {what}") from problem
     adopt(module)
+
+
+def _run(each: Pass, root: Operation) -> None:
+    each.run(root)
+    if is_users(type(each)):
+        adopt(root)  # it may have built xDSL's own ops
 
 
 def _parse_elements(text: str) -> list[ModulePass]:

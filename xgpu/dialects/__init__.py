@@ -1,12 +1,16 @@
 """xgpu's dialects. Each is imported when a module first uses it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 
 from xdsl.context import Context
 from xdsl.dialects import get_all_dialects
 from xdsl.ir import Dialect
+
+from xgpu.support import extensions
+from xgpu.support.errors import Error
+from xgpu.xdsl_ext.context import SearchingContext
 
 _OWN = ("amdgpu", "gpu", "llvm", "nvvm", "rocdl")
 _CORE = (
@@ -36,9 +40,21 @@ DIALECTS: dict[str, Callable[[], Dialect]] = {
 
 
 def make_context(*, allow_unregistered: bool = False) -> Context:
-    """An xDSL context with xgpu's dialects, and xDSL's own for the rest."""
-    context = Context(allow_unregistered=allow_unregistered)
-    for name, factory in (get_all_dialects() | DIALECTS).items():
+    """An xDSL context with xgpu's dialects, those of extensions, and xDSL's own for the rest."""
+    context = SearchingContext(allow_unregistered=allow_unregistered, search=_installed)
+    for name, factory in (get_all_dialects() | DIALECTS | dict(_loaded())).items():
         context.register_dialect(name, factory)
     context.load_registered_dialect("builtin")
     return context
+
+
+def _loaded() -> Iterator[tuple[str, Callable[[], Dialect]]]:
+    for file in extensions.LOADED:
+        for name, factory in file.dialects.items():
+            if name in (*DIALECTS, "builtin"):
+                raise Error(f"{file.name} defines the dialect '{name}', which is xgpu's")
+            yield name, extensions.find(name, extensions.LOADED, lambda e: e.dialects) or factory
+
+
+def _installed(name: str) -> Callable[[], Dialect] | None:
+    return extensions.find(name, extensions.installed(), lambda each: each.dialects)

@@ -1,13 +1,16 @@
 """The text of each `%%xgpu` cell, kept so that views can quote it after the cell has run."""
 
+from contextlib import suppress
 from itertools import count
 
+from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 
 from xgpu.compiler.inputs import Input, own_copy, read_input
 from xgpu.support.errors import Error, Location
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
+from xgpu.syntax.vocabulary import Vocabulary
 
 _CELLS: dict[str, Source] = {}
 
@@ -26,12 +29,17 @@ def quote_cells(error: Error) -> None:
             _CELLS[location.file].quote_in(error)
 
 
-def as_written(source: Input) -> Source:
-    """The source to show for `source`: a module's cell if unchanged, or else its printed text."""
+def as_written(source: Input, context: Context | None) -> tuple[Source, Context | None]:
+    """
+    The source to show for `source`, and a context that reads it. Of a module, that is its cell if
+    it is unchanged, or else its printed text.
+    """
     if not isinstance(given := read_input(source), ModuleOp):
-        return given
+        return given, context
+    context = Vocabulary.of(given).context()
     printed = to_text(own_copy(given))
     cell = _CELLS.get(location.file) if (location := Location.of(given)) else None
-    if cell is not None and to_text(own_copy(cell)) == printed:
-        return cell
-    return Source.of(printed, "<module>")
+    with suppress(Error):  # a pass may have removed all the ops of one of the cell's dialects
+        if cell is not None and to_text(own_copy(cell, context)) == printed:
+            return cell, context
+    return Source.of(printed, "<module>"), context

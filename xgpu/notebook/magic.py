@@ -7,10 +7,11 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from IPython.core.magic import no_var_expand  # pyright: ignore[reportUnknownVariableType]
 from IPython.display import display  # pyright: ignore[reportUnknownVariableType]
+from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 
 from xgpu import api
@@ -25,8 +26,10 @@ from xgpu.reports.report import report
 from xgpu.support.display import repr_html
 from xgpu.support.errors import CompileWarning, Error, did_you_mean
 from xgpu.syntax.source import Source
-from xgpu.tools.compile_flags import add_compile_flags, compile_options
+from xgpu.tools.compile_flags import add_compile_flags, add_passes_flag, compile_options
 from xgpu.tools.console import ArgumentParser
+
+_T = TypeVar("_T")
 
 
 @dataclass
@@ -35,11 +38,12 @@ class _Cell:
     target: str | None
     """The chip to compile the cell for, or `None` to leave it uncompiled."""
     pipeline: Pipeline
+    context: Context | None
     options: dict[str, Any]
 
     @cached_property
     def module(self) -> ModuleOp:
-        return self.pipeline.run(self.source)
+        return self.pipeline.run(self.source, context=self.context)
 
     @cached_property
     def program(self) -> Program:
@@ -53,7 +57,9 @@ class _Cell:
         if self.target is None:
             hint = "give --target, such as sm_90 or gfx942, and leave out --until"
             raise Error("only a cell that is compiled to the end can show that", hint=hint)
-        return function(self.source, self.target, pipeline=self.pipeline, **self.options)
+        return function(
+            self.source, self.target, pipeline=self.pipeline, context=self.context, **self.options
+        )
 
 
 def _assembly(cell: _Cell) -> Listing:
@@ -66,7 +72,7 @@ _VIEWS: dict[str, Callable[[_Cell], object]] = {
     "llvm-opt": lambda cell: code(cell.program.compilation.code.optimized_llvm_ir, "llvm"),
     "asm": _assembly,
     "source": lambda cell: cell.compiled_by(source_view),
-    "trace": lambda cell: cell.pipeline.trace(cell.source),
+    "trace": lambda cell: cell.pipeline.trace(cell.source, context=cell.context),
     "report": lambda cell: report(cell.program),
     "none": lambda cell: None,
 }
@@ -107,7 +113,8 @@ def _parser() -> ArgumentParser:
     add = parser.add_argument
     add("-h", "--help", action="store_true", help="show this")
     add("-t", "--target", metavar="CHIP", help="compile for a chip, such as sm_90 or gfx942")
-    add("-p", "--passes", metavar="PASSES", help="run these first, as in --pass-pipeline")
+    add_passes_flag(parser)
+    add("--context", metavar="VARIABLE", help="a Context with the dialects to read the cell with")
     add("--pipeline", metavar="VARIABLE", help="a Pipeline to run in place of the target's")
     add("--until", metavar="NAME", help="stop after this stage or pass")
     add("-s", "--show", nargs="+", action="extend", choices=_VIEWS, help="what to display")
@@ -128,7 +135,8 @@ def _run_cell(line: str, source: Source, variables: dict[str, Any]) -> None:
         raise Error(f"'{flags.output}' cannot be the name of a variable")
     options = compile_options(flags)._asdict()
     target = None if flags.until else flags.target
-    cell = _Cell(source, target, _pipeline(flags, options, variables), options)
+    context = None if flags.context is None else _variable(flags.context, Context, variables)
+    cell = _Cell(source, target, _pipeline(flags, options, variables), context, options)
     result = cell.result
     if flags.output:
         variables[flags.output] = result
@@ -142,13 +150,20 @@ def _pipeline(
 ) -> Pipeline:
     if flags.pipeline is None:
         pipeline = api.pipeline(flags.target, **options) if flags.target else Pipeline.of()
-    elif not isinstance(pipeline := variables.get(flags.pipeline), Pipeline):
-        known = [name for name, value in variables.items() if isinstance(value, Pipeline)]
-        hint = did_you_mean(flags.pipeline, known)
-        raise Error(f"'{flags.pipeline}' is not a variable that holds a Pipeline", hint=hint)
+    else:
+        pipeline = _variable(flags.pipeline, Pipeline, variables)
     if flags.passes:
         pipeline = pipeline.insert_before(pipeline.stages[0].name, flags.passes)
     return pipeline.until(flags.until) if flags.until else pipeline
+
+
+def _variable(name: str, kind: type[_T], variables: dict[str, Any]) -> _T:
+    if not isinstance(value := variables.get(name), kind):
+        hint = did_you_mean(
+            name, [key for key, each in variables.items() if isinstance(each, kind)]
+        )
+        raise Error(f"'{name}' is not a variable that holds a {kind.__name__}", hint=hint)
+    return value
 
 
 def _display_compile_warnings() -> None:

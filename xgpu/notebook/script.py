@@ -1,25 +1,30 @@
 """A pipeline as a Python script, with the source of the passes and patterns that a user defined."""
 
-import ast
 import dataclasses
 import inspect
-import linecache
 import re
 import symtable
 import sys
 import sysconfig
-import textwrap
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from enum import Enum
 from itertools import accumulate, count
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, cast
 
+from xdsl.ir import Dialect
 from xdsl.passes import ModulePass
 
+from xgpu.compiler.passes import find_pass
 from xgpu.compiler.pipeline import Pipeline, added_patterns, is_stock
+from xgpu.compiler.pipeline_syntax import Nested, parse_pipeline
+from xgpu.dialects import make_context
+from xgpu.notebook.definitions import definition_of, is_lambda
+from xgpu.support import extensions
 from xgpu.support.errors import Error
+from xgpu.syntax.vocabulary import Vocabulary
 from xgpu.transforms.conversion import RuleSet
 
 MOVE_IT = "let passes and rules use only imports, functions, classes and plain constants"
@@ -37,14 +42,36 @@ if __name__ == "__main__":
     pipeline = xgpu.Pipeline.of(
 {passes}
     )
-    print(xgpu.to_text(pipeline.run(sys.stdin.buffer.read())), end="")
+{context}
+    print(xgpu.to_text(pipeline.run(sys.stdin.buffer.read(), context=context)), end="")
 '''
 
 
-def pipeline_script(pipeline: Pipeline) -> str:
+def is_named(each: ModulePass) -> bool:
+    """Whether `xgpu-opt` makes the same pass from its text: it is stock, or an installed one."""
+    if isinstance(each, Nested):
+        return all(map(is_named, each.passes))
+    if is_stock(each):
+        return True
+    with suppress(Error):
+        return find_pass(each.name) is type(each) and parse_pipeline(str(each)) == [each]
+    return False
+
+
+def unknown_kinds(vocabulary: Vocabulary) -> Vocabulary:
+    """The classes that a new context lacks."""
+    context = make_context()
+    finders = (context.get_optional_op, context.get_optional_type, context.get_optional_attr)
+    kinds = (k for k in vocabulary.kinds if not any(find(k.name) is k for find in finders))
+    return vocabulary._replace(kinds=tuple(kinds))
+
+
+def pipeline_script(pipeline: Pipeline, vocabulary: Vocabulary) -> str:
     script = _Script()
-    passes = [repr(str(each)) if is_stock(each) else script.own_pass(each) for each in pipeline]
+    passes = [repr(str(each)) if is_named(each) else script.own_pass(each) for each in pipeline]
+    context = "\n".join(f"    {line}" for line in script.context_lines(vocabulary))
     return _TEMPLATE.format(
+        context=context,
         imports="\n".join(sorted(script.imports, key=lambda line: (line[0] == "f", line))),
         definitions="\n\n\n".join(script.definitions),
         passes="\n".join(f"        {each}," for each in passes),
@@ -58,6 +85,19 @@ class _Script:
         self.imports = {"import sys", "import xgpu"}
         self.definitions: list[str] = []
         self._bound: dict[str, object] = {"sys": sys, "xgpu": sys.modules["xgpu"]}
+
+    def context_lines(self, vocabulary: Vocabulary) -> Iterator[str]:
+        options = "allow_unregistered=True" if vocabulary.has_unregistered else ""
+        yield f"context = xgpu.make_context({options})"
+        for dialect in vocabulary.dialects():
+            ops, attributes = list(dialect.operations), list(dialect.attributes)
+            if make_context().get_optional_dialect(dialect.name) is None:
+                parts = self._list([dialect.name, ops, attributes])
+                yield f"context.load_dialect({self._expression(Dialect)}({parts}))"
+                continue
+            yield f"context.load_registered_dialect({dialect.name!r})"
+            yield from (f"context.load_op({self._expression(each)})" for each in ops)
+            yield from (f"context.load_attr_or_type({self._expression(a)})" for a in attributes)
 
     def own_pass(self, each: ModulePass) -> str:
         if not (patterns := added_patterns(each)):
@@ -89,6 +129,8 @@ class _Script:
             return f"{self._expression(kind)}({self._expression(value.value)})"
         if isinstance(value, RuleSet):
             return self._rule_set(value)
+        if is_lambda(value):
+            return self._text_of(value)
         if isinstance(value, type | FunctionType):
             return self._reference(value)
         return self._instance(value)
@@ -118,9 +160,10 @@ class _Script:
     def _rule_set(self, rules: RuleSet[...]) -> str:
         self._bound[name := self._unused("RULES", rules)] = rules
         lines = [f"{name} = xgpu.RuleSet()"]
-        for kind, rule in rules:
-            function = self._expression(rule)
-            lines.append(f"{name}.on({self._expression(kind)})({function})")
+        for method, pairs in (("on", rules), ("on_type", rules.type_rules.items())):
+            for kind, rule in pairs:
+                function = self._expression(rule)
+                lines.append(f"{name}.{method}({self._expression(kind)})({function})")
         self.definitions.append("\n".join(lines))
         return name
 
@@ -141,8 +184,8 @@ class _Script:
             self._import(package, last, name)
         elif home := _home(own_name, value):
             self._import(home, own_name, name)
-        elif isinstance(value, type | FunctionType):
-            self._copy(value, name)
+        elif isinstance(value, type | FunctionType) and not is_lambda(value):
+            self.definitions.append(self._text_of(value, name))
         else:
             try:
                 self.definitions.append(f"{name} = {self._expression(value)}")
@@ -153,19 +196,27 @@ class _Script:
         statement = f"from {package} import {name}" if package else f"import {name}"
         self.imports.add(statement if alias == name else f"{statement} as {alias}")
 
-    def _copy(self, value: type | FunctionType, alias: str) -> None:
-        text, scope = _definition(value)
+    def _text_of(self, value: type | FunctionType, alias: str = "") -> str:
+        """The source of `value` under the name `alias`, once the script has what that uses."""
+        if _is_installed(value.__module__):
+            hint = (
+                "in place of RuleSet.bind and .where, write the settings and tests into the rules"
+            )
+            raise Error(f"'{value.__qualname__}' cannot be written into a test", hint=hint)
+        text, scope = definition_of(value)
         text = re.sub(r"^(def|class) +\w+", rf"\1 {alias}", text, count=1, flags=re.MULTILINE)
         for name in dict.fromkeys(_global_names(symtable.symtable(text, "<cell>", "exec"))):
             if name in scope and name != alias:
                 self._bind(name, scope[name])
-        self.definitions.append(text)
+        return text
 
 
 def _is_installed(module: str) -> bool:
     """Whether any script can import `module`, and not only one that starts in this folder."""
     package = module.partition(".")[0]
     if package in ("xgpu", "xdsl", *sys.stdlib_module_names):
+        return True
+    if any(each.package == package for each in extensions.installed()):
         return True
     file = getattr(sys.modules.get(package), "__file__", None) if package != "__main__" else None
     folders = (sysconfig.get_path(kind) for kind in ("purelib", "platlib"))
@@ -179,35 +230,6 @@ def _home(name: str, value: object) -> str | None:
         return None
     packages = accumulate(module.split("."), "{}.{}".format)
     return next((p for p in packages if getattr(sys.modules.get(p), name, None) is value), None)
-
-
-def _definition(value: type | FunctionType) -> tuple[str, dict[str, Any]]:
-    """The source of `value`, and the names in its scope. `inspect` finds no class in a cell."""
-    if _is_installed(value.__module__):
-        hint = "in place of RuleSet.bind and .where, write the settings and tests into the rules"
-        raise Error(f"'{value.__qualname__}' cannot be written into a test", hint=hint)
-    members = vars(value).values() if isinstance(value, type) else [value]
-    functions = [f for each in members if isinstance(f := inspect.unwrap(each), FunctionType)]
-    scope: dict[str, Any] = {}
-    for function in functions:
-        cells = (cell.cell_contents for cell in function.__closure__ or ())
-        scope |= dict(zip(function.__code__.co_freevars, cells, strict=True))
-    for function in functions:
-        text = "".join(linecache.getlines(function.__code__.co_filename))
-        for node in ast.walk(ast.parse(text)):
-            if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == value.__name__:
-                first = min(each.lineno for each in (node, *node.decorator_list))
-                if first <= function.__code__.co_firstlineno <= (node.end_lineno or 0):
-                    return _source_of(node, text), function.__globals__ | scope
-    hint = "define it with 'def' or 'class', in a cell or in a file"
-    raise Error(f"the source of '{value.__name__}' cannot be found", hint=hint)
-
-
-def _source_of(node: ast.FunctionDef | ast.ClassDef, text: str) -> str:
-    """The source of a definition without `@rules.on(...)`, as the script fills its rule sets."""
-    decorators = [f"@{ast.unparse(each)}\n" for each in node.decorator_list]
-    body = textwrap.dedent("\n".join(text.split("\n")[node.lineno - 1 : node.end_lineno]))
-    return "".join(each for each in decorators if ".on(" not in each) + body
 
 
 def _global_names(table: symtable.SymbolTable) -> Iterator[str]:

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from xdsl.context import Context
+
 from xgpu import api
 from xgpu.compiler.inputs import Input, own_copy
 from xgpu.compiler.pipeline import Pipeline
@@ -34,12 +36,20 @@ class AssemblyLine(NamedTuple):
 
 @room_for_large_input
 def source_view(
-    source: Input, target: str | None = None, *, pipeline: Pipeline | None = None, **options: Any
+    source: Input,
+    target: str | None = None,
+    *,
+    pipeline: Pipeline | None = None,
+    context: Context | None = None,
+    **options: Any,
 ) -> Listing:
     """Compile as `xgpu.compile` does, and link each line to the instructions that it became."""
-    if _STATED_LOCATION.search((shown := as_written(source)).text):
-        shown = Source.of(to_text(own_copy(shown)), "<module>")  # each op is then at its own line
-    program = api.compile(shown, target, pipeline=pipeline, **options | {"line_tables": True})
+    shown, context = as_written(source, context)
+    if _STATED_LOCATION.search(shown.text):
+        # Each op is then at its own line.
+        shown = Source.of(to_text(own_copy(shown, context)), "<module>")
+    options["line_tables"] = True
+    program = api.compile(shown, target, pipeline=pipeline, context=context, **options)
     assembly = list(assembly_lines(program.assembly))
     text = "\n".join(f"{origin or '':>5}  {text}" for text, origin in assembly)
     return Listing(_panes(shown, assembly, program.compilation.chip), text)

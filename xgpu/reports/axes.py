@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
+from xdsl.context import Context
 from xdsl.dialects.builtin import DenseArrayBase, IntegerAttr, ModuleOp, i32
 from xdsl.passes import ModulePass
 from xdsl.rewriter import InsertPoint, Rewriter
@@ -22,6 +23,7 @@ from xgpu.dialects.core import arith
 from xgpu.support.errors import Error, did_you_mean
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
+from xgpu.syntax.vocabulary import Vocabulary
 from xgpu.transforms.base import Pass
 
 
@@ -34,6 +36,7 @@ class Job(NamedTuple):
     """One compile, in a form that can be sent to a machine that has none of the caller's files."""
 
     source: Source
+    vocabulary: Vocabulary
     target: str
     block: tuple[int, ...] | None
     pipeline: Pipeline | None
@@ -41,17 +44,22 @@ class Job(NamedTuple):
 
     def compile(self) -> Program:
         with self.source.quoted_in_errors():
-            given = self.source
+            given, context = self.source, self.vocabulary.context()
             if self.block is not None:
-                _set_block(given := own_copy(given), self.block)
-            return api.compile(given, self.target, pipeline=self.pipeline, **self.options)
+                _set_block(given := own_copy(given, context), self.block)
+            return api.compile(
+                given, self.target, pipeline=self.pipeline, context=context, **self.options
+            )
 
 
 class Axes:
-    def __init__(self, source: Input | Callable[..., Input], over: Mapping[str, Any]) -> None:
+    def __init__(
+        self, source: Input | Callable[..., Input], over: Mapping[str, Any], context: Context | None
+    ) -> None:
         if not isinstance(over, Mapping) or not over:  # pyright: ignore[reportUnnecessaryIsInstance]
             raise Error("a sweep needs an axis", hint='give one like over={"block": [64, 256]}')
-        self._source = source if callable(source) else _as_text(source)
+        self._source = source if callable(source) else _as_text(source, context)
+        self._context = context
         self._parameters = list(inspect.signature(source).parameters) if callable(source) else []
         known = [*self._parameters, "block", "pipeline", *Options._fields]
         for name in over:
@@ -71,12 +79,13 @@ class Axes:
     ) -> Job:
         rest = dict(point)
         arguments = {name: rest.pop(name) for name in self._parameters if name in rest}
-        source = _as_text(self._source(**arguments)) if callable(self._source) else self._source
+        source = self._source
+        text = _as_text(source(**arguments), self._context) if callable(source) else source
         options = {**options, **{name: rest.pop(name) for name in Options._fields if name in rest}}
         block = _block_size(rest.pop("block")) if "block" in rest else None
         if rest:
             pipeline = _edited(pipeline or api.pipeline(target, **options), rest)
-        return Job(source, target, block, pipeline, options)
+        return Job(*text, target, block, pipeline, options)
 
 
 def _choices(axis: str, values: object) -> list[Choice]:
@@ -100,10 +109,11 @@ def _label(axis: str, index: int, value: Any) -> Any:
     return value.item() if getattr(value, "ndim", None) == 0 else value
 
 
-def _as_text(source: Input) -> Source:
+def _as_text(source: Input, context: Context | None) -> tuple[Source, Vocabulary]:
     if isinstance(source, ModuleOp):
-        return Source.of(to_text(own_copy(source), locations=True))
-    return read_source(source)
+        return Source.of(to_text(own_copy(source), locations=True)), Vocabulary.of(source)
+    text = read_source(source)
+    return text, Vocabulary() if context is None else Vocabulary.of(own_copy(text, context))
 
 
 def _block_size(size: Any) -> tuple[int, ...]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
 
+from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
 from xdsl.passes import ModulePass
 
@@ -14,8 +15,10 @@ from xgpu import api
 from xgpu.api.outcome import Outcome, default_entry, first_difference, run_entry
 from xgpu.api.program import Program, host_function
 from xgpu.compiler.compilation import Compilation
+from xgpu.compiler.default_pipeline import default_pipeline
 from xgpu.compiler.inputs import Input, own_copy, read_input
 from xgpu.compiler.options import Options
+from xgpu.compiler.phases import patterns_in
 from xgpu.compiler.pipeline import Passes, Pipeline
 from xgpu.compiler.pipeline_syntax import Nested
 from xgpu.compiler.trace import Step
@@ -28,8 +31,11 @@ from xgpu.support.limits import room_for_large_input
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
 from xgpu.syntax.verifier import verify
+from xgpu.syntax.vocabulary import Vocabulary
 from xgpu.targets import Chip, find_chip
 from xgpu.transforms.base import Pass
+from xgpu.transforms.conversion import ForeignRules, Patterns
+from xgpu.transforms.conversion.rules import is_foreign
 
 from .tables import aligned
 
@@ -64,6 +70,7 @@ def bisect(
     *args: Any,
     entry: str | None = None,
     pipeline: Passes | None = None,
+    context: Context | None = None,
     tolerance: float = 0.0,
     check: bool = False,
     **options: bool | int,
@@ -74,9 +81,10 @@ def bisect(
     differ by the relative `tolerance`. The arrays are left as they were.
     """
     default = api.pipeline(target, **options)
-    trial = Trial(find_chip(target), entry, args, check, bool(options.get("infer", True)))
     passes = default if pipeline is None else Pipeline.of(pipeline)
-    return Search(read_input(source), trial, tolerance).through(passes)
+    infer = bool(options.get("infer", True))
+    trial = Trial(find_chip(target), entry, args, check, infer, patterns_in(passes))
+    return Search(read_input(source), trial, tolerance, context).through(passes)
 
 
 class _Incomparable(Exception):
@@ -87,17 +95,26 @@ class Trial:
     """Runs modules at any stage of lowering, each on the same arguments."""
 
     def __init__(
-        self, chip: Chip, entry: str | None, arguments: Sequence[Any], check: bool, infer: bool
+        self,
+        chip: Chip,
+        entry: str | None,
+        arguments: Sequence[Any],
+        check: bool,
+        infer: bool,
+        patterns: Patterns = (),
     ) -> None:
         self._chip, self._entry, self._arguments, self._check = chip, entry, arguments, check
         # Only what a module needs in order to run, so that no optimisation takes part.
         self._options = Options(optimize=False, infer=infer)
+        # The user's rules for xgpu's own ops are left out, as they are to be judged.
+        needed = (ForeignRules(patterns),) if patterns else ()
+        self._pipeline = default_pipeline(chip, self._options, patterns=needed)
         self._signature: object = None
 
     def run(self, module: ModuleOp) -> Outcome:
         if any(isinstance(op, gpu.BinaryOp) for op in module.ops):
             raise _Incomparable("the simulator cannot run a gpu.binary")
-        program = Program(Compilation(module, self._chip, self._options))
+        program = Program(Compilation(module, self._chip, self._options, self._pipeline))
         entry = self._entry = self._entry or default_entry(program)
         function = host_function(program, entry)
         signature = list(map(_layout, function.inputs)), list(map(_layout, function.outputs))
@@ -122,19 +139,34 @@ def _layout(type: Type) -> list[tuple[int, int]]:
 
 
 class Search:
-    def __init__(self, source: Source | ModuleOp, trial: Trial, tolerance: float) -> None:
+    def __init__(
+        self,
+        source: Source | ModuleOp,
+        trial: Trial,
+        tolerance: float,
+        context: Context | None = None,
+    ) -> None:
         if not tolerance >= 0:
             raise Error(f"the tolerance cannot be {tolerance}")
         self._source, self._trial, self._tolerance = source, trial, tolerance
-        self._module = own_copy(source)
+        self._module = own_copy(source, context)
         self._text = to_text(self._module)
+        self._reference = self._first_run("before any pass has run")
+
+    def _first_run(self, when: str) -> tuple[ModuleOp, Outcome] | Error:
+        """
+        The module as it is, and what it does. If it cannot run but has a user's ops or types, which
+        a later pass may lower, the error.
+        """
         try:
-            self._expected = trial.run(self._module)
+            return self._module.clone(), self._trial.run(self._module)
         except _Incomparable as reason:
             raise Error(str(reason)) from None
         except Error as error:
-            error.notes += (Note("this happens before any pass has run", None),)
-            raise self._quoted(error) from None
+            error.notes += (Note(f"this happens {when}", None),)
+            if not any(map(is_foreign, Vocabulary.of(self._module).kinds)):
+                raise self._quoted(error) from None
+            return self._quoted(error)
 
     def through(
         self, pipeline: Pipeline, observe: Callable[[str], None] = lambda _: None
@@ -149,6 +181,8 @@ class Search:
                 if evidence is not None:
                     reason = f"pass {len(verdicts)}, '{name}', {verdict}\n{evidence}"
                     return Bisection(tuple(verdicts), name, reason, step)
+        if isinstance(self._reference, Error):
+            raise self._reference
         skipped = sum(text.startswith(_SKIPPED) for _, text in verdicts)
         remark = f", but {skipped} of {len(verdicts)} could not be judged" if skipped else ""
         return Bisection(tuple(verdicts), None, f"no pass changes the results{remark}")
@@ -166,22 +200,26 @@ class Search:
         self._text = step.after
         if step.before == step.after:
             return "changes nothing", None, step
+        if isinstance(self._reference, Error):
+            self._reference = self._first_run(f"after '{name}'")
+            return f"{_SKIPPED}: the module cannot run before it", None, step
+        module, reference = self._reference
         try:
             outcome = self._trial.run(self._module)
         except _Incomparable as reason:
             return f"{_SKIPPED}: {reason}", None, step
         except Error as error:
             return "makes the program fail", str(self._quoted(error)), step
-        if (difference := first_difference(self._expected, outcome, self._tolerance)) is None:
+        if (difference := first_difference(reference, outcome, self._tolerance)) is None:
             return "keeps the results", None, step
-        self._require_repeatable()
+        self._require_repeatable(module, reference)
         place, expected, found = difference
         evidence = f"at {place}\n  expected: {expected!s}\n  found:    {found!s}"
         return "changes the results", evidence, step
 
-    def _require_repeatable(self) -> None:
-        again = self._trial.run(own_copy(self._source))
-        if (difference := first_difference(self._expected, again, self._tolerance)) is not None:
+    def _require_repeatable(self, module: ModuleOp, reference: Outcome) -> None:
+        again = self._trial.run(module)
+        if (difference := first_difference(reference, again, self._tolerance)) is not None:
             raise Error(
                 f"without any pass, two runs of the program differ at {difference.place}",
                 hint="it may use uninitialised memory, an address or a clock",

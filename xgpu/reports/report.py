@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, cast
 
+from xdsl.context import Context
+
 from xgpu.api import compile
 from xgpu.api.program import Program
 from xgpu.compiler.inputs import Input
@@ -27,6 +29,7 @@ def report(
     source: Input | Program,
     *targets: str,
     pipeline: Pipeline | None = None,
+    context: Context | None = None,
     **options: bool | int,
 ) -> "Report":
     """
@@ -34,7 +37,10 @@ def report(
     program, or the arguments of `compile` with any number of targets.
     """
     if not isinstance(source, Program):
-        programs = [compile(source, t, pipeline=pipeline, **options) for t in targets or [None]]
+        programs = [
+            compile(source, t, pipeline=pipeline, context=context, **options)
+            for t in targets or [None]
+        ]
     elif targets or pipeline is not None or options:
         hint = "report on the program alone, or on its source"
         raise Error("a program has its target, pipeline and options already", hint=hint)

@@ -9,6 +9,8 @@ from functools import partial
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
+from xdsl.context import Context
+
 from xgpu import api
 from xgpu.api.program import Program
 from xgpu.compiler.inputs import Input
@@ -61,6 +63,7 @@ def sweep(
     *targets: str,
     over: Mapping[str, Any],
     pipeline: Pipeline | None = None,
+    context: Context | None = None,
     run: Callable[..., object] | None = None,
     executor: Executor | None = None,
     progress: bool = True,
@@ -78,7 +81,7 @@ def sweep(
         raise Error(f"a {type(executor).__name__} is no concurrent.futures executor", hint=hint)
     chips = list(dict.fromkeys(str(find_chip(target)) for target in targets))
     api.pipeline(chips[0], **options)  # a wrong option is the call's fault, and not a point's
-    axes = Axes(source, over)
+    axes = Axes(source, over, context)
     points = [
         (chip, dict(zip(axes.choices, choices, strict=True)))
         for chip in chips

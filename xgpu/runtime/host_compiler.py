@@ -15,18 +15,15 @@ from xgpu.dialects.core import func
 from xgpu.dialects.utils import lookup_symbol, referenced_symbols, symbol_name
 from xgpu.support.errors import Error, blaming
 from xgpu.syntax.verifier import verify
-from xgpu.transforms.complex_to_standard import ConvertComplexToStandardPass
-from xgpu.transforms.conversion import convert
-from xgpu.transforms.expand_strided_metadata import ExpandStridedMetadataPass
+from xgpu.transforms.conversion import ForeignRules, Patterns, UserTypes, convert, extension_rules
 from xgpu.transforms.gpu_common.argument_attributes import KEPT_FIELDS
 from xgpu.transforms.gpu_to_llvm import Settings, host_rules
 from xgpu.transforms.gpu_to_llvm.calls import POINTER
-from xgpu.transforms.lower_affine import LowerAffinePass
 from xgpu.transforms.reconcile_casts import reconcile_casts
-from xgpu.transforms.round_exactly import RoundExactlyPass
-from xgpu.transforms.scf_to_cf import ConvertSCFToCFPass
+from xgpu.transforms.structured import lower_structured
 from xgpu.transforms.to_llvm.math import EXPANSIONS
 from xgpu.transforms.to_llvm.vector import simplify_vectors
+from xgpu.transforms.utils.signatures import wrapper_of
 
 from .host_code import CALL_RUNTIME, External, HostCode, HostFunction
 from .host_externals import Externals, field_at, outputs_of
@@ -37,20 +34,26 @@ from .signature import Record
 _DEVICE_OPS = (gpu.LaunchFuncOp, gpu.MemcpyOp, gpu.MemsetOp)
 
 
-def compile_host(outlined: ModuleOp, find_function: Callable[[External], object]) -> HostCode:
-    """`find_function` gives the implementation of an external function, or `None`."""
+def compile_host(
+    outlined: ModuleOp, find_function: Callable[[External], object], patterns: Patterns
+) -> HostCode:
+    """
+    `find_function` gives the implementation of an external function, or `None`. `patterns` are the
+    user's.
+    """
     # The module's own attributes describe the device.
     module = ModuleOp(
         [op.clone() for op in outlined.ops if not isinstance(op, gpu.ModuleOp | gpu.BinaryOp)]
     )
-    functions = {name: _signature(op) for name, op in _definitions(module)}
+    entries = dict(_entries(module, UserTypes(patterns)))
+    functions = {name: _signature(op) for name, op in entries.items()}
     externals = Externals(module, _bare_kernels(outlined))
-    _lower(module, externals)
+    _lower(module, externals, ForeignRules([*patterns, *extension_rules()]))
     externals.define_declarations()
     unknown = {name: each for name, each in externals.all.items() if find_function(each) is None}
     missing = _missing_functions(module, unknown)
     for number, (name, function) in enumerate(list(functions.items())):
-        lowered = lookup_symbol(module, name)
+        lowered = lookup_symbol(module, entries[name].sym_name.data)
         assert isinstance(lowered, llvm.FuncOp)
         functions[name] = function._replace(
             symbol=f"xgpu.entry.{number}", missing=missing.get(name)
@@ -72,10 +75,16 @@ def _bare_kernels(outlined: ModuleOp) -> set[str]:
     }
 
 
-def _definitions(module: ModuleOp) -> Iterator[tuple[str, func.FuncOp | llvm.FuncOp]]:
-    for op in module.ops:
+def _entries(module: ModuleOp, types: UserTypes) -> Iterator[tuple[str, func.FuncOp | llvm.FuncOp]]:
+    """The function to call for each definition: itself or, if it has users' types, a wrapper."""
+    for op in list(module.ops):
         if isinstance(op, func.FuncOp | llvm.FuncOp) and op.body.first_block is not None:
-            yield op.sym_name.data, op
+            name, wrapper = op.sym_name.data, None
+            if isinstance(op, func.FuncOp):
+                wrapper = wrapper_of(op, f"xgpu.typed.{name}", types.substitute)
+            if wrapper is not None:
+                module.body.block.add_op(wrapper)
+            yield name, wrapper or op
 
 
 def _signature(op: func.FuncOp | llvm.FuncOp) -> HostFunction:
@@ -96,21 +105,16 @@ def _is_used_on_host(buffer: SSAValue) -> bool:
     return not all(isinstance(use.operation, _DEVICE_OPS) for use in final_uses(buffer))
 
 
-def _lower(module: ModuleOp, externals: Externals) -> None:
+def _lower(module: ModuleOp, externals: Externals, users: ForeignRules) -> None:
+    types = runtime_types()
+    convert(module, [users], types)
     for op in module.ops:
         # The runtime is called without C wrappers.
         op.attributes.pop("llvm.emit_c_interface", None)
     simplify_vectors(module)
-    for kind in (
-        ExpandStridedMetadataPass,
-        LowerAffinePass,
-        ConvertComplexToStandardPass,
-        RoundExactlyPass,
-        ConvertSCFToCFPass,
-    ):
-        kind().run(module)
+    lower_structured(module)
     rules = [RULES.bind(externals), EXPANSIONS, *host_rules(Settings(for_own_runtime=True))]
-    convert(module, rules, runtime_types())
+    convert(module, [users, *rules], types)
     reconcile_casts(module)
     left = [op for op in module.body.walk() if op.dialect_name() != "llvm"]
     for op in sorted(left, key=lambda op: op.dialect_name() == "builtin"):

@@ -26,5 +26,10 @@ def add_compile_flags(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(flag, dest=name, action=action, help=_FLAGS[name])
 
 
+def add_passes_flag(parser: argparse.ArgumentParser) -> None:
+    help = "run these first, as in --pass-pipeline"
+    parser.add_argument("-p", "--passes", default="", metavar="PASSES", help=help)
+
+
 def compile_options(flags: argparse.Namespace) -> Options:
     return Options(*(getattr(flags, name) for name in Options._fields))

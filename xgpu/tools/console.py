@@ -27,6 +27,10 @@ class ArgumentParser(argparse.ArgumentParser):
         )
         super().__init__(*arguments, formatter_class=formatter, **options)
 
+    def add_load_flag(self) -> None:
+        help = "take in the dialects, passes and rule sets that a Python file defines"
+        self.add_argument("--load", action="append", default=[], metavar="FILE.py", help=help)
+
     def flags(self) -> list[str]:
         return [flag for action in self._actions for flag in action.option_strings]
 

@@ -9,12 +9,13 @@ from xgpu.backend import llvm_client, toolchain
 from xgpu.compiler.cache_store import Store
 from xgpu.devices import DEVICES
 from xgpu.devices.base import Device
+from xgpu.support import extensions
 from xgpu.support.errors import Error
 from xgpu.version import __version__
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """The command has no arguments."""
+    """The command has no arguments of its own."""
 
 
 def run(flags: argparse.Namespace) -> int:
@@ -37,6 +38,10 @@ def _findings() -> Iterator[tuple[str, str]]:
         if kind.vendor is not None:
             yield f"{kind.title} GPU", _chip_of(kind)
     yield "cache", _cache()
+    for each in (*extensions.LOADED, *extensions.installed()):
+        parts = {"dialects": each.dialects, "passes": each.passes}
+        listed = (f"{kind} {', '.join(names)}" for kind, names in parts.items() if names)
+        yield "extension", f"{each.name}: {'; '.join(listed) or 'no dialect or pass'}"
 
 
 def _cache() -> str:

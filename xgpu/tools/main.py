@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from xgpu.support.errors import Error, did_you_mean
+from xgpu.support.extensions import loading
 from xgpu.tools.console import ArgumentParser, run_command
 from xgpu.version import __version__
 
@@ -41,4 +42,7 @@ def _dispatch(arguments: Sequence[str]) -> int:
     command = import_module(f"xgpu.tools.{name}")
     parser = ArgumentParser(f"xgpu {name}", description=_COMMANDS[name], allow_abbrev=False)
     command.add_arguments(parser)
-    return command.run(parser.parse_args(rest))
+    parser.add_load_flag()
+    flags = parser.parse_args(rest)
+    with loading(flags.load):
+        return command.run(flags)

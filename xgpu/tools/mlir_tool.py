@@ -31,6 +31,7 @@ def make_argument_parser(program: str, description: str) -> ArgumentParser:
         help="likewise, but let other diagnostics pass",
     )
     add("--mlir-disable-threading", action="store_true", help="no effect: xgpu has one thread")
+    parser.add_load_flag()
     return parser
 
 

@@ -11,6 +11,7 @@ from xgpu.compiler.passes import PASS_NAMES, find_pass
 from xgpu.compiler.pipeline_syntax import apply_pass, make_pass, parse_pipeline
 from xgpu.dialects import make_context
 from xgpu.support.errors import Error, did_you_mean
+from xgpu.support.extensions import loading
 from xgpu.syntax.parser import parse
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
@@ -60,11 +61,12 @@ def optimize(arguments: Sequence[str]) -> int:
     known = parser.flags()
     pass_flags = [a for a in arguments if a.startswith("--") and a.partition("=")[0] not in known]
     options = parser.parse_args([each for each in arguments if each not in pass_flags])
-    passes = [_pass_of(flag, known) for flag in pass_flags]
-    if passes and options.pass_pipeline:
-        raise Error("give passes either as flags or in --pass-pipeline, not both")
-    passes += parse_pipeline(options.pass_pipeline)
-    return process_input(options, lambda source: _run(source, passes, options))
+    with loading(options.load):
+        passes = [_pass_of(flag, known) for flag in pass_flags]
+        if passes and options.pass_pipeline:
+            raise Error("give passes either as flags or in --pass-pipeline, not both")
+        passes += parse_pipeline(options.pass_pipeline)
+        return process_input(options, lambda source: _run(source, passes, options))
 
 
 def _pass_of(flag: str, other_flags: Sequence[str]) -> ModulePass:

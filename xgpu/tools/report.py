@@ -4,7 +4,7 @@ import argparse
 
 from xgpu.syntax.source import Source
 from xgpu.targets import find_chip
-from xgpu.tools.compile_flags import add_compile_flags, compile_options
+from xgpu.tools.compile_flags import add_compile_flags, add_passes_flag, compile_options
 from xgpu.tools.console import write_output
 
 
@@ -20,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--json", action="store_true", help="write JSON instead of a table")
     add("-o", "--output-file", metavar="FILE", help="standard output by default")
+    add_passes_flag(parser)
     add_compile_flags(parser)
 
 
@@ -33,7 +34,7 @@ def run(flags: argparse.Namespace) -> int:
     from xgpu.reports.kernels import report_kernels
     from xgpu.reports.report import Report
 
-    compilations = (Compilation(source, chip, options) for chip in chips)
+    compilations = (Compilation(source, chip, options, first=flags.passes) for chip in chips)
     report = Report.of(kernel for each in compilations for kernel in report_kernels(each))
     write_output(f"{report.to_json() if flags.json else report}\n", flags.output_file)
     return 0

@@ -18,7 +18,7 @@ from xgpu.devices.choice import AUTO, default_target
 from xgpu.support.errors import Error
 from xgpu.syntax.source import Source
 from xgpu.targets import find_chip
-from xgpu.tools.compile_flags import add_compile_flags, compile_options
+from xgpu.tools.compile_flags import add_compile_flags, add_passes_flag, compile_options
 from xgpu.tools.console import write_output
 from xgpu.tools.run_flags import add_run_flags, read_arguments
 
@@ -42,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--results", metavar="FILE.npz", help="save the function's results instead of printing them"
     )
+    add_passes_flag(parser)
     add_compile_flags(parser)
 
 
@@ -78,7 +79,7 @@ def _run_on(
 ) -> Outcome:
     try:
         arguments, chip = read_arguments(flags.args), None if target is None else find_chip(target)
-        program = Program(Compilation(source, chip, compile_options(flags)))
+        program = Program(Compilation(source, chip, compile_options(flags), first=flags.passes))
         is_launch = flags.grid or flags.block or flags.dynamic_shared_bytes
         if is_launch or (program.kernels and source.is_llvm):
             output = io.StringIO()

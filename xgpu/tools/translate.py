@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Sequence
 
 from xgpu.support.errors import Error
+from xgpu.support.extensions import loading
 from xgpu.syntax.source import Source
 from xgpu.tools.mlir_tool import make_argument_parser, process_input, run_tool
 
@@ -37,7 +38,8 @@ def _translate(arguments: Sequence[str]) -> int:
         )
         raise Error(problem, hint="give either --mlir-to-llvmir or --import-llvm")
     translate = _import if options.import_llvm else _export
-    return process_input(options, lambda source: translate(source, options))
+    with loading(options.load):
+        return process_input(options, lambda source: translate(source, options))
 
 
 def _export(source: Source, options: argparse.Namespace) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from xdsl.context import Context
 from xdsl.dialect_interfaces.op_asm import OpAsmDialectInterface
 from xdsl.dialects.builtin import Builtin
-from xdsl.ir import Attribute, Dialect, SSAValue
+from xdsl.ir import Attribute, Dialect, SSAValue, TypeAttribute
 from xdsl.parser import AttrParser, BaseParser
 from xdsl.utils.mlir_lexer import MLIRToken
 
@@ -39,6 +39,18 @@ def swap_dialects(context: Context, factories: Mapping[str, Callable[[], Dialect
         for table in (context._loaded_ops, context._loaded_attrs, context._loaded_types):
             for entry in [entry for entry in table if entry.startswith(f"{name}.")]:
                 del table[entry]
+
+
+def load_over(context: Context, dialect: Dialect) -> None:
+    """Load the classes of `dialect`, beside or in place of those that `context` has or can find."""
+    if context.get_optional_dialect(dialect.name) is None:
+        context.load_dialect(Dialect(dialect.name))
+    context._loaded_ops |= {op.name: op for op in dialect.operations}
+    for kind in dialect.attributes:
+        if issubclass(kind, TypeAttribute):
+            context._loaded_types[kind.name] = kind
+        else:
+            context._loaded_attrs[kind.name] = kind
 
 
 def change_type(value: SSAValue, type: Attribute) -> None:

@@ -17,15 +17,18 @@ from .builders import (
     to_address_space,
 )
 from .calling_convention import copy_unranked, pack_argument, unpack_argument
-from .driver import ConversionPass, Patterns, convert
+from .driver import ConversionPass, convert
 from .memref_descriptor import MemRefDescriptor, RankedFields, UnrankedMemRefDescriptor
 from .rewriter import ConversionRewriter
 from .rules import Replacement, RuleSet, RulesOnDemand
 from .type_converter import TypeConverter, can_be_bare
+from .user_rules import ForeignRules, Patterns, extension_rules
+from .user_types import UserTypes
 
 __all__ = [
     "ConversionPass",
     "ConversionRewriter",
+    "ForeignRules",
     "MemRefDescriptor",
     "Patterns",
     "RankedFields",
@@ -34,6 +37,7 @@ __all__ = [
     "RulesOnDemand",
     "TypeConverter",
     "UnrankedMemRefDescriptor",
+    "UserTypes",
     "address_space_of",
     "bitcast",
     "call_function",
@@ -41,6 +45,7 @@ __all__ = [
     "convert",
     "copy_unranked",
     "declare_function",
+    "extension_rules",
     "fields_of",
     "host_string",
     "index_constant",

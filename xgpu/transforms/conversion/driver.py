@@ -3,39 +3,37 @@
 from __future__ import annotations
 
 from abc import ABC
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from xdsl.ir import Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, PatternRewriteWalker, RewritePattern
 from xdsl.rewriter import InsertPoint
 
-from xgpu.dialects.missing_passes import cannot_lower
 from xgpu.support.errors import Error, Location
 from xgpu.support.limits import MAX_OPS_FROM_ONE
 from xgpu.transforms.base import NOT_AN_OPTION, Pass
 
 from .rewriter import ConversionRewriter
-from .rules import Replacement, Rule, RuleSet, RulesOnDemand
+from .rules import Replacement, Rule
+from .user_rules import Patterns
 
 if TYPE_CHECKING:
     from .type_converter import TypeConverter
-
-Patterns: TypeAlias = Sequence[RuleSet[[]] | RulesOnDemand | RewritePattern]
 
 
 def convert(
     root: Operation,
     patterns: Patterns,
     types: TypeConverter | None = None,
-    *,
-    illegal: Callable[[Operation], bool] | None = None,
 ) -> None:
     """
     Apply to each op in `root`, and to each op that this creates, the first of `patterns` that
-    takes it. An op that none takes stays, unless it is `illegal`.
+    takes it. An op that none takes stays.
     """
+    if types is not None:
+        types.add_rules(patterns)
     for region in root.regions:
         if region.first_block is None:
             continue
@@ -45,8 +43,6 @@ def convert(
         if driver.failure is not None:
             raise driver.failure
         rewriter.finish()
-        for op in filter(illegal, region.walk()) if illegal else ():
-            raise cannot_lower(op)
 
 
 class _Driver(RewritePattern):
@@ -93,7 +89,10 @@ class _Driver(RewritePattern):
                     if rewriter.has_done_action:
                         break
                 elif (replacement := rule(op, rewriter)) is not None:
-                    rewriter.replace(op, (), self._values(replacement))
+                    if len(values := self._values(replacement)) != len(op.results):
+                        counts = f"{len(values)} values for {len(op.results)} results"
+                        raise Error(f"the rule for '{op.name}' gave {counts}")
+                    rewriter.replace(op, (), values)
                     break
         except Error as error:
             error.location = error.location or Location.of(op)

@@ -83,7 +83,7 @@ class ConversionRewriter(PatternRewriter):
 
     def cast(self, value: SSAValue, type: Attribute) -> SSAValue:
         """`value` as `type`, through an unrealized cast right after its definition."""
-        if value.type == type:
+        if value.type == type or (value := self._latest(value)).type == type:
             return value
         if (known := self._casts.get((value, type))) is None:
             op, known = UnrealizedConversionCastOp.cast_one(value, type)

@@ -22,6 +22,10 @@ from xgpu.dialects import llvm
 from xgpu.dialects.core import memref
 from xgpu.support.errors import Error
 
+from .rules import is_foreign
+from .user_rules import Patterns
+from .user_types import UserTypes
+
 _AttributeT = TypeVar("_AttributeT", bound=Attribute)
 
 _MAX_INTEGER_BITS = 2**23
@@ -66,6 +70,12 @@ class TypeConverter:
         self._conversions: dict[type[Attribute], Callable[[Any], Attribute]] = {}
         self._memory_spaces: dict[type[Attribute], Callable[[Any], int]] = {}
         self._converted: dict[Attribute, Attribute] = {}
+        self._user_types = UserTypes(())
+
+    def add_rules(self, patterns: Patterns) -> None:
+        """Take the type rules of a conversion's `patterns`, in place of an earlier one's."""
+        self._user_types = UserTypes(patterns)
+        self._converted.clear()
 
     def add_conversion(
         self, kind: type[_AttributeT], convert: Callable[[_AttributeT], Attribute]
@@ -101,6 +111,8 @@ class TypeConverter:
     def _convert(self, type: Attribute) -> Attribute:
         if (conversion := self._conversions.get(type.__class__)) is not None:
             return conversion(type)
+        if (substitute := self._user_types.substitute(type)) is not type:
+            return self.convert(substitute)
         if (buffer := memref.as_any(type)) is not None:
             return self._descriptor_type(buffer)
         if (vector := llvm.as_vector(type)) is not None:
@@ -133,7 +145,12 @@ class TypeConverter:
                     hint="bufferize them to memrefs first",
                 )
             case _:
-                raise Error(f"cannot lower {type}: LLVM has no such type")
+                hint = (
+                    "convert it with a rule, by RuleSet.on_type"
+                    if is_foreign(type.__class__)
+                    else None
+                )
+                raise Error(f"cannot lower {type}: LLVM has no such type", hint=hint)
 
     def _convert_vector(self, type: VectorType[Attribute]) -> Attribute:
         if llvm.is_scalable(type):

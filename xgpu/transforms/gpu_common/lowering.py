@@ -13,7 +13,9 @@ from xgpu.analysis.launch_bounds import check_site, stated_bounds
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import func
+from xgpu.dialects.missing_passes import cannot_lower
 from xgpu.support.errors import Error
+from xgpu.support.extensions import any_in_use
 from xgpu.targets import AMD, NVIDIA
 from xgpu.transforms.base import DevicePass, ops_within
 from xgpu.transforms.canonicalize import canonicalize
@@ -22,11 +24,15 @@ from xgpu.transforms.conversion import (
     Patterns,
     RulesOnDemand,
     TypeConverter,
+    UserTypes,
     convert,
+    extension_rules,
 )
 from xgpu.transforms.to_llvm import math
 from xgpu.transforms.to_llvm.func import C_INTERFACE
 from xgpu.transforms.utils import small_floats
+from xgpu.transforms.utils.signatures import retype_kernels
+from xgpu.transforms.utils.views import View
 
 from . import all_reduce, functions, indices, subgroups
 from .address_spaces import add_gpu_spaces
@@ -62,6 +68,7 @@ class GpuLoweringPass(ConversionPass, DevicePass, ABC):
     def run(self, root: Operation) -> None:
         for name in set(self.allowed_dialects) - {*CORE_DIALECTS, "gpu", "llvm", "nvvm", "rocdl"}:
             raise Error(f"pass '{self.name}' has no lowering for the dialect '{name}'")
+        retype_kernels(root, UserTypes(self.patterns).substitute)
         sites = launch_sites(root)
         for module in ops_within(root, gpu.ModuleOp):
             self._lower(module, sites)
@@ -89,6 +96,7 @@ class GpuLoweringPass(ConversionPass, DevicePass, ABC):
         types = self._type_converter(module, lowering)
         rules = [
             *self.patterns,
+            *extension_rules(),
             subgroups.WIDE_SHUFFLES,
             *self.vendor_rules(module, lowering, types),
             functions.RULES.bind(lowering),
@@ -98,7 +106,14 @@ class GpuLoweringPass(ConversionPass, DevicePass, ABC):
             *([small_floats.RULES] if self._allows("arith") else []),
             *([math.EXPANSIONS] if self._allows("math") else []),
         ]
-        convert(module, rules, types, illegal=lambda op: op.dialect_name() == "gpu")
+        convert(module, rules, types)
+        # Users' rules may build ops whose passes have run already.
+        may_build = (self.patterns or any_in_use()) and not any(map(_is_structured, ops))
+        if may_build and any(map(_is_structured, module.walk())):
+            import_module("xgpu.transforms.structured").lower_structured(module)
+            convert(module, rules, types)
+        for op in (op for op in module.body.walk() if op.dialect_name() == "gpu"):
+            raise cannot_lower(op)
 
     def _allows(self, dialect: str) -> bool:
         return not self.allowed_dialects or dialect in self.allowed_dialects
@@ -113,6 +128,10 @@ class GpuLoweringPass(ConversionPass, DevicePass, ABC):
         )
         add_gpu_spaces(types, vendor)
         return types
+
+
+def _is_structured(op: Operation) -> bool:
+    return op.dialect_name() in ("affine", "scf") or isinstance(op, View)
 
 
 def _rules_of(dialect: str) -> RulesOnDemand:

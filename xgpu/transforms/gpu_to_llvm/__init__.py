@@ -6,9 +6,18 @@ from xdsl.ir import Operation
 
 from xgpu.dialects import gpu
 from xgpu.transforms.base import ops_within
-from xgpu.transforms.conversion import ConversionPass, RuleSet, TypeConverter, convert
+from xgpu.transforms.conversion import (
+    ConversionPass,
+    ForeignRules,
+    RuleSet,
+    TypeConverter,
+    UserTypes,
+    convert,
+    extension_rules,
+)
 from xgpu.transforms.to_llvm import arith, cf, complex, func, index, math, memref, ub, vector
 from xgpu.transforms.utils import small_floats
+from xgpu.transforms.utils.signatures import retype_kernels
 
 from . import memory, sparse, streams
 from .calls import POINTER, Settings
@@ -54,8 +63,10 @@ class GpuToLLVMPass(ConversionPass):
     def run(self, root: Operation) -> None:
         settings = Settings(self.use_bare_pointers_for_kernels, self.intersperse_sizes_for_kernels)
         types = host_types(root, bare_pointers=self.use_bare_pointers_for_host)
+        retype_kernels(root, UserTypes(self.patterns).substitute)
         vector.simplify_vectors(root)
         streams.mark_events(root)
-        convert(root, [*self.patterns, *host_rules(settings), sparse.RULES.bind(settings)], types)
+        given = [*self.patterns, ForeignRules(extension_rules())]
+        convert(root, [*given, *host_rules(settings), sparse.RULES.bind(settings)], types)
         for launch in ops_within(root, gpu.LaunchFuncOp):
             streams.check_parameters(launch)

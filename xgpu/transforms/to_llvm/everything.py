@@ -9,7 +9,7 @@ from xgpu.dialects import gpu, nvvm
 from xgpu.support.errors import Error
 from xgpu.transforms import nvvm_to_llvm
 from xgpu.transforms.base import ops_within
-from xgpu.transforms.conversion import ConversionPass, TypeConverter
+from xgpu.transforms.conversion import ConversionPass, TypeConverter, extension_rules
 from xgpu.transforms.gpu_to_nvvm import ConvertGpuToNVVMPass
 
 from . import arith, cf, complex, func, index, math, memref, ub, vector
@@ -54,4 +54,4 @@ class ConvertToLLVMPass(ConversionPass):
                     patterns=self.patterns,
                 ).run(module)
         rules = [each for name in self.filter_dialects or _RULES for each in _RULES[name]]
-        convert_partly(root, self.patterns, rules, TypeConverter(root))
+        convert_partly(root, [*self.patterns, *extension_rules()], rules, TypeConverter(root))
