@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 LLVM_BIN ?= /usr/lib/llvm-22/bin
 JOBS ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() or 1, 8))')
 
-.PHONY: demo test test-mlir same-ir lint bench bundle reference
+.PHONY: demo test test-extension test-mlir same-ir lint bench bundle reference
 
 demo: $(VENV)/has-base
 	$(BIN)/python examples/demo.py
@@ -12,6 +12,12 @@ demo: $(VENV)/has-base
 test: $(VENV)/has-test
 	$(BIN)/lit -j $(JOBS) -sv --no-progress-bar --show-unsupported tests/filecheck
 	$(BIN)/pytest -q -n $(JOBS) --dist loadfile
+
+# The example package goes into a folder of its own, where no other test meets it.
+test-extension: $(VENV)/has-test
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --upgrade --no-deps \
+		--target build/extension ./examples/extension
+	PYTHONPATH=$(CURDIR)/build/extension $(BIN)/lit -j $(JOBS) -sv --no-progress-bar examples/extension/tests
 
 # The same FileCheck cases, through MLIR 22's own tools.
 test-mlir: $(VENV)/has-test
