@@ -39,7 +39,8 @@ def definition_of(value: type | FunctionType) -> Definition:
         code = function.__code__
         for node, text in _nodes(code.co_filename, value.__name__):
             if _holds(node, code):
-                scope = function.__globals__ | next(_scopes_with(value), ({}, ""))[0] | closed
+                around = next((scope for scope, _ in _scopes_with(value)), dict[str, Any]())
+                scope = function.__globals__ | around | closed
                 return Definition(_source_of(node, text), scope)
     # An op or a type often has no method by which to find it.
     for scope, file in _scopes_with(value) if isinstance(value, type) else ():

@@ -39,8 +39,8 @@ NOT_AN_OPTION = {"option": False}
 @dataclass(frozen=True)
 class Pass(ModulePass, ABC):
     """
-    A pass, whose fields are options, with `_` for `-`. Each is a `bool`, `int`, `str`, `Literal`
-    or string enum, a tuple of those, or optional. The docstring goes into the reference.
+    A pass, whose fields are options, with `_` for `-`. Each is a `bool`, `int`, `float`, `str`,
+    `Literal` or string enum, a tuple of those, or optional. The docstring goes into the reference.
     """
 
     @room_for_large_input
@@ -82,6 +82,10 @@ class Pass(ModulePass, ABC):
             except Error as problem:
                 message = f"option '{given}' of pass '{cls.name}' {problem.message}"
                 raise Error(message, hint=problem.hint) from None
+        for option, field in options.items():
+            has_default = (field.default, field.default_factory) != (dataclasses.MISSING,) * 2
+            if not has_default and field.name not in values:
+                raise Error(f"pass '{cls.name}' needs the option '{option}'")
         return cls(**values)
 
 
@@ -126,20 +130,22 @@ def _read_option(words: ParameterListType, kind: Any) -> Any:
     text = ",".join(str(word).lower() if isinstance(word, bool) else str(word) for word in words)
     if kind is str:
         return text
-    if kind is int:
+    if kind in (int, float):
         try:
-            return int(text, 0)
+            return int(text, 0) if kind is int else float(text)
         except ValueError:
-            raise Error(f"takes an integer, not '{text}'") from None
+            wanted = "an integer" if kind is int else "a number"
+            raise Error(f"takes {wanted}, not '{text}'") from None
     choices: dict[str, Any]
     if kind is bool:
         choices = {"true": True, "false": False, "1": True, "0": False}
         text = text.lower() or "true"
     elif get_origin(kind) is Literal:
         choices = {str(choice): choice for choice in get_args(kind)}
-    else:
-        assert issubclass(kind, Enum)
+    elif isinstance(kind, type) and issubclass(kind, Enum):
         choices = {choice.value: choice for choice in kind}
+    else:
+        raise Error("has a type that only Python code can give")
     if text not in choices:
         hint = did_you_mean(text, choices)
         raise Error(f"takes one of {', '.join(choices)}, not '{text}'", hint=hint)

@@ -26,7 +26,8 @@ class SearchingContext(Context):
     @override
     def clone(self) -> Context:
         copy = super().clone()
-        return SearchingContext(*(getattr(copy, each.name) for each in fields(copy)), self.search)
+        parts = {each.name: getattr(copy, each.name) for each in fields(copy)}
+        return SearchingContext(**parts, search=self.search)
 
     @override
     def load_registered_dialect(self, name: str) -> None:

@@ -8,7 +8,7 @@
 // GUARDS: memref.load
 // GUARDS: padded.load
 
-// CHECK: [3, 6, 9, 7]
+// CHECK: [3 6 9 7]
 
 memref.global constant @input : memref<4xi32> = dense<[1, 2, 3, 4]>
 

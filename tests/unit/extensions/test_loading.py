@@ -158,3 +158,15 @@ UNIVERSE = Universe(
     assert ", 7;" not in in_a_process("xgpu compile k.mlir --target sm_90").stdout
     edit_without_a_trace("plugin.py")
     assert ", 7;" in in_a_process("xgpu compile k.mlir --target sm_90").stdout
+
+
+def test_a_loaded_pass_reads_its_options(run):
+    Path("echo.py").write_text(
+        "import dataclasses, xgpu\n@dataclasses.dataclass(frozen=True)\nclass Echo(xgpu.Pass):\n"
+        "    name = 'echo'\n    ratio: float\n    table: dict | None = None\n"
+        "    def run(self, root): print('twice', self.ratio * 2)"
+    )
+    line = f"xgpu-opt program.mlir {LOAD} --load echo.py --echo"
+    assert "twice 2.5" in run(f"{line}=ratio=1.25")
+    assert "pass 'echo' needs the option 'ratio'" in run(line, status=1)
+    assert "only Python code can give" in run(f"{line}=table=1", status=1)

@@ -145,3 +145,31 @@ def test_what_cannot_go_into_a_script_is_named_and_nothing_is_written(shell, tmp
     output = shell.run("write_test('own.mlir', SCALE, SetConstants())", fails=True).stdout
     assert "ndarray cannot be written into a test, and 'FACTORS' needs it" in output
     assert not list(tmp_path.glob("**/own.*"))
+
+
+def test_a_dialect_from_a_cell_goes_into_the_script(shell):
+    shell.run("""
+from xdsl.dialects.builtin import i32
+from xdsl.ir import Dialect
+from xdsl.irdl import IRDLOperation, irdl_op_definition, result_def
+from xgpu.dialects import nvvm
+from xgpu.notebook import write_test
+
+@irdl_op_definition
+class LaneOp(IRDLOperation):
+    name = "my.lane"
+    result = result_def(i32)
+    assembly_format = "attr-dict"
+""")
+    shell.run("""
+context, rules = xgpu.make_context(), xgpu.RuleSet()
+context.load_dialect(Dialect("my", [LaneOp]))
+decline, lower = lambda op, _: None, lambda op, _: nvvm.LaneIdOp()
+rules.on(LaneOp)(decline), rules.on(LaneOp)(lower)
+pipeline = xgpu.pipeline("sm_90").with_patterns("lower", rules)
+""")
+    kernel = "gpu.module @m { gpu.func @k() kernel { %0 = my.lane\ngpu.return } }"
+    shell.run(f"%%xgpu --context context -o module\n{kernel}")
+    shell.run("write_test('lane.mlir', module, pipeline.until('lower'))")
+    assert "nvvm.read.ptx.sreg.laneid" in Path("lane.mlir").read_text()
+    assert "class LaneOp(IRDLOperation):" in Path("Inputs/lane.py").read_text()

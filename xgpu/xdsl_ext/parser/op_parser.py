@@ -184,7 +184,7 @@ class OpParser(AttributeParser):
         elif dot:
             message = f"cannot read '{name}': xgpu does not have the {prefix} dialect"
             hint = "lower it with mlir-opt first, or print it in generic form and pass "
-            hint += "--allow-unregistered-dialect"
+            hint += "--allow-unregistered-dialect; a dialect of your own needs --load or context="
         else:
             message, hint = f"expected an operation, not '{name}'", None
         raise Error(message, self._locate(start), hint=hint)
