@@ -5,7 +5,6 @@ import inspect
 import re
 import symtable
 import sys
-import sysconfig
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from enum import Enum
@@ -219,8 +218,7 @@ def _is_installed(module: str) -> bool:
     if any(each.package == package for each in extensions.installed()):
         return True
     file = getattr(sys.modules.get(package), "__file__", None) if package != "__main__" else None
-    folders = (sysconfig.get_path(kind) for kind in ("purelib", "platlib"))
-    return file is not None and any(Path(file).is_relative_to(each) for each in folders)
+    return file is not None and not {"site-packages", "dist-packages"}.isdisjoint(Path(file).parts)
 
 
 def _home(name: str, value: object) -> str | None:
