@@ -186,7 +186,7 @@ def test_a_terabyte_of_zeros_is_not_written_out(like_mlir):
 
 def test_damaged_bitcode_is_an_error_and_the_next_import_works():
     whole = binding.parse_assembly(CUDA).as_bitcode()
-    with pytest.raises(xgpu.Error, match="LLVM cannot read"):
+    with pytest.raises(xgpu.Error, match="bitcode that LLVM 22 cannot read"):
         xgpu.compile(whole[: len(whole) // 8 * 4], "sm_80")
     assert list(xgpu.compile(whole).kernels) == ["rotate"]
 

@@ -44,8 +44,8 @@ class CallSite(NamedTuple):
     @property
     def symbol(self) -> str:
         """The callee as LLVM spells it, if it is a name."""
-        is_named = isinstance(self.callee, Constant) and self.callee.kind == "symbol"
-        return self.callee.words[0] if is_named and isinstance(self.callee, Constant) else ""
+        callee = self.callee
+        return callee.words[0] if isinstance(callee, Constant) and callee.kind == "symbol" else ""
 
     def parameter_properties(self) -> dict[str, Attribute | None]:
         """The properties that hold the attributes of its values, and the shape of its bundles."""

@@ -171,8 +171,8 @@ def _refusal(report: str, source: Source) -> Error:
         return Error(match[3][:400], Location(source.name, line, int(match[2])))
     problem, *culprits = [line.strip()[:400] for line in report.strip().splitlines()[:4]] or [""]
     if source.bitcode:
-        details = "\n  ".join([problem, *culprits])
-        return Error(f"LLVM cannot read '{source.name}': {details}")
+        details = "\n  ".join([problem, *culprits]).removeprefix("LLVM bitcode parsing error\n  ")
+        return Error(f"'{source.name}' is LLVM bitcode that LLVM 22 cannot read: {details}")
     starts = (re.sub(r", (?:align |!).*| #\d+$|^ptr (?=@)", "", each) for each in culprits)
     found = next((at for each in starts if each and (at := source.text.find(each)) >= 0), 0)
     line = source.first_line + source.text.count("\n", 0, found)

@@ -65,6 +65,10 @@ def module_attributes(context: ImportContext) -> dict[str, Attribute]:
                 attributes[name.replace("-", "_")] = ArrayAttr(texts)
             elif len(texts) == 1:
                 attributes[name] = texts[0]
+    # LLVM has turned those about kernels into attributes. The rest are about textures and the like.
+    if not like_mlir and context.metadata.named("nvvm.annotations"):
+        context.place = context.listing.locate("!nvvm.annotations")
+        context.warn("dropped '!nvvm.annotations', which the dialect has no place for")
     return attributes
 
 

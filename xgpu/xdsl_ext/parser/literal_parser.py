@@ -189,8 +189,8 @@ class LiteralParser(Parser):
         return self._dense(contents, type, start)
 
     def _wide(self, contents: _Elements, type: _Shaped, start: int) -> Any:
-        is_splat = contents.shape is None and len(contents.values) == 1
-        if not is_splat and contents.shape != type.get_shape():
+        is_short = contents.shape is None and (contents.values or not type.element_count())
+        if not is_short and contents.shape != type.get_shape():
             self.raise_error(f"elements of shape {list(contents.shape or ())} are no {type}", start)
         if any(len(parts) != 1 for parts in contents.values):
             self.raise_error(f"a pair is no value of type {type.element_type}", start)

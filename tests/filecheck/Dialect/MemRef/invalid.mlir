@@ -37,7 +37,7 @@ memref.global @g : memref<?xf32>
 
 // -----
 
-// expected-error @+1 {{needs elements or `uninitialized`}}
+// expected-error @+1 {{needs elements of up to 64 bits, or `uninitialized`}}
 memref.global @g : memref<2xf32> = "text"
 
 // -----

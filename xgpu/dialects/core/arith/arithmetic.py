@@ -77,7 +77,7 @@ class ConstantOp(CoreOp, stock.ConstantOp):
     def parse(cls, parser: Parser) -> ConstantOp:
         attributes, start = parser.parse_optional_attr_dict(), parser.pos
         if (type := _type_of(value := parser.parse_attribute())) is None:
-            parser.raise_error("expected an integer, a float or elements", start)
+            parser.raise_error("expected an integer, a float or elements of up to 64 bits", start)
         return cls.create(result_types=[type], properties={"value": value}, attributes=attributes)
 
     def print(self, printer: Printer) -> None:

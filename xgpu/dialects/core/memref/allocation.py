@@ -174,7 +174,9 @@ class GlobalOp(CoreOp, stock.GlobalOp):
         if value is None or isinstance(value, UnitAttr):
             return
         if not isinstance(value, DenseIntOrFPElementsAttr | DenseResourceAttr):
-            raise VerifyException("needs elements or `uninitialized` as its initial value")
+            raise VerifyException(
+                "needs elements of up to 64 bits, or `uninitialized`, as its initial value"
+            )
         given: Any = cast(DenseResourceAttr, value).type
         if (given.shape, given.element_type) != (self.type.shape, self.type.element_type):
             raise VerifyException(f"has an initial value of type {given} for {self.type}")
