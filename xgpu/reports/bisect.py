@@ -201,7 +201,9 @@ class Search:
         if step.before == step.after:
             return "changes nothing", None, step
         if isinstance(self._reference, Error):
-            self._reference = self._first_run(f"after '{name}'")
+            attempt = self._first_run(f"after '{name}'")
+            if not isinstance(attempt, Error) or attempt.message != self._reference.message:
+                self._reference = attempt  # of equal errors, the first says best when it began
             return f"{_SKIPPED}: the module cannot run before it", None, step
         module, reference = self._reference
         try:

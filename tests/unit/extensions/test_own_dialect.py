@@ -154,3 +154,8 @@ def test_misuse_is_an_error():
         xgpu.RuleSet().on_type(IndexType)
     with pytest.raises(xgpu.Error, match="expected a Context, not Dialect"):
         xgpu.compile(PROGRAM, "sm_90", context=halves.HALF)
+
+
+def test_bisection_dates_an_error_that_no_pass_mends(context):
+    with pytest.raises(xgpu.Error, match=r"(?s)no host function 'absent'.*before any pass"):
+        xgpu.bisect(PROGRAM, "sm_90", entry="absent", pipeline=lowering("sm_90"), context=context)

@@ -1,7 +1,9 @@
 """Replaces users' types by those that their rules give."""
 
+from typing import cast
+
 from xdsl.dialects.builtin import MemRefType, UnrankedMemRefType, VectorType
-from xdsl.ir import Attribute, ParametrizedAttribute, TypeAttribute
+from xdsl.ir import Attribute, TypeAttribute
 
 from xgpu.support.errors import Error
 
@@ -29,11 +31,10 @@ class UserTypes:
     def _step(self, type: Attribute) -> Attribute:
         kind = type.__class__
         if issubclass(kind, MemRefType | UnrankedMemRefType | VectorType):
-            assert isinstance(type, ParametrizedAttribute)
-            old: Attribute = getattr(type, "element_type")  # noqa: B009
-            if (new := self._step(old)) is old:
+            shaped = cast(MemRefType | UnrankedMemRefType | VectorType, type)
+            if (new := self._step(old := shaped.element_type)) is old:
                 return type
-            return type.new([new if each is old else each for each in type.parameters])
+            return shaped.new([new if each is old else each for each in shaped.parameters])
         for rule in type_rules(self._patterns, kind) if is_foreign(kind) else ():
             if isinstance(new := rule(type), TypeAttribute):
                 return new
