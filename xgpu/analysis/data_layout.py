@@ -33,7 +33,7 @@ class DataLayout:
         layout = cls() if parent is None else cls.at(parent)
         if isinstance(op, gpu.ModuleOp):
             layout = cls(layout.index_bitwidth)
-            if _targets_amd(op):
+            if targets_amd(op):
                 layout._read_llvm(AMD_DATA_LAYOUT)
         if isinstance(text := op.attributes.get("llvm.data_layout"), StringAttr):
             try:
@@ -62,5 +62,5 @@ class DataLayout:
         return self.sizes.pointer_bits(space)
 
 
-def _targets_amd(module: gpu.ModuleOp) -> bool:
+def targets_amd(module: gpu.ModuleOp) -> bool:
     return {target.name for target in module.targets or ()} == {f"{AMD.dialect}.target"}

@@ -1,7 +1,7 @@
 """Textual pipelines, in MLIR's nested syntax and in xDSL's flat one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from xdsl.context import Context
@@ -89,11 +89,13 @@ def _parse_elements(text: str) -> list[ModulePass]:
         if nested is None:
             passes.append(make_pass(name, options or ""))
         else:
-            passes.append(Nested(name, _nestable(_parse_elements(nested))))
+            passes.append(Nested(name, parse_nestable(nested)))
     return passes
 
 
-def _nestable(passes: Sequence[ModulePass]) -> tuple[Pass, ...]:
+def parse_nestable(text: str) -> tuple[Pass, ...]:
+    """The passes of a pipeline that runs on ops other than the whole module."""
+    passes = _parse_elements(text)
     for each in passes:
         if not isinstance(each, Pass):
             raise Error(f"xDSL's pass '{each.name}' runs on whole modules, and cannot be nested")

@@ -1,7 +1,7 @@
 """The interfaces through which ops describe themselves to analyses and passes."""
 
-from .buffers import GlobalAddress, IndexedAccess, ReadsShape, ViewOf
-from .control_flow import Branch, Call, CountedLoop, IfElse, Loop, WhileLoop
+from .buffers import GlobalAddress, IndexedAccess, OnStack, ReadsShape, ViewOf
+from .control_flow import Branch, Call, CountedLoop, HoldsBranches, IfElse, Loop, WhileLoop
 from .convergence import Convergent, Exchanges
 from .cost import Expensive
 from .effects import Allocates, Frees, Orders, Reads, SideEffect, Writes
@@ -30,6 +30,7 @@ __all__ = [
     "Expensive",
     "Frees",
     "GlobalAddress",
+    "HoldsBranches",
     "IfElse",
     "IndexedAccess",
     "Inferred",
@@ -41,6 +42,7 @@ __all__ = [
     "Interval",
     "Layout",
     "Loop",
+    "OnStack",
     "Orders",
     "Ranges",
     "Reads",

@@ -35,6 +35,10 @@ class GlobalAddress(Interface):
         return None if self.symbol is None else getattr(op, self.symbol)
 
 
+class OnStack(Interface):
+    """The result is memory that lasts until the function returns."""
+
+
 class ReadsShape(Interface):
     """The op asks about the sizes of its buffers, and uses neither their memory nor its address."""
 

@@ -25,6 +25,10 @@ class Call(Interface):
         return None if self.symbol is None else getattr(op, self.symbol)
 
 
+class HoldsBranches(Interface):
+    """The op's regions may have any number of blocks, as a function's body may."""
+
+
 def last_ops(regions: Sequence[Region]) -> list[Operation]:
     """The terminators of the regions of a `Branch` or a `Loop`, which have at most one block."""
     return [cast(Operation, block.last_op) for region in regions for block in region.blocks]

@@ -1,23 +1,21 @@
 """Turns views of memrefs into arithmetic on offsets, sizes and strides."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
 from typing import NamedTuple, cast
 
-from xdsl.dialects.builtin import AffineMapAttr
 from xdsl.ir import Operation, SSAValue
-from xdsl.ir.affine import AffineConstantExpr, AffineExpr, AffineMap, AffineSymExpr
+from xdsl.ir.affine import AffineExpr
 from xdsl.rewriter import Rewriter
 
 from xgpu.dialects.core import affine, memref
 from xgpu.dialects.core.memref import Mixed
-from xgpu.dialects.utils.constants import constant_integer
 from xgpu.transforms.base import DevicePass
-from xgpu.xdsl_ext.builtin.affine_algebra import add, floor_div, mul
+from xgpu.xdsl_ext.builtin.affine_algebra import floor_div, mul
 
 from .utils.editing import Emitter, replace_op
+from .utils.index_formulas import compute, linear_offset, product
 from .utils.views import View, is_identity_view
 
 _LEFTOVERS = (memref.ReinterpretCastOp, memref.ExtractStridedMetaDataOp, affine.ApplyOp)
@@ -73,31 +71,6 @@ class _Metadata(NamedTuple):
         )
 
 
-def _compute(emit: Emitter, formula: Callable[..., AffineExpr], *operands: Mixed) -> Mixed:
-    """`formula` of the operands, as an `affine.apply` unless that would be trivial."""
-    symbols: dict[SSAValue, AffineExpr] = {}
-
-    def term(operand: Mixed) -> AffineExpr:
-        if (known := constant_integer(operand)) is not None:
-            return AffineConstantExpr(known)
-        return symbols.setdefault(cast(SSAValue, operand), AffineSymExpr(len(symbols)))
-
-    expr = formula(*map(term, operands))
-    if isinstance(expr, AffineConstantExpr):
-        return expr.value
-    if isinstance(expr, AffineSymExpr):
-        return list(symbols)[expr.position]
-    return emit(affine.ApplyOp(list(symbols), AffineMapAttr(AffineMap(0, len(symbols), (expr,)))))
-
-
-def _product(*factors: AffineExpr) -> AffineExpr:
-    return reduce(mul, factors, AffineConstantExpr(1))
-
-
-def _offset(offset: AffineExpr, *pairs: AffineExpr) -> AffineExpr:
-    return reduce(add, map(mul, pairs[::2], pairs[1::2]), offset)
-
-
 def _underlying(buffer: SSAValue) -> SSAValue:
     """The furthest ranked memref that has the same pointers."""
     while isinstance(op := buffer.owner, memref.ReinterpretCastOp | memref.CastOp):
@@ -117,7 +90,7 @@ def _metadata(emit: Emitter, buffer: SSAValue) -> _Metadata:
     elif isinstance(op, memref.AllocLikeOp) and memref.has_identity_layout(type):
         dynamic = iter(op.dynamic_sizes)
         sizes = [next(dynamic) if size is None else size for size in memref.static_shape(type)]
-        strides = [_compute(emit, _product, *sizes[at + 1 :]) for at in range(len(sizes))]
+        strides = [compute(emit, product, *sizes[at + 1 :]) for at in range(len(sizes))]
         found = _Metadata(buffer, 0, sizes, strides)
     else:
         parts = emit.op(memref.ExtractStridedMetaDataOp(buffer))
@@ -127,9 +100,9 @@ def _metadata(emit: Emitter, buffer: SSAValue) -> _Metadata:
 
 def _subview(emit: Emitter, op: memref.SubviewOp, source: _Metadata) -> _Metadata:
     kept, sizes, steps = op.kept_dimensions(), op.mixed_sizes, op.mixed_strides
-    strides = [_compute(emit, _product, steps[at], source.strides[at]) for at in kept]
+    strides = [compute(emit, product, steps[at], source.strides[at]) for at in kept]
     pairs = [each for pair in zip(op.mixed_offsets, source.strides, strict=True) for each in pair]
-    offset = _compute(emit, _offset, source.offset, *pairs)
+    offset = compute(emit, linear_offset, source.offset, *pairs)
     return _Metadata(source.base, offset, [sizes[at] for at in kept], strides)
 
 
@@ -137,7 +110,7 @@ def _collapse(emit: Emitter, op: memref.CollapseShapeOp, source: _Metadata) -> _
     sizes: list[Mixed] = []
     strides: list[Mixed] = []
     for group in op.groups:
-        sizes.append(_compute(emit, _product, *(source.sizes[at] for at in group)))
+        sizes.append(compute(emit, product, *(source.sizes[at] for at in group)))
         # The stride of a dimension of size 1 means nothing.
         real = [at for at in group if source.sizes[at] != 1] or group[:1]
         strides.append(source.strides[real[-1]])
@@ -154,7 +127,7 @@ def _split(
     """The sizes and strides of the dimensions that one dimension is split into."""
     if static.count(None) != 1 or 0 in static:
         after = (given[at + 1 :] for at in range(len(given)))
-        return given, [_compute(emit, _product, stride, *inner) for inner in after]
+        return given, [compute(emit, product, stride, *inner) for inner in after]
 
     def product_after(position: int) -> int:
         return math.prod(filter(None, static[position + 1 :]))
@@ -163,11 +136,11 @@ def _split(
         return mul(floor_div(size, divisor), stride)
 
     total, dynamic = product_after(-1), static.index(None)
-    sizes = [_compute(emit, floor_div, size, total) if each is None else each for each in static]
+    sizes = [compute(emit, floor_div, size, total) if each is None else each for each in static]
     return sizes, [
-        _compute(emit, outer_stride, size, stride, total // product_after(at))
+        compute(emit, outer_stride, size, stride, total // product_after(at))
         if at < dynamic
-        else _compute(emit, _product, stride, product_after(at))
+        else compute(emit, product, stride, product_after(at))
         for at in range(len(static))
     ]
 

@@ -1,7 +1,7 @@
 """Imports a module's target, and its named metadata."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from xdsl.dialects.builtin import (
     ArrayAttr,
@@ -49,7 +49,10 @@ def module_attributes(context: ImportContext) -> dict[str, Attribute]:
     attributes: dict[str, Attribute] = {}
     like_mlir = context.options.like_mlir
     if like_mlir:
-        attributes["dlti.dl_spec"] = _specification(layout, context)
+        attributes["dlti.dl_spec"] = layout_specification(
+            layout,
+            lambda part: context.warn(f"dropped '{part}' from the data layout", is_expensive=True),
+        )
     elif layout:
         attributes["llvm.data_layout"] = StringAttr(layout)
     if triple or like_mlir:
@@ -72,12 +75,12 @@ def module_attributes(context: ImportContext) -> dict[str, Attribute]:
     return attributes
 
 
-def _specification(layout: str, context: ImportContext) -> Attribute:
-    """The first entry for a key counts, and those for types come first."""
+def layout_specification(layout: str, on_dropped: Callable[[str], None]) -> dlti.DataLayoutSpecAttr:
+    """A layout string as an attribute. The first entry for a key counts, and types come first."""
     entries: dict[Attribute, Attribute | None] = {}
     for part in filter(None, f"{layout}-{_DEFAULT_LAYOUT}".split("-")):
         if (entry := _layout_entry(part)) is None:
-            context.warn(f"dropped '{part}' from the data layout", is_expensive=True)
+            on_dropped(part)
         else:
             entries.setdefault(*entry)
     keys = sorted(entries, key=lambda key: isinstance(key, StringAttr))

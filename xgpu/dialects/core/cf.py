@@ -1,7 +1,5 @@
 """The cf dialect: branches whose arguments are checked, and which can carry weights."""
 
-from collections.abc import Sequence
-
 from xdsl.dialects import cf as stock
 from xdsl.dialects.builtin import (
     DenseArrayBase,
@@ -9,7 +7,6 @@ from xdsl.dialects.builtin import (
     i32,
 )
 from xdsl.dialects.cf import AssertOp as AssertOp
-from xdsl.ir import SSAValue
 from xdsl.irdl import (
     operand_def,
     opt_prop_def,
@@ -21,7 +18,7 @@ from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects import utils
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import segment, verify_segments
+from xgpu.dialects.utils import verify_segments
 from xgpu.ir import SideEffect
 
 __all__ = ["DIALECT", "AssertOp", "BranchOp", "ConditionalBranchOp", "SwitchOp"]
@@ -39,8 +36,7 @@ class BranchOp(_BranchOp, stock.BranchOp):
 
     successor = successor_def()
 
-    def successor_operands(self, index: int) -> Sequence[SSAValue]:
-        return self.arguments
+    PASSED = ("arguments",)
 
 
 class ConditionalBranchOp(_BranchOp, stock.ConditionalBranchOp):
@@ -55,8 +51,7 @@ class ConditionalBranchOp(_BranchOp, stock.ConditionalBranchOp):
         $else_block (`(` $else_arguments^ `:` type($else_arguments) `)`)? attr-dict
     """
 
-    def successor_operands(self, index: int) -> Sequence[SSAValue]:
-        return self.else_arguments if index else self.then_arguments
+    PASSED = ("then_arguments", "else_arguments")
 
     def verify_(self) -> None:
         weights = self.branch_weights.get_values() if self.branch_weights else ()
@@ -70,10 +65,8 @@ class SwitchOp(_BranchOp, stock.SwitchOp):
     flag = operand_def(IntegerType)
     default_block = successor_def()
 
-    def successor_operands(self, index: int) -> Sequence[SSAValue]:
-        if index == 0:
-            return self.default_operands
-        return segment(self.case_operands, self.case_operand_segments, index - 1)
+    PASSED = ("default_operands",)
+    CASES = "case_operands", "case_operand_segments"
 
     def verify_(self) -> None:
         values, sizes = self.case_values, self.case_operand_segments

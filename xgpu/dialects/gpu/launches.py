@@ -32,6 +32,7 @@ from xdsl.traits import CallableOpInterface, HasParent, IsTerminator, Pure, Recu
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import SEGMENTED, DialectOp, lookup_symbol, parse_index
+from xgpu.ir import HoldsBranches
 from xgpu.support.errors import Error
 
 from .attributes import AddressSpace
@@ -125,7 +126,7 @@ class LaunchOp(AnyLaunchOp, op="gpu.launch"):
     module = opt_prop_def(FlatSymbolRefAttrConstr)
     function = opt_prop_def(FlatSymbolRefAttrConstr)
     body = region_def()
-    traits = traits_def(RecursiveMemoryEffect())
+    traits = traits_def(RecursiveMemoryEffect(), HoldsBranches())
 
     def __init__(
         self,

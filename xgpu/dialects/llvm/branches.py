@@ -33,7 +33,6 @@ from xgpu.dialects.utils import (
     SEGMENTED,
     BranchOp,
     DialectOp,
-    segment,
     split_segments,
     verify_segments,
 )
@@ -63,14 +62,12 @@ class BrOp(BranchOp, op="llvm.br"):
     loop_annotation = opt_prop_def(LoopAnnotationAttr)
     dest = successor_def()
 
+    PASSED = ("destOperands",)
     traits = traits_def(Pure())
     assembly_format = "$dest (`(` $destOperands^ `:` type($destOperands) `)`)? attr-dict"
 
     def __init__(self, dest: Block, operands: Sequence[Value] = ()) -> None:
         super().__init__(operands=[operands], successors=[dest])
-
-    def successor_operands(self, index: int) -> Sequence[SSAValue]:
-        return self.destOperands
 
 
 class WeightedBranchOp(BranchOp):
@@ -94,6 +91,7 @@ class CondBrOp(WeightedBranchOp, op="llvm.cond_br"):
     trueDest = successor_def()
     falseDest = successor_def()
 
+    PASSED = ("trueDestOperands", "falseDestOperands")
     traits = traits_def(Pure())
     irdl_options = SEGMENTED
     assembly_format = (
@@ -118,9 +116,6 @@ class CondBrOp(WeightedBranchOp, op="llvm.cond_br"):
             properties={"branch_weights": _weights(weights)},
         )
 
-    def successor_operands(self, index: int) -> Sequence[SSAValue]:
-        return self.falseDestOperands if index else self.trueDestOperands
-
 
 class SwitchOp(WeightedBranchOp, op="llvm.switch"):
     """Jumps to the block of the case that equals `value`, or else to the default."""
@@ -133,6 +128,8 @@ class SwitchOp(WeightedBranchOp, op="llvm.switch"):
     defaultDestination = successor_def()
     caseDestinations = var_successor_def()
 
+    PASSED = ("defaultOperands",)
+    CASES = "caseOperands", "case_operand_segments"
     traits = traits_def(Pure())
     irdl_options = SEGMENTED
 
@@ -164,11 +161,6 @@ class SwitchOp(WeightedBranchOp, op="llvm.switch"):
         keys = () if self.case_values is None else self.case_values.get_values()
         groups = split_segments(self.caseOperands, self.case_operand_segments.get_values())
         return list(zip(keys, self.caseDestinations, groups, strict=True))
-
-    def successor_operands(self, index: int) -> Sequence[SSAValue]:
-        if index == 0:
-            return self.defaultOperands
-        return segment(self.caseOperands, self.case_operand_segments, index - 1)
 
     def verify_(self) -> None:
         super().verify_()
@@ -225,6 +217,7 @@ class IndirectBrOp(BranchOp, op="llvm.indirectbr"):
     indbr_operand_segments = prop_def(DenseArrayBase[I32])
     destinations = var_successor_def()
 
+    CASES = "succOperands", "indbr_operand_segments"
     traits = traits_def(Pure())
 
     def __init__(self, address: Value, targets: Sequence[tuple[Block, Sequence[Value]]]) -> None:
@@ -234,9 +227,6 @@ class IndirectBrOp(BranchOp, op="llvm.indirectbr"):
             successors=[[block for block, _ in targets]],
             properties={"indbr_operand_segments": DenseArrayBase.from_list(i32, sizes)},
         )
-
-    def successor_operands(self, index: int) -> Sequence[SSAValue]:
-        return segment(self.succOperands, self.indbr_operand_segments, index)
 
     def verify_(self) -> None:
         sizes, count = self.indbr_operand_segments, len(self.successors)

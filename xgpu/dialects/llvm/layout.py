@@ -18,7 +18,7 @@ _PRIMITIVE = re.compile(rf"([ifv])({_NUMBER})((?::{_NUMBER}){{1,2}})")
 _AGGREGATE = re.compile(rf"a0*((?::{_NUMBER}){{1,2}})")
 _SPACE = re.compile(rf"([AGP])({_NUMBER})")
 _CODE_ALIGNMENT = re.compile(rf"(?:S|F[in])({_NUMBER})")
-_NO_BEARING_ON_SIZES = re.compile(r"[eE]|m:[aelmowx]|n(?:i|0*[1-9]\d*)(?::0*[1-9]\d*)*|s.*")
+_NO_BEARING_ON_SIZES = re.compile(r"m:[aelmowx]|n(?:i|0*[1-9]\d*)(?::0*[1-9]\d*)*|s.*")
 
 
 def _round_up(size: int, alignment: int) -> int:
@@ -52,6 +52,9 @@ class DataLayout:
         self._spaces = {"A": 0, "G": 0, "P": 0}
         self._pointers: dict[int, tuple[int, int, int]] = {}
         self._alignments: dict[str, dict[int, int]] = {"i": {}, "f": {}, "v": {}}
+        self.is_big_endian = False
+        self.stack_alignment = 0
+        """In bytes, or 0 if the layout does not say."""
         self._aggregate_alignment = 1
         self._preferred: dict[tuple[str, int], int] = {("a", 0): 8}
         self._structs: dict[StructType, tuple[list[int], int, int]] = {}
@@ -84,6 +87,10 @@ class DataLayout:
             self._spaces[match[1]] = _checked(int(match[2]), least=0)
         elif match := _CODE_ALIGNMENT.fullmatch(part):
             _abi_alignment(int(match[1]) or 8)
+            if part[0] == "S":
+                self.stack_alignment = int(match[1]) // 8
+        elif part in ("e", "E"):
+            self.is_big_endian = part == "E"
         elif not _NO_BEARING_ON_SIZES.fullmatch(part):
             raise ValueError("LLVM has no such specification")
 

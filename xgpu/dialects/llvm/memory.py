@@ -13,7 +13,7 @@ from xdsl.traits import EffectInstance, MemoryEffect, MemoryEffectKind, Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import CodeOf, DialectOp, as_vector, optional_i64, optional_string, unit_if
-from xgpu.ir import Allocates, Orders, ViewOf
+from xgpu.ir import Allocates, OnStack, Orders, ViewOf
 
 from .atomics import OrderedAccessOp, is_atomic_type
 from .attributes import DereferenceableAttr
@@ -32,7 +32,7 @@ class AllocaOp(DialectOp, op="llvm.alloca"):
     inalloca = opt_prop_def(UnitAttr)
     res = result_def(PointerType)
 
-    traits = traits_def(Allocates("res"))
+    traits = traits_def(Allocates("res"), OnStack())
 
     def __init__(
         self,

@@ -4,21 +4,31 @@ from typing import Self
 
 from xdsl.dialects.builtin import DenseArrayBase, IntegerType, i32
 from xdsl.ir import Attribute
-from xdsl.irdl import opt_prop_def
+from xdsl.irdl import opt_prop_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
 from xdsl.utils.hints import isa
 
 from xgpu.dialects.utils import DialectOp, print_types, require
+from xgpu.ir import Inferred, Interval, Ranges, ResultRanges
 from xgpu.xdsl_ext.internals import peek
 
 from .attributes import ConstantRangeAttr
+
+
+def _stated_range(op: "HasRangeOp", ranges: Ranges) -> Inferred:
+    bits = ranges.bits(op.results[0].type)
+    if op.range is None or op.range.width != bits or len(set(op.range.bounds)) == 1:
+        return [None]
+    lower, upper = op.range.bounds
+    return [Interval(lower, lower + (upper - 1 - lower) % (1 << bits))]
 
 
 class HasRangeOp(DialectOp):
     """An op whose `range` is a half-open bound on its only result."""
 
     range = opt_prop_def(ConstantRangeAttr)
+    traits = traits_def(ResultRanges(_stated_range))
 
     def __post_init__(self) -> None:
         """Take `{range = array<i32: 0, 8>}` too, as MLIR wrote it before version 20."""

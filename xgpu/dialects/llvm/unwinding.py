@@ -52,6 +52,8 @@ class InvokeOp(FunctionCallOp, WeightedBranchOp, op="llvm.invoke"):
     normalDest = successor_def()
     unwindDest = successor_def()
 
+    PASSED = ("normalDestOperands", "unwindDestOperands")
+
     def __init__(
         self,
         callee: str | SymbolRefAttr | Value,
@@ -67,9 +69,6 @@ class InvokeOp(FunctionCallOp, WeightedBranchOp, op="llvm.invoke"):
             successors=[normal[0], unwind[0]],
             properties={"callee": symbol},
         )
-
-    def successor_operands(self, index: int) -> Sequence[SSAValue]:
-        return self.unwindDestOperands if index else self.normalDestOperands
 
     def verify_(self) -> None:
         FunctionCallOp.verify_(self)

@@ -15,7 +15,19 @@ if TYPE_CHECKING:
 Folded: TypeAlias = SSAValue | Attribute | Sequence[SSAValue | Attribute] | None
 """Existing values or constants for the results of an op, if there are any."""
 
-_DIALECTS = ("affine", "arith", "builtin", "cf", "index", "llvm", "math", "memref", "scf", "vector")
+_DIALECTS = (
+    "affine",
+    "arith",
+    "builtin",
+    "cf",
+    "func",
+    "index",
+    "llvm",
+    "math",
+    "memref",
+    "scf",
+    "vector",
+)
 
 _RuleT = TypeVar("_RuleT")
 _FunctionT = TypeVar("_FunctionT", bound=Callable[..., Any])

@@ -31,7 +31,7 @@ class Distinct:
 
 @irdl_attr_definition
 class DistinctAttr(Data[Distinct], BuiltinAttribute):
-    """`distinct[0]<referenced>`. `DistinctAttr(Distinct(UnitAttr()))` makes a new one."""
+    """`distinct[0]<referenced>`."""
 
     name = "builtin.distinct"
 
@@ -51,6 +51,10 @@ class DistinctAttr(Data[Distinct], BuiltinAttribute):
         numbers = _DISTINCT_NUMBERS.setdefault(printer, {})
         printer.print_string(f"distinct[{numbers.setdefault(self.data, len(numbers))}]")
         self.print_parameter(printer)
+
+
+def new_distinct() -> DistinctAttr:
+    return DistinctAttr(Distinct(UnitAttr()))
 
 
 _DISTINCT_NUMBERS = WeakKeyDictionary[Printer, dict[Distinct, int]]()

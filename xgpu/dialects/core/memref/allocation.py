@@ -47,7 +47,7 @@ from xgpu.dialects.utils import (
     unit_if,
     verify_visibility,
 )
-from xgpu.ir import Allocates, Branch, Frees, GlobalAddress, ResultRanges
+from xgpu.ir import Allocates, Branch, Frees, GlobalAddress, OnStack, ResultRanges
 from xgpu.xdsl_ext.builtin.literals import dense_literal
 from xgpu.xdsl_ext.internals import parse_resource_handle
 
@@ -104,6 +104,8 @@ class AllocOp(AllocLikeOp, stock.AllocOp):
 
 class AllocaOp(AllocLikeOp, stock.AllocaOp):
     """Allocates a buffer on the stack, until its function or `memref.alloca_scope` ends."""
+
+    traits = traits_def(OnStack())
 
 
 class ReallocOp(CoreOp, op="memref.realloc"):

@@ -27,7 +27,7 @@ from xgpu.dialects.utils import (
     print_arrow_types,
     print_body,
 )
-from xgpu.ir import Branch, IfElse
+from xgpu.ir import Branch, HoldsBranches, IfElse
 from xgpu.xdsl_ext.extension import patterns_unless
 
 __all__ = ["ExecuteRegionOp", "IfOp", "IndexSwitchOp", "YieldOp"]
@@ -105,6 +105,7 @@ class ExecuteRegionOp(CoreOp, stock.ExecuteRegionOp):
     no_inline = opt_prop_def(UnitAttr)
     traits = traits_def(
         RecursiveMemoryEffect(),
+        HoldsBranches(),
         patterns_unless(
             stock.ExecuteRegionOpHasCanonicalizationPatternsTrait, lambda op: op.no_inline
         ),
