@@ -16,7 +16,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection, Pipe
-from typing import Any
+from typing import Any, cast
 
 from xgpu.support.errors import Error
 
@@ -141,7 +141,7 @@ class Worker:
 class _Child:
     def __init__(self, preload: Sequence[str], environment: Mapping[str, str]) -> None:
         self._output = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-        self._channel, theirs = Pipe()
+        self._channel, theirs = cast(tuple[Connection, Connection], Pipe())
         path = os.pathsep.join(os.path.abspath(entry) for entry in sys.path)
         with theirs:
             self.process = subprocess.Popen(

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
 from math import inf, nan
-from typing import ClassVar
+from typing import ClassVar, cast
 
-from xdsl.dialects.builtin import IntegerType
+from xdsl.dialects.builtin import IntegerType, VectorType
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.ir.affine import AffineConstantExpr, AffineConstraintKind
 
@@ -80,7 +80,7 @@ def lower_load(op: affine.LoadOp | affine.VectorLoadOp, _: ConversionRewriter) -
     indices = expand_map(Emitter.before(op), op.map.data, op.indices)
     if isinstance(op, affine.LoadOp):
         return memref.LoadOp(op.memref, indices)
-    return vector.LoadOp(op.memref, indices, op.result.type)
+    return vector.LoadOp(op.memref, indices, cast(VectorType, op.result.type))
 
 
 @RULES.on(affine.StoreOp, affine.VectorStoreOp)
@@ -131,7 +131,8 @@ def lower_if(op: affine.IfOp, _: ConversionRewriter) -> Replacement:
         holds = emit(arith.CmpiOp(left, right, _RELATIONS[constraint.kind]))
         condition = holds if condition is None else emit(arith.AndIOp(condition, holds))
     condition = condition or emit(constant_of(IntegerType(1), 1))
-    return emit.op(scf.IfOp(condition, op.result_types, *map(_take, op.regions)))
+    then, other = map(_take, op.regions)
+    return emit.op(scf.IfOp(condition, op.result_types, then, other))
 
 
 @RULES.on(affine.ParallelOp)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from xdsl.dialects.builtin import (
     BytesAttr,
@@ -104,7 +104,9 @@ class Builder:
         return self.fill(self.poison(type), depth, row)
 
     def broadcast(self, source: SSAValue, type: Attribute) -> SSAValue:
-        return source if source.type == type else self.emit(vector.BroadcastOp(source, type))
+        if source.type == type:
+            return source
+        return self.emit(vector.BroadcastOp(source, cast(VectorType, type)))
 
     def reshape(self, source: SSAValue, shape: Iterable[int]) -> SSAValue:
         type = with_shape(source, shape)

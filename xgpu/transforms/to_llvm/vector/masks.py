@@ -41,7 +41,7 @@ def unroll_create_mask(
         type = VectorType(element, shape)
         limit = build.broadcast(build.emit(arith.IndexCastOp(bound, element)), type)
         return build.compare("sgt", limit, build.integers(type, range(type.element_count())))
-    part = build.emit(vector.CreateMaskOp(inner, with_shape(op.result, shape[1:])))
+    part = build.emit(vector.CreateMaskOp([*inner], with_shape(op.result, shape[1:])))
     nothing = build.zeros(part.type)
     return build.fill(
         build.zeros(op.result.type),
