@@ -13,10 +13,8 @@ from xgpu.dialects.utils import lookup_symbol
 from xgpu.ir import Allocates, Call, GlobalAddress, ReadsShape, ViewOf
 
 from .effects import effects_on
+from .facts import DISTINCT
 from .functions import is_function
-
-DISTINCT = "xgpu.distinct"
-"""No other argument reaches the bytes of this memref. Other threads may, unlike with `noalias`."""
 
 
 def origin(buffer: SSAValue) -> SSAValue:

@@ -11,7 +11,17 @@ from xgpu.dialects import llvm
 from xgpu.dialects.core import memref
 from xgpu.dialects.core.elementwise import element_of
 from xgpu.dialects.utils import symbol_name
-from xgpu.ir import Allocates, Branch, Call, Convergent, GlobalAddress, Loop, Selection, ViewOf
+from xgpu.ir import (
+    Allocates,
+    Branch,
+    Call,
+    Convergent,
+    GlobalAddress,
+    Loop,
+    ReadsAddress,
+    Selection,
+    ViewOf,
+)
 from xgpu.ir.effects import OUTSIDE
 
 from .effects import MEMORY, only_reads, own_effects
@@ -26,6 +36,8 @@ _KNOWN_SOURCES = (Allocates, GlobalAddress, ViewOf, Selection, Branch, Loop)
 class BufferEffects:
     written: set[SSAValue] = field(default_factory=set[SSAValue])
     """Each buffer that is written through, or that goes where it cannot be followed."""
+    exposed: set[SSAValue] = field(default_factory=set[SSAValue])
+    """Each buffer whose address becomes an integer. An opaque function may write through that."""
     synchronises: bool = False
     """Whether a thread may see another's writes, through a barrier, an atomic or the like."""
     is_opaque: bool = False
@@ -60,7 +72,8 @@ def _effects_of(function: Operation, callees: _Callees) -> BufferEffects:
         call = Call.find(op)
         if call and (callee := callees.get(call.callee(op))) is not None:
             entry, own = callee[0].regions[0].blocks[0], callee[1]
-            pairs = zip(op.operands, entry.args, strict=False)
+            pairs = list(zip(op.operands, entry.args, strict=False))
+            effects.exposed.update(value for value, argument in pairs if argument in own.exposed)
             effects.written.update(value for value, argument in pairs if argument in own.written)
             effects.synchronises |= own.synchronises
             effects.is_opaque |= own.is_opaque
@@ -69,17 +82,21 @@ def _effects_of(function: Operation, callees: _Callees) -> BufferEffects:
         if view := ViewOf.find(op):
             viewed[op.results[0]] = view.source(op)
             buffers = [each for each in buffers if each is not view.source(op)]
-        effects.written.update(each for each in buffers if not only_reads(op, each))
+        reached = effects.exposed if ReadsAddress.find(op) else effects.written
+        reached.update(each for each in buffers if not only_reads(op, each))
         if call:
             effects.synchronises = effects.is_opaque = True
         elif any(is_pointer_like(result.type) for result in op.results):
             effects.is_opaque |= not any(each.find(op) for each in _KNOWN_SOURCES)
         _add_ordering(effects, op, has_buffers=bool(buffers))
-    pending = list(effects.written)
-    while pending:
-        if (source := viewed.get(pending.pop())) is not None and source not in effects.written:
-            effects.written.add(source)
-            pending.append(source)
+    if effects.is_opaque:
+        effects.written |= effects.exposed
+    for reached in (effects.written, effects.exposed):
+        pending = list(reached)
+        while pending:
+            if (source := viewed.get(pending.pop())) is not None and source not in reached:
+                reached.add(source)
+                pending.append(source)
     return effects
 
 

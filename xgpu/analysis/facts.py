@@ -7,6 +7,9 @@ from typing import NamedTuple, TypeAlias
 
 Sizes: TypeAlias = tuple[int | None, ...]
 
+DISTINCT = "xgpu.distinct"
+"""No other argument reaches the bytes of this memref. Other threads may, unlike with `noalias`."""
+
 MAX_ALIGNMENT = 16
 """The largest alignment recorded. No access is wider, so more would only multiply variants."""
 

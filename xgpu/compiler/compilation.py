@@ -27,6 +27,7 @@ from xgpu.compiler.options import Options
 from xgpu.compiler.phases import Phases, flattened, for_any_arguments, has_pass, patterns_in
 from xgpu.compiler.pipeline import Pipeline, is_stock
 from xgpu.dialects import gpu
+from xgpu.ir.walking import all_ops
 from xgpu.support.errors import Error
 from xgpu.support.limits import room_for_large_input
 from xgpu.syntax.source import Source
@@ -216,7 +217,7 @@ def _wrap_bare_kernels(module: ModuleOp) -> None:
 
 
 def _device_module(module: ModuleOp) -> gpu.ModuleOp:
-    found = [op for op in module.walk() if isinstance(op, gpu.ModuleOp)]
+    found = [op for op in all_ops(module) if isinstance(op, gpu.ModuleOp)]
     if len(found) > 1:
         hint = "gpu-merge-modules joins those that are directly in the top-level module"
         raise Error.at(found[1], "only one 'gpu.module' can be compiled at a time", hint=hint)

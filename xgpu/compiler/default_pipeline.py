@@ -43,6 +43,8 @@ def _propagate(options: Options) -> Iterator[ModulePass]:
 
 
 def _optimize(chip: Chip, options: Options, index_bitwidth: int) -> Iterator[ModulePass]:
+    if options.optimize:
+        yield _pass("gpu-version-kernels", chip=chip.name, index_bitwidth=index_bitwidth)
     yield _pass("expand-strided-metadata")
     yield _pass("lower-affine")
     yield _pass("convert-complex-to-standard")
@@ -52,13 +54,18 @@ def _optimize(chip: Chip, options: Options, index_bitwidth: int) -> Iterator[Mod
     yield _pass("arith-round-exactly", has_fma=chip.vendor == NVIDIA and chip.sm >= 80)
     if options.optimize:
         yield _pass("gpu-annotate-buffers")
-        for name in ("gpu-fold-launch-bounds", "gpu-hint-unrolling", "gpu-narrow-integers"):
+        for name in (
+            "gpu-fold-launch-bounds",
+            "gpu-hint-unrolling",
+            "gpu-narrow-integers",
+            "gpu-multiply-by-reciprocals",
+        ):
             yield _pass(name, chip=chip.name, index_bitwidth=index_bitwidth)
 
 
 def _lower(chip: Chip, lowering: dict[str, Any]) -> Iterator[ModulePass]:
     yield _pass("convert-scf-to-cf")
-    lowering = {"c_wrappers": False, "fold": False, **lowering}
+    lowering = {"c_wrappers": False, "fold": False, "forward_fields": True, **lowering}
     if chip.vendor == NVIDIA:
         yield _pass("convert-gpu-to-nvvm", has_redux=chip.sm >= 80, **lowering)
     else:
@@ -72,6 +79,7 @@ def _finish(chip: Chip, options: Options) -> Iterator[ModulePass]:
         yield _pass("gpu-internalize-functions")
         yield _pass("gpu-drop-unused-parameters", infer=options.infer)
         yield _pass("gpu-mark-invariant-loads")
+        yield _pass("gpu-mark-fast-bodies")
         if chip.vendor == NVIDIA:
             yield _pass("nvvm-require-block-size")
     yield _pass("gpu-select-chip", chip=str(chip))

@@ -10,6 +10,7 @@ from xgpu.backend.generator import CodegenOptions
 from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.compiler.cached_code import CachedCode
 from xgpu.dialects import gpu
+from xgpu.ir.walking import all_ops
 from xgpu.support.errors import Error
 from xgpu.targets import CHIPS, NVIDIA, Chip, find_chip
 
@@ -60,7 +61,7 @@ def _ptx_version(module: gpu.ModuleOp, chip: Chip) -> int:
         return 0
     from xgpu.dialects.nvvm.base import NVVMOp
 
-    return max((op.requires().ptx for op in module.walk() if isinstance(op, NVVMOp)), default=0)
+    return max((op.requires().ptx for op in all_ops(module) if isinstance(op, NVVMOp)), default=0)
 
 
 def _strings(attribute: Attribute | None) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """The interfaces through which ops describe themselves to analyses and passes."""
 
-from .buffers import GlobalAddress, IndexedAccess, OnStack, ReadsShape, ViewOf
+from .buffers import GlobalAddress, IndexedAccess, OnStack, ReadsAddress, ReadsShape, ViewOf
 from .control_flow import Branch, Call, CountedLoop, HoldsBranches, IfElse, Loop, WhileLoop
 from .convergence import Convergent, Exchanges
 from .cost import Expensive
@@ -46,6 +46,7 @@ __all__ = [
     "Orders",
     "Ranges",
     "Reads",
+    "ReadsAddress",
     "ReadsShape",
     "ResultRanges",
     "Selection",

@@ -43,6 +43,10 @@ class ReadsShape(Interface):
     """The op asks about the sizes of its buffers, and uses neither their memory nor its address."""
 
 
+class ReadsAddress(Interface):
+    """The op gives the address of its buffer as an integer, and does not use its memory."""
+
+
 @dataclass(frozen=True)
 class IndexedAccess(Interface):
     """The last operands are a memref and the indices of the one element that the op accesses."""

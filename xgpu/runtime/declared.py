@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 
 from xdsl.ir import BlockArgument, Operation, SSAValue
 
-from xgpu.analysis.aliasing import DISTINCT
+from xgpu.analysis.facts import DISTINCT
 from xgpu.dialects import llvm
 from xgpu.dialects.core import memref
 from xgpu.support.errors import Location

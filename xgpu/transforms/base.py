@@ -25,6 +25,7 @@ from xdsl.ir import Operation, Region
 from xdsl.passes import ModulePass
 from xdsl.utils.arg_spec import ArgSpec, ParameterListType
 
+from xgpu.ir.walking import all_ops
 from xgpu.support.errors import Error, did_you_mean
 from xgpu.support.limits import room_for_large_input
 from xgpu.syntax.adoption import adopt
@@ -103,7 +104,7 @@ class DevicePass(Pass, ABC):
 
 def ops_within(root: Operation | Region, kind: type[_OpT]) -> Iterator[_OpT]:
     """`root` and the ops in it that are of one kind, found before the first is yielded."""
-    return iter([op for op in root.walk() if isinstance(op, kind)])
+    return iter([op for op in all_ops(root) if isinstance(op, kind)])
 
 
 def child_ops(parent: Operation) -> list[Operation]:

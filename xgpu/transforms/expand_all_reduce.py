@@ -7,6 +7,7 @@ from xdsl.ir import Operation
 
 from xgpu.analysis.launch_bounds import BoundsAnalysis
 from xgpu.dialects import gpu
+from xgpu.ir.walking import all_ops
 from xgpu.transforms.base import DevicePass, ops_within
 from xgpu.transforms.conversion import ConversionPass, convert
 from xgpu.transforms.gpu_common import all_reduce
@@ -26,7 +27,7 @@ class ExpandAllReducePass(ConversionPass, DevicePass):
 
     def run(self, root: Operation) -> None:
         for module in ops_within(root, gpu.ModuleOp):
-            if self.patterns or any(isinstance(op, gpu.AllReduceOp) for op in module.walk()):
+            if self.patterns or any(isinstance(op, gpu.AllReduceOp) for op in all_ops(module)):
                 bounds = BoundsAnalysis(None, self.subgroup_size)
                 unconditional = all_reduce.unconditional_collectives(module)
                 convert(

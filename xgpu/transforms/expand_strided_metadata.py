@@ -11,6 +11,7 @@ from xdsl.rewriter import Rewriter
 
 from xgpu.dialects.core import affine, memref
 from xgpu.dialects.core.memref import Mixed
+from xgpu.ir.walking import all_ops
 from xgpu.transforms.base import DevicePass
 from xgpu.xdsl_ext.builtin.affine_algebra import floor_div, mul
 
@@ -31,7 +32,7 @@ class ExpandStridedMetadataPass(DevicePass):
     name = "expand-strided-metadata"
 
     def run(self, root: Operation) -> None:
-        for op in list(root.walk()):
+        for op in all_ops(root):
             if is_identity_view(op):
                 replace_op(op, op.operands[:1])
             elif isinstance(op, View):
@@ -40,7 +41,7 @@ class ExpandStridedMetadataPass(DevicePass):
                 _resolve(op)
             elif isinstance(op, memref.ExtractAlignedPointerAsIndexOp):
                 op.operands = [_underlying(op.source)]
-        for op in reversed([op for op in root.walk() if isinstance(op, _LEFTOVERS)]):
+        for op in reversed([op for op in all_ops(root) if isinstance(op, _LEFTOVERS)]):
             if all(result.first_use is None for result in op.results):
                 Rewriter.erase_op(op)
 

@@ -10,6 +10,7 @@ from xgpu.dialects import gpu
 from xgpu.dialects.core import arith, math
 from xgpu.dialects.core.elementwise import element_of, with_element
 from xgpu.dialects.utils.symbols import nearest_symbol_table
+from xgpu.ir.walking import all_ops
 from xgpu.transforms.base import DevicePass
 from xgpu.transforms.utils.editing import Emitter, constant_of, replace_op
 
@@ -31,7 +32,7 @@ class RoundExactlyPass(DevicePass):
 
     def run(self, root: Operation) -> None:
         kinds = (math.FmaOp, arith.SIToFPOp, arith.UIToFPOp, arith.TruncFOp)
-        for op in [op for op in root.walk() if type(op) in kinds]:
+        for op in [op for op in all_ops(root) if type(op) in kinds]:
             if isinstance(op, arith.TruncFOp):
                 _follow_rounding_mode(op)
                 continue

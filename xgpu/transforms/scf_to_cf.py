@@ -10,6 +10,7 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xdsl.rewriter import Rewriter
 
 from xgpu.dialects.core import arith, cf, scf
+from xgpu.ir.walking import all_ops
 from xgpu.transforms.base import DevicePass, Pass, ops_within
 from xgpu.transforms.utils.editing import require_room_for_blocks, split_after
 from xgpu.transforms.utils.loops import forall_to_parallel, parallel_to_for
@@ -29,9 +30,9 @@ class ConvertSCFToCFPass(DevicePass):
     """Accepted as MLIR has it. xgpu never rolls back."""
 
     def run(self, root: Operation) -> None:
-        for op in [op for op in root.walk() if isinstance(op, scf.ForallOp | scf.ParallelOp)]:
+        for op in [op for op in all_ops(root) if isinstance(op, scf.ForallOp | scf.ParallelOp)]:
             parallel_to_for(forall_to_parallel(op) if isinstance(op, scf.ForallOp) else op)
-        structured = [op for op in root.walk() if isinstance(op, _STRUCTURED)]
+        structured = [op for op in all_ops(root) if isinstance(op, _STRUCTURED)]
         for op in structured:
             if not isinstance(op.parent_op(), _STRUCTURED):
                 require_room_for_blocks(op)

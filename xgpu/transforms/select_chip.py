@@ -13,6 +13,7 @@ from xgpu.analysis.register_budget import RESIDENT_BLOCKS
 from xgpu.dialects import DIALECTS, gpu, llvm
 from xgpu.dialects.missing_passes import cannot_lower
 from xgpu.dialects.utils import StructAttr, reachable_symbols, symbol_name
+from xgpu.ir.walking import all_ops
 from xgpu.support.errors import Error, Note
 from xgpu.targets import AMD, CHIPS, NVIDIA, Chip, Vendor, find_chip
 from xgpu.transforms.base import DevicePass, ops_within
@@ -75,7 +76,7 @@ def attached_chip(root: Operation, vendor: Vendor | None = None) -> Chip | None:
 def _check_ops(module: gpu.ModuleOp, chip: Chip) -> int:
     """Raise an error if `chip` lacks an op, and return the oldest PTX version that has them all."""
     ptx_version, casts = chip.ptx_version, list[Operation]()
-    for op in module.body.walk():
+    for op in all_ops(module.body):
         dialect, needed = op.dialect_name(), None
         if dialect == "llvm":
             if any(map(llvm.is_scalable, op.result_types)):

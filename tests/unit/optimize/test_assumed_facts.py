@@ -172,7 +172,8 @@ def test_emitted_code_for_a_public_kernel_assumes_only_what_the_driver_enforces(
     text = xgpu.compile(module(body, sites=uneven), target, **options).llvm_ir
     (parameters,) = re.findall(r"@k\((.*)\)", text)
     assert len(parameters.split(",")) == 11
-    assert not re.search(r"noalias|align 16|max-num-workgroups|range\(i32 0, 4\)", text)
+    # A fast body has `!noalias`, but only behind its test.
+    assert not re.search(r" noalias|align 16|max-num-workgroups|range\(i32 0, 4\)", text)
     assert ('"nvvm.maxntid"="512,1,1"' if target == "sm_90" else '"1,512"') in text
 
     exact = xgpu.compile(module(sites=uneven[:1]), target, **options).assembly

@@ -10,6 +10,7 @@ from xdsl.ir import Operation, SSAValue
 
 from xgpu.dialects.core import arith
 from xgpu.dialects.core.complex import PowiOp
+from xgpu.ir.walking import all_ops
 from xgpu.transforms.base import DevicePass
 from xgpu.transforms.conversion import (
     ConversionPass,
@@ -74,7 +75,7 @@ class ConvertComplexToStandardPass(ConversionPass, DevicePass):
     """With the last two, a division is by the textbook formula, whose products may overflow."""
 
     def run(self, root: Operation) -> None:
-        if any(type(op) in _FORMULAS for op in root.walk()):
+        if any(type(op) in _FORMULAS for op in all_ops(root)):
             convert(root, [*self.patterns, RULES.bind(self.complex_range)])
 
 

@@ -34,6 +34,13 @@ class _Descriptor(Generic[_TypeT]):
         return cls(rewriter, rewriter.emit(llvm.PoisonOp(rewriter.types.convert(type))), type)
 
     def _get(self, *position: int) -> SSAValue:
+        source = self.value.owner if self.rewriter.types.forwards_fields else None
+        while isinstance(source, llvm.InsertValueOp):
+            if (at := tuple(source.indices)) == position:
+                return source.value
+            if at[: len(position)] == position[: len(at)]:
+                break
+            source = source.container.owner
         return self.rewriter.emit(llvm.ExtractValueOp(self.value, position))
 
     def _set(self, field: SSAValue | int, *position: int) -> None:

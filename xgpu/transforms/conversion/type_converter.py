@@ -67,6 +67,8 @@ class TypeConverter:
             raise Error.at(root, f"an index cannot be {self.index_bitwidth} bits wide")
         self.index_type = IntegerType(self.index_bitwidth)
         self.bare_pointers = bare_pointers
+        self.forwards_fields = False
+        """Whether a descriptor's field is taken from where it was put in, unlike in MLIR."""
         self._conversions: dict[type[Attribute], Callable[[Any], Attribute]] = {}
         self._memory_spaces: dict[type[Attribute], Callable[[Any], int]] = {}
         self._converted: dict[Attribute, Attribute] = {}

@@ -14,6 +14,7 @@ from xdsl.rewriter import Rewriter
 from xgpu.analysis.launch_bounds import BoundsAnalysis, runs_unconditionally
 from xgpu.dialects import gpu
 from xgpu.dialects.core import arith, func, memref
+from xgpu.ir.walking import all_ops
 from xgpu.support.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter, RuleSet
 from xgpu.transforms.conversion.control_flow import guarded
@@ -32,7 +33,7 @@ _MOST_SEQUENTIAL_LOADS = 8
 def unconditional_collectives(root: Operation) -> set[Operation]:
     """The reductions that every thread reaches. Ask before lowering, which splits blocks."""
     kinds = (gpu.AllReduceOp, gpu.SubgroupReduceOp)
-    return {op for op in root.walk() if isinstance(op, kinds) and runs_unconditionally(op)}
+    return {op for op in all_ops(root) if isinstance(op, kinds) and runs_unconditionally(op)}
 
 
 @RULES.on(gpu.AllReduceOp)

@@ -6,10 +6,16 @@ from xdsl.dialects.builtin import I32, DenseArrayBase
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.utils.hints import isa
 
-from xgpu.analysis.aliasing import DISTINCT
+from xgpu.analysis.facts import DISTINCT
 
 ALIGN, NOALIAS, READONLY = "xgpu.align", "xgpu.noalias", "xgpu.readonly"
 """LLVM's attributes of these names, for the aligned pointer of a memref alone."""
+
+TESTED = "xgpu.tested"
+"""On a `memref.assume_alignment`: it opens a kernel's fast body, and the entry test proved it."""
+
+FEW_ELEMENTS = "xgpu.few_elements"
+"""On a `memref.assume_alignment`: no stride is negative, and every offset fits 30 bits."""
 
 KEPT_FIELDS = "xgpu.kept_fields"
 """On a lowered kernel and its launches: which of the unpacked arguments are still passed."""

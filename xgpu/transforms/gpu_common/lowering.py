@@ -14,6 +14,7 @@ from xgpu.analysis.launch_sites import launch_sites
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import func
 from xgpu.dialects.missing_passes import cannot_lower
+from xgpu.ir.walking import all_ops
 from xgpu.support.errors import Error
 from xgpu.support.extensions import any_in_use
 from xgpu.targets import AMD, NVIDIA
@@ -55,6 +56,8 @@ class GpuLoweringPass(ConversionPass, DevicePass, ABC):
     """Give each `func.func` a C wrapper, as MLIR always does."""
     fold: bool = field(default=True, kw_only=True)
     """First fold constants and remove dead code, as MLIR always does."""
+    forward_fields: bool = field(default=False, kw_only=True)
+    """Take a field of a memref's descriptor from where it was put in, which makes fewer ops."""
 
     @abstractmethod
     def prepare(self, module: gpu.ModuleOp) -> VendorLowering: ...
@@ -81,7 +84,7 @@ class GpuLoweringPass(ConversionPass, DevicePass, ABC):
             _mark_kernel(function, lowering, sites.get(function, ()))
             if isinstance(function, func.FuncOp) and self.c_wrappers:
                 function.attributes[C_INTERFACE] = UnitAttr()
-        ops = list(module.walk())
+        ops = all_ops(module)
         for op in ops:
             if isinstance(op, gpu.BoundedOp) and op.bound is not None:
                 lowering.bounds.extent(op)  # refuses a contradiction, in the input's terms
@@ -126,6 +129,7 @@ class GpuLoweringPass(ConversionPass, DevicePass, ABC):
             bare_pointers=self.use_bare_ptr_memref_call_conv,
             stack_space=vendor.private_space,
         )
+        types.forwards_fields = self.forward_fields
         add_gpu_spaces(types, vendor)
         return types
 

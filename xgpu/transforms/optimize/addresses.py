@@ -7,20 +7,23 @@ from typing import TypeAlias, cast
 
 from xdsl.dialects.builtin import IndexType, i32
 from xdsl.ir import Block, Operation, SSAValue
-from xdsl.traits import NoMemoryEffect
 
 from xgpu.analysis.linear_forms import LinearForm, LinearForms
 from xgpu.dialects.core import arith, memref
-from xgpu.ir import IndexedAccess, Loop, intervals
+from xgpu.ir import IndexedAccess, intervals
 from xgpu.ir.intervals import Interval
+from xgpu.transforms.gpu_common.argument_attributes import FEW_ELEMENTS
 from xgpu.transforms.utils.editing import Emitter
 
+from .base import after_definition, loop_depths
+from .entry_test import EntryTest
 from .integers import SIGNED_32, Integers
 
 _Ranged: TypeAlias = tuple[SSAValue, Interval]
 _Terms: TypeAlias = tuple[tuple[SSAValue, int], ...]
 
 _INDEX = IndexType()
+_NO_WRAP = arith.IntegerOverflowAttr([arith.IntegerOverflowFlag.NSW])
 
 
 class Addresses:
@@ -34,15 +37,18 @@ class Addresses:
     def __init__(self, integers: Integers) -> None:
         self._integers, self._ranges = integers, integers.ranges
         self._forms = LinearForms(self._ranges)
-        self._depths = _loop_depths(self._ranges.ops)
+        self._depths = loop_depths(self._ranges.ops)
         self._sums: dict[tuple[Block | None, tuple[_Terms, ...]], _Ranged] = {}
         self._views: dict[tuple[Block | None, SSAValue, SSAValue | None], SSAValue] = {}
+        self._flat: dict[SSAValue, tuple[SSAValue, list[SSAValue]]] = {}
 
     def rewrite(self, op: Operation) -> None:
         if (access := IndexedAccess.find(op)) is None or access.map is not None:
             return
         buffer, indices = access.buffer(op), access.indices(op)
         if (form := self._offset_of(buffer, indices)) is None:
+            if isinstance(source := buffer.owner, Operation) and FEW_ELEMENTS in source.attributes:
+                self._rewrite_in_32_bits(op, buffer, indices)
             return
         by_depth = defaultdict[int, list[tuple[SSAValue, int]]](list)
         for term in form.terms.items():
@@ -66,6 +72,30 @@ class Addresses:
             self._views[block, buffer, start],
             index[0],
         ]
+
+    def _rewrite_in_32_bits(
+        self, op: Operation, buffer: SSAValue, indices: Sequence[SSAValue]
+    ) -> None:
+        """Within a buffer of few elements, no product of an index and a stride can wrap."""
+        if buffer not in self._flat:
+            self._flat[buffer] = self._flatten(buffer)
+        emit, (view, strides) = Emitter.before(op), self._flat[buffer]
+        terms = sorted(zip(indices, strides, strict=True), key=lambda t: self._depths.get(t[0], 0))
+        total = None
+        for index, stride in terms:
+            term = emit(arith.MuliOp(self._integers.convert(index, i32), stride, overflow=_NO_WRAP))
+            total = emit(arith.AddiOp(total, term, overflow=_NO_WRAP)) if total else term
+        index = emit(arith.IndexCastOp(cast(SSAValue, total), _INDEX))
+        op.operands = [*op.operands[: -len(indices) - 1], view, index]
+
+    def _flatten(self, buffer: SSAValue) -> tuple[SSAValue, list[SSAValue]]:
+        """A view of all that `buffer` spans, and its strides in 32 bits."""
+        emit = after_definition(buffer)
+        offset, _, strides, elements = EntryTest(emit, self._ranges).span(buffer)
+        type = memref.make_type(memref.ranked_type(buffer), [None], memref.Strided((1,), None))
+        start, length = emit.as_index(offset), emit.as_index(elements)
+        view = emit(memref.ReinterpretCastOp.from_dynamic(buffer, [start], [length], [1], type))
+        return view, [emit(arith.IndexCastOp(emit.as_index(each), i32)) for each in strides]
 
     def _offset_of(self, buffer: SSAValue, indices: Sequence[SSAValue]) -> LinearForm | None:
         """The address in elements from the aligned pointer, if it is worth rewriting."""
@@ -138,19 +168,3 @@ class Addresses:
         return emit(
             memref.ReinterpretCastOp.from_dynamic(buffer, [start or 0], [length], [1], type)
         )
-
-
-def _loop_depths(ops: Sequence[Operation]) -> dict[SSAValue, int]:
-    """For each value, how many of the loops around it may change it."""
-    blocks: dict[Block | None, int] = {}
-    depths: dict[SSAValue, int] = {}
-    for op in ops:
-        depth = blocks.get(op.parent, 0)
-        for block in (block for region in op.regions for block in region.blocks):
-            blocks[block] = depth + bool(Loop.find(op))
-            depths.update(dict.fromkeys(block.args, blocks[block]))
-        if depth and op.has_trait(NoMemoryEffect, value_if_unregistered=False):
-            depth = max((depths.get(value, 0) for value in op.operands), default=0)
-        if depth:
-            depths.update(dict.fromkeys(op.results, depth))
-    return depths

@@ -4,18 +4,17 @@ from dataclasses import dataclass
 from math import prod
 from typing import ClassVar
 
-from xdsl.dialects.builtin import AnyFloat, IndexType, IntegerAttr, IntegerType, UnitAttr, i64
+from xdsl.dialects.builtin import IntegerAttr, UnitAttr, i64
 from xdsl.ir import Operation, SSAValue
 
-from xgpu.analysis.aliasing import DISTINCT
 from xgpu.analysis.buffer_effects import BufferEffects, buffer_effects
-from xgpu.analysis.facts import MAX_ALIGNMENT
+from xgpu.analysis.facts import DISTINCT, MAX_ALIGNMENT
 from xgpu.dialects import gpu
 from xgpu.dialects.core import memref
 from xgpu.transforms.base import DevicePass
 from xgpu.transforms.gpu_common.argument_attributes import NOALIAS, READONLY
 
-from .base import device_modules, dictionaries_of, set_dictionaries
+from .base import device_modules, dictionaries_of, element_bytes, set_dictionaries
 
 _LEAST_WORKGROUP_BYTES = 48 * 1024
 """The workgroup memory that every chip has."""
@@ -72,7 +71,4 @@ def _bytes(buffer: SSAValue) -> int:
     type = memref.as_ranked(buffer.type)
     if type is None or not memref.has_identity_layout(type):
         return 0
-    count, element = prod(size or 0 for size in memref.static_shape(type)), type.element_type
-    if isinstance(element, IntegerType | AnyFloat) and element.bitwidth <= 64:
-        return count * (1 << (max(element.bitwidth, 8) - 1).bit_length()) // 8
-    return count * 8 * isinstance(element, IndexType)
+    return prod(size or 0 for size in memref.static_shape(type)) * element_bytes(buffer)

@@ -17,8 +17,8 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.rewriter import InsertPoint
 
-from xgpu.analysis.aliasing import DISTINCT, is_allocation, is_parameter
-from xgpu.analysis.facts import MAX_ALIGNMENT, ArgumentFacts, BufferFacts, LaunchFacts
+from xgpu.analysis.aliasing import is_allocation, is_parameter
+from xgpu.analysis.facts import DISTINCT, MAX_ALIGNMENT, ArgumentFacts, BufferFacts, LaunchFacts
 from xgpu.analysis.functions import defined_functions, is_kernel
 from xgpu.analysis.integer_ranges import IntegerRanges, is_signless
 from xgpu.analysis.launch_bounds import EXPORTED

@@ -5,9 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, IntegerAttr
+from xdsl.dialects.builtin import (
+    AnyFloat,
+    ArrayAttr,
+    DictionaryAttr,
+    IndexType,
+    IntegerAttr,
+    IntegerType,
+)
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
+from xdsl.traits import NoMemoryEffect
 
 from xgpu.analysis.data_layout import DataLayout
 from xgpu.analysis.effects import Effects, effects_of, is_dead
@@ -15,6 +23,8 @@ from xgpu.analysis.functions import defined_functions, is_function
 from xgpu.analysis.integer_ranges import IntegerRanges
 from xgpu.analysis.launch_bounds import BoundsAnalysis
 from xgpu.dialects import gpu
+from xgpu.dialects.core import memref
+from xgpu.ir import Loop
 from xgpu.ir.intervals import Interval
 from xgpu.targets import find_chip
 from xgpu.transforms.base import DevicePass, child_ops
@@ -42,6 +52,10 @@ class RangePass(DevicePass, ABC):
     index_bitwidth: int = 0
     """The width that `index` will be lowered to; 0 takes it from the data layout, or else 64."""
 
+    def concerns(self, function: Operation) -> bool:
+        """Whether the function may need a change, and so its ranges."""
+        return True
+
     def prepare(self, function: Operation, bounds: BoundsAnalysis) -> None:
         """Change `function` before its ranges are found."""
 
@@ -52,7 +66,7 @@ class RangePass(DevicePass, ABC):
         bounds = BoundsAnalysis.for_chip(find_chip(self.chip) if self.chip else None)
         for module in device_modules(root):
             bits = self.index_bitwidth or DataLayout.at(module).index_bitwidth
-            for function in defined_functions(module):
+            for function in filter(self.concerns, defined_functions(module)):
                 self.prepare(function, bounds)
                 self.transform(function, IntegerRanges(function, bits, bounds))
 
@@ -110,3 +124,32 @@ def integer_in(attributes: Mapping[str, Attribute], name: str) -> int:
     """The integer attribute `name`, or 0 if there is none."""
     value = attributes.get(name)
     return cast(IntegerAttr, value).value.data if isinstance(value, IntegerAttr) else 0
+
+
+def is_plain_access(op: Operation) -> bool:
+    """Whether a lowered load or store is neither volatile nor atomic."""
+    return "volatile_" not in op.properties and not integer_in(op.properties, "ordering")
+
+
+def element_bytes(buffer: SSAValue) -> int:
+    """The size of an element of a ranked memref, or 0 unless that is a plain scalar."""
+    element = memref.ranked_type(buffer).element_type
+    if isinstance(element, IntegerType | AnyFloat) and element.bitwidth <= 64:
+        return (1 << (max(element.bitwidth, 8) - 1).bit_length()) // 8
+    return 8 * isinstance(element, IndexType)
+
+
+def loop_depths(ops: Sequence[Operation]) -> dict[SSAValue, int]:
+    """For each value, how many of the loops around it may change it."""
+    blocks: dict[Block | None, int] = {}
+    depths: dict[SSAValue, int] = {}
+    for op in ops:
+        depth = blocks.get(op.parent, 0)
+        for block in (block for region in op.regions for block in region.blocks):
+            blocks[block] = depth + bool(Loop.find(op))
+            depths.update(dict.fromkeys(block.args, blocks[block]))
+        if depth and op.has_trait(NoMemoryEffect, value_if_unregistered=False):
+            depth = max((depths.get(value, 0) for value in op.operands), default=0)
+        if depth:
+            depths.update(dict.fromkeys(op.results, depth))
+    return depths

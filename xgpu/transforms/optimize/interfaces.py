@@ -12,6 +12,7 @@ from xgpu.analysis.functions import defined_functions, is_kernel
 from xgpu.analysis.launch_bounds import EXPORTED, stated_bounds
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.dialects import gpu, llvm
+from xgpu.ir.walking import all_ops
 from xgpu.transforms.base import DevicePass
 from xgpu.transforms.gpu_common.argument_attributes import KEPT_FIELDS
 from xgpu.transforms.utils.editing import Emitter, replace_op
@@ -21,7 +22,7 @@ from .base import (
     dictionaries_of,
     entry_of,
     erase_if_unused,
-    integer_in,
+    is_plain_access,
     set_dictionaries,
 )
 
@@ -80,12 +81,8 @@ class MarkInvariantLoadsPass(DevicePass):
             for argument, own in zip(arguments, attributes, strict=True):
                 if "llvm.noalias" in own and "llvm.readonly" in own:
                     for use in final_uses(argument, into_calls=False):
-                        if isinstance(op := use.operation, llvm.LoadOp) and _is_plain(op):
+                        if isinstance(op := use.operation, llvm.LoadOp) and is_plain_access(op):
                             op.invariant = UnitAttr()
-
-
-def _is_plain(load: llvm.LoadOp) -> bool:
-    return load.volatile_ is None and not integer_in(load.properties, "ordering")
 
 
 @dataclass(frozen=True)
@@ -104,7 +101,7 @@ class DropUnusedParametersPass(DevicePass):
     def run(self, root: Operation) -> None:
         sites: dict[Operation, list[gpu.LaunchFuncOp]] | None = None if self.infer else {}
         for module in device_modules(root):
-            ops = list(module.walk())
+            ops = all_ops(module)
             named = {op.callee for op in ops if isinstance(op, llvm.CallOp)}
             named |= {op.global_name for op in ops if isinstance(op, llvm.AddressOfOp)}
             _forward_fields(ops)

@@ -18,6 +18,8 @@ from .base import RangePass
 
 _UNCOUNTED_COPIES = 4
 """The copies of the body in a loop that needs another to do its last trips."""
+_UNCOUNTED_SIZE = 16
+"""The most instructions in such a body. Five copies of a longer one cost more than they save."""
 
 _LONG = 12
 """The instructions that an `Expensive` op counts as."""
@@ -73,7 +75,8 @@ class UnrollHintsPass(RangePass):
         most, count = min(self.max_count, self.partial_size // size), 0
         if is_counted:
             count = max((n for n in range(2, most + 1) if trips.low % n == 0), default=0)
-        if not count and most >= _UNCOUNTED_COPIES and trips.high >= 2 * _UNCOUNTED_COPIES:
+        is_short = size <= _UNCOUNTED_SIZE and most >= _UNCOUNTED_COPIES
+        if not count and is_short and trips.high >= 2 * _UNCOUNTED_COPIES:
             count = _UNCOUNTED_COPIES
         if count:
             _annotate(loop, llvm.LoopUnrollAttr.of(count=IntegerAttr(count, i32)))

@@ -20,7 +20,7 @@ from xdsl.traits import Pure
 
 from xgpu.dialects.core.replacing import CoreOp
 from xgpu.dialects.utils import require
-from xgpu.ir import ReadsShape, ResultRanges, ViewOf
+from xgpu.ir import ReadsAddress, ReadsShape, ResultRanges, ViewOf
 
 from .base import ANY_MEMREF, ranked_type, verify_alignment, verify_strided
 from .layout import as_ranked, make_type
@@ -68,7 +68,7 @@ class ExtractAlignedPointerAsIndexOp(CoreOp, stock.ExtractAlignedPointerAsIndexO
 
     source = operand_def(ANY_MEMREF)
 
-    traits = traits_def(Pure())
+    traits = traits_def(Pure(), ReadsAddress())
     assembly_format = "$source `:` type($source) `->` type($aligned_pointer) attr-dict"
 
     def __init__(self, source: SSAValue) -> None:

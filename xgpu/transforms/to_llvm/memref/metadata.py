@@ -72,9 +72,9 @@ def lower_strided_metadata(
     return [base.value, *numbers]
 
 
-def _assume(rewriter: ConversionRewriter, promise: str, *operands: SSAValue) -> None:
+def _assume(rewriter: ConversionRewriter, promise: str, *operands: SSAValue) -> llvm.AssumeOp:
     true = rewriter.emit(llvm.ConstantOp(BoolAttr.from_bool(True), i1))
-    rewriter.insert(llvm.AssumeOp(true, bundles={promise: operands}))
+    return rewriter.insert(llvm.AssumeOp(true, bundles={promise: operands}))
 
 
 @RULES.on(memref.AssumeAlignmentOp)
@@ -82,9 +82,9 @@ def lower_assume_alignment(
     op: memref.AssumeAlignmentOp, rewriter: ConversionRewriter
 ) -> Replacement:
     descriptor = MemRefDescriptor.of(rewriter, op.memref)
-    _assume(
-        rewriter, "align", descriptor.buffer(), index_constant(rewriter, op.alignment.value.data)
-    )
+    start, alignment = descriptor.buffer(), index_constant(rewriter, op.alignment.value.data)
+    assumption = _assume(rewriter, "align", start, alignment)
+    assumption.attributes |= {k: v for k, v in op.attributes.items() if k.startswith("xgpu.")}
     return descriptor.value
 
 

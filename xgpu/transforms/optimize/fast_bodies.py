@@ -1,0 +1,86 @@
+"""Tells LLVM what holds in the fast body of a lowered kernel."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, cast
+
+from xdsl.dialects.builtin import ArrayAttr, StringAttr, UnitAttr
+from xdsl.ir import Block, Operation, SSAValue
+
+from xgpu.analysis.aliasing import origin
+from xgpu.analysis.facts import DISTINCT
+from xgpu.analysis.functions import defined_functions, is_kernel
+from xgpu.dialects import llvm
+from xgpu.syntax.dominance import dominator_tree
+from xgpu.transforms.base import DevicePass
+from xgpu.transforms.gpu_common.argument_attributes import TESTED
+from xgpu.transforms.utils.editing import Emitter
+
+from .base import device_modules, dictionaries_of, entry_of, is_plain_access
+
+
+@dataclass(frozen=True)
+class MarkFastBodiesPass(DevicePass):
+    """
+    Finishes the fast bodies of `gpu-version-kernels` once they are lowered. Accesses to distinct
+    buffers get alias scopes, loads from the read-only ones become invariant, and LLVM is kept from
+    merging the bodies. It sees through no descriptor, so run it after `gpu-drop-unused-parameters`.
+    """
+
+    name: ClassVar[str] = "gpu-mark-fast-bodies"
+
+    def run(self, root: Operation) -> None:
+        for kernel in (op for module in device_modules(root) for op in defined_functions(module)):
+            if not isinstance(kernel, llvm.FuncOp) or not is_kernel(kernel):
+                continue
+            tested = defaultdict[Block, list[Operation]](list)
+            for block in kernel.regions[0].blocks:
+                for op in block.ops:
+                    if isinstance(op, llvm.AssumeOp) and op.attributes.pop(TESTED, None):
+                        tested[block].append(op)
+            for number, (top, facts) in enumerate(tested.items()):
+                body = _dominated(entry_of(kernel), top)
+                distinct = [origin(op.operands[1]) for op in facts if DISTINCT in op.attributes]
+                _scope(kernel, body, distinct, f"{kernel.sym_name.data}.{number}")
+                _keep_apart(facts[0], body)
+
+
+def _dominated(entry: Block, top: Block) -> list[Block]:
+    tree, found = dominator_tree(entry), [top]
+    for block in found:
+        found += tree.get(block, ())
+    return found
+
+
+def _scope(kernel: Operation, body: Sequence[Block], buffers: Sequence[SSAValue], id: str) -> None:
+    """Unlike a `noalias` parameter, a scope lets no access cross a barrier, which has none."""
+    arguments = entry_of(kernel).args
+    attributes = dict(
+        zip(arguments, dictionaries_of(kernel, "arg_attrs", len(arguments)), strict=True)
+    )
+    domain = llvm.AliasScopeDomainAttr.of(id=StringAttr(id))
+    scopes = {
+        buffer: llvm.AliasScopeAttr.of(id=StringAttr(f"{id}.{at}"), domain=domain)
+        for at, buffer in enumerate(buffers)
+        if buffer in attributes
+    }
+    lists = {
+        buffer: (ArrayAttr([own]), ArrayAttr(each for each in scopes.values() if each is not own))
+        for buffer, own in scopes.items()
+    }
+    for op in (op for block in body for op in block.ops):
+        if not isinstance(op, llvm.LoadOp | llvm.StoreOp) or not is_plain_access(op):
+            continue
+        if (buffer := origin(op.addr)) in lists and not (op.alias_scopes or op.noalias_scopes):
+            op.alias_scopes, op.noalias_scopes = lists[buffer]
+            if isinstance(op, llvm.LoadOp) and "llvm.readonly" in attributes[buffer]:
+                op.invariant = UnitAttr()
+
+
+def _keep_apart(first: Operation, body: Sequence[Block]) -> None:
+    """LLVM would hoist and sink what both bodies have alike, and drop what only one knows."""
+    inside = set(body)
+    ends = (cast(Operation, block.last_op) for block in body)
+    for op in (first, *(end for end in ends if not inside.issuperset(end.successors))):
+        Emitter.before(op).op(llvm.CallIntrinsicOp("llvm.sideeffect"))
