@@ -21,9 +21,11 @@ _CORE = (
     "dlti",
     "func",
     "index",
+    "linalg",
     "math",
     "memref",
     "scf",
+    "stencil",
     "ub",
     "vector",
 )
