@@ -23,6 +23,7 @@ import xgpu
 from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.dialects import gpu
 from xgpu.syntax.parser import parse
+from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
 from xgpu.syntax.verifier import verify
 
@@ -150,21 +151,120 @@ def launches(ops: int) -> str:
     }}"""
 
 
+def loop_function(body: str, buffer: str = BUFFER) -> str:
+    return f"""func.func @main(%data: {buffer}, %other: {buffer}, %scale: f32, %n: index) {{
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      {body}
+      return
+    }}"""
+
+
+def stencils(ops: int) -> str:
+    """A chain of applies, some of them stored and loaded again, and then one large apply."""
+    field, temp, count = "!stencil.field<[-99999,99999]xf32>", "!stencil.temp<?xf32>", ops // 10
+
+    def apply(n: int, accesses: int) -> str:
+        body = (
+            f"""%x{k} = stencil.access %in[{k + 1}] : {temp}
+            %sum{k + 1} = arith.addf %sum{k}, %x{k} : f32\n"""
+            for k in range(accesses)
+        )
+        result = f"%r{n}" if n % 4 == 0 else f"%t{n + 1}"
+        return (
+            f"""{result} = stencil.apply(%in = %t{n} : {temp}) -> ({temp}) {{
+          %sum0 = stencil.access %in[0] : {temp}
+          {"".join(body)}
+          stencil.return %sum{accesses} : f32
+        }}\n"""
+            + (n % 4 == 0)
+            * (
+                f"""stencil.store %r{n} to %other(<[0], [64]>) : {temp} to {field}
+            %t{n + 1} = stencil.load %other : {field} -> {temp}\n"""
+            )
+        )
+
+    steps = [*(apply(n, 1) for n in range(count)), apply(count, ops // 4)]
+    first = f"%t0 = stencil.load %data : {field} -> {temp}\n"
+    last = f"stencil.store %t{count + 1} to %data(<[0], [64]>) : {temp} to {field}"
+    return loop_function(first + "".join(steps) + last, field)
+
+
+def linalg_ops(ops: int) -> str:
+    """Named ops, each of which writes a new buffer that the next one reads."""
+    steps = (
+        f"""%b{n + 1} = memref.alloc() : {BUFFER}
+        linalg.add ins(%b{n}, %other : {BUFFER}, {BUFFER}) outs(%b{n + 1} : {BUFFER})
+        memref.dealloc %b{n} : {BUFFER}\n"""
+        for n in range(ops // 5)
+    )
+    return loop_function(f"%b0 = memref.alloc() : {BUFFER}\n" + "".join(steps))
+
+
+def affine_nests(ops: int) -> str:
+    """Many small nests, and one with a long chain of indices."""
+    square = "memref<?x?xf32>"
+
+    def nest(steps: int) -> str:
+        body = (
+            f"""%k{k + 1} = affine.apply affine_map<(k) -> (k + 4)>(%k{k})
+            %x{k} = affine.load %other[%i, %k{k + 1}] : {square}
+            %twice{k} = arith.addf %scale, %scale : f32
+            %y{k} = arith.mulf %x{k}, %twice{k} : f32
+            affine.store %y{k}, %data[%i, %k{k}] : {square}\n"""
+            for k in range(steps)
+        )
+        return f"affine.for %i = 0 to %n {{ affine.for %k0 = 0 to 4 {{ {''.join(body)} }} }}\n"
+
+    return loop_function(nest(1) * (ops // 18) + nest(ops // 10), square)
+
+
+def parallel_loops(ops: int) -> str:
+    """Loops that can all be fused, each on a view of the view before it."""
+    view = "memref<?xf32, strided<[1], offset: ?>>"
+    steps = (
+        f"""%v{n + 1} = memref.subview %v{n}[%c0] [%n] [1] : {view} to {view}
+        scf.parallel (%i) = (%c0) to (%n) step (%c1) {{
+          %x = memref.load %v{n + 1}[%i] : {view}
+          %y = arith.mulf %x, %scale : f32
+          memref.store %y, %v{n + 1}[%i] : {view}
+        }}\n"""
+        for n in range(ops // 6)
+    )
+    return loop_function(f"%v0 = memref.cast %data : {BUFFER} to {view}\n" + "".join(steps))
+
+
+PASSES: dict[Callable[[int], str], str] = {
+    stencils: "gpu-offload-pipeline",
+    linalg_ops: "convert-linalg-to-loops;convert-linalg-to-parallel-loops;"
+    "convert-linalg-to-affine-loops;gpu-offload-pipeline",
+    affine_nests: "affine-loop-tile,affine-parallelize,loop-invariant-code-motion,canonicalize;"
+    "gpu-offload-pipeline",
+    parallel_loops: "fold-memref-alias-ops,scf-parallel-loop-fusion;"
+    "scf-parallel-loop-tiling,canonicalize;gpu-offload-pipeline",
+}
+"""For a shape without device code: pipelines, each of which runs on a copy of it."""
+
 SHAPES: dict[str, Callable[[int], str]] = {
     shape.__name__: shape
     for shape in (straight_line, structured, assertions, blocks, functions, kernels, launches)
-}
+} | {shape.__name__: shape for shape in PASSES}
 
 
-def stages(text: str, target: str) -> Iterator[None]:
+def stages(shape: str, text: str, target: str) -> Iterator[None]:
     """Run the stages, and yield after each."""
     module = parse(Source(text), xgpu.make_context(), check=False)
     yield
     verify(module)
     yield
-    xgpu.pipeline(target).apply(module)
-    yield
-    to_llvm_ir(next(op for op in module.ops if isinstance(op, gpu.ModuleOp)))
+    if passes := PASSES.get(SHAPES[shape]):
+        results = [xgpu.Pipeline.of(each).apply(module.clone()) for each in passes.split(";")]
+        yield
+        to_text(results[-1])
+    else:
+        xgpu.pipeline(target).apply(module)
+        yield
+        to_llvm_ir(next(op for op in module.ops if isinstance(op, gpu.ModuleOp)))
     yield
 
 
@@ -175,9 +275,9 @@ def peak_megabytes() -> float:
 
 def warmed_up(shape: str, ops: int, target: str) -> Iterator[None]:
     """The stages for a new input, with their imports done."""
-    list(stages(SHAPES[shape](20), target))
+    list(stages(shape, SHAPES[shape](20), target))
     gc.disable()  # as xgpu's commands do
-    return stages(SHAPES[shape](ops), target)
+    return stages(shape, SHAPES[shape](ops), target)
 
 
 def time_and_memory(shape: str, ops: int, target: str) -> Costs:

@@ -1,6 +1,6 @@
 """Follows buffers through views and calls, and tells which may overlap."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr
@@ -10,7 +10,16 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import gpu
 from xgpu.dialects.core import memref
 from xgpu.dialects.utils import lookup_symbol
-from xgpu.ir import Allocates, Call, GlobalAddress, ReadsShape, ViewOf
+from xgpu.ir import (
+    Allocates,
+    Call,
+    CountedLoop,
+    GlobalAddress,
+    IntegerComparison,
+    IntegerOperation,
+    ReadsShape,
+    ViewOf,
+)
 
 from .effects import effects_on
 from .facts import DISTINCT
@@ -41,31 +50,61 @@ def final_uses(
     buffer: SSAValue, seen: set[SSAValue] | None = None, *, into_calls: bool = True
 ) -> Iterator[Use]:
     """
-    The uses of `buffer`, of its views and of the parameters that it is passed to, but for those
-    that only pass it on or ask its shape. It skips the values in `seen`, and adds the others to it
-    once every use has been yielded.
+    The uses of `buffer`, of its views and, with `into_calls`, of the parameters and loops that it
+    is passed to, but for those that only pass it on or ask its shape. It skips the values in
+    `seen`, and adds the others to it once every use has been yielded.
     """
     reached, pending = {buffer}, [buffer]
     while pending:
         for use in (value := pending.pop()).uses:
             if (view := ViewOf.find(op := use.operation)) and view.source(op) is value:
-                same = op.results[0]
-            elif not into_calls or (same := _parameter(use)) is None:
-                if not ReadsShape.find(op):
-                    yield use
-                continue
-            if same not in reached and same not in (seen or ()):
-                reached.add(same)
-                pending.append(same)
+                receivers = op.results[:1]
+            else:
+                receivers = (_parameter(use) or _carried(use)) if into_calls else ()
+            if not receivers and not ReadsShape.find(op):
+                yield use
+            for same in receivers:
+                if same not in reached and same not in (seen or ()):
+                    reached.add(same)
+                    pending.append(same)
     if seen is not None:
         seen |= reached
 
 
-def _parameter(use: Use) -> SSAValue | None:
+def only_compares_address(op: Operation) -> bool:
+    """Whether `op` takes the address of a buffer for nothing but sums that are compared."""
+    if not isinstance(op, memref.ExtractAlignedPointerAsIndexOp):
+        return False
+    pending, seen = list[Operation]([op]), set[Operation]()
+    while pending:
+        for user in (use.operation for use in pending.pop().results[0].uses):
+            if user not in seen and not IntegerComparison.find(user):
+                if not IntegerOperation.find(user):
+                    return False
+                seen.add(user)
+                pending.append(user)
+    return True
+
+
+def _carried(use: Use) -> Sequence[SSAValue]:
+    """The argument and the result of the loop that starts with the value, or hands it on."""
+    op, value = use.operation, use.operation.operands[use.index]
+    loop = op.parent_op() if op.next_op is None else op
+    if loop is None or (trait := CountedLoop.find(loop)) is None:
+        return ()
+    return [
+        receiver
+        for each, result in zip(trait.carried(loop), loop.results, strict=True)
+        if value is (each.initial if loop is op else each.yielded)
+        for receiver in (each.argument, result)
+    ]
+
+
+def _parameter(use: Use) -> Sequence[SSAValue]:
     name = (call := Call.find(op := use.operation)) and call.callee(op)
     callee = name and lookup_symbol(op, name)
     entry = callee.regions[0].first_block if callee and is_function(callee) else None
-    return entry.args[use.index] if entry and use.index < len(entry.args) else None
+    return entry.args[use.index : use.index + 1] if entry else ()
 
 
 class _Kind(Enum):

@@ -1,7 +1,7 @@
 """The functions that `import xgpu` gives."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import cast
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -10,7 +10,7 @@ from xgpu.api.program import Program
 from xgpu.compiler.compilation import Compilation
 from xgpu.compiler.default_pipeline import default_pipeline
 from xgpu.compiler.inputs import Input, checked_context, read_input, read_source
-from xgpu.compiler.options import Options
+from xgpu.compiler.options import Options, OptionValue
 from xgpu.compiler.pipeline import Pipeline
 from xgpu.support.errors import Error, did_you_mean
 from xgpu.syntax import parser
@@ -28,7 +28,7 @@ def compile(
     *,
     pipeline: Pipeline | None = None,
     context: Context | None = None,
-    **options: bool | int,
+    **options: OptionValue,
 ) -> Program:
     """
     Compile MLIR text, a `Path` or a module, which stays unchanged, for a chip such as "sm_90" or
@@ -46,19 +46,24 @@ def compile(
     return program
 
 
-def pipeline(target: str, **options: bool | int) -> Pipeline:
+def pipeline(target: str, **options: OptionValue) -> Pipeline:
     """The passes that `compile` runs for a chip and options."""
     return default_pipeline(find_chip(target), _options(options))
 
 
-def _options(given: dict[str, bool | int]) -> Options:
-    defaults: dict[str, bool | int] = Options()._asdict()
+def _options(given: dict[str, OptionValue]) -> Options:
+    defaults: dict[str, OptionValue] = Options()._asdict()
     for name, value in given.items():
         if name not in defaults:
             hint = did_you_mean(name, defaults) or f"they are: {', '.join(defaults)}"
             raise Error(f"there is no option '{name}'", hint=hint)
-        is_switch = isinstance(defaults[name], bool)
-        if not isinstance(cast(object, value), bool if is_switch else int):
-            expected = "True or False" if is_switch else "an integer"
+        kind = type(defaults[name])
+        parts: Sequence[object] = [value]
+        if kind is tuple:
+            parts = given[name] = tuple(value) if isinstance(value, Sequence) else (value,)
+        if not all(isinstance(each, bool if kind is bool else int) for each in parts):
+            expected = (
+                "True or False" if kind is bool else "an integer" if kind is int else "integers"
+            )
             raise Error(f"the option '{name}' takes {expected}, not {value!r:.80}")
     return Options()._replace(**given)

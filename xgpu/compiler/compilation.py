@@ -59,7 +59,7 @@ class Compilation:
         """
         self.source = source if isinstance(source, Source) else None
         self.options = options or Options()
-        module = own_copy(source, context)
+        module = own_copy(source, context, may_be_from_xdsl=self.options.offload)
         if (chip := chip or attached_chip(module) or intended_chip(module)) is None:
             raise Error("no target was given", hint="name a chip, such as sm_90 or gfx942")
         self.chip = chip
@@ -222,7 +222,7 @@ def _device_module(module: ModuleOp) -> gpu.ModuleOp:
         hint = "gpu-merge-modules joins those that are directly in the top-level module"
         raise Error.at(found[1], "only one 'gpu.module' can be compiled at a time", hint=hint)
     if not found:
-        hint = "that is a gpu.launch or a gpu.module; gpu-map-parallel-loops and "
-        hint += "convert-parallel-loops-to-gpu make the first from an scf.parallel"
+        hint = "that is a gpu.launch or a gpu.module; --offload, or offload=True, makes "
+        hint += "launches of stencils, linalg ops and parallel loops"
         raise Error("the module has no device code", hint=hint)
     return found[0]

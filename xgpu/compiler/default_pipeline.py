@@ -8,13 +8,14 @@ from xdsl.passes import ModulePass
 from xgpu.compiler.options import Options
 from xgpu.compiler.passes import find_pass
 from xgpu.compiler.pipeline import Pipeline, Stage
+from xgpu.support.errors import Error
 from xgpu.targets import NVIDIA, Chip
 
 
 def default_pipeline(chip: Chip, options: Options, **lowering: Any) -> Pipeline:
     """The passes for `chip`. `lowering` has further options of the conversion to nvvm or rocdl."""
     stages = {
-        "outline": _outline(),
+        "outline": _outline(options),
         "infer": [_pass("gpu-infer-launch-bounds")] if options.infer else [],
         "propagate": _propagate(options) if options.optimize else [],
         "optimize": _optimize(chip, options, lowering.get("index_bitwidth", 0)),
@@ -28,7 +29,11 @@ def _pass(name: str, **options: Any) -> ModulePass:
     return find_pass(name)(**options)
 
 
-def _outline() -> Iterator[ModulePass]:
+def _outline(options: Options) -> Iterator[ModulePass]:
+    if options.offload:
+        yield _pass("gpu-offload-pipeline", tile_sizes=options.tile_sizes)
+    elif options.tile_sizes:
+        raise Error("tile sizes are for offloaded kernels", hint="add offload=True, or --offload")
     yield _pass("gpu-launch-sink-index-computations")
     yield _pass("gpu-kernel-outlining")
     yield _pass("gpu-merge-modules")

@@ -1,5 +1,6 @@
 """The forms in which Python code gives xgpu a module."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TypeAlias
 
@@ -45,16 +46,34 @@ def checked_context(context: object) -> Context:
 
 
 @room_for_large_input
-def own_copy(source: Source | ModuleOp, context: Context | None = None) -> ModuleOp:
-    """A verified copy of `source` with xgpu's dialects, which the caller may change."""
+def own_copy(
+    source: Source | ModuleOp, context: Context | None = None, *, may_be_from_xdsl: bool = False
+) -> ModuleOp:
+    """
+    A verified copy of `source` with xgpu's dialects, which the caller may change. A module may
+    always be the work of xDSL's passes, and text only if the caller says so.
+    """
     if isinstance(source, Source) and source.is_llvm:
         from xgpu.backend.importer import ImportOptions, import_llvm
 
         # Members are most of C++'s debug information, and no use to a report.
         return import_llvm(source, ImportOptions(drop_composite_elements=True))
-    if isinstance(source, Source):
+    if not isinstance(source, Source):
+        check_nesting(source)
+        adopt(module := source.clone())
+    elif may_be_from_xdsl:
+        module = parse(source, checked_context(context), check=False)
+    else:
         return parse(source, checked_context(context))
-    check_nesting(source)
-    adopt(module := source.clone())
-    verify(module)
+    with source.quoted_in_errors() if isinstance(source, Source) else nullcontext():
+        mend_views(module)
+        verify(module)
     return displayable(module)
+
+
+def mend_views(module: ModuleOp) -> None:
+    """xDSL's stencil lowering makes subviews that the verifier would refuse."""
+    if any(op.name == "memref.subview" for op in module.walk()):
+        from xgpu.transforms.fold_alias_ops import fold_stray_views
+
+        fold_stray_views(module)

@@ -1,6 +1,9 @@
 """The options of a compile. Nothing here needs xDSL."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+OptionValue: TypeAlias = bool | int | Sequence[int]
 
 
 class Options(NamedTuple):
@@ -20,3 +23,7 @@ class Options(NamedTuple):
     """A promise that no two memrefs of one launch overlap. Launches by xgpu check instead."""
     buffer_alignment: int = 0
     """The promised alignment of each memref, in bytes. Launches by xgpu check instead."""
+    offload: bool = False
+    """Turn the stencils, linalg ops and parallel loops of host code into kernels."""
+    tile_sizes: tuple[int, ...] = ()
+    """The block of each offloaded kernel, in x, y and z. By default it suits the sizes."""

@@ -9,6 +9,8 @@ from xgpu.support import extensions
 from xgpu.support.errors import Error, did_you_mean
 
 _MODULES = {
+    "affine-loop-tile": "transforms.affine_tiling",
+    "affine-parallelize": "transforms.affine_parallelize",
     "arith-expand": "transforms.expand_arith",
     "arith-round-exactly": "transforms.round_exactly",
     "canonicalize": "transforms.canonicalize",
@@ -22,6 +24,9 @@ _MODULES = {
     "convert-gpu-to-nvvm": "transforms.gpu_to_nvvm",
     "convert-gpu-to-rocdl": "transforms.gpu_to_rocdl",
     "convert-index-to-llvm": "transforms.to_llvm.index",
+    "convert-linalg-to-affine-loops": "transforms.linalg_to_loops",
+    "convert-linalg-to-loops": "transforms.linalg_to_loops",
+    "convert-linalg-to-parallel-loops": "transforms.linalg_to_loops",
     "convert-math-to-llvm": "transforms.to_llvm.math",
     "convert-nvvm-to-llvm": "transforms.nvvm_to_llvm",
     "convert-parallel-loops-to-gpu": "transforms.parallel_loops_to_gpu",
@@ -34,6 +39,7 @@ _MODULES = {
     "ensure-debug-info-scope-on-llvm-func": "transforms.llvm.debug_scopes",
     "expand-strided-metadata": "transforms.expand_strided_metadata",
     "finalize-memref-to-llvm": "transforms.to_llvm.memref",
+    "fold-memref-alias-ops": "transforms.fold_alias_ops",
     "gpu-annotate-buffers": "transforms.optimize.annotate_buffers",
     "gpu-assume-buffers": "transforms.optimize.arguments",
     "gpu-async-region": "transforms.async_region",
@@ -56,6 +62,7 @@ _MODULES = {
     "gpu-module-to-binary": "compiler.module_to_binary",
     "gpu-multiply-by-reciprocals": "transforms.optimize.division",
     "gpu-narrow-integers": "transforms.optimize.narrow_integers",
+    "gpu-offload-pipeline": "transforms.offload",
     "gpu-print-analyses": "transforms.print_analyses",
     "gpu-propagate-arguments": "transforms.optimize.arguments",
     "gpu-select-chip": "transforms.select_chip",
@@ -70,6 +77,7 @@ _MODULES = {
     "llvm-request-c-wrappers": "transforms.to_llvm.func",
     "llvm-target-to-data-layout": "compiler.target_layout",
     "llvm-use-default-visibility": "transforms.llvm.linkage",
+    "loop-invariant-code-motion": "transforms.loop_invariants",
     "lower-affine": "transforms.lower_affine",
     "mem2reg": "transforms.slots.promotion",
     "nvvm-attach-target": "transforms.attach_target",
@@ -78,6 +86,8 @@ _MODULES = {
     "rocdl-attach-target": "transforms.attach_target",
     "rocdl-read-implicit-arguments": "transforms.rocdl_implicit_arguments",
     "scf-forall-to-parallel": "transforms.scf_to_cf",
+    "scf-parallel-loop-fusion": "transforms.parallel_loop_fusion",
+    "scf-parallel-loop-tiling": "transforms.parallel_loop_tiling",
     "sroa": "transforms.slots.splitting",
     "strip-debuginfo": "transforms.strip_debuginfo",
     "symbol-dce": "transforms.symbol_dce",
@@ -92,11 +102,9 @@ _LIKENESS_OF_A_TYPO = 0.85
 
 # MLIR's passes that GPU pipelines often have. The nearest name would mislead.
 _NOT_OFFERED = (
-    ("^loop-invariant-code-motion$", "xDSL's 'licm' does this"),
     ("^convert-math-to-(nvvm|rocdl|libm|funcs)$", "convert-gpu-to-nvvm and -rocdl lower math too"),
     ("^(convert-arith-to-amdgpu|arith-emulate-unsupported-floats)$", "use arith-expand"),
     ("^memref-expand$", "leave it out: later passes do its work"),
-    ("^fold-memref-alias-ops$", "use expand-strided-metadata"),
     ("-to-(amx|emitc|libm)$|-(async|openmp)-to-|^convert-vector-to-gpu$", _FIRST_IN_MLIR),
     ("nvgpu|spirv|xevm|xegpu|linalg|tensor|tosa|sparsi|buffer(iz|-)", _FIRST_IN_MLIR),
 )

@@ -11,6 +11,7 @@ from xdsl.passes import ModulePass
 from xdsl.utils.arg_spec import ArgSpec, ParameterListType, parse_spec
 from xdsl.utils.exceptions import ArgSpecParseError
 
+from xgpu.compiler.inputs import mend_views
 from xgpu.compiler.passes import find_pass
 from xgpu.support.errors import Error
 from xgpu.support.extensions import is_users
@@ -72,6 +73,7 @@ def apply_pass(each: ModulePass, context: Context, module: ModuleOp) -> None:
         what = str(problem).strip().partition("\n")[0][:300] or type(problem).__name__
         raise Error(f"pass '{each.name}' failed: {what}") from problem
     adopt(module)
+    mend_views(module)
 
 
 def _run(each: Pass, root: Operation) -> None:

@@ -4,6 +4,12 @@ from xdsl.ir import Operation
 
 from xgpu.support.errors import Error
 
+BUFFERIZE = (
+    "turn tensors into memrefs first: mlir-opt --one-shot-bufferize="
+    "'bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map'"
+)
+"""The hint for tensors."""
+
 _GPU_LOWERING = "convert-gpu-to-nvvm or convert-gpu-to-rocdl"
 
 _PASSES = {
@@ -15,8 +21,10 @@ _PASSES = {
     "gpu.launch": "gpu-kernel-outlining",
     "gpu.module": "gpu-module-to-binary",
     "gpu.terminator": "gpu-kernel-outlining",
+    "linalg": "convert-linalg-to-loops or gpu-offload-pipeline",
     "memref": "finalize-memref-to-llvm",
     "scf": "convert-scf-to-cf",
+    "stencil": "gpu-offload-pipeline",
     **{f"complex.{op}": "convert-complex-to-llvm" for op in ("constant", "create", "im", "re")},
     **{
         f"memref.{op}": "expand-strided-metadata"

@@ -26,6 +26,8 @@ from xgpu.syntax.source import Source
 from xgpu.syntax.vocabulary import Vocabulary
 from xgpu.transforms.base import Pass
 
+_OFFLOAD = "gpu-offload-pipeline"
+
 
 class Choice(NamedTuple):
     label: Any
@@ -83,9 +85,15 @@ class Axes:
         text = _as_text(source(**arguments), self._context) if callable(source) else source
         options = {**options, **{name: rest.pop(name) for name in Options._fields if name in rest}}
         block = _block_size(rest.pop("block")) if "block" in rest else None
+        if block is not None and (options.get("offload") or _offloads(pipeline)):
+            rest.setdefault(f"{_OFFLOAD}.tile-sizes", block)
         if rest:
             pipeline = _edited(pipeline or api.pipeline(target, **options), rest)
         return Job(*text, target, block, pipeline, options)
+
+
+def _offloads(pipeline: Pipeline | None) -> bool:
+    return any(each.name == _OFFLOAD for each in pipeline or ())
 
 
 def _choices(axis: str, values: object) -> list[Choice]:
@@ -161,7 +169,8 @@ def _with(each: ModulePass, option: str, value: Any) -> ModulePass:
     field = option.replace("-", "_")
     if isinstance(each, Pass) and is_stock(each):
         # As on the command line, so that the value is checked.
-        value = getattr(each.from_spec(ArgSpec(each.name, {option: (value,)})), field)
+        words = tuple(cast(Any, value)) if isinstance(value, tuple | list) else (value,)
+        value = getattr(each.from_spec(ArgSpec(each.name, {option: words})), field)
     elif field not in (fields := [known.name for known in dataclasses.fields(each)]):
         raise Error(
             f"pass '{each.name}' has no option '{option}'", hint=did_you_mean(field, fields)

@@ -17,7 +17,7 @@ from xgpu.api.program import Program, host_function
 from xgpu.compiler.compilation import Compilation
 from xgpu.compiler.default_pipeline import default_pipeline
 from xgpu.compiler.inputs import Input, own_copy, read_input
-from xgpu.compiler.options import Options
+from xgpu.compiler.options import Options, OptionValue
 from xgpu.compiler.phases import patterns_in
 from xgpu.compiler.pipeline import Passes, Pipeline
 from xgpu.compiler.pipeline_syntax import Nested
@@ -73,7 +73,7 @@ def bisect(
     context: Context | None = None,
     tolerance: float = 0.0,
     check: bool = False,
-    **options: bool | int,
+    **options: OptionValue,
 ) -> Bisection:
     """
     Simulate the host function `entry` on `args` after each pass of `pipeline`, which is by default

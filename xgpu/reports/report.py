@@ -10,6 +10,7 @@ from xdsl.context import Context
 from xgpu.api import compile
 from xgpu.api.program import Program
 from xgpu.compiler.inputs import Input
+from xgpu.compiler.options import OptionValue
 from xgpu.compiler.pipeline import Pipeline
 from xgpu.support.display import repr_html
 from xgpu.support.errors import Error
@@ -30,7 +31,7 @@ def report(
     *targets: str,
     pipeline: Pipeline | None = None,
     context: Context | None = None,
-    **options: bool | int,
+    **options: OptionValue,
 ) -> "Report":
     """
     The launch bounds, registers, spills, workgroup memory and occupancy of each kernel. Takes a

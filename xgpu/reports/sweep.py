@@ -14,6 +14,7 @@ from xdsl.context import Context
 from xgpu import api
 from xgpu.api.program import Program
 from xgpu.compiler.inputs import Input
+from xgpu.compiler.options import OptionValue
 from xgpu.compiler.pipeline import Pipeline
 from xgpu.devices.base import Device
 from xgpu.support.display import repr_html
@@ -67,7 +68,7 @@ def sweep(
     run: Callable[..., object] | None = None,
     executor: Executor | None = None,
     progress: bool = True,
-    **options: bool | int,
+    **options: OptionValue,
 ) -> "Sweep":
     """
     Report on `source` for each target and each combination of the values in `over`. An axis is a

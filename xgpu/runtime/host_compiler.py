@@ -7,7 +7,7 @@ from xdsl.dialects.builtin import FunctionType, ModuleOp, i64
 from xdsl.ir import Block, Region, SSAValue
 from xdsl.rewriter import InsertPoint
 
-from xgpu.analysis.aliasing import final_uses
+from xgpu.analysis.aliasing import final_uses, only_compares_address
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.dialects import gpu, llvm
@@ -45,6 +45,7 @@ def compile_host(
     module = ModuleOp(
         [op.clone() for op in outlined.ops if not isinstance(op, gpu.ModuleOp | gpu.BinaryOp)]
     )
+    _lower_to_loops(module)
     entries = dict(_entries(module, UserTypes(patterns)))
     functions = {name: _signature(op) for name, op in entries.items()}
     externals = Externals(module, _bare_kernels(outlined))
@@ -102,7 +103,21 @@ def _signature(op: func.FuncOp | llvm.FuncOp) -> HostFunction:
 
 
 def _is_used_on_host(buffer: SSAValue) -> bool:
-    return not all(isinstance(use.operation, _DEVICE_OPS) for use in final_uses(buffer))
+    users = (use.operation for use in final_uses(buffer))
+    return not all(isinstance(op, _DEVICE_OPS) or only_compares_address(op) for op in users)
+
+
+def _lower_to_loops(module: ModuleOp) -> None:
+    """Few programs have these dialects, so their lowerings are imported late."""
+    dialects = {op.dialect_name() for op in module.walk()}
+    if "stencil" in dialects:
+        from xgpu.transforms.stencil_to_loops import lower_stencils
+
+        lower_stencils(module)
+    if "linalg" in dialects:
+        from xgpu.transforms.linalg_to_loops import lower_linalg
+
+        lower_linalg(module)
 
 
 def _lower(module: ModuleOp, externals: Externals, users: ForeignRules) -> None:

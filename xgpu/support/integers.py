@@ -19,3 +19,8 @@ def truncating_divide(dividend: int, divisor: int) -> int:
     """The quotient, rounded towards zero."""
     is_positive = (dividend < 0) == (divisor < 0)
     return dividend // divisor if is_positive else ceil_divide(dividend, divisor)
+
+
+def next_power_of_two(number: int) -> int:
+    """The least power of two that is no less than `number`."""
+    return 1 << max(number - 1, 0).bit_length()

@@ -13,14 +13,21 @@ _FLAGS = {
     "fastmath": "let floating-point results change for speed",
     "distinct_buffers": "promise that no two memrefs of one launch overlap",
     "buffer_alignment": "promise that the aligned pointer of each memref is a multiple of N bytes",
+    "offload": "turn the stencils, linalg ops and parallel loops of host code into kernels",
+    "tile_sizes": "give each offloaded kernel blocks of these threads",
 }
+
+
+def sizes(text: str) -> tuple[int, ...]:
+    return tuple(map(int, text.split(",")))
 
 
 def add_compile_flags(parser: argparse.ArgumentParser) -> None:
     for name, default in Options()._asdict().items():
         flag = f"--{'no-' * (default is True)}{name.replace('_', '-')}"
         if not isinstance(default, bool):
-            parser.add_argument(flag, type=int, default=default, metavar="N", help=_FLAGS[name])
+            read, word = (int, "N") if isinstance(default, int) else (sizes, "X[,Y[,Z]]")
+            parser.add_argument(flag, type=read, default=default, metavar=word, help=_FLAGS[name])
             continue
         action = "store_false" if default else "store_true"
         parser.add_argument(flag, dest=name, action=action, help=_FLAGS[name])

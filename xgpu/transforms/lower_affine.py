@@ -1,14 +1,12 @@
 """Lowers the affine dialect to arith, scf, memref and vector."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
-from math import inf, nan
 from typing import ClassVar, cast
 
 from xdsl.dialects.builtin import IntegerType, VectorType
-from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
+from xdsl.ir import Operation, Region, SSAValue
 from xdsl.ir.affine import AffineConstantExpr, AffineConstraintKind
 
 from xgpu.dialects.core import affine, arith, memref, scf, vector
@@ -21,6 +19,7 @@ from xgpu.transforms.conversion.rewriter import ConversionRewriter
 from xgpu.transforms.conversion.rules import Replacement, RuleSet
 from xgpu.transforms.utils.affine_expansion import expand, expand_map, expand_max, expand_min
 from xgpu.transforms.utils.editing import Emitter, constant_of
+from xgpu.transforms.utils.reductions import neutral_element, reduction_region
 
 RULES = RuleSet[[]]()
 
@@ -31,25 +30,6 @@ _RELATIONS = {
     AffineConstraintKind.eq: "eq",
     AffineConstraintKind.ge: "sge",
     AffineConstraintKind.le: "sle",
-}
-
-# Each reduction's op, and its neutral element for a type of so many bits.
-_REDUCTIONS: dict[str, tuple[Callable[[SSAValue, SSAValue], Operation], Callable[[int], float]]] = {
-    "addf": (arith.AddfOp, lambda _: 0),
-    "mulf": (arith.MulfOp, lambda _: 1),
-    "maximumf": (arith.MaximumfOp, lambda _: -inf),
-    "minimumf": (arith.MinimumfOp, lambda _: inf),
-    "maxnumf": (arith.MaxnumfOp, lambda _: -nan),
-    "minnumf": (arith.MinnumfOp, lambda _: nan),
-    "addi": (arith.AddiOp, lambda _: 0),
-    "muli": (arith.MuliOp, lambda _: 1),
-    "andi": (arith.AndIOp, lambda _: -1),
-    "ori": (arith.OrIOp, lambda _: 0),
-    "xori": (arith.XOrIOp, lambda _: 0),
-    "maxs": (arith.MaxSIOp, lambda bits: -(1 << bits - 1)),
-    "mins": (arith.MinSIOp, lambda bits: (1 << bits - 1) - 1),
-    "maxu": (arith.MaxUIOp, lambda _: 0),
-    "minu": (arith.MinUIOp, lambda _: -1),
 }
 
 
@@ -150,24 +130,13 @@ def lower_parallel(op: affine.ParallelOp, rewriter: ConversionRewriter) -> Repla
         bounds, steps = [(emit.as_index(0), emit.as_index(1))], [emit.as_index(1)]
         op.body.block.insert_arg(steps[0].type, 0)
     kinds = list(zip(op.kinds, op.result_types, strict=True))
-    initial = [emit(constant_of(type, _REDUCTIONS[kind][1](_bits(type)))) for kind, type in kinds]
+    initial = [emit(neutral_element(kind, type)) for kind, type in kinds]
     end = terminator(op.body)
-    regions = [_reduction(kind, type, emit) for kind, type in kinds]
+    regions = [reduction_region(kind, type, emit.location) for kind, type in kinds]
     Emitter.before(end).op(scf.ReduceOp(end.operands, regions))
     rewriter.erase(end)
     firsts, lasts = zip(*bounds, strict=True)
     return emit.op(scf.ParallelOp(firsts, lasts, steps, _take(op.body), initial))
-
-
-def _bits(type: Attribute) -> int:
-    return type.bitwidth if isinstance(type, IntegerType) else 0
-
-
-def _reduction(kind: memref.AtomicRMWKind, type: Attribute, around: Emitter) -> Region:
-    block = Block(arg_types=[type, type])
-    emit = Emitter.at_end(block, around.location)
-    emit.op(scf.ReduceReturnOp(emit(_REDUCTIONS[kind][0](*block.args))))
-    return Region(block)
 
 
 @RULES.on(affine.YieldOp)

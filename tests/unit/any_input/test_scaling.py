@@ -17,7 +17,7 @@ def calls(shape, ops):
     gc.disable()
     try:
         with cProfile.Profile() as profile:
-            list(BENCHMARK["stages"](text, "sm_90"))
+            list(BENCHMARK["stages"](shape, text, "sm_90"))
     finally:
         gc.enable()
     return Counter({entry.code: entry.callcount for entry in profile.getstats()})

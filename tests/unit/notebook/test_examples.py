@@ -14,6 +14,7 @@ NOTEBOOKS = {
     "launch_bounds": ["known_block_size", "<svg"],
     "writing_a_pass": ["v_div_fixup_f32", "llvm.amdgcn.rcp", "CHECK-NEXT"],
     "hunting_a_race": ["race", "%doubled", "%mirror"],
+    "heat_equation": ["gpu.launch", "overlaps argument #0", "heat_kernel", "<svg"],
 }
 
 

@@ -1,6 +1,6 @@
 """Symbol look-up in constant time. xDSL's scans the table on every call."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from itertools import chain
 from typing import cast
 from weakref import WeakKeyDictionary, WeakValueDictionary
@@ -103,13 +103,18 @@ def referenced_symbols(root: Operation) -> Iterator[SymbolRefAttr]:
     return chain.from_iterable(map(symbols_named_by, root.walk()))
 
 
-def reachable_symbols(root: Operation, origin: Operation | None = None) -> Iterator[Operation]:
-    """The ops that `root` refers to, directly or not, as seen from `origin` or else from `root`."""
+def reachable_symbols(
+    root: Operation, origin: Operation | None = None, known: Container[Operation] = ()
+) -> Iterator[Operation]:
+    """
+    The ops that `root` refers to, directly or not, as seen from `origin` or else from `root`.
+    It does not go through the `known` symbols.
+    """
     pending, seen = [root], {root}
     while pending:
         for reference in referenced_symbols(pending.pop()):
             symbol = lookup_symbol(origin or root, reference.root_reference)
-            if symbol is not None and symbol not in seen:
+            if symbol is not None and symbol not in seen and symbol not in known:
                 seen.add(symbol)
                 pending.append(symbol)
                 yield symbol

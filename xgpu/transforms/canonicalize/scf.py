@@ -97,6 +97,40 @@ def fold_empty_parallel(op: scf.ParallelOp) -> Folded:
     return op.initVals if any(_trip_count(*loop, False) == 0 for loop in loops) else None
 
 
+@REWRITES.on(scf.ParallelOp)
+def drop_single_trips(op: scf.ParallelOp, editor: Editor) -> bool:
+    loops = list(zip(op.lowerBound, op.upperBound, op.step, strict=True))
+    single = [position for position, loop in enumerate(loops) if _trip_count(*loop, False) == 1]
+    # An attribute may be a mapping, which has an entry for each dimension.
+    if not single or op.attributes or (op.results and len(single) == len(loops)):
+        return False
+    body = op.body.block
+    if len(single) == len(loops):
+        return editor.inline(op, body, op.lowerBound)
+    for position in reversed(single):
+        editor.replace_uses(body.args[position], loops.pop(position)[0])
+        body.erase_arg(body.args[position])
+    lower, upper, steps = zip(*loops, strict=True)
+    return editor.replace(op, scf.ParallelOp(lower, upper, steps, op.detach_region(0), op.initVals))
+
+
+@REWRITES.on(scf.ParallelOp)
+def merge_nested_parallel(op: scf.ParallelOp, editor: Editor) -> bool:
+    body = op.body.block
+    if not isinstance(inner := body.first_op, scf.ParallelOp) or inner.next_op is not body.last_op:
+        return False
+    if any(each.results or each.attributes for each in (op, inner)):
+        return False
+    if not set(body.args).isdisjoint(inner.operands):
+        return False
+    for position, counter in enumerate(body.args):
+        editor.replace_uses(counter, inner.body.block.insert_arg(counter.type, position))
+    lower, upper = [*op.lowerBound, *inner.lowerBound], [*op.upperBound, *inner.upperBound]
+    steps = [*op.step, *inner.step]
+    editor.revisit((op.parent_op(),))
+    return editor.replace(op, scf.ParallelOp(lower, upper, steps, inner.detach_region(0)))
+
+
 @REWRITES.on(scf.ForOp)
 def simplify_for(op: scf.ForOp, editor: Editor) -> bool:
     is_unsigned, body = op.unsigned_cmp is not None, op.body.block

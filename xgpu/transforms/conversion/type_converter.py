@@ -20,6 +20,7 @@ from xdsl.utils.hints import isa
 from xgpu.analysis.data_layout import DataLayout
 from xgpu.dialects import llvm
 from xgpu.dialects.core import memref
+from xgpu.dialects.missing_passes import BUFFERIZE
 from xgpu.support.errors import Error
 
 from .rules import is_foreign
@@ -144,7 +145,7 @@ class TypeConverter:
             case TensorType() | UnrankedTensorType():
                 raise Error(
                     f"cannot lower {cast(Attribute, type)}: xgpu does not support tensors",
-                    hint="bufferize them to memrefs first",
+                    hint=BUFFERIZE,
                 )
             case _:
                 hint = (

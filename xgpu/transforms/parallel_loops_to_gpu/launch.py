@@ -5,7 +5,7 @@ from functools import reduce
 from math import inf
 from typing import cast
 
-from xdsl.dialects.builtin import AffineMapAttr, FloatAttr, IndexType, IntegerAttr, UnitAttr
+from xdsl.dialects.builtin import AffineMapAttr, FloatAttr, IntegerAttr, UnitAttr
 from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.ir.affine import AffineBinaryOpExpr, AffineDimExpr, AffineExpr, AffineMap, AffineSymExpr
 from xdsl.rewriter import InsertPoint, Rewriter
@@ -17,7 +17,7 @@ from xgpu.dialects.core.structure import terminator
 from xgpu.dialects.utils.constants import constant_attribute, constant_integer
 from xgpu.transforms.map_parallel_loops import BLOCKS, MAPPING, THREADS
 from xgpu.transforms.utils.editing import Emitter, inline_block, replace_op
-from xgpu.transforms.utils.loops import inline_reduction, parallel_to_for
+from xgpu.transforms.utils.loops import inline_reduction, open_for, open_if, parallel_to_for
 from xgpu.xdsl_ext.builtin import affine_algebra as algebra
 
 from .nest import Dimension, Level, mappings_of
@@ -90,12 +90,6 @@ def _launch_size(host: Emitter, dimension: Dimension, root: Operation) -> SSAVal
     return _apply(host, size, upper, on_host(dimension.lower), on_host(dimension.step))
 
 
-def _enter(emit: Emitter, op: Operation) -> Emitter:
-    """Insert `op`, and go on in its first region."""
-    end = Emitter.at_end(emit.op(op).regions[0].block, emit.location).op(scf.YieldOp())
-    return Emitter.before(end)
-
-
 def _distribute(level: Level, ids: dict[gpu.Processor, SSAValue]) -> None:
     loop, counters = level.loop, list[SSAValue]()
     emit = Emitter.before(loop)
@@ -103,15 +97,14 @@ def _distribute(level: Level, ids: dict[gpu.Processor, SSAValue]) -> None:
     bounds = zip(level.dimensions, loop.lowerBound, loop.upperBound, loop.step, strict=True)
     for dimension, lower, upper, step in bounds:
         if dimension.processor not in ids:
-            body = Block(arg_types=[IndexType()])
-            counters += body.args
-            emit = _enter(emit, scf.ForOp(lower, upper, step, (), body))
+            emit, counter = open_for(emit, lower, upper, step)
+            counters.append(counter)
             continue
-        counter = _compose(dimension.mapping.map.data.results[0], _COUNTER)
-        counters.append(_apply(emit, counter, ids[dimension.processor], step, lower))
+        mapped = _compose(dimension.mapping.map.data.results[0], _COUNTER)
+        counters.append(_apply(emit, mapped, ids[dimension.processor], step, lower))
         if dimension.limit is not None:
             is_inside = emit(arith.CmpiOp(counters[-1], upper, "slt"))
-            emit = _enter(emit, scf.IfOp(is_inside, (), Region(Block())))
+            emit = open_if(emit, is_inside)
     end = loop.reduce
     inline_block(loop.body.block, counters, emit.point)
     reductions = zip(end.reductions, end.args, loop.initVals, strict=True)
@@ -155,4 +148,4 @@ def _run_rest_once(loop: scf.ParallelOp, thread_ids: Sequence[SSAValue]) -> None
     emit.op(gpu.BarrierOp())
     combined = reduce(lambda a, b: emit(arith.OrIOp(a, b)), thread_ids)
     is_first = emit(arith.CmpiOp(combined, emit.as_index(0), "eq"))
-    Rewriter.insert_op(rest, _enter(emit, scf.IfOp(is_first, (), Region(Block()))).point)
+    Rewriter.insert_op(rest, open_if(emit, is_first).point)

@@ -13,6 +13,7 @@ from xdsl.dialects.builtin import (
     IntegerAttr,
     IntegerType,
     LocationAttr,
+    UnknownLoc,
 )
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
@@ -93,6 +94,23 @@ def inline_block(block: Block, arguments: Sequence[SSAValue], point: InsertPoint
     while (op := block.first_op) is not None:
         op.detach()
         Rewriter.insert_op(op, point)
+
+
+def clone_body(emit: Emitter, block: Block, arguments: Sequence[SSAValue]) -> list[SSAValue]:
+    """Insert a copy of the ops of `block` but its terminator, and give what that would take."""
+    values = dict[SSAValue, SSAValue](zip(block.args, arguments, strict=True))
+    *ops, end = block.ops
+    for op in ops:
+        Rewriter.insert_op(copy := op.clone(values), emit.point)
+        fill_locations(copy, emit.location)
+    return [values.get(each, each) for each in end.operands]
+
+
+def fill_locations(root: Operation, location: LocationAttr) -> None:
+    """Give a location to `root` and the ops in it that have none."""
+    for op in root.walk():
+        if isinstance(op.location, UnknownLoc):
+            op.location = location
 
 
 def split_after(op: Operation) -> Block:

@@ -8,6 +8,7 @@ from xdsl.ir import Operation
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import vector
+from xgpu.dialects.missing_passes import BUFFERIZE
 from xgpu.support.errors import Error
 from xgpu.transforms.conversion import Replacement, RuleSet
 
@@ -51,6 +52,6 @@ def refuse_unsupported(op: Operation, *_: object) -> Replacement:
     if any(isinstance(type, TensorType) for type in types):
         raise Error(
             f"cannot lower '{op.name}': xgpu does not support tensors",
-            hint="bufferize them to memrefs first",
+            hint=BUFFERIZE,
         )
     return None
