@@ -102,6 +102,8 @@ _LIKENESS_OF_A_TYPO = 0.85
 
 # MLIR's passes that GPU pipelines often have. The nearest name would mislead.
 _NOT_OFFERED = (
+    ("^affine-fold-memref-alias-ops$", "use lower-affine, and then fold-memref-alias-ops"),
+    ("^affine-loop-invariant-code-motion$", "loop-invariant-code-motion takes affine loops too"),
     ("^convert-math-to-(nvvm|rocdl|libm|funcs)$", "convert-gpu-to-nvvm and -rocdl lower math too"),
     ("^(convert-arith-to-amdgpu|arith-emulate-unsupported-floats)$", "use arith-expand"),
     ("^memref-expand$", "leave it out: later passes do its work"),
