@@ -69,7 +69,8 @@ def private_names():
                 defined.add(name)
             case ast.Attribute(attr=name) | ast.alias(name=name) if re.match("_[^_]", name):
                 read.add(name)
-    return sorted(read - defined - {"_replace"})
+    # Those two are the standard library's.
+    return sorted(read - defined - {"_replace", "_create_fn"})
 
 
 @cache
