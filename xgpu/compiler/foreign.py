@@ -32,7 +32,8 @@ def retarget(module: ModuleOp, chip: Chip) -> None:
     triple = string(module.attributes.get("llvm.target_triple"))
     for kernel in kernels:
         name, vendor = kernel.sym_name.data, _VENDORS[kernel.cconv.data]
-        if vendor != chip.vendor:
+        # A calling convention alone only marks a kernel.
+        if vendor != chip.vendor and (triple or kernel.target_cpu):
             raise Error.at(kernel, f"kernel '{name}' is for {vendor.name}'s chips, not {chip.name}")
         if triple and triple.partition("-")[0] != vendor.triple.partition("-")[0]:
             raise Error.at(kernel, f"kernel '{name}' is for {triple}, not {vendor.triple}")
@@ -43,7 +44,9 @@ def retarget(module: ModuleOp, chip: Chip) -> None:
                 f"but those of {chip.name} have {chip.subgroup_size}",
                 hint=f"make the LLVM IR for {chip.name}, with its default size of wave",
             )
-        if vendor == AMD and _BLOCK_SIZES not in map(_key, elements(kernel.passthrough)):
+        if vendor == chip.vendor == AMD and _BLOCK_SIZES not in map(
+            _key, elements(kernel.passthrough)
+        ):
             # LLVM's default, which is not that of `rocdl.kernel`.
             sizes = ArrayAttr(map(StringAttr, (_BLOCK_SIZES, f"1,{AMD.max_threads}")))
             kernel.passthrough = ArrayAttr([*elements(kernel.passthrough), sizes])
