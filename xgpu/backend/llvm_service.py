@@ -14,6 +14,7 @@ import llvmlite.binding as llvm
 
 from xgpu.support.errors import Error
 
+from .llvm_modules import parse
 from .messages import Machine, Optimized
 from .toolchain import stamp
 
@@ -33,7 +34,6 @@ def version() -> str:
 
 def normalize(source: str | bytes) -> str:
     """The text that LLVM prints for a valid module, given as text or as bitcode."""
-    parse = llvm.parse_assembly if isinstance(source, str) else llvm.parse_bitcode
     try:
         with parse(source, llvm.create_context()) as module:
             module.verify()
@@ -64,15 +64,15 @@ def optimize(
     # The parser takes default alignments from the layout, so it cannot be set afterwards.
     header = f'target datalayout = "{target.target_data}" target triple = "{machine.triple}" '
     with _reporting("LLVM refuses the generated IR"):
-        module = llvm.parse_assembly(header + _TARGET_LINES.sub("", text), context)
+        module = parse(header + _TARGET_LINES.sub("", text), context)
         module.verify()
     with module:
         own = {symbol.name for symbol in _symbols(module) if not symbol.is_declaration}
         _run(module, target, machine.opt_level, "strip_dead_prototype_pass")
         with _reporting("cannot link the device libraries"):
-            module.link_in(llvm.parse_assembly(header + definitions, context))
+            module.link_in(parse(header + definitions, context))
             _link(module, context, [*(("", path) for path in user_libraries), *vendor_libraries])
-            module.link_in(llvm.parse_assembly(header + definitions, context))
+            module.link_in(parse(header + definitions, context))
         for symbol in _symbols(module):
             name = symbol.name
             if not (name in own or symbol.is_declaration or name.startswith("llvm.")):
@@ -83,7 +83,7 @@ def optimize(
         if machine.triple.startswith("nvptx") and (
             frozen := _freeze_large_loads(text, module, target)
         ):
-            with llvm.parse_assembly(frozen, llvm.create_context()) as changed:
+            with parse(frozen, llvm.create_context()) as changed:
                 return Optimized(frozen, changed.as_bitcode(), unresolved)
         return Optimized(text, module.as_bitcode(), unresolved)
 
@@ -118,7 +118,7 @@ def _freeze_large_loads(text: str, module: Any, target: Any) -> str | None:
 
 def emit(machine: Machine, bitcode: bytes, as_object: bool) -> str | bytes:
     target = _target_machine(machine)
-    with llvm.parse_bitcode(bitcode, llvm.create_context()) as module, _reporting("LLVM failed"):
+    with parse(bitcode, llvm.create_context()) as module, _reporting("LLVM failed"):
         try:
             return target.emit_object(module) if as_object else target.emit_assembly(module)
         except UnicodeDecodeError as problem:  # comments repeat paths, which are any bytes
@@ -176,7 +176,7 @@ def _link(module: Any, context: Any, libraries: Sequence[tuple[str, str]]) -> No
             if wanted := {name for name in declared if name.startswith(prefix)}:
                 library = _library(path, stamp(Path(path)))
                 if wanted := frozenset(wanted & library.exports):
-                    part = llvm.parse_bitcode(library.extract(wanted), context)
+                    part = parse(library.extract(wanted), context)
                     part.triple, part.data_layout = module.triple, module.data_layout
                     _check_signatures(module, part, wanted)
                     module.link_in(part)
@@ -200,10 +200,8 @@ class _Library:
     def __init__(self, path: str) -> None:
         data = Path(path).read_bytes()
         self._context = llvm.create_context()
-        if path.endswith(".ll"):
-            self._module = llvm.parse_assembly(data.decode(errors="replace"), self._context)
-        else:
-            self._module = llvm.parse_bitcode(data, self._context)
+        source = data.decode(errors="replace") if path.endswith(".ll") else data
+        self._module = parse(source, self._context)
         self.exports = set[str]()
         hidden = (llvm.Linkage.internal, llvm.Linkage.private, llvm.Linkage.appending)
         for symbol in _symbols(self._module):
@@ -215,7 +213,7 @@ class _Library:
 
     def _extract(self, names: frozenset[str]) -> bytes:
         """The bitcode of the symbols in `names`, and of all that they use."""
-        with llvm.parse_assembly("", self._context) as part:
+        with parse("", self._context) as part:
             part.triple, part.data_layout = self._module.triple, self._module.data_layout
             whole = self._module.clone()
             _set_linkage(whole, names, "weak_odr")

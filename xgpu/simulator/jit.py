@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import llvmlite.binding
 
+from xgpu.backend.llvm_modules import parse
 from xgpu.support.errors import Error
 
 from .core.soft_float import soft_float_ir
@@ -67,7 +68,7 @@ def _parse(text: str, context: Any) -> Any:
     header = (
         f'target triple = "{_machine().triple}"\ntarget datalayout = "{_machine().target_data}"'
     )
-    module = _llvm.parse_assembly(f"{header}\n{text}", context)
+    module = parse(f"{header}\n{text}", context)
     module.verify()
     return module
 

@@ -156,3 +156,20 @@ def test_a_busy_child_dies_with_its_parent(worker, tmp_path):
             return
         time.sleep(0.01)
     pytest.fail("the child is still running")
+
+
+def test_a_module_in_a_garbage_cycle_goes_before_its_context():
+    script = """
+import gc
+from xgpu.backend.llvm_modules import llvm, parse
+freed = []
+for kind in (llvm.ModuleRef, llvm.ContextRef):
+    kind._dispose = lambda self: freed.append(type(self).__name__)
+cycle = [parse("", llvm.create_context())]
+cycle.append(cycle)
+del cycle
+gc.collect(), gc.collect()
+print(*freed)
+"""
+    output = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert output.split() == ["ModuleRef", "ContextRef"]
