@@ -4,4 +4,4 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 REFERENCE = ROOT / "docs" / "reference"
-DIALECT_NAMES = ("gpu", "llvm", "nvvm", "rocdl", "amdgpu")
+DIALECT_NAMES = ("gpu", "llvm", "nvvm", "nvgpu", "rocdl", "amdgpu")

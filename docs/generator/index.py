@@ -11,6 +11,7 @@ _SUBJECTS = {
     "gpu": "kernels, launches and collectives, for any vendor",
     "llvm": "LLVM's instructions and portable intrinsics",
     "nvvm": "NVIDIA's instructions",
+    "nvgpu": "NVIDIA's matrix and copy instructions, on memrefs and vectors",
     "rocdl": "AMD's instructions",
     "amdgpu": "AMD's instructions, on memrefs and builtin types",
 }

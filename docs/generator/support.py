@@ -35,9 +35,9 @@ _MEANINGS = f"""
     |---|---|
     | parses | The op is read from the test, printed in custom and in generic syntax, and read \
 back unchanged. |
-    | translates | It becomes LLVM IR, directly or through the default pipeline. For `gpu` and \
-`amdgpu` this is their lowering: by `convert-gpu-to-nvvm`, `convert-gpu-to-rocdl` or, in host \
-code, `gpu-to-llvm`. |
+    | translates | It becomes LLVM IR, directly or through the default pipeline. For `gpu`, \
+`nvgpu` and `amdgpu` this is their lowering: by `convert-gpu-to-nvvm`, `convert-gpu-to-rocdl` \
+or, in host code, `gpu-to-llvm`. |
     | compiles | It becomes a cubin, through ptxas, or an AMD object file, for the chip shown. |
     | simulates | The simulator builds it for the chip shown. The kernel is not launched here: \
 `tests/unit/simulator` checks values. |

@@ -31,6 +31,7 @@ _CHIPS_TO_TRY: dict[str, Sequence[Sequence[str]]] = {
     "gpu": [["sm_90"], ["gfx942"]],
     "llvm": [["sm_90"], ["gfx942"]],
     "nvvm": [NVIDIA_CHIPS],
+    "nvgpu": [NVIDIA_CHIPS],
     "rocdl": [AMD_CHIPS],
     "amdgpu": [AMD_CHIPS],
 }
@@ -68,7 +69,7 @@ def try_op(cases: Sequence[Operation]) -> Outcome:
         for chips in _CHIPS_TO_TRY[dialect]:
             _try_vendor(units, [CHIPS[name] for name in chips], outcome)
         for unit in units:
-            if dialect == "gpu" and not outcome.compiles:
+            if dialect in ("gpu", "nvgpu") and not outcome.compiles:
                 with outcome.attempt(HOST):
                     _try_host(on_host(unit), cases[0].name, outcome)
     return outcome

@@ -1,4 +1,4 @@
-"""Holds the five dialects against MLIR 22's own definitions of them."""
+"""Holds the GPU dialects against MLIR 22's own definitions of them."""
 
 import json
 import keyword
@@ -26,6 +26,7 @@ FILES = {
     "amdgpu": ["AMDGPU/IR/AMDGPU.td"],
     "gpu": ["GPU/IR/GPUOps.td"],
     "llvm": ["LLVMIR/LLVMOps.td", "LLVMIR/LLVMIntrinsicOps.td"],
+    "nvgpu": ["NVGPU/IR/NVGPUOps.td"],
     "nvvm": ["LLVMIR/NVVMOps.td"],
     "rocdl": ["LLVMIR/ROCDLOps.td"],
 }

@@ -1,4 +1,4 @@
-"""What must hold for each op of gpu, llvm, nvvm, rocdl and amdgpu."""
+"""What must hold for each op of gpu, llvm, nvvm, nvgpu, rocdl and amdgpu."""
 
 import inspect
 import re
@@ -20,6 +20,7 @@ OPS = [op for dialect in DIALECT_NAMES for op in ops_of(dialect)]
 INVOLVES_OTHER_THREADS = re.compile(
     r"gpu\.(all_reduce|barrier|shuffle|rotate|subgroup_(reduce|broadcast|mma_(co?mp|load|store)))"
     r"|nvvm\.(shfl|vote|match|redux|elect|bar|mma|wmma|ldmatrix|stmatrix|cluster\.(arrive|wait))"
+    r"|nvgpu\.(ldmatrix|mma|warpgroup\.mma(\.store)?$)"
     r"|(rocdl|amdgpu).*(mfma|wmma|barrier|dpp|swizzle|permute|lane|ballot|\.tr|cvt\.scale\.)"
 )
 
@@ -51,7 +52,7 @@ def test_it_has_a_case_of_its_translation(translated):
 
 def test_it_has_a_case_of_its_lowering(translated):
     paths = [*FILECHECK.glob("Conversion/*GPU*/*.mlir"), *FILECHECK.glob("Dialect/GPU/outl*.mlir")]
-    assert missing(["gpu", "amdgpu"], [*translated, *valid_modules(paths)]) == [
+    assert missing(["gpu", "nvgpu", "amdgpu"], [*translated, *valid_modules(paths)]) == [
         "gpu.warp_execute_on_lane_0"  # which has no lowering
     ]
 

@@ -28,6 +28,7 @@ _MODULES = {
     "convert-linalg-to-loops": "transforms.linalg_to_loops",
     "convert-linalg-to-parallel-loops": "transforms.linalg_to_loops",
     "convert-math-to-llvm": "transforms.to_llvm.math",
+    "convert-nvgpu-to-nvvm": "transforms.nvgpu_to_nvvm",
     "convert-nvvm-to-llvm": "transforms.nvvm_to_llvm",
     "convert-parallel-loops-to-gpu": "transforms.parallel_loops_to_gpu",
     "convert-scf-to-cf": "transforms.scf_to_cf",
@@ -108,7 +109,7 @@ _NOT_OFFERED = (
     ("^(convert-arith-to-amdgpu|arith-emulate-unsupported-floats)$", "use arith-expand"),
     ("^memref-expand$", "leave it out: later passes do its work"),
     ("-to-(amx|emitc|libm)$|-(async|openmp)-to-|^convert-vector-to-gpu$", _FIRST_IN_MLIR),
-    ("nvgpu|spirv|xevm|xegpu|linalg|tensor|tosa|sparsi|buffer(iz|-)", _FIRST_IN_MLIR),
+    ("spirv|xevm|xegpu|linalg|tensor|tosa|sparsi|buffer(iz|-)", _FIRST_IN_MLIR),
 )
 
 

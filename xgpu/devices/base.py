@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 from xgpu.runtime.heap import Heap
+from xgpu.runtime.tensor_maps import TensorMap
+from xgpu.support.errors import Error
 from xgpu.targets import Chip, Vendor
 
 from .launches import Launch, ProgramCode, Start
@@ -111,6 +113,10 @@ class Device(ABC):
     @abstractmethod
     def fill(self, destination: int, pattern: bytes, count: int, stream: int) -> None:
         """Write `pattern` `count` times, and wait for that."""
+
+    def encode_tensor_map(self, map: TensorMap) -> bytes:
+        """The 128 bytes that its kernels take for `map`."""
+        raise Error(f"{self.title} has no tensor maps")
 
     def register(self, address: int, size: int) -> int:
         """Let kernels use host memory, and give the address at which they see it."""

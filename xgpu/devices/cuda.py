@@ -1,5 +1,6 @@
 """NVIDIA's GPUs, through `cuda-bindings`."""
 
+import ctypes
 import re
 from functools import cache, partial
 from importlib import import_module
@@ -10,7 +11,7 @@ from typing_extensions import override
 
 from xgpu.backend.codegen import MachineCode
 from xgpu.backend.resources import Needs, kernel_needs
-from xgpu.runtime import dlpack
+from xgpu.runtime import dlpack, tensor_maps
 from xgpu.support.errors import Error
 from xgpu.targets import NVIDIA, Chip
 
@@ -159,6 +160,26 @@ class Cuda(Gpu):
         configuration.hStream = driver.CUstream(launch.stream)
         configuration.attrs, configuration.numAttrs = [cluster], 1
         return configuration
+
+    @override
+    def encode_tensor_map(self, map: tensor_maps.TensorMap) -> bytes:
+        driver, tiling, rank = self.driver, map.tiling, len(map.sizes)
+        encoded = self.call(
+            "cuTensorMapEncodeTiled",
+            driver.CUtensorMapDataType(tiling.element.driver_code),
+            rank,
+            map.address,
+            [driver.cuuint64_t(size) for size in map.sizes],
+            # The driver refuses a null pointer, also where it reads no stride.
+            [driver.cuuint64_t(stride) for stride in map.strides or [0]],
+            [driver.cuuint32_t(size) for size in reversed(tiling.box)],
+            [driver.cuuint32_t(1)] * rank,
+            driver.CUtensorMapInterleave(tiling.interleave),
+            driver.CUtensorMapSwizzle(tiling.swizzle),
+            driver.CUtensorMapL2promotion(tiling.l2_promotion),
+            driver.CUtensorMapFloatOOBfill(tiling.fills_nan),
+        )
+        return ctypes.string_at(encoded.getPtr(), tensor_maps.SIZE)
 
     @override
     def copy_rows(self, to: Rows, source: Rows, width: int, height: int, stream: int) -> None:

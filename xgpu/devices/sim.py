@@ -12,6 +12,7 @@ from typing_extensions import override
 from xgpu.runtime.heap import GuardedHeap
 from xgpu.runtime.host_memory import elements
 from xgpu.runtime.signature import View
+from xgpu.runtime.tensor_maps import TensorMap
 
 from .base import Device, Rows
 from .launches import Launch, ProgramCode, Start
@@ -78,6 +79,10 @@ class SimulatedGpu(Device):
     def copy_rows(self, to: Rows, source: Rows, width: int, height: int, stream: int) -> None:
         new, given = (View(at, (height, width), (pitch, 1)) for at, pitch in (to, source))
         elements(new, 1)[...] = elements(given, 1)
+
+    @override
+    def encode_tensor_map(self, map: TensorMap) -> bytes:
+        return map.pack()
 
     @override
     def fill(self, destination: int, pattern: bytes, count: int, stream: int) -> None:

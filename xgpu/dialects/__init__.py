@@ -12,7 +12,7 @@ from xgpu.support import extensions
 from xgpu.support.errors import Error
 from xgpu.xdsl_ext.context import SearchingContext
 
-_OWN = ("amdgpu", "gpu", "llvm", "nvvm", "rocdl")
+_OWN = ("amdgpu", "gpu", "llvm", "nvgpu", "nvvm", "rocdl")
 _CORE = (
     "affine",
     "arith",

@@ -23,6 +23,7 @@ _PASSES = {
     "gpu.terminator": "gpu-kernel-outlining",
     "linalg": "convert-linalg-to-loops or gpu-offload-pipeline",
     "memref": "finalize-memref-to-llvm",
+    "nvgpu": "convert-nvgpu-to-nvvm",
     "scf": "convert-scf-to-cf",
     "stencil": "gpu-offload-pipeline",
     **{f"complex.{op}": "convert-complex-to-llvm" for op in ("constant", "create", "im", "re")},

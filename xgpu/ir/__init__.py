@@ -1,6 +1,14 @@
 """The interfaces through which ops describe themselves to analyses and passes."""
 
-from .buffers import GlobalAddress, IndexedAccess, OnStack, ReadsAddress, ReadsShape, ViewOf
+from .buffers import (
+    GlobalAddress,
+    IndexedAccess,
+    OnStack,
+    ReadsAddress,
+    ReadsShape,
+    UsesOnDevice,
+    ViewOf,
+)
 from .control_flow import Branch, Call, CountedLoop, HoldsBranches, IfElse, Loop, WhileLoop
 from .convergence import Convergent, Exchanges
 from .cost import Expensive
@@ -53,6 +61,7 @@ __all__ = [
     "SideEffect",
     "Uniform",
     "Uniformity",
+    "UsesOnDevice",
     "ViewOf",
     "WhileLoop",
     "Writes",

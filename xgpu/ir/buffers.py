@@ -47,6 +47,10 @@ class ReadsAddress(Interface):
     """The op gives the address of its buffer as an integer, and does not use its memory."""
 
 
+class UsesOnDevice(Interface):
+    """The op runs on the host, but only the device touches the elements of its buffers."""
+
+
 @dataclass(frozen=True)
 class IndexedAccess(Interface):
     """The last operands are a memref and the indices of the one element that the op accesses."""

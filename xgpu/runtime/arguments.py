@@ -18,6 +18,7 @@ from xgpu.support.integers import signed
 from .gpu_arrays import gpu_array, is_on_gpu
 from .signature import Array, Field, MemRef, Scalar, Type, View, contiguous_strides
 from .streams import Streams, streams_for
+from .tensor_maps import TensorMap
 
 FLOAT_LAYOUTS = {"f16": struct.Struct("=e"), "f32": struct.Struct("=f"), "f64": struct.Struct("=d")}
 
@@ -55,7 +56,7 @@ def check_arguments(
             else:
                 arrays[position] = _as_numpy(value)
                 array = _host_array(arrays[position])
-            values.append(_view(type, array) if isinstance(type, MemRef) else _bytes_view(array))
+            values.append(_passed_view(type, array))
         except Error as error:
             message = f"argument #{position} of '{function}' ({type.text}) {error.message}"
             raise Error(message, hint=error.hint) from None
@@ -81,6 +82,20 @@ def _host_array(array: NDArray[Any]) -> Array:
     if array.dtype.hasobject:
         raise Error("cannot be an array of Python objects")
     return Array.of(array.ctypes.data, array.dtype, array.shape, array.strides)
+
+
+def _passed_view(type: Type, array: Array) -> View:
+    if isinstance(type, MemRef):
+        return _view(type, array)
+    if type.mapped is None:
+        return _bytes_view(array)
+    tensor, tiling = type.mapped
+    view = _view(tensor, array)
+    try:
+        TensorMap.of(tiling, *view)
+    except Error as error:
+        raise Error(f"cannot be mapped: {error.message}") from None
+    return view
 
 
 def _bytes_view(array: Array) -> View:

@@ -12,6 +12,7 @@ CALL_RUNTIME = "xgpu.call"
 
 LAUNCH = "xgpu.launch"
 ASSERT = "xgpu.assert"
+TENSOR_MAP = "xgpu.tensor_map"
 CHECK_SIZE, COPY, FILL = "xgpu.check_size", "xgpu.copy", "xgpu.fill"
 
 _MATH = (

@@ -13,9 +13,18 @@ from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import func
 from xgpu.dialects.utils import lookup_symbol, referenced_symbols, symbol_name
+from xgpu.ir import UsesOnDevice
 from xgpu.support.errors import Error, blaming
 from xgpu.syntax.verifier import verify
-from xgpu.transforms.conversion import ForeignRules, Patterns, UserTypes, convert, extension_rules
+from xgpu.transforms.conversion import (
+    ForeignRules,
+    Patterns,
+    RuleSet,
+    RulesOnDemand,
+    UserTypes,
+    convert,
+    extension_rules,
+)
 from xgpu.transforms.gpu_common.argument_attributes import KEPT_FIELDS
 from xgpu.transforms.gpu_to_llvm import Settings, host_rules
 from xgpu.transforms.gpu_to_llvm.calls import POINTER
@@ -30,8 +39,6 @@ from .host_externals import Externals, field_at, outputs_of
 from .host_rules import RULES
 from .mlir_types import describe, runtime_types
 from .signature import Record
-
-_DEVICE_OPS = (gpu.LaunchFuncOp, gpu.MemcpyOp, gpu.MemsetOp)
 
 
 def compile_host(
@@ -104,7 +111,7 @@ def _signature(op: func.FuncOp | llvm.FuncOp) -> HostFunction:
 
 def _is_used_on_host(buffer: SSAValue) -> bool:
     users = (use.operation for use in final_uses(buffer))
-    return not all(isinstance(op, _DEVICE_OPS) or only_compares_address(op) for op in users)
+    return not all(UsesOnDevice.find(op) or only_compares_address(op) for op in users)
 
 
 def _lower_to_loops(module: ModuleOp) -> None:
@@ -128,13 +135,20 @@ def _lower(module: ModuleOp, externals: Externals, users: ForeignRules) -> None:
         op.attributes.pop("llvm.emit_c_interface", None)
     simplify_vectors(module)
     lower_structured(module)
-    rules = [RULES.bind(externals), EXPANSIONS, *host_rules(Settings(for_own_runtime=True))]
+    maps = RulesOnDemand("nvgpu", lambda: _tensor_map_rules().bind(externals))
+    rules = [RULES.bind(externals), maps, EXPANSIONS, *host_rules(Settings(for_own_runtime=True))]
     convert(module, [users, *rules], types)
     reconcile_casts(module)
     left = [op for op in module.body.walk() if op.dialect_name() != "llvm"]
     for op in sorted(left, key=lambda op: op.dialect_name() == "builtin"):
         hint = "xgpu has no sparse library" if isinstance(op, gpu.SparseOp) else None
         raise Error.at(op, f"cannot run '{op.name}' in host code", hint=hint)
+
+
+def _tensor_map_rules() -> RuleSet[[Externals]]:
+    from . import tensor_map_rules
+
+    return tensor_map_rules.RULES
 
 
 def _entry(function: HostFunction, lowered: llvm.FuncOp) -> llvm.FuncOp:

@@ -36,6 +36,8 @@ _TYPES = runtime_types()
 
 
 def describe(type: Attribute) -> Type:
+    if type.name == "nvgpu.tensormap.descriptor":
+        return _describe_tensor_map(type)
     if (buffer := memref.as_any(type)) is None:
         return describe_scalar(type)
     element = describe_scalar(buffer.element_type)
@@ -47,6 +49,18 @@ def describe(type: Attribute) -> Type:
     return MemRef(
         str(type), element, shape, layout.strides, layout.offset, is_contiguous=is_contiguous
     )
+
+
+def _describe_tensor_map(type: Attribute) -> Scalar:
+    from xgpu.dialects import nvgpu
+
+    from .tensor_map_rules import tiling_of
+
+    assert isinstance(type, nvgpu.TensorMapDescriptorType)
+    unknown = (None,) * len(type.tensor.shape)
+    tensor = MemRef("", describe_scalar(type.tensor.element_type), unknown, unknown)
+    text = f"a tensor map with boxes of {type.tensor}"
+    return POINTER._replace(text=text, mapped=(tensor, tiling_of(type)))
 
 
 def describe_scalar(type: Attribute) -> Scalar:

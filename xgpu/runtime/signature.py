@@ -6,6 +6,8 @@ from itertools import accumulate, pairwise
 from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
+from .tensor_maps import Tiling
+
 Field: TypeAlias = int | bytes
 """One value of LLVM's calling convention: a signed integer, an address, or raw bytes."""
 
@@ -23,10 +25,12 @@ class Scalar(NamedTuple):
     dtypes: tuple[str, ...] = ()
     """The names of the NumPy types that can stand for it, or for one lane of it."""
     lanes: tuple[int, ...] = ()
+    mapped: "tuple[MemRef, Tiling] | None" = None
+    """For a pointer to a tensor map: the type of the tensors that it can map, and how."""
 
     @property
     def is_pointer(self) -> bool:
-        return self == POINTER
+        return self == POINTER or self.mapped is not None
 
     @property
     def fields(self) -> tuple["Scalar", ...]:

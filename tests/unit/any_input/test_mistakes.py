@@ -105,9 +105,9 @@ def test_mistakes_in_python(call, message):
 @pytest.mark.parametrize(
     ("body", "arguments", "message"),
     [
-        ("%0 = nvgpu.device_async_create_group", "", "does not have the nvgpu dialect"),
-        ('"nvgpu.device_async_wait"() : () -> ()', "", "does not have the nvgpu dialect"),
-        ("", "%t: !nvgpu.device.async.token", "does not have the nvgpu dialect"),
+        ("%0 = xegpu.alloc_nbarrier 1", "", "does not have the xegpu dialect"),
+        ('"xegpu.fence"() : () -> ()', "", "does not have the xegpu dialect"),
+        ("", "%t: !xegpu.nbarrier", "does not have the xegpu dialect"),
         ("", "%t: tensor<4xf32>", "bufferize"),
         ("%0 = tensor.empty() : tensor<4xf32>", "", "tensor"),
         ("%0 = arith.constant dense<1.0> : tensor<4xf32>", "", "bufferize"),

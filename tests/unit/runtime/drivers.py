@@ -13,6 +13,7 @@ from benchmarks.programs import Gap, find_program
 from xgpu.compiler.device_code import DeviceCode
 from xgpu.devices import base
 from xgpu.devices.cuda import Cuda
+from xgpu.runtime.tensor_maps import TensorMap, Tiling, element_with
 from xgpu.simulator.build import build_image
 from xgpu.simulator.launch import Simulator
 from xgpu.targets import find_chip
@@ -24,6 +25,8 @@ OK = bindings.CUresult.CUDA_SUCCESS
 class MockDriver:
     """Device memory is host memory, and the only kernel that does anything is `poke`."""
 
+    TENSOR_MAP = bytes(range(128))
+
     def __init__(self):
         self.calls, self.memory, self.registered, self.depth = [], {}, {}, 0
         self.capability, self.failing = [9, 0], {}
@@ -31,7 +34,7 @@ class MockDriver:
 
     def __getattr__(self, name):
         real = getattr(bindings, name)
-        if not name.startswith("cu"):
+        if not re.match("cu[A-Z]", name):
             return real
 
         def call(*arguments):
@@ -144,6 +147,13 @@ class MockDriver:
         for row in range(height):
             self._MemsetD32Async(destination + row * pitch, value, width, stream)
 
+    def _TensorMapEncodeTiled(self, *arguments):
+        ctypes.memmove((map := bindings.CUtensorMap()).getPtr(), self._encode(*arguments), 128)
+        return map
+
+    def _encode(self, *_):
+        return self.TENSOR_MAP
+
     def _FuncGetAttribute(self, *_):
         return 0
 
@@ -188,6 +198,11 @@ class SimulatingDriver(MockDriver):
         monkeypatch.setenv("XGPU_PTXAS", "nothing")  # so the driver is given PTX
         yield from super().installed(monkeypatch)
         assert not self.events
+
+    def _encode(self, element, rank, address, sizes, strides, box, _, *modes):
+        sizes, strides, box = (tuple(map(int, each)) for each in (sizes, strides[: rank - 1], box))
+        tiling = Tiling(element_with(int(element)), box[::-1], *map(int, modes))
+        return TensorMap(tiling, address, sizes, strides).pack()
 
     def _DeviceGetName(self, size, _):
         return b"Mock GPU".ljust(size, b"\0")

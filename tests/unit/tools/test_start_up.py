@@ -105,6 +105,7 @@ def test_deferring_leaves_xdsls_definitions_as_they_are():
     [
         *((name, f"to_llvm.{name}") for name in CORE_DIALECTS),
         ("amdgpu", "amdgpu_to_rocdl"),
+        ("nvgpu", "nvgpu_to_nvvm"),
         ("collectives", "gpu_to_nvvm.warps"),
         ("matrices", "gpu_to_nvvm.matrix"),
     ],

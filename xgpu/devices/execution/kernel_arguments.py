@@ -70,4 +70,4 @@ def encode(field: Field, type: Scalar) -> bytes:
 def _may_point_anywhere(type: Type) -> bool:
     if isinstance(type, MemRef):
         return not type.is_ranked or _may_point_anywhere(type.element)
-    return "ptr" in type.text or "memref" in type.text
+    return type.is_pointer or "ptr" in type.text or "memref" in type.text

@@ -10,9 +10,10 @@ from typing import Any, TypeVar
 
 from xgpu.devices.launches import Shape
 from xgpu.runtime import printing
-from xgpu.runtime.host_code import ASSERT, CHECK_SIZE, COPY, FILL, LAUNCH, External
+from xgpu.runtime.host_code import ASSERT, CHECK_SIZE, COPY, FILL, LAUNCH, TENSOR_MAP, External
 from xgpu.runtime.host_memory import elements, read_unranked
 from xgpu.runtime.signature import Field, View
+from xgpu.runtime.tensor_maps import MAX_RANK, Tiling, element_with
 from xgpu.support.errors import Error, Location
 
 from . import transfers
@@ -200,6 +201,24 @@ def register(session: Session, rank: int, descriptor: int, element_size: int, *,
 def device_memref(_: Session, *descriptor: int) -> bytes:
     """A launch translates the addresses of registered memory itself."""
     return struct.pack(f"={len(descriptor)}q", *descriptor)
+
+
+@_provides(TENSOR_MAP, ".*")
+def map_tensor(session: Session, tiling: Tiling, rank: int, descriptor: int, *box: int) -> int:
+    if box != tiling.box:
+        raise Error(f"the box has the sizes {box}, but the tensor map's type says {tiling.box}")
+    size = tiling.element.size
+    tensor = _checked_view(session, read_unranked(rank, descriptor), size, "the mapped tensor")
+    return session.map_tensor(tiling, tensor)
+
+
+@_provides("mgpuTensorMapEncodeTiledMemref", "i64 ptr( i64){5} ptr -> ptr")
+def encode_tensor_map(
+    session: Session, rank: int, descriptor: int, element: int, *rest: int
+) -> int:
+    *modes, sizes = rest
+    box = tuple((ctypes.c_int64 * min(rank, MAX_RANK)).from_address(sizes))
+    return map_tensor(session, Tiling(element_with(element), box, *modes), rank, descriptor, *box)
 
 
 @_provides("memrefCopy", "i64 ptr ptr")

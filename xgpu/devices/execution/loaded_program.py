@@ -81,6 +81,7 @@ class LoadedProgram:
             try:
                 fields = self._flatten(self._session.kernel_types(kernel), arguments.values)
                 start, launch = self._session.prepare(kernel, shape, fields)
+                self._memory.keep_for(launch.parameters)
             finally:
                 self._memory.release()
 
@@ -107,6 +108,10 @@ class LoadedProgram:
                 fields.append(value)
             elif isinstance(type, MemRef):
                 fields += self._descriptor(type, value)
+            elif type.mapped is not None:
+                tensor, tiling = type.mapped
+                self._memory.borrow(value, tensor.element.size)
+                fields.append(self._session.map_tensor(tiling, value))
             else:
                 self._memory.borrow(value, 1)
                 fields.append(value.address)

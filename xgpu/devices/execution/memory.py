@@ -1,6 +1,8 @@
 """The memory that one run allocates. Whatever is left when the run ends is freed."""
 
+import weakref
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from xgpu.devices.base import Device
@@ -97,6 +99,12 @@ class Memory:
         if (usable := self.usable_part(extent, name, base)).size < size:
             raise Error(f"{name} is out of bounds: it needs {size} bytes, and has {usable.size}")
 
+    def keep_for(self, user: object) -> None:
+        """Let the device memory that is allocated now outlast the run, until `user` has gone."""
+        for address in [at for at, block in self._live.items() if block.owner == "gpu.alloc"]:
+            del self._live[address]
+            weakref.finalize(user, _free, self._device, address).atexit = False
+
     def release(self) -> None:
         self._borrowed.clear()
         self.registrations.remove_within(range(2**64))
@@ -112,6 +120,12 @@ class Memory:
             else:
                 self.registrations.remove_within(range(address, address + block.size))
                 self._heap.free(address)
+
+
+def _free(device: Device, address: int) -> None:
+    with suppress(Error), device:
+        device.synchronize_all()
+        device.free(address)
 
 
 def _holder(blocks: dict[int, _Block], address: int) -> tuple[int, _Block | None]:

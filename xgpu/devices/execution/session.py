@@ -1,5 +1,6 @@
 """The state of one program on one device, and the path that each of its launches takes."""
 
+import ctypes
 import weakref
 from collections.abc import Hashable
 from contextlib import suppress
@@ -9,8 +10,9 @@ from typing import Any, TypeVar
 from xgpu.analysis.facts import LaunchFacts
 from xgpu.devices.base import Device
 from xgpu.devices.launches import Launch, Parameters, Plan, ProgramCode, Shape, Start
-from xgpu.runtime.signature import Field, first_fields, split
+from xgpu.runtime.signature import Field, View, first_fields, split
 from xgpu.runtime.streams import DEFAULT_STREAM
+from xgpu.runtime.tensor_maps import TensorMap, Tiling
 from xgpu.support.errors import Error, Location
 
 from .kernel_arguments import encode, observe, usable_buffers
@@ -67,6 +69,14 @@ class Session:
 
     def copy(self, destination: int, source: int, size: int) -> None:
         self.device.copy(destination, source, size, self.stream)
+
+    def map_tensor(self, tiling: Tiling, tensor: View) -> int:
+        """The address of a new tensor map in device memory, which lasts for the current call."""
+        encoded = self.device.encode_tensor_map(TensorMap.of(tiling, *tensor))
+        data = ctypes.create_string_buffer(encoded, len(encoded))
+        address = self.memory.allocate_on_device(len(encoded), shared=False)
+        self.copy(address, ctypes.addressof(data), len(encoded))
+        return address
 
     def synchronize(self) -> None:
         self.device.synchronize(self.stream)

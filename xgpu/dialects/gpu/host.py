@@ -28,7 +28,7 @@ from xgpu.dialects.core.memref import ranked_type
 from xgpu.dialects.core.memref.layout import have_compatible_shapes, symbol_count
 from xgpu.dialects.core.memref.ranges import allocated_layout
 from xgpu.dialects.utils import SEGMENTED, DialectOp, unit_if
-from xgpu.ir import Allocates, Reads, ResultRanges, SideEffect, Writes
+from xgpu.ir import Allocates, Reads, ResultRanges, SideEffect, UsesOnDevice, Writes
 
 from .syntax import ASYNC, AsyncDependencies
 from .types import AsyncTokenType
@@ -125,7 +125,7 @@ class MemcpyOp(AsyncOp, op="gpu.memcpy"):
 
     dst = operand_def(MemRefType)
     src = operand_def(MemRefType)
-    traits = traits_def(Reads("src"), Writes("dst"))
+    traits = traits_def(Reads("src"), Writes("dst"), UsesOnDevice())
     assembly_format = ASYNC + "$dst `,` $src `:` type($dst) `,` type($src) attr-dict"
 
     def __init__(
@@ -151,7 +151,7 @@ class MemsetOp(AsyncOp, op="gpu.memset"):
 
     dst = operand_def(MemRefType)
     value = operand_def()
-    traits = traits_def(Writes("dst"))
+    traits = traits_def(Writes("dst"), UsesOnDevice())
     assembly_format = ASYNC + "$dst `,` $value `:` type($dst) `,` type($value) attr-dict"
 
     def __init__(

@@ -32,7 +32,7 @@ from xdsl.traits import CallableOpInterface, HasParent, IsTerminator, Pure, Recu
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import SEGMENTED, DialectOp, lookup_symbol, parse_index
-from xgpu.ir import HoldsBranches
+from xgpu.ir import HoldsBranches, UsesOnDevice
 from xgpu.support.errors import Error
 
 from .attributes import AddressSpace
@@ -303,6 +303,7 @@ class LaunchFuncOp(AnyLaunchOp, op="gpu.launch_func"):
     dynamicSharedMemorySize = opt_operand_def(i32)
     kernelOperands = var_operand_def()
     asyncObject = opt_operand_def()
+    traits = traits_def(UsesOnDevice())
 
     def __init__(
         self,

@@ -71,6 +71,7 @@ class TypeConverter:
         self.forwards_fields = False
         """Whether a descriptor's field is taken from where it was put in, unlike in MLIR."""
         self._conversions: dict[type[Attribute], Callable[[Any], Attribute]] = {}
+        self._dialects: dict[str, Callable[[Attribute], Attribute]] = {}
         self._memory_spaces: dict[type[Attribute], Callable[[Any], int]] = {}
         self._converted: dict[Attribute, Attribute] = {}
         self._user_types = UserTypes(())
@@ -85,6 +86,10 @@ class TypeConverter:
     ) -> None:
         self._conversions[kind] = convert
         self._converted.clear()
+
+    def add_dialect(self, name: str, convert: Callable[[Attribute], Attribute]) -> None:
+        """Convert all types of a dialect without importing it. The result is converted in turn."""
+        self._dialects[name] = convert
 
     def add_memory_space(
         self, kind: type[_AttributeT], address_space: Callable[[_AttributeT], int]
@@ -142,6 +147,8 @@ class TypeConverter:
             case llvm.FunctionType():
                 inputs = self.convert_all(type.inputs)
                 return llvm.FunctionType(inputs, self.convert(type.output), type.is_variadic)
+            case _ if (conversion := self._dialects.get(type.name.partition(".")[0])) is not None:
+                return self.convert(conversion(type))
             case TensorType() | UnrankedTensorType():
                 raise Error(
                     f"cannot lower {cast(Attribute, type)}: xgpu does not support tensors",

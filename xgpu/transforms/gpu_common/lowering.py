@@ -117,6 +117,7 @@ class GpuLoweringPass(ConversionPass, DevicePass, ABC):
             convert(module, rules, types)
         for op in (op for op in module.body.walk() if op.dialect_name() == "gpu"):
             raise cannot_lower(op)
+        lowering.finish(module)
 
     def _allows(self, dialect: str) -> bool:
         return not self.allowed_dialects or dialect in self.allowed_dialects

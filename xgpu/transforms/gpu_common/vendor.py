@@ -31,6 +31,9 @@ class VendorLowering(ABC):
             )
         return self.bounds.subgroup_size
 
+    def finish(self, module: gpu.ModuleOp) -> None:  # noqa: B027
+        """Make the changes to the lowered `module` that its rules have asked for."""
+
     @abstractmethod
     def kernel_attributes(
         self, kernel: Operation, bounds: LaunchBounds, launches: Sequence[gpu.LaunchFuncOp]

@@ -10,11 +10,13 @@ from xgpu.transforms.conversion import (
     ConversionPass,
     ForeignRules,
     RuleSet,
+    RulesOnDemand,
     TypeConverter,
     UserTypes,
     convert,
     extension_rules,
 )
+from xgpu.transforms.gpu_common.nvgpu_types import add_nvgpu_types
 from xgpu.transforms.to_llvm import arith, cf, complex, func, index, math, memref, ub, vector
 from xgpu.transforms.utils import small_floats
 from xgpu.transforms.utils.signatures import retype_kernels
@@ -36,6 +38,7 @@ def host_types(root: Operation, *, bare_pointers: bool = False) -> TypeConverter
     types = TypeConverter(root, bare_pointers=bare_pointers)
     for handle in _HANDLES:
         types.add_conversion(handle, lambda _: POINTER)
+    add_nvgpu_types(types)
     return types
 
 
@@ -45,6 +48,12 @@ def host_rules(settings: Settings) -> list[RuleSet[[]]]:
     own = (streams.RULES.bind(settings), memory.RULES.bind(settings))
     further = (cf.ASSERT_RULES, math.LOG1P_RULES, small_floats.RULES)
     return [*own, *(module.RULES for module in core), *further]
+
+
+def _tensor_map_rules() -> RuleSet[[]]:
+    from xgpu.transforms.nvgpu_to_nvvm.tensor_copies import HOST_RULES
+
+    return HOST_RULES
 
 
 @dataclass(frozen=True)
@@ -67,6 +76,7 @@ class GpuToLLVMPass(ConversionPass):
         vector.simplify_vectors(root)
         streams.mark_events(root)
         given = [*self.patterns, ForeignRules(extension_rules())]
-        convert(root, [*given, *host_rules(settings), sparse.RULES.bind(settings)], types)
+        further = (sparse.RULES.bind(settings), RulesOnDemand("nvgpu", _tensor_map_rules))
+        convert(root, [*given, *host_rules(settings), *further], types)
         for launch in ops_within(root, gpu.LaunchFuncOp):
             streams.check_parameters(launch)

@@ -6,8 +6,9 @@ from types import ModuleType
 from typing import ClassVar
 
 from xgpu.dialects import gpu
-from xgpu.transforms.conversion import Patterns, RulesOnDemand, TypeConverter
+from xgpu.transforms.conversion import Patterns, RuleSet, RulesOnDemand, TypeConverter
 from xgpu.transforms.gpu_common.lowering import GpuLoweringPass
+from xgpu.transforms.gpu_common.nvgpu_types import add_nvgpu_types
 from xgpu.transforms.gpu_common.vendor import VendorLowering
 
 from . import libdevice, system_calls
@@ -16,7 +17,10 @@ from .vendor import NVVMLowering
 
 @dataclass(frozen=True)
 class ConvertGpuToNVVMPass(GpuLoweringPass):
-    """Lowers each `gpu.module` to NVVM, with the arith, cf, func, math, memref and vector in it."""
+    """
+    Lowers each `gpu.module` to NVVM, with the arith, cf, func, math, memref, nvgpu and vector
+    in it.
+    """
 
     name: ClassVar[str] = "convert-gpu-to-nvvm"
 
@@ -34,14 +38,23 @@ class ConvertGpuToNVVMPass(GpuLoweringPass):
         types.add_conversion(
             gpu.MMAMatrixType, lambda type: _file("matrix").convert_matrix_type(type)
         )
+        add_nvgpu_types(types)
         redux = RulesOnDemand("collectives", lambda: _file("warps").REDUX_RULES)
         return [
             *([redux] if self.has_redux else []),
             RulesOnDemand("collectives", lambda: _file("warps").RULES),
             libdevice.RULES,
             system_calls.RULES,
+            RulesOnDemand("nvgpu", lambda: _nvgpu_rules(lowering)),
             RulesOnDemand("matrices", lambda: _file("matrix").RULES),
         ]
+
+
+def _nvgpu_rules(lowering: VendorLowering) -> RuleSet[[]]:
+    from xgpu.transforms.nvgpu_to_nvvm import RULES, Settings
+
+    assert isinstance(lowering, NVVMLowering)
+    return RULES.bind(Settings(lowering.bounds, tile_alignments=lowering.tile_alignments))
 
 
 def _file(name: str) -> ModuleType:

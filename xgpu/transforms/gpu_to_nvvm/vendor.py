@@ -1,9 +1,9 @@
 """NVIDIA's registers, launch attributes and ways to reach another lane."""
 
 from collections.abc import Mapping, Sequence
-from math import prod
+from math import inf, prod
 
-from xdsl.dialects.builtin import DenseArrayBase, UnitAttr, i1, i32
+from xdsl.dialects.builtin import DenseArrayBase, IntegerAttr, UnitAttr, i1, i32, i64
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from xgpu.analysis.bounds import INFERENCE, LaunchBounds
@@ -14,6 +14,7 @@ from xgpu.transforms.conversion import ConversionRewriter, integer_constant
 from xgpu.transforms.gpu_common.vendor import VendorLowering
 
 WARP_SIZE = 32
+_LAYOUT = llvm.DataLayout("e-i64:64")
 
 _REGISTERS: dict[type[gpu.BoundedOp], Sequence[type[nvvm.SpecialRegisterOp]]] = {
     gpu.ThreadIdOp: (nvvm.ThreadIdXOp, nvvm.ThreadIdYOp, nvvm.ThreadIdZOp),
@@ -37,6 +38,20 @@ _REGISTERS: dict[type[gpu.BoundedOp], Sequence[type[nvvm.SpecialRegisterOp]]] = 
 
 class NVVMLowering(VendorLowering):
     vendor = NVIDIA
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tile_alignments: dict[int, int] = {}
+        """The alignment that the nvgpu ops need of tiles in shared memory, by their bytes."""
+
+    def finish(self, module: gpu.ModuleOp) -> None:
+        """Align each buffer that can hold a tile, since dynamic shared memory has no way to ask."""
+        for op in module.body.block.ops if self.tile_alignments else ():
+            if isinstance(op, llvm.GlobalOp) and op.address_space == NVIDIA.workgroup_space:
+                size = _LAYOUT.size(op.global_type) or inf
+                needs = [each for tile, each in self.tile_alignments.items() if tile <= size]
+                if needs and (op.alignment is None or op.alignment.value.data < max(needs)):
+                    op.alignment = IntegerAttr(max(needs), i64)
 
     def kernel_attributes(
         self, kernel: Operation, bounds: LaunchBounds, launches: Sequence[gpu.LaunchFuncOp]
