@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from xdsl.context import Context
-from xdsl.dialects.builtin import Builtin
+from xdsl.dialects.builtin import Builtin, LocationAttr
 from xdsl.ir import Attribute, Operation
 
 from xgpu.support.limits import room_for_large_input
@@ -37,5 +37,7 @@ def to_text(
 
 @cache
 def _alias_stem(kind: type[Attribute]) -> str | None:
+    if issubclass(kind, LocationAttr):
+        return "loc"
     match = _ALIASED.fullmatch(kind.name)
     return match and (match[1] or match[2])

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import cast
 
 from typing_extensions import override
-from xdsl.ir import Attribute, BuiltinAttribute, ParametrizedAttribute
+from xdsl.ir import Attribute, BuiltinAttribute, ParametrizedAttribute, SpacedOpaqueSyntaxAttribute
 from xdsl.irdl import AttrConstraint, AttrSizedOperandSegments, IRDLOperation, OpDef
 from xdsl.irdl.declarative_assembly_format import (
     AttrDictDirective,
@@ -32,6 +32,7 @@ from xdsl.utils.exceptions import ParseError, VerifyException
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.xdsl_ext.internals import peek
+from xgpu.xdsl_ext.printer.alias_printer import AliasPrinter
 
 
 class SpeltConstraint(ABC):
@@ -53,6 +54,7 @@ def compile_format(text: str, definition: OpDef) -> FormatProgram:
     - `type(operands)` can follow several optional or variadic operands;
     - a property with a `SpeltConstraint` is spelt as that says;
     - a dialect attribute is read with or without its `#dialect.name`, and may be optional;
+      it is printed as its alias if it has one, and a keyword always follows a space;
     - a dialect type is read with or without its `!dialect.name`, and printed with it,
       unless the format says `short(type($a))`;
     - an attribute outside an optional group is printed even if it has its default value.
@@ -66,10 +68,13 @@ class _Attribute(AttributeVariable):
 
     inner: AttributeVariable | SpeltConstraint
 
+    @property
+    def _is_unqualified(self) -> bool:
+        return isinstance(self.inner, UniqueBaseAttributeVariable)
+
     @override
     def parse_attr(self, parser: Parser) -> Attribute | None:
-        is_qualified = peek(parser).kind is MLIRTokenKind.HASH_IDENT
-        if is_qualified and isinstance(self.inner, UniqueBaseAttributeVariable):
+        if self._is_unqualified and peek(parser).kind is MLIRTokenKind.HASH_IDENT:
             return parser.parse_attribute()
         return self.inner.parse_attr(parser)
 
@@ -85,12 +90,17 @@ class _Attribute(AttributeVariable):
     @override
     def print(self, printer: Printer, state: PrintingState, op: IRDLOperation) -> None:
         if (attribute := self.get(op)) is not None:
+            if isinstance(attribute, SpacedOpaqueSyntaxAttribute) and self._is_unqualified:
+                state.should_emit_space, state.last_was_punctuation = True, False
             state.print_whitespace(printer)
             self.print_attr(printer, attribute)
 
     @override
     def print_attr(self, printer: Printer, attr: Attribute) -> None:
-        self.inner.print_attr(printer, attr)
+        if self._is_unqualified and isinstance(printer, AliasPrinter) and printer.stem_of(attr):
+            printer.print_attribute(attr)
+        else:
+            self.inner.print_attr(printer, attr)
 
     @override
     def can_start_optional_group(self) -> bool:

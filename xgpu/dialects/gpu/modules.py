@@ -23,11 +23,13 @@ def _parse_handler(parser: Parser) -> dict[str, Attribute]:
     return {"offloadingHandler": handler}
 
 
-def _print_head(printer: Printer, name: StringAttr, handler: Attribute | None) -> None:
+def _print_head(
+    printer: Printer, name: StringAttr, handler: Attribute | None, space: str = ""
+) -> None:
     printer.print_string(" ")
     printer.print_symbol_name(name.data)
     if handler is not None:
-        with printer.delimited(" <", ">"):
+        with printer.delimited(f"{space}<", ">"):
             printer.print_attribute(handler)
 
 
@@ -138,7 +140,7 @@ class BinaryOp(DialectOp, op="gpu.binary"):
 
     def print(self, printer: Printer) -> None:
         handler = self.offloading_handler
-        _print_head(printer, self.sym_name, None if handler == SelectObjectAttr() else handler)
+        _print_head(printer, self.sym_name, None if handler == SelectObjectAttr() else handler, " ")
         printer.print_op_attributes(self.attributes)
         printer.print_string(" ")
         printer.print_attribute(self.objects)

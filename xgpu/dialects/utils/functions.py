@@ -12,6 +12,7 @@ from xdsl.traits import CallableOpInterface
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.xdsl_ext.internals import peek
+from xgpu.xdsl_ext.printer.alias_printer import print_argument_location
 
 from .operation import require
 from .syntax import print_arrow_types
@@ -141,9 +142,8 @@ def print_parameters(
             printer.print_string(colon)
             printer.print_attribute(parameter.type)
         printer.print_op_attributes(dictionaries[index])
-        if printer.print_debuginfo and not isinstance(parameter, Attribute):
-            printer.print_string(" ")
-            printer.print_attribute(parameter.location)
+        if not isinstance(parameter, Attribute):
+            print_argument_location(printer, parameter)
 
     with printer.in_parens():
         printer.print_list(range(len(parameters)), print_one)

@@ -72,7 +72,7 @@ class SparseElementsAttr(ParametrizedAttribute, BuiltinAttribute):
 
     @override
     def print_builtin(self, printer: Printer) -> None:
-        parts = (dense_literal(self.indices, splat=False), dense_literal(self.values))
+        parts = (dense_literal(self.indices, hexadecimal=False), dense_literal(self.values))
         printer.print_string(f"sparse<{', '.join(parts) if len(self.values) else ''}> : ")
         printer.print_attribute(self.dense.type)
 

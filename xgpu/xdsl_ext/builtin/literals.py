@@ -154,16 +154,16 @@ def is_splat(attribute: DenseIntOrFPElementsAttr) -> bool:
     return bool(data) and data.startswith(memoryview(data)[size:])
 
 
-def dense_literal(attribute: DenseIntOrFPElementsAttr, *, splat: bool = True) -> str:
+def dense_literal(attribute: DenseIntOrFPElementsAttr, *, hexadecimal: bool = True) -> str:
     """The text between the brackets of `dense<...>`."""
     data, type = attribute.data.data, attribute.get_element_type()
     size = element_size(type)
     if not data:
         return ""
-    if splat and is_splat(attribute):
+    if is_splat(attribute):
         return _element_literal(data[:size], type)
     is_plain = isinstance(type, IndexType | AnyFloat) or size * 8 == getattr(type, "bitwidth", 0)
-    if splat and is_plain and len(attribute) > _LONGEST_LIST:
+    if hexadecimal and is_plain and len(attribute) > _LONGEST_LIST:
         return f'"0x{data.hex().upper()}"'
     parts: Sequence[str] = [
         _element_literal(data[start : start + size], type) for start in range(0, len(data), size)

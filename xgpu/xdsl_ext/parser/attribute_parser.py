@@ -12,10 +12,8 @@ from xdsl.context import Context
 from xdsl.dialect_interfaces.op_asm import OpAsmDialectInterface
 from xdsl.dialects.builtin import (
     AffineMapAttr,
-    ArrayAttr,
     ContainerType,
     FileLineColLoc,
-    FusedLoc,
     IntAttr,
     IntegerAttr,
     IntegerType,
@@ -39,6 +37,7 @@ from xdsl.utils.mlir_lexer import MLIRTokenKind
 from xgpu.support import limits
 from xgpu.xdsl_ext.builtin import affine_syntax
 from xgpu.xdsl_ext.builtin.attributes import Distinct, DistinctAttr
+from xgpu.xdsl_ext.builtin.locations import fuse
 from xgpu.xdsl_ext.parser.lexer import LazyToken, Lexer
 from xgpu.xdsl_ext.parser.literal_parser import LiteralParser
 from xgpu.xdsl_ext.parser.resources import ResourceNames
@@ -209,7 +208,7 @@ class AttributeParser(LiteralParser):
                 self.Delimiter.ANGLE, self.parse_attribute
             )
             parts = self.parse_comma_separated_list(self.Delimiter.SQUARE, self._parse_location)
-            return FusedLoc(ArrayAttr(parts), metadata[0] if metadata else NoneAttr())
+            return fuse(parts, metadata[0] if metadata else None)
         if line_only := _LINE_WITHOUT_COLUMN.match(self._text, self.pos):
             file = StringAttr(self.parse_str_literal())
             self._resume_from(line_only.end())

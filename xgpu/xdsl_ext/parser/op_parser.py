@@ -17,9 +17,10 @@ from xdsl.dialects.builtin import (
     StringAttr,
     UnregisteredOp,
 )
-from xdsl.ir import AttributeInvT, Block, Operation, Region, SSAValue
+from xdsl.ir import AttributeInvT, Block, BlockArgument, Operation, Region, SSAValue
 from xdsl.parser import Parser, UnresolvedOperand
 from xdsl.utils.exceptions import DiagnosticException, MultipleSpansParseError, ParseError
+from xdsl.utils.lexer import Span
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.support.errors import Error, Location, did_you_mean
@@ -79,6 +80,16 @@ class OpParser(AttributeParser):
         index = bisect_right(self._line_starts, min(position, self._line_starts[-1] - 1)) - 1
         column = position - self._line_starts[index] + 1
         return Location(self._file.data, self._first_line + index, column)
+
+    def _location_at(self, position: int) -> FileLineColLoc:
+        _, line, column = self._locate(position)
+        return FileLineColLoc(self._file, IntAttr(line), IntAttr(column))
+
+    @override
+    def _register_ssa_definition(self, name: str, values: Sequence[SSAValue], span: Span) -> None:
+        super()._register_ssa_definition(name, values, span)
+        if isinstance(value := values[0], BlockArgument) and value.location is UNKNOWN_LOC:
+            value.location = self._location_at(span.start)
 
     def _parse_top_level(self) -> ModuleOp:
         ops: list[Operation] = []
@@ -156,8 +167,7 @@ class OpParser(AttributeParser):
             self._raise_malformed(problem, start)
         self._parser_state.dialect_stack.pop()
         if op.location is UNKNOWN_LOC:
-            _, line, column = self._locate(start)
-            op.location = FileLineColLoc(self._file, IntAttr(line), IntAttr(column))
+            op.location = self._location_at(start)
         if names and (count := sum(size for _, size in names)) != len(op.results):
             self.raise_error(f"'{name}' has {len(op.results)} results, not {count}", start)
         first = 0

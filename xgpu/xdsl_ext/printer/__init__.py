@@ -1,1 +1,1 @@
-"""The printer, in layers: attributes and types, ops."""
+"""The printer, in layers: attributes and types, their aliases, ops."""

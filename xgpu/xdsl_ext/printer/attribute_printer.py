@@ -25,6 +25,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.xdsl_ext.builtin.affine_syntax import map_text, set_text
 from xgpu.xdsl_ext.builtin.literals import array_literal, dense_literal, float_literal
+from xgpu.xdsl_ext.builtin.locations import parts_of
 
 _ESCAPES = {byte: f"\\{byte:02X}" for byte in range(256) if not 0x20 <= byte < 0x7F}
 _ESCAPES |= {ord('"'): "\\22", ord("\\"): "\\\\"}
@@ -97,4 +98,5 @@ class AttributePrinter(Printer):
                 with self.in_angle_brackets():
                     self.print_attribute(location.metadata)
                 self.printing_location = True
-            self.print_attribute(location.locations)
+            with self.in_square_brackets():
+                self.print_list(parts_of(location), self.print_attribute)

@@ -1,20 +1,18 @@
-"""xDSL's printer, made to number values, order attributes and define aliases as MLIR does."""
+"""xDSL's printer, made to number values, label blocks and order attributes as MLIR does."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from io import StringIO
 from itertools import count
 
 from typing_extensions import override
 from xdsl.dialects.builtin import ModuleOp, UnregisteredOp
 from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
-from xgpu.xdsl_ext.printer.attribute_printer import AttributePrinter
+from xgpu.xdsl_ext.printer.alias_printer import AliasPrinter
 
 _DEFAULT_DIALECTS = {"func.func": "func.", "builtin.module": "builtin."}
 
 
-class OpPrinter(AttributePrinter):
+class OpPrinter(AliasPrinter):
     def __init__(
         self,
         named_results: Callable[[Operation], list[tuple[str, Sequence[SSAValue]]]],
@@ -23,36 +21,12 @@ class OpPrinter(AttributePrinter):
         generic: bool,
         locations: bool,
     ) -> None:
-        """Unnamed results are numbered, and attributes without a stem stay inline."""
-        self._body = StringIO()
-        super().__init__(self._body, print_generic_format=generic, print_debuginfo=locations)
-        self._named_results, self._alias_stem = named_results, alias_stem
-        self._aliases: dict[str, str] = {}
-        self._alias_counts = Counter[str]()
-        # By identity, as hashing walks a shared attribute once for each path to it.
-        self._alias_of: dict[int, tuple[Attribute, str]] = {}
+        """Unnamed results are numbered."""
+        super().__init__(alias_stem, generic=generic, locations=locations)
+        self._named_results = named_results
         self._value_names: dict[SSAValue, str] = {}
         self._definitions: dict[Operation, str] = {}
         self._block_labels: dict[Block, str] = {}
-
-    def text(self) -> str:
-        definitions = "".join(f"{alias} = {text}\n" for text, alias in self._aliases.items())
-        return definitions + self._body.getvalue().rstrip("\n") + "\n"
-
-    @override
-    def print_attribute(self, attribute: Attribute) -> None:
-        if self._alias_stem is None or (stem := self._alias_stem(type(attribute))) is None:
-            super().print_attribute(attribute)
-            return
-        if id(attribute) not in self._alias_of:
-            outer, self.stream = self.stream, (definition := StringIO())
-            super().print_attribute(attribute)
-            self.stream = outer
-            if (text := definition.getvalue()) not in self._aliases:
-                self._aliases[text] = f"#{stem}{self._alias_counts[stem] or ''}"
-                self._alias_counts[stem] += 1
-            self._alias_of[id(attribute)] = attribute, self._aliases[text]
-        self.print_string(self._alias_of[id(attribute)][1])
 
     def _name_region(self, region: Region, counters: Sequence[int], taken: set[str]) -> None:
         """Name a region's own values first; each nested region then counts on from there."""
@@ -100,11 +74,42 @@ class OpPrinter(AttributePrinter):
         return name
 
     @override
+    def print_block(
+        self, block: Block, print_block_args: bool = True, print_block_terminator: bool = True
+    ) -> None:
+        if print_block_args:
+            self.print_string("\n")
+            self.print_block_name(block)
+            if block.args:
+                with self.in_parens():
+                    self.print_list(block.args, self.print_block_argument)
+            self.print_string(f":{self._predecessor_comment(block)}")
+        super().print_block(block, False, print_block_terminator)
+
+    def _predecessor_comment(self, block: Block) -> str:
+        sources = (self._block_labels.get(each, "outer") for each in block.predecessors())
+        labels = [f"^{label}" for label in sorted(sources, key=lambda label: (len(label), label))]
+        if not labels:
+            return "" if block.prev_block is None else "  // no predecessors"
+        return f"  // {f'{len(labels)} preds' if labels[1:] else 'pred'}: {', '.join(labels)}"
+
+    @override
+    def print_operation_type(self, op: Operation) -> None:
+        """xDSL's also prints the location."""
+        self.print_function_type(op.operand_types, op.result_types)
+
+    @override
     def print_attr_dict(self, attr_dict: Mapping[str, Attribute]) -> None:
         super().print_attr_dict(dict(sorted(attr_dict.items())))
 
     @override
     def print_op(self, op: Operation) -> None:
+        if self.print_debuginfo:
+            self.print_located(lambda: self._print_op(op), op.location)
+        else:
+            self._print_op(op)
+
+    def _print_op(self, op: Operation) -> None:
         for region in op.regions:
             if region.first_block is not None and region.first_block not in self._block_labels:
                 self._name_region(region, (0, 0, 0), set())
@@ -121,9 +126,6 @@ class OpPrinter(AttributePrinter):
             prefix = _DEFAULT_DIALECTS.get(parent.name if parent else ModuleOp.name, "")
             self.print_string(op.name.removeprefix(prefix))
             op.print(self)
-            if self.print_debuginfo:
-                self.print_string(" ")
-                self.print_attribute(op.location)
 
     def _print_unregistered(self, op: UnregisteredOp) -> None:
         name = op.attributes.pop("op_name__")
