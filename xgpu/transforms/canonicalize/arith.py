@@ -225,7 +225,7 @@ def merge_constants(op: arith.AddiOp | arith.MuliOp, editor: Editor) -> bool:
         return False
     merged = attribute_of(op.result.type, [_INTEGER[type(op)].function(first, second)])
     return merged is not None and editor.replace(
-        op, type(op)(inner.lhs, editor.constant(merged, op))
+        op, type(op)(inner.lhs, editor.constant(merged, op.result.type, op))
     )
 
 

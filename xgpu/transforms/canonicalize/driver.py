@@ -6,18 +6,16 @@ from functools import cache
 from itertools import count
 from typing import TypeVar, cast
 
-from xdsl.dialects.builtin import IndexType, IntegerAttr
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import ConstantLike, IsolatedFromAbove, SymbolTable
-from xdsl.utils.hints import isa
 
 from xgpu.analysis.effects import is_dead
-from xgpu.dialects.core import arith, index
+from xgpu.dialects.core import arith
 from xgpu.transforms.utils.editing import attributes_key, inline_block
 
 from .regions import simplify_region
-from .registry import FOLDS, REWRITES, fold
+from .registry import CONSTANTS, FOLDS, REWRITES, fold
 
 _OpT = TypeVar("_OpT", bound=Operation)
 
@@ -76,14 +74,10 @@ class Editor:
         self.revisit((op,))
         return op
 
-    def constant(self, value: Attribute, user: Operation) -> SSAValue:
-        """A constant that `user` can use."""
-        op: Operation = arith.ConstantOp(value)
-        if user.dialect_name() == index.DIALECT.name and isa(value, IntegerAttr):
-            if isinstance(value.type, IndexType):
-                op = index.ConstantOp(value.value.data)
-            elif isinstance(user, index.CmpOp):
-                op = index.BoolConstantOp(bool(value.value.data))
+    def constant(self, value: Attribute, type: Attribute, user: Operation) -> SSAValue:
+        """A constant that `user` can use, of its own dialect if that has constants."""
+        make = CONSTANTS.get(user.dialect_name())
+        op = (make and make(value, type)) or arith.ConstantOp(value)
         return self._pool(self.insert(op, user)).results[0]
 
     def replace_uses(self, old: SSAValue, new: SSAValue) -> None:
@@ -139,7 +133,10 @@ class Editor:
         elif _is_constant(kind):
             self._pool(op)
         elif FOLDS.rules_for(kind) and (folded := fold(op)) is not None:
-            values = [v if isinstance(v, SSAValue) else self.constant(v, op) for v in folded]
+            values = [
+                v if isinstance(v, SSAValue) else self.constant(v, result.type, op)
+                for v, result in zip(folded, op.results, strict=True)
+            ]
             self.replace(op, values)
         elif self._rewrites:
             for rewrite in REWRITES.rules_for(kind):

@@ -1,14 +1,15 @@
 """Folds of the index dialect, which must hold whether an index has 32 bits or 64."""
 
-from xdsl.dialects.builtin import IndexType
-from xdsl.ir import Operation
+from xdsl.dialects.builtin import IndexType, IntegerAttr, i1
+from xdsl.ir import Attribute, Operation
+from xdsl.utils.hints import isa
 
 from xgpu.dialects.core import index
 from xgpu.support.integers import signed, unsigned
 
 from . import integers
 from .numbers import attribute_of, evaluate, width_of
-from .registry import FOLDS, Folded
+from .registry import CONSTANTS, FOLDS, Folded
 
 _BINARY: dict[type[Operation], integers.Binary] = {
     index.AddOp: integers.ADD,
@@ -69,3 +70,14 @@ def fold_cast(op: index.CastOp) -> Folded:
         return wide if wide == narrow else None
 
     return evaluate(op, convert)
+
+
+def _constant(value: Attribute, type: Attribute) -> Operation | None:
+    if not isa(value, IntegerAttr):
+        return None
+    if isinstance(type, IndexType):
+        return index.ConstantOp(value.value.data)
+    return index.BoolConstantOp(bool(value.value.data)) if type == i1 else None
+
+
+CONSTANTS["index"] = _constant

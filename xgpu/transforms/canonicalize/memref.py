@@ -1,8 +1,10 @@
 """Folds of memref ops, from the types and the origins of their operands."""
 
+from xdsl.dialects.builtin import IndexType
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from xgpu.dialects.core import memref
+from xgpu.ir import Allocates
 
 from .driver import Editor
 from .numbers import attribute_of, splat_number
@@ -16,8 +18,9 @@ def _size(buffer: SSAValue, dimension: int) -> SSAValue | int | None:
     if shape[dimension] is not None:
         return shape[dimension]
     match op:
-        case memref.AllocOp() | memref.AllocaOp():
-            return op.dynamic_sizes[shape[:dimension].count(None)]
+        case Operation() if Allocates.find(op):
+            sizes = [each for each in op.operands if isinstance(each.type, IndexType)]
+            return sizes[shape[:dimension].count(None)] if len(sizes) == shape.count(None) else None
         case memref.ViewOp():
             return op.sizes[shape[:dimension].count(None)]
         case memref.SubviewOp():
@@ -64,13 +67,33 @@ def _unknowns(type: Attribute) -> set[int] | None:
 @REWRITES.on(
     memref.LoadOp, memref.StoreOp, memref.DimOp, memref.RankOp, memref.DeallocOp, memref.PrefetchOp
 )
-def look_through_cast(op: Operation, editor: Editor) -> bool:
-    """Use the source of a cast that only drops static sizes or strides."""
-    position = 1 if isinstance(op, memref.StoreOp) else 0
-    buffer = op.operands[position]
-    if not isinstance(cast := buffer.owner, memref.CastOp) or cast.source is buffer:
-        return False
-    before, after = _unknowns(cast.source.type), _unknowns(buffer.type)
-    if before is None or (after is not None and not before <= after):
-        return False
-    return editor.set_operand(op, position, cast.source)
+def look_through_casts(op: Operation, editor: Editor) -> bool:
+    """Use the sources of casts that only drop static sizes or strides, except as a stored value."""
+    is_changed = False
+    for position in range(isinstance(op, memref.StoreOp), len(op.operands)):
+        buffer = op.operands[position]
+        if not isinstance(cast := buffer.owner, memref.CastOp) or cast.source is buffer:
+            continue
+        before, after = _unknowns(cast.source.type), _unknowns(buffer.type)
+        if before is not None and (after is None or before <= after):
+            is_changed = editor.set_operand(op, position, cast.source)
+    return is_changed
+
+
+@REWRITES.on(memref.CastOp)
+def unrank_directly(op: memref.CastOp, editor: Editor) -> bool:
+    source = op.source.owner
+    is_ranked = isinstance(source, memref.CastOp) and memref.as_ranked(source.source.type)
+    return bool(is_ranked) and not memref.as_ranked(op.dest.type) and look_through_casts(op, editor)
+
+
+@REWRITES.on(memref.AllocOp, memref.AllocaOp)
+def drop_unread_buffer(op: memref.AllocOp | memref.AllocaOp, editor: Editor) -> bool:
+    """A buffer that is only stored to and freed."""
+    users: list[Operation] = []
+    for use in op.memref.uses:
+        is_store = isinstance(use.operation, memref.StoreOp) and use.index == 1
+        if not (is_store or isinstance(use.operation, memref.DeallocOp)):
+            return False
+        users.append(use.operation)
+    return all(map(editor.erase, [*users, op]))

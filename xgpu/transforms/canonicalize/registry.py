@@ -17,10 +17,12 @@ Folded: TypeAlias = SSAValue | Attribute | Sequence[SSAValue | Attribute] | None
 
 _DIALECTS = (
     "affine",
+    "amdgpu",
     "arith",
     "builtin",
     "cf",
     "func",
+    "gpu",
     "index",
     "llvm",
     "math",
@@ -57,6 +59,9 @@ FOLDS = _Registry[Callable[[Any], Folded]]()
 
 REWRITES = _Registry[Callable[[Any, "Editor"], bool]]()
 """The rewrites, which change IR through the editor and return whether they did."""
+
+CONSTANTS: dict[str, Callable[[Attribute, Attribute], Operation | None]] = {}
+"""By dialect, what makes the op for a folded value of a type. The default is `arith.constant`."""
 
 
 def fold(op: Operation) -> Sequence[SSAValue | Attribute] | None:

@@ -47,8 +47,9 @@ gpu.module @collectives_module {
     %0, %1 = gpu.rotate %x, 3, 16 : f32
     // CHECK: rocdl.readfirstlane
     %2 = gpu.subgroup_broadcast %0, first_active_lane : f32
+    %twice = arith.addf %2, %x : f32
     // CHECK: rocdl.readlane
-    %3 = gpu.subgroup_broadcast %2, specific_lane %n : f32
+    %3 = gpu.subgroup_broadcast %twice, specific_lane %n : f32
     // CHECK: llvm.fadd
     %4 = gpu.subgroup_reduce add %3 cluster(size = 4) : (f32) -> f32
     // CHECK: rocdl.barrier
