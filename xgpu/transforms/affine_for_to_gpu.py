@@ -32,8 +32,10 @@ class ConvertAffineForToGpuPass(Pass):
 
     def run(self, root: Operation) -> None:
         blocks, threads = self.gpu_block_dims, self.gpu_thread_dims
-        if not (1 <= blocks <= 3 and 0 <= threads <= 3):
-            raise Error(f"pass '{self.name}' maps 1 to 3 loops to blocks, and 0 to 3 to threads")
+        if not (0 <= blocks <= 3 and 0 <= threads <= 3 and blocks + threads):
+            raise Error(
+                f"pass '{self.name}' maps 1 to 6 loops, at most 3 each to blocks and threads"
+            )
         for function in ops_within(root, func.FuncOp):
             for op in [op for block in function.body.blocks for op in block.ops]:
                 if isinstance(op, affine.ForOp):
@@ -70,21 +72,21 @@ def _nest(outer: affine.ForOp, depth: int) -> list[affine.ForOp]:
 
 def _launch(nest: list[affine.ForOp], grid_rank: int) -> None:
     emit = Emitter.before(nest[0])
-    starts, counts = list[SSAValue](), list[SSAValue]()
+    starts, counts, steps = list[SSAValue](), list[SSAValue](), list[SSAValue]()
     for loop in nest:
         starts.append(expand_max(emit, loop.lowerBoundMap.data, loop.lowerBoundOperands))
         end = expand_min(emit, loop.upperBoundMap.data, loop.upperBoundOperands)
-        count, step = emit(arith.SubiOp(end, starts[-1])), loop.step.value.data
-        counts.append(count if step == 1 else emit(arith.CeilDivSIOp(count, emit.as_index(step))))
-    ones = [emit.as_index(1)] * 3
+        count = emit(arith.SubiOp(end, starts[-1]))
+        steps.append(emit.as_index(step := loop.step.value.data))
+        counts.append(count if step == 1 else emit(arith.CeilDivSIOp(count, steps[-1])))
+    ones = [emit.as_index(1)] * 3 if len(nest) < 6 else []
     grid, block = ((sizes + ones)[:3] for sizes in (counts[:grid_rank], counts[grid_rank:]))
     launch = emit.op(gpu.LaunchOp(grid, block))
     within = Emitter.at_end(launch.entry, launch.location)
     counters: list[SSAValue] = []
     ids = (*launch.block_ids[:grid_rank], *launch.thread_ids)
-    for loop, start, id in zip(nest, starts, ids, strict=False):
-        step = loop.step.value.data
-        offset = id if step == 1 else within(arith.MuliOp(within.as_index(step), id))
+    for loop, start, step, id in zip(nest, starts, steps, ids, strict=False):
+        offset = id if loop.step.value.data == 1 else within(arith.MuliOp(step, id))
         counters.append(within(arith.AddiOp(start, offset)))
         loop.body.block.args[0].replace_all_uses_with(counters[-1])
     body = nest[-1].body.block

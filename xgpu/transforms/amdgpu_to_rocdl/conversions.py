@@ -1,6 +1,6 @@
 """Conversions of small floats, whose element types spell the name of the intrinsic."""
 
-from xdsl.dialects.builtin import f32, i32
+from xdsl.dialects.builtin import VectorType, f32, i32
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from xgpu.dialects import amdgpu, llvm, rocdl
@@ -8,8 +8,8 @@ from xgpu.dialects.llvm import bit_width, element_count
 from xgpu.dialects.utils import scalar_of
 from xgpu.support.errors import Error
 from xgpu.targets import Chipset
-from xgpu.transforms.conversion import ConversionRewriter, Replacement, bitcast
-from xgpu.transforms.conversion.packing import elements, pad, to_registers
+from xgpu.transforms.conversion import ConversionRewriter, Replacement, bitcast, integer_constant
+from xgpu.transforms.conversion.packing import pad, to_registers
 
 from .rules import RULES, intrinsic, word_for
 
@@ -90,6 +90,20 @@ def lower_scaled_extend(
     return extend(source, scale, select=_pair_index(op, op.index.value.data, op.source))
 
 
+def _pair(rewriter: ConversionRewriter, source: SSAValue) -> list[SSAValue]:
+    """Two elements, or one and a zero: apart if they are f32, and else in one vector."""
+    emit = rewriter.emit
+    if element_count(source.type) == 1:
+        first = integer_constant(rewriter, 0)
+        only = emit(llvm.ExtractElementOp(source, first))
+        zeros = emit(llvm.ZeroOp(VectorType(only.type, [2])))
+        source = emit(llvm.InsertElementOp(zeros, only, first))
+    if scalar_of(source) != f32:
+        return [source]
+    positions = [integer_constant(rewriter, index) for index in range(2)]
+    return [emit(llvm.ExtractElementOp(source, position)) for position in positions]
+
+
 @RULES.on(amdgpu.PackedScaledTruncOp)
 def lower_scaled_truncate(
     op: amdgpu.PackedScaledTruncOp, rewriter: ConversionRewriter, chipset: Chipset
@@ -97,8 +111,7 @@ def lower_scaled_truncate(
     name = f"cvt.scalef32.pk.{_direction(op, chipset)}"
     truncate = intrinsic(op, rocdl.ScaledConversionOp, name, chipset)
     old = _existing(op, rewriter, truncate.named_result_type(), llvm.ZeroOp)
-    pair = pad(rewriter, rewriter.lowered(op.source), 2, llvm.ZeroOp)
-    sources = elements(rewriter, pair) if scalar_of(pair) == f32 else [pair]
+    sources = _pair(rewriter, rewriter.lowered(op.source))
     scale, index = rewriter.lowered(op.scale), _pair_index(op, op.index.value.data, op.res)
     return _as_result(op, rewriter, truncate(old, *sources, scale, select=index))
 

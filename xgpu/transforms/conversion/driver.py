@@ -79,8 +79,9 @@ class _Driver(RewritePattern):
         rewriter = self._rewriter
         rewriter.insertion_point = InsertPoint.before(op)
         rewriter.location = op.location
-        rewriter.has_done_action = False
         inserted = rewriter.inserted = []
+        rewriter.rebuild_operands(op)
+        rewriter.has_done_action = False
         try:
             for rule in rules:
                 if isinstance(rule, RewritePattern):
@@ -102,7 +103,7 @@ class _Driver(RewritePattern):
                 rewriter.ops_left = MAX_OPS_FROM_ONE
             self._convert(new)
 
-    def _values(self, replacement: Replacement) -> Sequence[SSAValue]:
+    def _values(self, replacement: Replacement) -> Sequence[SSAValue | None]:
         if isinstance(replacement, Operation):
             if replacement.parent is None:
                 self._rewriter.insert(replacement)

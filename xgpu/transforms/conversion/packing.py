@@ -24,18 +24,12 @@ def elements(rewriter: ConversionRewriter, value: SSAValue) -> list[SSAValue]:
     return [element(rewriter, value, index) for index in range(element_count(value.type))]
 
 
-def fill(rewriter: ConversionRewriter, vector: SSAValue, values: Sequence[SSAValue]) -> SSAValue:
-    """`vector`, with `values` as its first elements."""
-    for index, value in enumerate(values):
-        vector = rewriter.emit(
-            llvm.InsertElementOp(vector, value, integer_constant(rewriter, index))
-        )
-    return vector
-
-
 def vector_from(rewriter: ConversionRewriter, values: Sequence[SSAValue]) -> SSAValue:
-    type = VectorType(values[0].type, [len(values)])
-    return fill(rewriter, rewriter.emit(llvm.PoisonOp(type)), values)
+    vector = rewriter.emit(llvm.PoisonOp(VectorType(values[0].type, [len(values)])))
+    for index, value in enumerate(values):
+        position = integer_constant(rewriter, index)
+        vector = rewriter.emit(llvm.InsertElementOp(vector, value, position))
+    return vector
 
 
 def pad(
@@ -48,7 +42,13 @@ def pad(
     type = VectorType(llvm.scalar_type(value.type), [length])
     if value.type == type:
         return value
-    return fill(rewriter, rewriter.emit(filler(type)), elements(rewriter, value))
+    padded = rewriter.emit(filler(type))
+    for index in range(element_count(value.type)):
+        position, part = integer_constant(rewriter, index), value
+        if llvm.as_vector(value.type) is not None:
+            part = rewriter.emit(llvm.ExtractElementOp(value, position))
+        padded = rewriter.emit(llvm.InsertElementOp(padded, part, position))
+    return padded
 
 
 def registers_for(type: Attribute) -> Attribute:

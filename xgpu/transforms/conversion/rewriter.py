@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, cast
+from functools import partial
+from typing import TYPE_CHECKING, TypeAlias, TypeVar, cast
 
 from xdsl.builder import InsertOpInvT
 from xdsl.dialects.builtin import UNKNOWN_LOC, LocationAttr, UnrealizedConversionCastOp
@@ -20,6 +21,10 @@ from xgpu.syntax.adoption import adopt, own_class
 
 if TYPE_CHECKING:
     from .type_converter import TypeConverter
+
+Rebuilt: TypeAlias = SSAValue | Callable[[], SSAValue]
+
+_T = TypeVar("_T")
 
 
 class ConversionRewriter(PatternRewriter):
@@ -38,6 +43,7 @@ class ConversionRewriter(PatternRewriter):
         self.ops_left: float = math.inf
         """How many more ops may be inserted for the op of the input that is being lowered."""
         self._replacements: dict[SSAValue, SSAValue] = {}
+        self._unbuilt: dict[SSAValue, Callable[[], SSAValue]] = {}
         self._replaced: list[Operation] = []
         self._casts: dict[tuple[SSAValue, Attribute], SSAValue] = {}
         self._namers: dict[Operation, SymbolNamer] = {}
@@ -124,24 +130,40 @@ class ConversionRewriter(PatternRewriter):
         self,
         block: Block,
         types: Sequence[Attribute],
-        rebuild: Callable[[Sequence[SSAValue]], Sequence[SSAValue]] = lambda arguments: arguments,
+        rebuild: Callable[[Sequence[SSAValue]], Sequence[Rebuilt]] = lambda arguments: arguments,
     ) -> None:
         """
         Give `block` arguments of `types`. `rebuild` makes a replacement for each old argument
-        from the new ones; what it inserts goes to the start of the block.
+        from the new ones, or a function that makes it when it is first needed. What they insert
+        goes to the start of the block.
         """
-        old = block.args
-        new = [block.insert_arg(type, len(block.args), self.location) for type in types]
-        resume, self.insertion_point = self.insertion_point, InsertPoint.at_start(block)
-        for argument, replacement in zip(old, rebuild(new), strict=True):
+        old, location = block.args, self.location
+        new = [block.insert_arg(type, len(block.args), location) for type in types]
+
+        def at_start(build: Callable[[], _T]) -> _T:
+            resume = self.insertion_point, self.location
+            self.insertion_point, self.location = InsertPoint.at_start(block), location
+            built = build()
+            self.insertion_point, self.location = resume
+            return built
+
+        for argument, replacement in zip(old, at_start(lambda: rebuild(new)), strict=True):
             # Users keep an operand of the old type, like the users of a replaced op.
-            holder, stand_in = UnrealizedConversionCastOp.cast_one(replacement, argument.type)
-            argument.replace_all_uses_with(stand_in)
-            self._replacements[stand_in] = replacement
+            holder = UnrealizedConversionCastOp.get([], [argument.type])
+            argument.replace_all_uses_with(stand_in := holder.results[0])
+            if isinstance(replacement, SSAValue):
+                self._replacements[stand_in] = replacement
+            else:
+                self._unbuilt[stand_in] = partial(at_start, replacement)
             self._replaced.append(holder)
         for argument in reversed(old):
             block.erase_arg(argument)
-        self.insertion_point = resume
+
+    def rebuild_operands(self, op: Operation) -> None:
+        """Make the replacements of the arguments that `op` takes, in its order, as MLIR does."""
+        for operand in op.operands if self._unbuilt else ():
+            if operand in self._unbuilt:
+                self._latest(operand)
 
     def lowered_block(self, block: Block) -> Block:
         """`block`, once its arguments have their converted types."""
@@ -199,16 +221,36 @@ class ConversionRewriter(PatternRewriter):
         """
         for op in self._replaced:
             op.drop_all_references()
+        self.ops_left = math.inf
+        for stand_in in list(self._unbuilt):
+            if stand_in.first_use is not None:
+                self._latest(stand_in)
         for (value, type), early in list(self._casts.items()):
             # A use can be converted before its definition, which makes its cast needless.
             if value in self._replacements and (new := self._latest(value)).type == type:
                 early.replace_all_uses_with(new)
                 Rewriter.erase_op(cast(Operation, early.owner))
-        for old in self._replacements:
+        for old in list(self._replacements):
             if old.first_use is not None:
                 old.replace_all_uses_with(self.cast(self._latest(old), old.type))
+        for result in self._casts.values():
+            _drop_if_needless(cast(Operation, result.owner))
 
     def _latest(self, value: SSAValue) -> SSAValue:
         while (newer := self._replacements.get(value)) is not None:
             value = newer
-        return value
+        if (build := self._unbuilt.pop(value, None)) is not None:
+            self._replacements[value] = build()
+        return self._replacements.get(value, value)
+
+
+def _drop_if_needless(op: Operation) -> None:
+    """Erase a cast that nothing uses, or that only undoes the cast before it."""
+    if op.parent is None:
+        return
+    (result,), before = op.results, op.operands[0].owner
+    is_cast = isinstance(before, UnrealizedConversionCastOp) and len(before.outputs) == 1
+    if is_cast and before.operand_types == (result.type,):
+        result.replace_all_uses_with(before.operands[0])
+    if result.first_use is None:
+        Rewriter.erase_op(op)

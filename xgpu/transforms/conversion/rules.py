@@ -19,7 +19,7 @@ from xgpu.syntax.adoption import own_class
 
 from .rewriter import ConversionRewriter
 
-Replacement: TypeAlias = Operation | SSAValue | Sequence[SSAValue] | None
+Replacement: TypeAlias = Operation | SSAValue | Sequence[SSAValue | None] | None
 """
 What a rule returns: the new values (`()` for an op without results), or an op whose results
 they are, which is inserted if it is not yet. `None` declines, before anything has changed.

@@ -24,6 +24,7 @@ from xgpu.transforms.conversion import (
     stack_allocate,
 )
 from xgpu.transforms.conversion.control_flow import inserting_at
+from xgpu.transforms.conversion.rewriter import Rebuilt
 from xgpu.transforms.to_llvm.functions import pack_arguments, pack_results, parameter_attributes
 
 from .argument_attributes import split_own
@@ -70,8 +71,8 @@ def lower_func(op: gpu.FuncOp, rewriter: ConversionRewriter, _: VendorLowering) 
     )
     entry, buffers = op.entry, [each.type for each in op.workgroup_attributions]
 
-    def rebuild(arguments: Sequence[SSAValue]) -> list[SSAValue]:
-        values = pack_arguments(rewriter, inputs, arguments)
+    def rebuild(arguments: Sequence[SSAValue]) -> list[Rebuilt]:
+        values: list[Rebuilt] = [*pack_arguments(rewriter, inputs, arguments)]
         for type, variable in zip(buffers, shared, strict=True):
             values.append(_view_of(rewriter, variable, type))
         for buffer, alignment in private:

@@ -1,6 +1,7 @@
 """C's promotion of variadic arguments, which every printf runtime expects."""
 
 import re
+from collections.abc import Iterator
 from itertools import chain, repeat
 
 from xdsl.dialects.builtin import IndexType, IntegerType, Signedness, bf16, f16, f32, f64, i32, i64
@@ -19,10 +20,10 @@ _SPECIFIER = re.compile(r"%%|%[-+ #0-9.hljzt*]*[a-zA-Z]")
 
 def promoted_arguments(
     op: gpu.PrintfOp, rewriter: ConversionRewriter, *, narrowest_float: Attribute = f64
-) -> list[SSAValue]:
+) -> Iterator[SSAValue]:
+    """Each is converted as it is taken."""
     specifiers = [each for each in _SPECIFIER.findall(op.format.data) if each != "%%"]
     letters = "".join("d" * each.count("*") + each[-1] for each in specifiers)
-    promoted: list[SSAValue] = []
     for argument, letter in zip(op.args, chain(letters, repeat("d")), strict=False):
         type, value = argument.type, rewriter.lowered(argument)
         if type in (f16, bf16, f32, f64):
@@ -32,8 +33,7 @@ def promoted_arguments(
             value = _widen(rewriter, value, type, letter)
         elif not isinstance(type, IndexType):
             raise Error(f"printf cannot print a value of type {type}", hint="convert it first")
-        promoted.append(value)
-    return promoted
+        yield value
 
 
 def _widen(

@@ -30,9 +30,14 @@ def call(
     return call_function(rewriter, name, arguments, returns, end)
 
 
+def has_stream(op: gpu.AsyncOp) -> bool:
+    """Whether the op takes one token and gives one."""
+    return op.asyncToken is not None and len(op.asyncDependencies) == 1
+
+
 def stream_of(op: gpu.AsyncOp, rewriter: ConversionRewriter, settings: Settings) -> SSAValue | None:
-    """The stream of an op that takes one token and gives one; `None` if it cannot be lowered."""
-    if op.asyncToken is not None and len(op.asyncDependencies) == 1:
+    """The stream that an op runs on; `None` if it cannot be lowered."""
+    if has_stream(op):
         return rewriter.lowered(op.asyncDependencies[0])
     return rewriter.emit(llvm.ZeroOp(POINTER)) if settings.for_own_runtime else None
 

@@ -23,7 +23,7 @@ from xgpu.transforms.conversion import (
 )
 from xgpu.transforms.to_llvm.memref.allocation import Shape
 
-from .calls import POINTER, Settings, call, results, stream_of
+from .calls import POINTER, Settings, call, has_stream, results, stream_of
 
 RULES = RuleSet[[Settings]]()
 
@@ -48,16 +48,13 @@ def _data(value: SSAValue, rewriter: ConversionRewriter) -> SSAValue:
 @RULES.on(gpu.AllocOp)
 def lower_alloc(op: gpu.AllocOp, rewriter: ConversionRewriter, settings: Settings) -> Replacement:
     type, is_shared = op.memref.type, op.host_shared is not None
-    if not _is_contiguous(op.memref):
-        return None
-    if not is_shared or settings.for_own_runtime:
-        stream = stream_of(op, rewriter, settings)
-    else:
-        stream = rewriter.emit(llvm.ZeroOp(POINTER)) if op.asyncToken is None else None
-    if stream is None:
+    is_supported = op.asyncToken is None if is_shared else has_stream(op)
+    if not _is_contiguous(op.memref) or not (is_supported or settings.for_own_runtime):
         return None
     shape = Shape.contiguous(rewriter, type, op.dynamicSizes)
     size = size_in_bytes(rewriter, type.element_type, shape.elements)
+    null = rewriter.emit(llvm.ZeroOp(POINTER))
+    stream = rewriter.lowered(op.asyncDependencies[0]) if has_stream(op) else null
     flag = integer_constant(rewriter, is_shared, i8)
     (pointer,) = call(rewriter, "mgpuMemAlloc", size, stream, flag, returns=POINTER)
     pointer = to_address_space(rewriter, pointer, rewriter.types.address_space(type))

@@ -82,7 +82,9 @@ def lower_sincos(op: math.SincosOp, rewriter: ConversionRewriter) -> Replacement
     if float_type(op) is None:
         return None
     name, precision = _function(op, "sincos")
-    slots = [stack_slot(rewriter, op, precision, i32) for _ in op.results]
+    slots = [
+        stack_slot(rewriter, op, precision, llvm.ConstantOp.integer(1, i32)) for _ in op.results
+    ]
 
     def call(arguments: Sequence[SSAValue]) -> Sequence[SSAValue]:
         call_library(rewriter, op, name, [*arguments, *slots], None)

@@ -1,6 +1,15 @@
 """Printing and assertions, through the CUDA driver's `vprintf` and `__assertfail`."""
 
-from xdsl.dialects.builtin import ArrayAttr, CallSiteLoc, NameLoc, StringAttr, i32, i64
+from xdsl.dialects.builtin import (
+    ArrayAttr,
+    CallSiteLoc,
+    IndexType,
+    IntegerAttr,
+    NameLoc,
+    StringAttr,
+    i32,
+    i64,
+)
 
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import cf
@@ -26,9 +35,9 @@ _POINTER = llvm.PointerType()
 def lower_printf(op: gpu.PrintfOp, rewriter: ConversionRewriter) -> Replacement:
     vprintf = declare_function(rewriter, "vprintf", [_POINTER, _POINTER], i32)
     format = string_constant(rewriter, FORMAT_PREFIX, op.format.data)
-    arguments = promoted_arguments(op, rewriter)
+    arguments = list(promoted_arguments(op, rewriter))
     record = llvm.StructType([argument.type for argument in arguments])
-    buffer = stack_slot(rewriter, op, record, i64)
+    buffer = stack_slot(rewriter, op, record, llvm.ConstantOp(IntegerAttr(1, IndexType()), i64))
     for index, argument in enumerate(arguments):
         rewriter.insert(
             llvm.StoreOp(argument, rewriter.emit(llvm.GEPOp(buffer, record, [0, index])))

@@ -1,8 +1,6 @@
 """Barriers, shuffles and `redux.sync`."""
 
-from collections.abc import Sequence
-
-from xdsl.dialects.builtin import f32, i1, i32
+from xdsl.dialects.builtin import f32, i32
 from xdsl.ir import SSAValue
 
 from xgpu.dialects import gpu, llvm, nvvm
@@ -39,7 +37,7 @@ def lower_barrier(op: gpu.BarrierOp, rewriter: ConversionRewriter) -> Replacemen
 
 
 @RULES.on(gpu.ShuffleOp)
-def lower_shuffle(op: gpu.ShuffleOp, rewriter: ConversionRewriter) -> Sequence[SSAValue]:
+def lower_shuffle(op: gpu.ShuffleOp, rewriter: ConversionRewriter) -> Replacement:
     emit, kind, needs_validity = rewriter.emit, _SHUFFLES[op.mode.data], bool(op.valid.first_use)
     value, offset, width = rewriter.lowered_all(op.operands)
     one, everyone, size = (integer_constant(rewriter, n, i32) for n in (1, -1, WARP_SIZE))
@@ -58,7 +56,7 @@ def lower_shuffle(op: gpu.ShuffleOp, rewriter: ConversionRewriter) -> Sequence[S
         return moved
 
     result = move(value) if value.type == f32 else map_words(rewriter, value, move)
-    return result, validities[0] if validities else emit(llvm.PoisonOp(i1))
+    return result, validities[0] if validities else None
 
 
 @REDUX_RULES.on(gpu.SubgroupReduceOp)

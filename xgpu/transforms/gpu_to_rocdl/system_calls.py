@@ -1,5 +1,6 @@
 """Printing and assertions, through HIP's host calls or OpenCL's `printf`."""
 
+from itertools import islice
 from typing import Literal
 
 from xdsl.dialects.builtin import f32, f64, i32, i64
@@ -52,9 +53,6 @@ def _print_through_host(op: gpu.PrintfOp, rewriter: ConversionRewriter) -> None:
     def declare(stem: str, *inputs: Attribute) -> llvm.FuncOp:
         return declare_function(rewriter, f"__ockl_printf_{stem}", [i64, *inputs], i64)
 
-    def flag(is_last: bool) -> SSAValue:
-        return integer_constant(rewriter, int(is_last), i32)
-
     begin = declare("begin")
     append = declare("append_args", i32, *[i64] * _ARGUMENTS_IN_A_CALL, i32) if op.args else None
     append_string = declare("append_string_n", llvm.PointerType(), i64, i32)
@@ -62,13 +60,18 @@ def _print_through_host(op: gpu.PrintfOp, rewriter: ConversionRewriter) -> None:
     message = emit(llvm.CallOp.to(begin, [zero]))
     format = string_constant(rewriter, FORMAT_PREFIX, op.format.data)
     length = integer_constant(rewriter, string_size(op.format.data), i64)
-    message = emit(llvm.CallOp.to(append_string, [message, format, length, flag(not op.args)]))
-    words = [_as_word(rewriter, each) for each in promoted_arguments(op, rewriter)]
-    while append and words:
-        group, words = words[:_ARGUMENTS_IN_A_CALL], words[_ARGUMENTS_IN_A_CALL:]
-        count = integer_constant(rewriter, len(group), i32)
+    last, not_last = integer_constant(rewriter, 1), integer_constant(rewriter, 0)
+    left = len(op.args)
+    message = emit(
+        llvm.CallOp.to(append_string, [message, format, length, not_last if left else last])
+    )
+    words = (_as_word(rewriter, each) for each in promoted_arguments(op, rewriter))
+    while append and left:
+        count = integer_constant(rewriter, min(left, _ARGUMENTS_IN_A_CALL))
+        group = list(islice(words, _ARGUMENTS_IN_A_CALL))
+        left -= len(group)
         group += [zero] * (_ARGUMENTS_IN_A_CALL - len(group))
-        message = emit(llvm.CallOp.to(append, [message, count, *group, flag(not words)]))
+        message = emit(llvm.CallOp.to(append, [message, count, *group, not_last if left else last]))
 
 
 def _as_word(rewriter: ConversionRewriter, value: SSAValue) -> SSAValue:

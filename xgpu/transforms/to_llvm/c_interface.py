@@ -100,7 +100,8 @@ def _call_c(
         return stack_allocate(rewriter, type, index_constant(rewriter, 1))
 
     operands = [] if struct is None else [slot(struct)]
-    for type, value in zip(inputs, pack_arguments(rewriter, inputs, arguments), strict=True):
+    for type, pack in zip(inputs, pack_arguments(rewriter, inputs, arguments), strict=True):
+        value = pack()
         operands.append(value if memref.as_any(type) is None else slot(value.type))
         if operands[-1] is not value:
             rewriter.insert(llvm.StoreOp(value, operands[-1]))

@@ -3,7 +3,8 @@ Signatures, bodies, returns and calls of any kind of function. `bare=None` means
 converter has it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import islice
 
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr
@@ -64,12 +65,12 @@ def pack_arguments(
     inputs: Sequence[Attribute],
     arguments: Sequence[SSAValue],
     bare: bool | None = None,
-) -> list[SSAValue]:
-    """A lowered value for each of `inputs`, from the arguments that they were passed as."""
+) -> list[Callable[[], SSAValue]]:
+    """For each of `inputs`, what makes its lowered value of the arguments that it was passed as."""
     rest, types = iter(arguments), rewriter.types
     groups = [list(islice(rest, len(types.argument_types(type, bare)))) for type in inputs]
     return [
-        pack_argument(rewriter, type, group, bare)
+        partial(pack_argument, rewriter, type, group, bare)
         for type, group in zip(inputs, groups, strict=True)
     ]
 
