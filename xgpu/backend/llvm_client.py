@@ -37,6 +37,12 @@ def normalize(source: str | bytes, on_stderr: Callable[[str], object]) -> str:
     return llvm_worker(()).call(f"{_SERVICE}:normalize", source, on_stderr=on_stderr)
 
 
+def respell(text: str) -> str:
+    # Left on, LLVM's parser drops debug information of another version, and aborts on invalid IR.
+    options = ("-disable-auto-upgrade-debug-info",)
+    return llvm_worker(options).call(f"{_SERVICE}:respell", text, options)
+
+
 def ask(
     function: str, machine: Machine, arguments: Sequence[object], given: list[CompileWarning]
 ) -> Any:

@@ -24,6 +24,8 @@ llvm.initialize_all_asmprinters()
 llvm.set_option("xgpu", "-nvvm-reflect-add=__CUDA_PREC_SQRT=1")
 
 _TARGET_LINES = re.compile(r'^[ \t]*target +(?:triple|datalayout) *= *"[^"\n]*"', re.MULTILINE)
+# LLVM's parser rewrites the flags that it knows, as if they came from an older version.
+_FLAGS, _HIDDEN_FLAGS = "\n!llvm.module.flags = ", "\n!xgpu.module.flags = "
 _LARGE_LOAD = 128
 _MAY_BE_LARGE_LOAD = re.compile(r" = load (?:volatile )?(?:<(?![1-7] x )|[\[{%]|i\d{4})")
 
@@ -114,6 +116,20 @@ def _freeze_large_loads(text: str, module: Any, target: Any) -> str | None:
     listed = "|".join(map(re.escape, large))
     pattern = rf"^  (?P<name>%.+?)(?P<rest> = load (?:volatile )?(?P<type>{listed}), ptr .*)"
     return re.sub(pattern, freeze, text, flags=re.MULTILINE) if large else None
+
+
+def respell(text: str, options: tuple[str, ...]) -> str:
+    """The generated IR as LLVM prints it. Blocks had names only for LLVM's parser to find them."""
+    _set_options(options)
+    with _reporting("LLVM refuses the generated IR"):
+        module = llvm.parse_assembly(text.replace(_FLAGS, _HIDDEN_FLAGS), llvm.create_context())
+        module.verify()
+    with module:
+        module.name = module.source_file
+        for function in module.functions if "\ntag" in text else ():
+            for block in function.blocks:
+                block.name = ""
+        return str(module).replace(_HIDDEN_FLAGS, _FLAGS)
 
 
 def emit(machine: Machine, bitcode: bytes, as_object: bool) -> str | bytes:

@@ -1,8 +1,11 @@
 """Textual pipelines, in MLIR's nested syntax and in xDSL's flat one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from xdsl.context import Context
 from xdsl.dialects.builtin import ModuleOp
@@ -20,6 +23,16 @@ from xgpu.transforms.base import Pass, child_ops
 
 _ELEMENT = re.compile(r"\s*([\w.-]+)\s*(?:\{(.*)\}|\((.*)\))?\s*", re.DOTALL)
 
+Watcher: TypeAlias = Callable[[ModulePass, Operation], AbstractContextManager[object]]
+
+WATCHER = ContextVar[Watcher | None]("WATCHER", default=None)
+"""Is entered around each run of a pass on an op, also within nested and ready-made pipelines."""
+
+
+def _watched(each: ModulePass, op: Operation) -> AbstractContextManager[object]:
+    watcher = WATCHER.get()
+    return nullcontext() if watcher is None or isinstance(each, Nested) else watcher(each, op)
+
 
 @dataclass(frozen=True)
 class Nested(Pass):
@@ -34,7 +47,8 @@ class Nested(Pass):
         for child in child_ops(root):
             if child.regions and self.anchor in (child.name, "any"):
                 for each in self.passes:
-                    _run(each, child)
+                    with _watched(each, child):
+                        _run(each, child)
 
     def __str__(self) -> str:
         return f"{self.anchor}({','.join(map(str, self.passes))})"
@@ -61,9 +75,14 @@ def make_pass(name: str, options: str = "") -> ModulePass:
 
 def apply_pass(each: ModulePass, context: Context, module: ModuleOp) -> None:
     """Run a pass on a module that has xgpu's dialects, and keep it in those dialects."""
-    if isinstance(each, Pass):
-        _run(each, module)
-        return
+    with _watched(each, module):
+        if isinstance(each, Pass):
+            _run(each, module)
+        else:
+            _apply_foreign(each, context, module)
+
+
+def _apply_foreign(each: ModulePass, context: Context, module: ModuleOp) -> None:
     try:
         each.apply(context, module)
     except Error:

@@ -18,8 +18,10 @@ _ONCE_LISTS = ("nvvm.maxntid", "nvvm.reqntid")
 
 
 @room_for_large_input
-def parse(source: Source, context: Context, *, check: bool = True) -> ModuleOp:
-    """Read a module and, unless `check` is off, verify it."""
+def parse(
+    source: Source, context: Context, *, check: bool = True, implicit_module: bool = True
+) -> ModuleOp:
+    """Read a module and, unless `check` is off, verify it. Loose ops get an `implicit_module`."""
     if source.bitcode:
         hint = "convert it with xgpu-translate --import-llvm"
         raise Error(f"'{source.name}' is LLVM bitcode, not MLIR text", hint=hint)
@@ -31,7 +33,7 @@ def parse(source: Source, context: Context, *, check: bool = True) -> ModuleOp:
             source.first_line,
             complete=DIALECTS,
             upgrade=_upgrade,
-        ).parse_source()
+        ).parse_source(implicit_module=implicit_module)
         if check:
             verify(module)
     return displayable(module)

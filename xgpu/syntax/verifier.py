@@ -39,8 +39,7 @@ def verify(root: Operation) -> None:
             _verify_signless(op)
             _verify_dialect_attributes(op)
         except VerifyException as problem:
-            whole = Error.at(op, f"'{op.name}' op {_one_line(problem)}")
-            raise _fault_within(op) or whole from None
+            raise _fault_around(op, root) or _fault_within(op) or _blame(op, problem) from None
         except (*SLIPS, ValueError) as problem:
             # A verifier can trip over a malformed op that it refers to, whose turn will come.
             malformed = Error.at(op, f"'{op.name}' op is malformed: {problem!r}")
@@ -60,8 +59,24 @@ def check_nesting(root: Operation) -> None:
         level = [op for region in regions for block in region.blocks for op in block.ops]
 
 
-def _one_line(problem: Exception) -> str:
-    return " ".join(line.strip() for line in str(problem).splitlines())
+def _blame(op: Operation, problem: Exception) -> Error:
+    message = " ".join(line.strip() for line in str(problem).splitlines())
+    return Error.at(op, f"'{op.name}' op {message}")
+
+
+def _fault_around(op: Operation, root: Operation) -> Error | None:
+    """An invalid op is often so because of the op that holds it, which MLIR checks first."""
+    if op is root or (parent := op.parent_op()) is None:
+        return None
+    if (outer := _fault_around(parent, root)) is not None:
+        return outer
+    try:
+        parent.verify_()
+    except VerifyException as problem:
+        return None if _fault_within(parent) else _blame(parent, problem)
+    except (Error, *SLIPS, ValueError):  # it has met what is wrong within it
+        pass
+    return None
 
 
 def _fault_within(op: Operation) -> Error | None:

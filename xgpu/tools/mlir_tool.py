@@ -23,6 +23,8 @@ def make_argument_parser(program: str, description: str) -> ArgumentParser:
     add("--version", action="version", version=f"{program} {__version__}")
     add("--allow-unregistered-dialect", action="store_true", help="accept unknown ops")
     add("--split-input-file", action="store_true", help="treat the parts between '// -----' apart")
+    add("--output-split-marker", default="", metavar="LINE", help="goes between their outputs")
+    add("--no-implicit-module", action="store_true", help="the input must be one explicit module")
     add("--verify-diagnostics", action="store_true", help="check 'expected-error' comments")
     add(
         "--verify-diagnostics=only-expected",
@@ -68,7 +70,8 @@ def process_input(options: argparse.Namespace, process: Callable[[Source], str])
             print(source.quote_in(error), file=sys.stderr)
             failed |= not isinstance(error, CompileWarning)
     if not failed or (options.split_input_file and options.output_file is None):
-        write_output("\n// -----\n".join(outputs), options.output_file)
+        marker = options.output_split_marker
+        write_output((marker and f"\n{marker}\n").join(outputs), options.output_file)
     return int(failed)
 
 

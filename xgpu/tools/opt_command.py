@@ -3,12 +3,15 @@
 import argparse
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
+from contextvars import copy_context
 
+from xdsl.ir import Operation
 from xdsl.passes import ModulePass
 
 from xgpu.compiler.passes import PASS_NAMES, find_pass
-from xgpu.compiler.pipeline_syntax import apply_pass, make_pass, parse_pipeline
+from xgpu.compiler.pipeline_syntax import WATCHER, apply_pass, make_pass, parse_pipeline
 from xgpu.dialects import make_context
 from xgpu.support.errors import Error, did_you_mean
 from xgpu.support.extensions import loading
@@ -24,6 +27,7 @@ def _argument_parser() -> ArgumentParser:
     parser = make_argument_parser("xgpu-opt", "Run passes on MLIR text.")
     parser.epilog = f"A pass is a flag: --NAME or --NAME='a=1 b=2'. Passes: {', '.join(PASS_NAMES)}"
     parser.add_argument("-p", "--pass-pipeline", "--passes", metavar="PIPELINE", default="")
+    parser.set_defaults(output_split_marker="// -----")
     for flags, help in (
         (("--mlir-print-op-generic", "--print-op-generic"), "print ops in the generic form"),
         (("--mlir-print-debuginfo", "--print-debuginfo"), "print locations"),
@@ -31,7 +35,7 @@ def _argument_parser() -> ArgumentParser:
         (("--mlir-print-ir-after-all", "--print-between-passes"), "print the IR after each pass"),
         (("--mlir-print-ir-before-all",), "print the IR before each pass"),
         (("--mlir-print-ir-after-change",), "print it only after passes that changed it"),
-        (("--mlir-print-ir-module-scope",), "no effect: the whole module is always printed"),
+        (("--mlir-print-ir-module-scope",), "print the whole module for a nested pass too"),
         (("--verify-roundtrip",), "check that the input prints and parses back to itself"),
         (("--mlir-timing", "--time-passes"), "print how long each pass took"),
         (("--disable-verify",), "do not verify the input, nor what passes make of it"),
@@ -66,7 +70,9 @@ def optimize(arguments: Sequence[str]) -> int:
         if passes and options.pass_pipeline:
             raise Error("give passes either as flags or in --pass-pipeline, not both")
         passes += parse_pipeline(options.pass_pipeline)
-        return process_input(options, lambda source: _run(source, passes, options))
+        return process_input(
+            options, lambda source: copy_context().run(_run, source, passes, options)
+        )
 
 
 def _pass_of(flag: str, other_flags: Sequence[str]) -> ModulePass:
@@ -83,35 +89,46 @@ def _pass_of(flag: str, other_flags: Sequence[str]) -> ModulePass:
 
 def _run(source: Source, passes: Sequence[ModulePass], options: argparse.Namespace) -> str:
     context = make_context(allow_unregistered=options.allow_unregistered_dialect)
-    module = parse(source, context, check=not options.disable_verify)
+    module = parse(
+        source,
+        context,
+        check=not options.disable_verify,
+        implicit_module=not options.no_implicit_module,
+    )
 
-    def text() -> str:
+    def text(op: Operation = module) -> str:
         return to_text(
-            module,
+            op,
             context,
             generic=options.mlir_print_op_generic,
             locations=options.mlir_print_debuginfo,
             aliases=not options.mlir_print_local_scope,
         )
 
-    def dump(when: str, each: ModulePass) -> None:
-        print(f"// -----// IR Dump {when} {each.name} //----- //\n{text()}", file=sys.stderr)
+    @contextmanager
+    def dumping(each: ModulePass, op: Operation) -> Generator[None]:
+        def dump(when: str, shown: str) -> None:
+            print(f"// -----// IR Dump {when} {each.name} //----- //\n{shown}", file=sys.stderr)
+
+        op = module if options.mlir_print_ir_module_scope else op
+        if options.mlir_print_ir_before_all or each.name in options.mlir_print_ir_before:
+            dump("Before", text(op))
+        is_wanted = options.mlir_print_ir_after_all or each.name in options.mlir_print_ir_after
+        before = text(op) if is_wanted and options.mlir_print_ir_after_change else None
+        yield
+        if is_wanted and (after := text(op)) != before:
+            dump("After", after)
 
     if options.verify_roundtrip:
         again = parse(Source(to_text(module, context), source.name), context)
         if to_text(again, context, generic=True) != to_text(module, context, generic=True):
             raise Error("the module differs once it is printed and parsed again")
+    WATCHER.set(dumping)
     for each in passes:
-        if options.mlir_print_ir_before_all or each.name in options.mlir_print_ir_before:
-            dump("Before", each)
-        before = text() if options.mlir_print_ir_after_change else None
         start = time.perf_counter()
         apply_pass(each, context, module)
         if options.mlir_timing:
             print(f"{time.perf_counter() - start:8.4f} s  {each.name}", file=sys.stderr)
         if not (options.disable_verify or options.verify_once):
             verify(module)
-        is_wanted = options.mlir_print_ir_after_all or each.name in options.mlir_print_ir_after
-        if is_wanted and (before is None or before != text()):
-            dump("After", each)
     return text()

@@ -48,7 +48,8 @@ def _export(source: Source, options: argparse.Namespace) -> str:
     from xgpu.syntax.parser import parse
 
     context = make_context(allow_unregistered=options.allow_unregistered_dialect)
-    return to_llvm_ir(parse(source, context), line_tables=options.line_tables)
+    module = parse(source, context, implicit_module=not options.no_implicit_module)
+    return to_llvm_ir(module, line_tables=options.line_tables, like_mlir=True)
 
 
 def _import(source: Source, options: argparse.Namespace) -> str:

@@ -72,6 +72,29 @@ def test_verify_diagnostics(run, text, status, complaint):
     assert complaint in errors
 
 
+@pytest.mark.parametrize(
+    ("expected", "status"),
+    [
+        ("// expected-error @+2 {{other words}}\n", 0),
+        ("// expected-error @+3 {{one}}\n// expected-error @+2 {{and another}}\n", 0),
+        ("// expected-note @+2 {{never made}}\n// expected-error @+2 {{other words}}\n", 0),
+        ("// expected-error @+1 {{i32}}\n", 1),
+        ("// expected-warning @+2 {{i32}}\n", 1),
+        ("", 1),
+    ],
+)
+def test_verify_diagnostics_by_lines(run, monkeypatch, expected, status):
+    monkeypatch.setenv("XGPU_DIAGNOSTICS", "lines")
+    assert run(expected + BAD, "--verify-diagnostics")[0] == status
+
+
+def test_an_unknown_way_to_verify_diagnostics_is_an_error(run, monkeypatch):
+    monkeypatch.setenv("XGPU_DIAGNOSTICS", "line")
+    status, _, errors = run(GOOD, "--verify-diagnostics")
+    assert status == 1
+    assert "XGPU_DIAGNOSTICS must be 'text' or 'lines'" in errors
+
+
 def test_translate_names_the_missing_pass(run):
     status, _, errors = run(GOOD, "--mlir-to-llvmir", tool=translate)
     assert status == 1

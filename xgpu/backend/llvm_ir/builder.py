@@ -258,7 +258,11 @@ class Builder:
                 f"[ {passed[index].text}, {self._labels[source]} ]"
                 for source, passed in reversed(self._incoming.get(block, ()))
             )
-            yield f"  {phi.text} = phi {phi.type_text} {edges}"
+            location = self.scope and self.module.debug.stated_location(
+                argument.location, self.scope
+            )
+            place = f", !dbg {location}" if location else ""
+            yield f"  {phi.text} = phi {phi.type_text} {edges}{place}"
 
     def _fresh(self, type: Attribute) -> Value:
         self._count += 1

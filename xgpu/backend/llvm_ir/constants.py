@@ -99,11 +99,11 @@ def _check_count(count: int) -> None:
         )
 
 
-def _scalar_count(type: Attribute) -> int:
+def scalar_count(type: Attribute) -> int:
     if isinstance(type, llvm.StructType):
-        return sum(map(_scalar_count, type.fields))
+        return sum(map(scalar_count, type.fields))
     if isinstance(type, llvm.ArrayType):
-        return type.size * _scalar_count(type.element_type)
+        return type.size * scalar_count(type.element_type)
     return 1 if (vector := llvm.as_vector(type)) is None else vector.element_count()
 
 
@@ -193,7 +193,7 @@ def _element_size(type: Attribute) -> int:
 
 def _from_bytes(data: bytes, source: Attribute, type: Attribute, *, is_splat: bool) -> Constant:
     """The constant of `type` whose scalars, at any depth, are the numbers in `data`."""
-    count = _scalar_count(type)
+    count = scalar_count(type)
     if data.count(0) == len(data) and (data or not count):
         return zero(type)
     _check_count(count)

@@ -1,5 +1,8 @@
 """Source locations, and the scopes that they lie in."""
 
+from functools import reduce
+from typing import NamedTuple
+
 from xdsl.dialects.builtin import CallSiteLoc, FileLineColLoc, FusedLoc, NameLoc
 from xdsl.ir import Attribute
 
@@ -15,6 +18,13 @@ _LOCAL_SCOPES = (llvm.DISubprogramAttr, llvm.DILexicalBlockAttr, llvm.DILexicalB
 _MAX_LINE, _MAX_COLUMN = 2**32 - 1, 2**16 - 1
 
 
+class _Position(NamedTuple):
+    line: int
+    column: int
+    scope: str
+    inlined_at: str | None
+
+
 class DebugInfo:
     """Makes debug locations. With `line_tables`, it gives a scope to functions that lack one."""
 
@@ -22,6 +32,7 @@ class DebugInfo:
         self._metadata = metadata
         self._line_tables = line_tables
         self.nodes = DebugNodes(metadata)
+        self._positions: dict[str, _Position] = {}
         self._unit: str | None = None
         self._files_of_made_scopes: dict[str, str] = {}
 
@@ -67,13 +78,29 @@ class DebugInfo:
                 if isinstance(location.metadata, _LOCAL_SCOPES):
                     scope = self.nodes.node(location.metadata)
                 parts = elements(location.locations)
-                found = {self.stated_location(part, scope, inlined_at) for part in parts}
-                if len(found) < 2 or None in found or scope is None:
-                    return found.pop() if len(found) == 1 else None
-                lines = {(Location.within(part) or Location("", 0, 0)).line for part in parts}
-                return self._position(lines.pop() if len(lines) == 1 else 0, 0, scope, inlined_at)
+                found = [self.stated_location(part, scope, inlined_at) for part in parts]
+                return reduce(self._merged, found) if found else None
             case _:
                 return None
+
+    def _merged(self, one: str | None, other: str | None) -> str | None:
+        """What two positions agree on, from the outermost call inwards."""
+        if one is None or other is None:
+            return None
+        merged: str | None = None
+        for a, b in zip(self._calls(one), self._calls(other), strict=False):
+            if a.scope != b.scope:
+                return merged or self._position(0, 0, a.scope)
+            line = a.line if a.line == b.line else 0
+            column = a.column if (a.line, a.column) == (b.line, b.column) else 0
+            merged = self._position(line, column, a.scope, merged)
+            if a != b:
+                break
+        return merged
+
+    def _calls(self, node: str) -> list[_Position]:
+        position = self._positions[node]
+        return [*(self._calls(position.inlined_at) if position.inlined_at else ()), position]
 
     def _line(self, location: Attribute, scope: str) -> str:
         """The `DILocation` in a generated scope. Every call needs one, so unknown lines are 0."""
@@ -88,7 +115,9 @@ class DebugInfo:
         text = f"line: {min(line, _MAX_LINE)}"
         text += f", column: {column}" if 0 < column <= _MAX_COLUMN else ""
         text += f", scope: {scope}" + (f", inlinedAt: {inlined_at}" if inlined_at else "")
-        return self._metadata.uniqued(f"!DILocation({text})")
+        node = self._metadata.uniqued(f"!DILocation({text})")
+        self._positions[node] = _Position(line, column, scope, inlined_at)
+        return node
 
     def _file(self, path: str) -> str:
         return self._metadata.uniqued(f'!DIFile(filename: {quote(one_line(path))}, directory: "")')

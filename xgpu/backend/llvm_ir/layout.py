@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import cast
 
-from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, IndexType, StringAttr
+from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, IndexType, StringAttr, bf16
 from xdsl.ir import Attribute
 
 from xgpu.backend.mappings import LAYOUT_SETTINGS
@@ -42,7 +42,8 @@ def _setting(key: str, value: Attribute) -> str | None:
 
 
 def _type_layout(type: Attribute, value: Attribute) -> str:
-    if not (llvm.is_integer(type) or llvm.is_float(type) or isinstance(type, llvm.PointerType)):
+    is_float = llvm.is_float(type) and type != bf16  # its entry would be that of f16
+    if not (llvm.is_integer(type) or is_float or isinstance(type, llvm.PointerType)):
         raise Error(f"LLVM's data layout has no entry for {type}")
     numbers = list(cast(DenseIntOrFPElementsAttr, value).get_values())
     if isinstance(type, llvm.PointerType):

@@ -31,12 +31,15 @@ class Module:
         dialect_parameter_attributes: Callable[[Mapping[str, Attribute]], Iterable[str]],
         *,
         line_tables: bool,
+        folds: bool,
     ) -> None:
         self.root = root
         self.layout = layout
         """The data layout, or `None` if the target is open and LLVM is to fill in alignments."""
         self.dialect_parameter_attributes = dialect_parameter_attributes
         """Spells a parameter's attributes of other dialects, such as `nvvm.grid_constant`."""
+        self.folds = folds
+        """Whether ops on constants are folded in functions too."""
         self.types = TypePrinter()
         self.metadata = Metadata()
         self.annotations = Annotations(self.metadata)

@@ -17,7 +17,7 @@ from .attributes import (
 from .builder import Builder
 from .dispatch import function_hooks, refuse_vendor_attributes, translate_definition, translate_op
 from .extension import Function
-from .llvm.initializers import evaluate
+from .llvm.initializers import evaluate, folding
 from .module import Module
 from .properties import integer, integers, string
 from .values import identifier, quote, words
@@ -145,7 +145,8 @@ def _function(op: llvm.FuncOp, module: Module) -> None:
     if entry is None:
         text = words("declare", *attachments, signature)
     else:
-        body = builder.body(op.body, translate_op)
+        rule = folding(translate_op, module) if module.folds else translate_op
+        body = builder.body(op.body, rule)
         text = f"{words('define', signature, *attachments)} {{\n{body}\n}}"
     module.define(module.functions, _name(op), text)
 

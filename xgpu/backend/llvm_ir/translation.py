@@ -26,6 +26,7 @@ def to_llvm_ir(
     root: Operation,
     *,
     line_tables: bool = False,
+    like_mlir: bool = False,
     triple: str | None = None,
     data_layout: str | None = None,
 ) -> str:
@@ -35,13 +36,23 @@ def to_llvm_ir(
 
     Without a data layout, device code leaves its default alignments unsaid, so that they come
     from the layout of the target that it is compiled for.
+
+    With `like_mlir`, and unless they are left unsaid, constants are folded, and LLVM itself
+    verifies the module and spells it, with its comments and the attributes of its intrinsics.
     """
     root = _unwrapped(root)
     with blaming(root):
         layout = _layout_of(root) if data_layout is None else data_layout
         is_open = not layout and (root.name == _GPU_MODULE or triple is not None)
         known_layout = None if is_open else llvm.DataLayout(layout)
-        module = Module(root, known_layout, dialect_parameter_attributes, line_tables=line_tables)
+        like_mlir &= not is_open
+        module = Module(
+            root,
+            known_layout,
+            dialect_parameter_attributes,
+            line_tables=line_tables,
+            folds=like_mlir,
+        )
         header = "\n".join(_header(root, layout, _triple_of(root) if triple is None else triple))
         for op in sorted(root.regions[0].ops, key=lambda op: isinstance(op, llvm.FuncOp)):
             # Host code reaches a nested module only through the binary that is made from it.
@@ -49,7 +60,12 @@ def to_llvm_ir(
                 with blaming(op):
                     define(op, module)
         _describe(module)
-    return "\n\n".join(filter(None, [header, *_sections(module)])) + "\n"
+        text = "\n\n".join(filter(None, [header, *_sections(module)])) + "\n"
+        if like_mlir:
+            from xgpu.backend.llvm_client import respell
+
+            return respell(text)
+    return text
 
 
 def _unwrapped(root: Operation) -> Operation:

@@ -19,7 +19,7 @@ from xdsl.ir import Attribute, Region, TypeAttribute
 from xdsl.irdl import opt_prop_def, prop_def, region_def, result_def, traits_def
 from xdsl.parser import Parser
 from xdsl.printer import Printer
-from xdsl.traits import ConstantLike, IsolatedFromAbove, Pure, is_side_effect_free
+from xdsl.traits import ConstantLike, IsolatedFromAbove, IsTerminator, Pure, is_side_effect_free
 from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 
@@ -89,7 +89,9 @@ def _initial_type(initializer: Region) -> Attribute:
     """Checks an initializer, and gives the type that it returns."""
     if initializer.first_block is not initializer.last_block:
         raise VerifyException("needs an initializer of a single block")
-    if not isinstance(end := initializer.block.last_op, ReturnOp) or end.arg is None:
+    if (end := initializer.block.last_op) is not None and not end.has_trait(IsTerminator):
+        raise Error.at(end, f"'{end.name}' op ends an initializer, which needs an 'llvm.return'")
+    if not isinstance(end, ReturnOp) or end.arg is None:
         raise VerifyException("needs an initializer that ends by returning a value")
     for op in initializer.block.ops:
         if not is_side_effect_free(op):

@@ -219,7 +219,7 @@ class CpAsyncBulkTensorSharedCTAToGlobalOp(
     traits = traits_def(Convergent(), _HOPPER)
     assembly_format = (
         f"$tmaDescriptor `,` $srcMem `,` {_BOX} {_HINT} (`,` `predicate` `=` $predicate^)? "
-        "attr-dict `:` type($tmaDescriptor) `,` type($srcMem)"
+        "attr-dict `:` type($tmaDescriptor) `,` short(type($srcMem))"
     )
 
     def __init__(

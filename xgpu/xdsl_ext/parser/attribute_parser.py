@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Generator
+from collections.abc import Container, Generator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple, cast
@@ -30,6 +30,7 @@ from xdsl.dialects.builtin import (
 from xdsl.ir import Attribute, TypeAttribute
 from xdsl.ir.affine import AffineMap, AffineSet
 from xdsl.parser import ParserState
+from xdsl.utils.exceptions import VerifyException
 from xdsl.utils.hints import isa
 from xdsl.utils.lexer import Input
 from xdsl.utils.mlir_lexer import MLIRTokenKind
@@ -65,6 +66,8 @@ class AttributeParser(LiteralParser):
         super().__init__(context, "", name)
         self._resume_from(ParserState(Lexer(Input(text, name))))
         self._text = text
+        self._complete: Container[str] = ()
+        """The dialects that have nothing unknown, even where unknown things are allowed."""
         self._depth = self._deepest = self._expanded = 0
         self._depth_of_brackets = -1
         self._expansion_left: float = limits.MAX_ALIAS_EXPANSION
@@ -276,12 +279,27 @@ class AttributeParser(LiteralParser):
             self._read_ahead(name)
         if alias := self._aliases.get(name):
             self._count_use(name, alias)
-        elif "." in name and not self.ctx.allow_unregistered:
-            dialect = attr_or_dialect_name.partition(".")[0]
-            if self.ctx.get_optional_dialect(dialect) is None:
-                message = f"cannot read '{name}': xgpu does not have the {dialect} dialect"
-                self.raise_error(message, self._text.rfind(name, 0, self.pos))
-        return super()._parse_extended_type_or_attribute(attr_or_dialect_name, is_type)
+        after = self.pos
+        try:
+            if "." in name and not alias:
+                self._require_known(attr_or_dialect_name, is_type)
+            return super()._parse_extended_type_or_attribute(attr_or_dialect_name, is_type)
+        except VerifyException as problem:
+            self.raise_error(str(problem), self._text.rfind(name, 0, after))
+
+    def _require_known(self, name: str, is_type: bool) -> None:
+        dialect, spelt = name.partition(".")[0], ("!" if is_type else "#") + name
+        allowed = self.ctx.allow_unregistered
+        if not allowed and self.ctx.get_optional_dialect(dialect) is None:
+            raise VerifyException(
+                f"cannot read '{spelt}': xgpu does not have the {dialect} dialect"
+            )
+        if dialect in self._complete:
+            self.ctx.allow_unregistered = False
+            known = (self.ctx.get_optional_type if is_type else self.ctx.get_optional_attr)(name)
+            self.ctx.allow_unregistered = allowed
+            if known is None:
+                raise VerifyException(f"the {dialect} dialect has no '{spelt}'")
 
 
 def _stays_shared(attribute: Attribute) -> bool:

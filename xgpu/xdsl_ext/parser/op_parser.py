@@ -1,10 +1,11 @@
 """xDSL's parser, made to read what MLIR 22 prints and to remember where each op stood."""
 
+import re
 import struct
 from bisect import bisect_right
 from collections.abc import Callable, Container, Generator, Sequence
 from contextlib import contextmanager
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NoReturn, Self
 
 from typing_extensions import override
@@ -31,6 +32,8 @@ from xgpu.xdsl_ext.parser.attribute_parser import AttributeParser
 # What xDSL's parsers and constructors raise, besides `ParseError`, on text that makes no sense.
 _WORDED = (DiagnosticException, NotImplementedError, ValueError)
 _MALFORMED = (*_WORDED, *SLIPS, ArithmeticError, RecursionError, struct.error)
+
+_MISSING_TOKEN = re.compile(r"(?i)expected '\W+'|('\W+'|type|attribute|operand) expected")
 
 
 class _Scope(dict[str, tuple[SSAValue, ...]]):
@@ -61,10 +64,10 @@ class OpParser(AttributeParser):
         self._complete, self._upgrade = complete, upgrade
         self._first_uses: dict[str, int] = {}
 
-    def parse_source(self) -> ModuleOp:
+    def parse_source(self, *, implicit_module: bool = True) -> ModuleOp:
         """Read the whole text, or raise a located `Error`."""
         with self._locating_errors():
-            return self._parse_top_level()
+            return self._parse_top_level(implicit_module)
 
     @contextmanager
     def _locating_errors(self) -> Generator[None]:
@@ -74,7 +77,20 @@ class OpParser(AttributeParser):
             references = problem.refs if isinstance(problem, MultipleSpansParseError) else []
             is_dangling = references and problem.msg.startswith("region ends")
             span = references[0][0] if is_dangling else problem.span
-            raise Error(" ".join(problem.msg.split()), self._locate(span.start)) from None
+            position = span.start
+            if position == self.pos and _MISSING_TOKEN.match(problem.msg):
+                position = self._end_of_line_before(position)
+            raise Error(" ".join(problem.msg.split()), self._locate(position)) from None
+
+    def _end_of_line_before(self, position: int) -> int:
+        """Where something is missing, if the token that stands in its place starts a line."""
+        index = bisect_right(self._line_starts, min(position, len(self._text))) - 1
+        if self._text[self._line_starts[index] : position].strip():
+            return position
+        for start, end in reversed(list(pairwise(self._line_starts[: index + 1]))):
+            if code := self._text[start:end].partition("//")[0].rstrip():
+                return start + len(code)
+        return position
 
     def _locate(self, position: int) -> Location:
         index = bisect_right(self._line_starts, min(position, self._line_starts[-1] - 1)) - 1
@@ -91,7 +107,7 @@ class OpParser(AttributeParser):
         if isinstance(value := values[0], BlockArgument) and value.location is UNKNOWN_LOC:
             value.location = self._location_at(span.start)
 
-    def _parse_top_level(self) -> ModuleOp:
+    def _parse_top_level(self, implicit_module: bool) -> ModuleOp:
         ops: list[Operation] = []
         while (kind := self._current_token.kind) is not MLIRTokenKind.EOF:
             start = self.pos
@@ -110,6 +126,9 @@ class OpParser(AttributeParser):
             self.raise_error(f"reference to an undefined block '^{name}'", reference)
         if len(ops) == 1 and isinstance(ops[0], ModuleOp):
             return ops[0]
+        if not implicit_module:
+            location = Location.of(ops[0]) if ops else self._locate(0)
+            raise Error("the input must be one 'builtin.module', as none is implied", location)
         module = ModuleOp(ops)
         module.location = ops[0].location if ops else module.location
         return module

@@ -41,3 +41,8 @@ module attributes {gpu.container_module} {
   // expected-error @+1 {{the binary has no object for}}
   gpu.binary @kernels <#gpu.select_object<2>> [#gpu.object<#nvvm.target, "">]
 }
+
+// -----
+
+// expected-error @below {{no entry for bf16}}
+module attributes {dlti.dl_spec = #dlti.dl_spec<bf16 = dense<32> : vector<2xi64>>} {}

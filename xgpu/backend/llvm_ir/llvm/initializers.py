@@ -1,11 +1,17 @@
-"""Evaluates the regions that give globals and aliases their values."""
+"""Evaluates ops on constants, as in the regions that give globals and aliases their values."""
 
+import math
+import operator
 import re
+import struct
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import cast
 
+from xdsl.dialects.builtin import AnyFloat, FloatAttr, f32, f64
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 
+from xgpu.backend.llvm_ir.builder import Builder, Rule
 from xgpu.backend.llvm_ir.constants import (
     Constant,
     element_types,
@@ -13,12 +19,13 @@ from xgpu.backend.llvm_ir.constants import (
     from_attribute,
     integer_literal,
     render,
+    scalar_count,
     zero,
 )
 from xgpu.backend.llvm_ir.module import Module
 from xgpu.backend.llvm_ir.properties import integers, string
 from xgpu.backend.llvm_ir.types import integer_width
-from xgpu.backend.llvm_ir.values import identifier, words
+from xgpu.backend.llvm_ir.values import Value, identifier, words
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import lookup_symbol
 from xgpu.support.errors import Error, blaming
@@ -35,7 +42,12 @@ LEAF_CONSTANTS = (
     llvm.ZeroOp,
 )
 
+# Each step of a chain writes out all that it is made of.
+_MOST_FOLDED_SCALARS = 256
+_LONGEST_EXPRESSION = 4096
+
 _INTEGER = re.compile("-?[0-9]+")
+_ADDRESS = re.compile(r"inttoptr \(i[0-9]+ (-?[0-9]+) to ptr\)")
 _EXPRESSIONS = ("add", "sub", "xor", "trunc", "ptrtoint", "inttoptr", "bitcast", "addrspacecast")
 """The instructions that LLVM has as constant expressions, apart from `getelementptr`."""
 
@@ -63,6 +75,13 @@ _UNSIGNED: dict[str, Callable[..., int]] = {
     "udiv": int.__floordiv__,
     "urem": int.__mod__,
     "zext": int,
+}
+_FLOATS: dict[str, Callable[..., float]] = {
+    "fadd": operator.add,
+    "fsub": operator.sub,
+    "fmul": operator.mul,
+    "fdiv": operator.truediv,
+    "fneg": operator.neg,
 }
 
 
@@ -130,6 +149,46 @@ def _as_integer(constant: Constant) -> int | None:
     return int(constant) if isinstance(constant, str) and _INTEGER.fullmatch(constant) else None
 
 
+def _as_address(constant: Constant) -> int | None:
+    if constant == "null":
+        return 0
+    match = isinstance(constant, str) and _ADDRESS.fullmatch(constant)
+    return int(match[1]) if match else None
+
+
+def _as_float(constant: Constant, type: Attribute) -> float | None:
+    if type not in (f32, f64) or not isinstance(constant, str) or constant[0] not in "-0123456789":
+        return None
+    if constant.startswith("0x"):
+        return struct.unpack(">d", bytes.fromhex(constant[2:]))[0]
+    return float(constant)
+
+
+def _float_constant(number: float, type: Attribute) -> Constant | None:
+    """Which NaN an op gives is left to LLVM."""
+    if type not in (f32, f64) or math.isnan(number):
+        return None
+    return from_attribute(FloatAttr(float(number), cast(AnyFloat, type)), type)
+
+
+def _compute_floats(op: Operation, operands: Sequence[Constant]) -> Constant | None:
+    type, compute = op.results[0].type, _FLOATS.get(op.name.removeprefix("llvm."))
+    numbers = [_as_float(each, type) for each in operands]
+    if compute is None or None in numbers or (compute is operator.truediv and not numbers[1]):
+        return None
+    return _float_constant(compute(*numbers), type)
+
+
+def _compare(op: llvm.ICmpOp, operands: Sequence[Constant]) -> Constant | None:
+    lhs, rhs = map(_as_integer, operands)
+    if lhs is None or rhs is None or (width := integer_width(op.operands[0].type)) is None:
+        return None
+    predicate = llvm.ICmpPredicate.of(op.predicate)
+    if predicate.startswith("u"):
+        lhs, rhs = lhs % 2**width, rhs % 2**width
+    return integer_literal(getattr(operator, predicate[-2:])(lhs, rhs), 1)
+
+
 def _is_within_global(base: SSAValue, offset: int, layout: llvm.DataLayout) -> bool:
     owner = base.owner
     symbol = isinstance(owner, llvm.AddressOfOp) and lookup_symbol(owner, owner.global_name)
@@ -144,11 +203,34 @@ def evaluate(block: Block, module: Module) -> str:
     *body, terminator = block.ops
     for op in body:
         with blaming(op):
-            constant = evaluator.evaluate(op)
+            if (constant := evaluator.evaluate(op)) is None:
+                raise Error(f"'{op.name}' gives no constant here, so it cannot initialize a global")
         (result,) = op.results
         evaluator.values[result] = constant if result.has_one_use() else _settled(constant)
     (result,) = terminator.operands
     return render(evaluator.values[result], result.type, module.types)
+
+
+def folding(rule: Rule, module: Module) -> Rule:
+    """`rule`, except that an op on constants gives a constant, and no instruction."""
+    evaluator = _Evaluator(module)
+
+    def fold(op: Operation, builder: Builder) -> Value | Sequence[Value] | None:
+        if len(op.results) != 1 or not all(each in evaluator.values for each in op.operands):
+            return rule(op, builder)
+        (result,), constant = op.results, None
+        if scalar_count(result.type) <= _MOST_FOLDED_SCALARS:
+            with suppress(Error):  # such as a part of a constant expression
+                constant = evaluator.evaluate(op)
+        if constant is None:
+            return rule(op, builder)
+        evaluator.values[result] = _settled(constant)
+        text = render(constant, result.type, module.types)
+        if len(text) > _LONGEST_EXPRESSION:
+            del evaluator.values[result]
+        return builder.constant(result.type, text)
+
+    return fold
 
 
 class _Evaluator:
@@ -156,9 +238,8 @@ class _Evaluator:
         self.module = module
         self.values: dict[SSAValue, Constant] = {}
 
-    def evaluate(self, op: Operation) -> Constant:
+    def evaluate(self, op: Operation) -> Constant | None:
         operands = [self.values[operand] for operand in op.operands]
-        constant: Constant | None = None
         match op:
             case _ if isinstance(op, LEAF_CONSTANTS):
                 return leaf_constant(op, self.module)
@@ -167,19 +248,22 @@ class _Evaluator:
             case llvm.ExtractValueOp():
                 return _extract(operands[0], op.container.type, op.indices)
             case llvm.InsertElementOp() | llvm.ExtractElementOp():
-                constant = self._lane(op, operands)
+                return self._lane(op, operands)
             case llvm.ShuffleVectorOp():
                 lanes = [lane for each in operands for lane in expand(each, op.v1.type)]
                 return [lanes[index] if index >= 0 else "poison" for index in integers(op.mask)]
             case llvm.GEPOp():
                 return self._address(op)
             case llvm.IntegerArithmeticOp() | llvm.CastOp():
-                constant = self._compute(op, operands)
+                return self._compute(op, operands)
+            case llvm.ICmpOp():
+                return _compare(op, operands)
+            case llvm.SelectOp() if operands[0] in ("true", "false"):
+                return operands[1 if operands[0] == "true" else 2]
+            case llvm.FloatArithmeticOp() | llvm.FNegOp():
+                return _compute_floats(op, operands)
             case _:
-                pass
-        if constant is None:
-            raise Error(f"'{op.name}' gives no constant here, so it cannot initialize a global")
-        return constant
+                return None
 
     def _typed(self, value: SSAValue) -> str:
         types = self.module.types
@@ -209,10 +293,29 @@ class _Evaluator:
             return integer_literal(fold(*numbers), width)
         if isinstance(op, llvm.CastOp) and op.operands[0].type == type:
             return operands[0]
+        if (converted := self._convert(opcode, op.operands[0], type)) is not None:
+            return converted
         if opcode not in _EXPRESSIONS:
             return None
         target = f" to {self.module.types.text(type)}" if isinstance(op, llvm.CastOp) else ""
         return f"{opcode} ({', '.join(map(self._typed, op.operands))}{target})"
+
+    def _convert(self, opcode: str, source: SSAValue, type: Attribute) -> Constant | None:
+        """Casts to floats, and between integers and addresses that count from null."""
+        constant, width = self.values[source], integer_width(type)
+        if opcode == "ptrtoint" and width and (address := _as_address(constant)) is not None:
+            return integer_literal(address, width) if address >= 0 else None
+        number = _as_integer(constant)
+        if opcode == "inttoptr" and number == 0:
+            return "null"
+        if opcode in ("sitofp", "uitofp") and number is not None and abs(number) < 2**53:
+            return _float_constant(number, type) if opcode == "sitofp" or number >= 0 else None
+        if (
+            opcode in ("fpext", "fptrunc")
+            and (real := _as_float(constant, source.type)) is not None
+        ):
+            return _float_constant(real, type)
+        return None
 
     def _address(self, op: llvm.GEPOp) -> Constant:
         """A constant address. With a layout it has LLVM's canonical form, an offset in bytes."""
@@ -225,11 +328,14 @@ class _Evaluator:
             base, offset, flags = inner.base, offset + more, flags & inner.no_wrap
         if not offset:
             return self.values[base]
+        width = layout.index_bits(cast(llvm.PointerType, base.type).address_space)
+        if (start := _as_address(self.values[base])) is not None:
+            address = integer_literal(start + offset, width)
+            return f"inttoptr (i{width} {address} to {self.module.types.text(base.type)})"
         if _is_within_global(base, offset, layout):
             flags |= llvm.GEPNoWrap.INBOUNDS
         if llvm.GEPNoWrap.NUSW in flags and offset > 0:
             flags |= llvm.GEPNoWrap.NUW
-        width = layout.index_bits(cast(llvm.PointerType, base.type).address_space)
         parts = f"(i8, {self._typed(base)}, i{width} {integer_literal(offset, width)})"
         return words("getelementptr", no_wrap_flags(flags), parts)
 

@@ -68,7 +68,7 @@ def _debug_record(
     op: llvm.DbgDeclareOp | llvm.DbgValueOp | llvm.DbgLabelOp, builder: Builder
 ) -> None:
     debug = builder.module.debug
-    location = builder.scope and debug.stated_location(op.location, builder.scope)
+    location = debug.stated_location(op.location, builder.scope)
     if not location:
         # LLVM has no use for a record without a place in the source.
         return
