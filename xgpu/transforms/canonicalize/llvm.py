@@ -19,7 +19,7 @@ from .registry import CONSTANTS, FOLDS, REWRITES, Folded
 # Looking further back for each extraction would be quadratic in the size of an aggregate.
 _MOST_INSERTIONS = 128
 _GEP_INDEX_BITS = 29
-_UNIFORM = {
+_UNIFORM: dict[type, type[Attribute]] = {
     llvm.ZeroOp: llvm.ZeroAttr,
     llvm.UndefOp: llvm.UndefAttr,
     llvm.PoisonOp: llvm.PoisonAttr,
@@ -166,7 +166,7 @@ def fold_bits(op: llvm.ShlOp | llvm.OrOp) -> Folded:
 @FOLDS.on(llvm.ICmpOp)
 def fold_equality(op: llvm.ICmpOp) -> Folded:
     lhs, rhs = op.operands
-    if (predicate := llvm.ICmpPredicate.of(op.predicate)) not in ("eq", "ne"):
+    if (predicate := str(llvm.ICmpPredicate.of(op.predicate))) not in ("eq", "ne"):
         return None
     # In other address spaces, such as AMD's stack, an allocation can lie at address 0.
     kinds = {type(lhs.owner), type(rhs.owner)}

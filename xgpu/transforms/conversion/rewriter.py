@@ -249,8 +249,11 @@ def _drop_if_needless(op: Operation) -> None:
     if op.parent is None:
         return
     (result,), before = op.results, op.operands[0].owner
-    is_cast = isinstance(before, UnrealizedConversionCastOp) and len(before.outputs) == 1
-    if is_cast and before.operand_types == (result.type,):
-        result.replace_all_uses_with(before.operands[0])
+    if (
+        isinstance(before, UnrealizedConversionCastOp)
+        and len(before.outputs) == 1
+        and before.inputs.types == (result.type,)
+    ):
+        result.replace_all_uses_with(before.inputs[0])
     if result.first_use is None:
         Rewriter.erase_op(op)

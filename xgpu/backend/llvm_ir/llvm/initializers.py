@@ -1,14 +1,9 @@
 """Evaluates ops on constants, as in the regions that give globals and aliases their values."""
 
-import math
-import operator
-import re
-import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import cast
 
-from xdsl.dialects.builtin import AnyFloat, FloatAttr, f32, f64
 from xdsl.ir import Attribute, Block, Operation, SSAValue
 
 from xgpu.backend.llvm_ir.builder import Builder, Rule
@@ -22,14 +17,13 @@ from xgpu.backend.llvm_ir.constants import (
     scalar_count,
     zero,
 )
+from xgpu.backend.llvm_ir.llvm.scalars import as_address, as_integer, compute
 from xgpu.backend.llvm_ir.module import Module
 from xgpu.backend.llvm_ir.properties import integers, string
-from xgpu.backend.llvm_ir.types import integer_width
 from xgpu.backend.llvm_ir.values import Value, identifier, words
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import lookup_symbol
 from xgpu.support.errors import Error, blaming
-from xgpu.support.integers import truncating_divide
 
 LEAF_CONSTANTS = (
     llvm.AddressOfOp,
@@ -46,43 +40,8 @@ LEAF_CONSTANTS = (
 _MOST_FOLDED_SCALARS = 256
 _LONGEST_EXPRESSION = 4096
 
-_INTEGER = re.compile("-?[0-9]+")
-_ADDRESS = re.compile(r"inttoptr \(i[0-9]+ (-?[0-9]+) to ptr\)")
 _EXPRESSIONS = ("add", "sub", "xor", "trunc", "ptrtoint", "inttoptr", "bitcast", "addrspacecast")
 """The instructions that LLVM has as constant expressions, apart from `getelementptr`."""
-
-
-def _remainder(lhs: int, rhs: int) -> int:
-    return lhs - rhs * truncating_divide(lhs, rhs)
-
-
-_SIGNED: dict[str, Callable[..., int]] = {
-    "add": int.__add__,
-    "sub": int.__sub__,
-    "mul": int.__mul__,
-    "and": int.__and__,
-    "or": int.__or__,
-    "xor": int.__xor__,
-    "ashr": int.__rshift__,
-    "sdiv": truncating_divide,
-    "srem": _remainder,
-    "sext": int,
-    "trunc": int,
-}
-_UNSIGNED: dict[str, Callable[..., int]] = {
-    "shl": int.__lshift__,
-    "lshr": int.__rshift__,
-    "udiv": int.__floordiv__,
-    "urem": int.__mod__,
-    "zext": int,
-}
-_FLOATS: dict[str, Callable[..., float]] = {
-    "fadd": operator.add,
-    "fsub": operator.sub,
-    "fmul": operator.mul,
-    "fdiv": operator.truediv,
-    "fneg": operator.neg,
-}
 
 
 def leaf_constant(op: Operation, module: Module) -> Constant:
@@ -141,52 +100,6 @@ def _extract(container: Constant, type: Attribute, path: Sequence[int]) -> Const
         parts = container if isinstance(container, list) else expand(container, type)
         container, type = parts[index], _element_type(type, index)
     return container
-
-
-def _as_integer(constant: Constant) -> int | None:
-    if constant in ("true", "false"):
-        return -(constant == "true")
-    return int(constant) if isinstance(constant, str) and _INTEGER.fullmatch(constant) else None
-
-
-def _as_address(constant: Constant) -> int | None:
-    if constant == "null":
-        return 0
-    match = isinstance(constant, str) and _ADDRESS.fullmatch(constant)
-    return int(match[1]) if match else None
-
-
-def _as_float(constant: Constant, type: Attribute) -> float | None:
-    if type not in (f32, f64) or not isinstance(constant, str) or constant[0] not in "-0123456789":
-        return None
-    if constant.startswith("0x"):
-        return struct.unpack(">d", bytes.fromhex(constant[2:]))[0]
-    return float(constant)
-
-
-def _float_constant(number: float, type: Attribute) -> Constant | None:
-    """Which NaN an op gives is left to LLVM."""
-    if type not in (f32, f64) or math.isnan(number):
-        return None
-    return from_attribute(FloatAttr(float(number), cast(AnyFloat, type)), type)
-
-
-def _compute_floats(op: Operation, operands: Sequence[Constant]) -> Constant | None:
-    type, compute = op.results[0].type, _FLOATS.get(op.name.removeprefix("llvm."))
-    numbers = [_as_float(each, type) for each in operands]
-    if compute is None or None in numbers or (compute is operator.truediv and not numbers[1]):
-        return None
-    return _float_constant(compute(*numbers), type)
-
-
-def _compare(op: llvm.ICmpOp, operands: Sequence[Constant]) -> Constant | None:
-    lhs, rhs = map(_as_integer, operands)
-    if lhs is None or rhs is None or (width := integer_width(op.operands[0].type)) is None:
-        return None
-    predicate = llvm.ICmpPredicate.of(op.predicate)
-    if predicate.startswith("u"):
-        lhs, rhs = lhs % 2**width, rhs % 2**width
-    return integer_literal(getattr(operator, predicate[-2:])(lhs, rhs), 1)
 
 
 def _is_within_global(base: SSAValue, offset: int, layout: llvm.DataLayout) -> bool:
@@ -254,16 +167,12 @@ class _Evaluator:
                 return [lanes[index] if index >= 0 else "poison" for index in integers(op.mask)]
             case llvm.GEPOp():
                 return self._address(op)
-            case llvm.IntegerArithmeticOp() | llvm.CastOp():
-                return self._compute(op, operands)
-            case llvm.ICmpOp():
-                return _compare(op, operands)
             case llvm.SelectOp() if operands[0] in ("true", "false"):
                 return operands[1 if operands[0] == "true" else 2]
-            case llvm.FloatArithmeticOp() | llvm.FNegOp():
-                return _compute_floats(op, operands)
+            case llvm.IntegerArithmeticOp() | llvm.CastOp():
+                return compute(op, operands) or self._expression(op, operands)
             case _:
-                return None
+                return compute(op, operands)
 
     def _typed(self, value: SSAValue) -> str:
         types = self.module.types
@@ -271,7 +180,7 @@ class _Evaluator:
 
     def _lane(self, op: Operation, operands: Sequence[Constant]) -> Constant | None:
         type = op.operands[0].type
-        if (index := _as_integer(operands[-1])) is None:
+        if (index := as_integer(operands[-1])) is None:
             return None
         if not 0 <= index < len(element_types(type) or ()):
             return "poison"
@@ -279,43 +188,14 @@ class _Evaluator:
             return _insert(operands[0], type, [index], operands[1])
         return _extract(operands[0], type, [index])
 
-    def _compute(self, op: Operation, operands: Sequence[Constant]) -> Constant | None:
+    def _expression(self, op: Operation, operands: Sequence[Constant]) -> Constant | None:
         opcode, type = op.name.removeprefix("llvm."), op.results[0].type
-        numbers = [number for number in map(_as_integer, operands) if number is not None]
-        width, source_width = integer_width(type), integer_width(op.operands[0].type)
-        fold = _SIGNED.get(opcode) or _UNSIGNED.get(opcode)
-        if fold and width and source_width and len(numbers) == len(operands):
-            if opcode in _UNSIGNED:
-                numbers = [number % 2**source_width for number in numbers]
-            is_bad_shift = "sh" in opcode and not 0 <= numbers[1] < width
-            if is_bad_shift or (opcode.endswith(("div", "rem")) and not numbers[1]):
-                return "poison"
-            return integer_literal(fold(*numbers), width)
         if isinstance(op, llvm.CastOp) and op.operands[0].type == type:
             return operands[0]
-        if (converted := self._convert(opcode, op.operands[0], type)) is not None:
-            return converted
         if opcode not in _EXPRESSIONS:
             return None
         target = f" to {self.module.types.text(type)}" if isinstance(op, llvm.CastOp) else ""
         return f"{opcode} ({', '.join(map(self._typed, op.operands))}{target})"
-
-    def _convert(self, opcode: str, source: SSAValue, type: Attribute) -> Constant | None:
-        """Casts to floats, and between integers and addresses that count from null."""
-        constant, width = self.values[source], integer_width(type)
-        if opcode == "ptrtoint" and width and (address := _as_address(constant)) is not None:
-            return integer_literal(address, width) if address >= 0 else None
-        number = _as_integer(constant)
-        if opcode == "inttoptr" and number == 0:
-            return "null"
-        if opcode in ("sitofp", "uitofp") and number is not None and abs(number) < 2**53:
-            return _float_constant(number, type) if opcode == "sitofp" or number >= 0 else None
-        if (
-            opcode in ("fpext", "fptrunc")
-            and (real := _as_float(constant, source.type)) is not None
-        ):
-            return _float_constant(real, type)
-        return None
 
     def _address(self, op: llvm.GEPOp) -> Constant:
         """A constant address. With a layout it has LLVM's canonical form, an offset in bytes."""
@@ -329,7 +209,7 @@ class _Evaluator:
         if not offset:
             return self.values[base]
         width = layout.index_bits(cast(llvm.PointerType, base.type).address_space)
-        if (start := _as_address(self.values[base])) is not None:
+        if (start := as_address(self.values[base])) is not None:
             address = integer_literal(start + offset, width)
             return f"inttoptr (i{width} {address} to {self.module.types.text(base.type)})"
         if _is_within_global(base, offset, layout):
@@ -344,7 +224,7 @@ class _Evaluator:
             return None
         offset, type = 0, llvm.ArrayType(0, op.elem_type)
         for index in op.indices:
-            number = index if isinstance(index, int) else _as_integer(self.values[index])
+            number = index if isinstance(index, int) else as_integer(self.values[index])
             if number is None:
                 return None
             element = _element_type(type, number)
