@@ -54,6 +54,10 @@ class AccessesSlot(Interface):
         """Whether the slot may hold another value after the op."""
         return False
 
+    def reads(self, op: Operation, slot: Slot) -> bool:
+        """Whether the op needs the slot's value, as one that writes only a part of it does."""
+        return not self.overwrites(op, slot)
+
     def promote(self, op: Operation, slot: Slot, held: SSAValue) -> SSAValue:
         """Do the op's work on the value that the slot holds, and return what it holds then."""
         raise NotImplementedError

@@ -13,6 +13,21 @@ gpu.module @kernels {
     return %0 : i32
   }
 
+  // CHECK-LABEL: llvm.func @part_after_a_merge
+  // CHECK: ^{{.*}}(%[[MET:.*]]: i32):
+  // CHECK: llvm.and %[[MET]]
+  llvm.func @part_after_a_merge(%x: i32, %byte: i8, %c: i1) -> i32 {
+    %slot = llvm.alloca %x x i32 : (i32) -> !llvm.ptr
+    llvm.cond_br %c, ^write, ^end
+  ^write:
+    llvm.store %x, %slot : i32, !llvm.ptr
+    llvm.br ^end
+  ^end:
+    llvm.store %byte, %slot : i8, !llvm.ptr
+    %0 = llvm.load %slot : !llvm.ptr -> i32
+    llvm.return %0 : i32
+  }
+
   // CHECK-LABEL: llvm.func @copy_of_bytes
   // CHECK: llvm.load %{{.*}} {alignment = 1 : i64}
   llvm.func @copy_of_bytes(%from: !llvm.ptr) -> i32 {

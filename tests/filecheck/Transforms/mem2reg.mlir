@@ -26,6 +26,21 @@ func.func @loop(%x: f32, %again: i1) -> f32 {
   return %result : f32
 }
 
+// CHECK-LABEL: func.func @overwritten_after_the_merge
+// CHECK-NOT: ^{{.*}}(
+// CHECK: return
+func.func @overwritten_after_the_merge(%c: i1, %x: i8, %y: i8) -> i8 {
+  %slot = memref.alloca() : memref<i8>
+  cf.cond_br %c, ^write, ^end
+^write:
+  memref.store %x, %slot[] : memref<i8>
+  cf.br ^end
+^end:
+  memref.store %y, %slot[] : memref<i8>
+  %0 = memref.load %slot[] : memref<i8>
+  return %0 : i8
+}
+
 // CHECK-LABEL: func.func @unwritten
 // CHECK-NEXT: %[[POISON:.*]] = ub.poison : i8
 // CHECK-NEXT: return %[[POISON]]

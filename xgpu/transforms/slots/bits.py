@@ -10,10 +10,8 @@ from xgpu.transforms.utils.editing import Emitter
 
 
 def _is_plain(type: Attribute) -> bool:
-    """Whether `type` converts to an integer that fills whole bytes."""
-    if isinstance(type, llvm.PointerType):
-        return True
-    return is_sized(type) and llvm.bit_width(type) > 0 and llvm.bit_width(type) % 8 == 0
+    """Whether `type` converts to an integer."""
+    return isinstance(type, llvm.PointerType) or (is_sized(type) and llvm.bit_width(type) > 0)
 
 
 class Bits:
@@ -26,7 +24,10 @@ class Bits:
         """Whether `extract` and `insert` take these types."""
         if part == whole or not (_is_plain(part) and _is_plain(whole)):
             return part == whole
-        spare = self._layout.bits(whole) - self._layout.bits(part)
+        bits = self._layout.bits(part)
+        spare = self._layout.bits(whole) - bits
+        if self._layout.is_big_endian and (bits % 8 or spare % 8):
+            return False
         are_pointers = isinstance(part, llvm.PointerType) and isinstance(whole, llvm.PointerType)
         return spare == 0 if are_pointers else spare >= 0
 

@@ -72,6 +72,12 @@ class _Access(AccessesSlot):
         return not op.results
 
     @override
+    def reads(self, op: Operation, slot: Slot) -> bool:
+        if op.results or (stored := op.operands[0].type) == slot.type:
+            return bool(op.results)
+        return layout_at(op).bits(stored) < layout_at(op).bits(slot.type)
+
+    @override
     def promote(self, op: Operation, slot: Slot, held: SSAValue) -> SSAValue:
         if not op.results:
             return Bits(op).insert(op.operands[0], held)

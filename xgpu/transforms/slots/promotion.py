@@ -40,6 +40,10 @@ class Mem2RegPass(Pass):
                 _Promoter(region).promote_all(ops)
 
 
+def _access(op: Operation) -> AccessesSlot:
+    return cast(AccessesSlot, AccessesSlot.find(op))
+
+
 class _Promoter:
     """Promotes the slots of one region."""
 
@@ -83,7 +87,10 @@ class _Promoter:
                     written.add(block)
             else:
                 others.append(user)
-        merges = self._dominators.merges(written, home)
+        for ops in accesses.values():
+            ops.sort(key=self._position.__getitem__)
+        read = {block for block, ops in accesses.items() if _access(ops[0]).reads(ops[0], slot)}
+        merges = self._dominators.merges(written, read, home)
         entries = (use.operation for block in merges for use in block.uses)
         if not all(isinstance(op, BranchOp) for op in entries):
             return False
@@ -118,34 +125,33 @@ class _Promoter:
             branch = cast(BranchOp, use.operation)
             edges[cast(Block, branch.parent)].append((branch, use.index))
         changes: list[tuple[SSAValue, InsertPoint]] = []
-        above: list[tuple[Block, SSAValue]] = []
-        for block in sorted({*accesses, *merges, *edges}, key=self._visiting_order):
-            is_reachable = block in dominators.number
-            while above and not dominators.dominates(above[-1][0], block):
-                above.pop()
-            held = above[-1][1] if above else unwritten
+        ends: dict[Block | None, SSAValue] = {None: unwritten}
+        for block, above in dominators.in_order([*accesses, *merges, *edges]):
+            held = ends[above]
             if block in merges:
                 held = block.insert_arg(slot.type, len(block.args), location)
                 changes.append((held, InsertPoint.before(cast(Operation, block.first_op))))
-            for op in sorted(accesses.get(block, ()), key=self._position.__getitem__):
-                access, stop = cast(AccessesSlot, AccessesSlot.find(op)), op.prev_op
-                after = access.promote(op, slot, held)
-                made = op.prev_op
-                while made is not None and made is not stop:
-                    self._position[made] = self._position[op]
-                    made = made.prev_op
-                if is_reachable and access.overwrites(op, slot):
-                    changes.append((held := after, InsertPoint.before(op)))
+            for op in accesses.get(block, ()):
+                if not _access(op).overwrites(op, slot):
+                    self._replace(op, slot, held)
+                elif block in dominators.number:  # an unreachable block writes nothing
+                    held = self._replace(op, slot, held)
+                    changes.append((held, InsertPoint.before(op)))
                     self._retry(origin(held).owner)
             for edge in edges.get(block, ()):
                 self._passed[edge].append(UnrealizedConversionCastOp.get([held], []))
-            if is_reachable:
-                above.append((block, held))
+            ends[block] = held
         return changes
 
-    def _visiting_order(self, block: Block) -> int:
-        """Unreachable blocks come first. There the slot is never written."""
-        return self._dominators.number.get(block, -1)
+    def _replace(self, op: Operation, slot: Slot, held: SSAValue) -> SSAValue:
+        """Promote one access. What takes its place may access another slot, at its position."""
+        stop = op.prev_op
+        held = _access(op).promote(op, slot, held)
+        made = op.prev_op
+        while made is not None and made is not stop:
+            self._position[made] = self._position[op]
+            made = made.prev_op
+        return held
 
     def _retry(self, allocation: Operation | Block) -> None:
         """Try again a slot whose address was stored in one that is now gone."""
