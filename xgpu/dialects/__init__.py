@@ -35,6 +35,9 @@ def _load(module: str) -> Dialect:
     return import_module(module).DIALECT
 
 
+OPEN_DIALECTS: dict[str, Callable[[], Dialect]] = {"test": partial(_load, "xgpu.dialects.test")}
+"""Dialects in which, as in MLIR, any name in generic form is an op that stands in for a user's."""
+
 DIALECTS: dict[str, Callable[[], Dialect]] = {
     **{name: partial(_load, f"xgpu.dialects.{name}") for name in _OWN},
     **{name: partial(_load, f"xgpu.dialects.core.{name}") for name in _CORE},
@@ -44,7 +47,7 @@ DIALECTS: dict[str, Callable[[], Dialect]] = {
 def make_context(*, allow_unregistered: bool = False) -> Context:
     """An xDSL context with xgpu's dialects, those of extensions, and xDSL's own for the rest."""
     context = SearchingContext(allow_unregistered=allow_unregistered, search=_installed)
-    for name, factory in (get_all_dialects() | DIALECTS | dict(_loaded())).items():
+    for name, factory in (get_all_dialects() | OPEN_DIALECTS | DIALECTS | dict(_loaded())).items():
         context.register_dialect(name, factory)
     context.load_registered_dialect("builtin")
     return context

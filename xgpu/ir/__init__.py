@@ -9,7 +9,16 @@ from .buffers import (
     UsesOnDevice,
     ViewOf,
 )
-from .control_flow import Branch, Call, CountedLoop, HoldsBranches, IfElse, Loop, WhileLoop
+from .control_flow import (
+    Branch,
+    Call,
+    CountedLoop,
+    Forwards,
+    HoldsBranches,
+    IfElse,
+    Loop,
+    WhileLoop,
+)
 from .convergence import Convergent, Exchanges
 from .cost import Expensive
 from .effects import Allocates, Frees, Orders, Reads, SideEffect, Writes
@@ -36,6 +45,7 @@ __all__ = [
     "CountedLoop",
     "Exchanges",
     "Expensive",
+    "Forwards",
     "Frees",
     "GlobalAddress",
     "HoldsBranches",

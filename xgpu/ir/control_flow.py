@@ -1,8 +1,8 @@
 """Calls, branches and loops."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from xdsl.dialects.builtin import SymbolRefAttr
 from xdsl.ir import Operation, Region, SSAValue
@@ -27,6 +27,14 @@ class Call(Interface):
 
 class HoldsBranches(Interface):
     """The op's regions may have any number of blocks, as a function's body may."""
+
+
+@dataclass(frozen=True)
+class Forwards(Interface):
+    """The op may hand values on unchanged, to its results or to its regions' arguments."""
+
+    pairs: Callable[[Any], Iterable[tuple[SSAValue, SSAValue]]]
+    """Lists each value with one that receives it. Those that receive get nothing else."""
 
 
 def last_ops(regions: Sequence[Region]) -> list[Operation]:

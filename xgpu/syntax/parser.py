@@ -6,7 +6,7 @@ from xdsl.ir import Operation
 from xdsl.irdl import IRDLOperation
 from xdsl.utils.hints import isa
 
-from xgpu.dialects import DIALECTS
+from xgpu.dialects import DIALECTS, OPEN_DIALECTS
 from xgpu.support.errors import Error
 from xgpu.support.limits import room_for_large_input
 from xgpu.syntax.source import Source
@@ -32,6 +32,7 @@ def parse(
             source.name,
             source.first_line,
             complete=DIALECTS,
+            open=OPEN_DIALECTS,
             upgrade=_upgrade,
         ).parse_source(implicit_module=implicit_module)
         if check:

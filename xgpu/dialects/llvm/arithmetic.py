@@ -36,6 +36,7 @@ from xgpu.dialects.utils import (
     unit_if,
     with_scalar_type,
 )
+from xgpu.ir import Forwards
 
 from .attributes import FastmathAttr, OverflowAttr
 from .constraints import ANY_TYPE, BOOL_LIKE, FLOAT_LIKE, INTEGER_LIKE, POINTER_LIKE
@@ -328,7 +329,9 @@ class SelectOp(FastmathOp, op="llvm.select"):
     falseValue = operand_def(T)
     res = result_def(T)
 
-    traits = traits_def(Pure())
+    traits = traits_def(
+        Pure(), Forwards(lambda op: [(op.trueValue, op.res), (op.falseValue, op.res)])
+    )
     assembly_format = (
         "$condition `,` $trueValue `,` $falseValue attr-dict `:` type($condition) `,` type($res)"
     )

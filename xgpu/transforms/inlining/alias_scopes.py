@@ -13,7 +13,7 @@ from xdsl.traits import ConstantLike
 from xgpu.analysis.effects import own_effects
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import BranchOp
-from xgpu.ir import Branch, Call, GlobalAddress, OnStack, ViewOf
+from xgpu.ir import Branch, Call, Forwards, GlobalAddress, OnStack, ViewOf
 from xgpu.ir.control_flow import last_ops
 from xgpu.transforms.utils.editing import Emitter
 from xgpu.xdsl_ext.builtin.attributes import new_distinct
@@ -66,8 +66,8 @@ def _flows(op: Operation) -> Iterator[tuple[SSAValue, SSAValue]]:
     """Pairs of a value and one that is derived from it."""
     if view := ViewOf.find(op):
         yield view.source(op), op.results[0]
-    elif isinstance(op, llvm.SelectOp):
-        yield from ((op.trueValue, op.res), (op.falseValue, op.res))
+    elif forwards := Forwards.find(op):
+        yield from forwards.pairs(op)
     elif isinstance(op, BranchOp):
         for index, block in enumerate(op.successors):
             yield from zip(op.successor_operands(index), block.args, strict=True)

@@ -7,6 +7,7 @@ from typing import cast
 from xdsl.dialects.builtin import UnregisteredOp
 from xdsl.ir import Operation
 
+from xgpu.dialects import OPEN_DIALECTS
 from xgpu.dialects.utils import lookup_symbol
 from xgpu.ir import Call
 from xgpu.ir.inlining import Inlinable
@@ -18,6 +19,11 @@ from .splicing import can_hold_branches, is_straight, splice
 
 def _calls_in(ops: Iterable[Operation]) -> list[Operation]:
     return [op for op in ops if Inlinable.find(op)]
+
+
+def _is_unknown(op: Operation) -> bool:
+    """Whether `op` is of a dialect that is not loaded, and so might depend on its function."""
+    return isinstance(op, UnregisteredOp) and op.op_name.data.partition(".")[0] not in OPEN_DIALECTS
 
 
 def _size(function: Operation) -> int:
@@ -89,7 +95,7 @@ class Inliner:
         most = self._max_percentage
         if most is not None and (most == 0 or _size(callee) * 100 // caller_size > most):
             return False
-        return not any(isinstance(op, UnregisteredOp) for op in callee.walk())
+        return not any(map(_is_unknown, callee.walk()))
 
     def _inline(self, chosen: list[tuple[Operation, Operation]]) -> list[Operation]:
         """Inline calls, and return those that take their place."""

@@ -30,7 +30,7 @@ _READ_ONLY = (llvm.ModRefInfo.NONE, llvm.ModRefInfo.READ)
 def _needs_own_frame(op: Operation) -> bool:
     if isinstance(op, llvm.CallOp):
         return op.tail_call_kind.data is llvm.TailCallKind.MUST_TAIL
-    return isinstance(op, llvm.BlockTagOp)
+    return isinstance(op, llvm.BlockTagOp | llvm.VaStartOp)
 
 
 class _Call(Inlinable):
@@ -64,6 +64,8 @@ class _Call(Inlinable):
         arguments = [_passed(value, attributes, call, callee) for value, attributes in passed]
         scope_noalias_parameters(call, callee, body)
         inherit_metadata(call, body)
+        for parameter, value in zip(cast(Block, body.first_block).args, arguments, strict=True):
+            parameter.replace_all_uses_with(value)
         _move_stack(call, body)
         for op in body.walk():
             if isinstance(op, llvm.CallOp) and op.tail_call_kind.data is llvm.TailCallKind.TAIL:

@@ -53,15 +53,19 @@ class OpParser(AttributeParser):
         first_line: int,
         *,
         complete: Container[str],
+        open: Container[str],
         upgrade: Callable[[Operation], None],
     ) -> None:
-        """`complete` dialects have no unknown ops. `upgrade` sees each op that has attributes."""
+        """
+        `complete` dialects have no unknown ops, and `open` ones any. `upgrade` sees each op that
+        has attributes.
+        """
         self._file, self._first_line = StringAttr(name), first_line
         self._line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
         with self._locating_errors():  # it reads the first token
             super().__init__(context, text, name)
         self.ssa_values = _Scope()
-        self._complete, self._upgrade = complete, upgrade
+        self._complete, self._open, self._upgrade = complete, open, upgrade
         self._first_uses: dict[str, int] = {}
 
     def parse_source(self, *, implicit_module: bool = True) -> ModuleOp:
@@ -199,7 +203,8 @@ class OpParser(AttributeParser):
         prefix, dot, _ = name.partition(".")
         # Unknown ops are allowed only in generic form, and in dialects that xgpu does not define.
         allowed = self.ctx.allow_unregistered
-        self.ctx.allow_unregistered = allowed and is_generic and prefix not in self._complete
+        is_open = prefix in self._open or (allowed and prefix not in self._complete)
+        self.ctx.allow_unregistered = is_open and is_generic
         try:
             around = () if dot or is_generic else ("func", *self._parser_state.dialect_stack)
             kind = self.ctx.get_optional_op(name, dialect_stack=around)
