@@ -29,7 +29,10 @@ _Leftovers = tuple[list[Error], list[_Expectation]]
 def mismatches(source: Source, reported: Sequence[Error], *, only_expected: bool) -> list[Error]:
     """An error for each diagnostic that was not expected, and each that did not come."""
     match = _match_lines if _ignores_wording() else _match_wording
-    unexpected, unmet = match(list(_expectations(source)), reported)
+    expected = list(_expectations(source))
+    if source.is_llvm:
+        reported = [_unlocated_if_expected_so(each, expected) for each in reported]
+    unexpected, unmet = match(expected, reported)
     return [
         *(
             Error(f"unexpected {each.severity}: {each.message}", each.location)
@@ -41,6 +44,13 @@ def mismatches(source: Source, reported: Sequence[Error], *, only_expected: bool
             for each in unmet
         ),
     ]
+
+
+def _unlocated_if_expected_so(error: Error, expected: Sequence[_Expectation]) -> Error:
+    """MLIR's importer knows no lines, so tests expect its diagnostics `@unknown`."""
+    lines = {each.line for each in expected if each.severity == error.severity}
+    is_unknown = None in lines and error.location is not None and error.location.line not in lines
+    return type(error)(error.message) if is_unknown else error
 
 
 def _ignores_wording() -> bool:

@@ -53,3 +53,12 @@ again:
 ; expected-warning @below {{dropped the module flag 'sizes'}}
 !llvm.module.flags = !{!1}
 !1 = !{i32 1, !"sizes", [2 x i32] [i32 1, i32 2]}
+
+; // -----
+
+; expected-warning @unknown {{'f' is called as}}
+declare void @f(i32)
+define void @mistyped() {
+  call void @f(i64 1)
+  ret void
+}
