@@ -93,13 +93,13 @@ def _fold_one_view(op: Operation) -> bool:
     if (buffer := _accessed_buffer(op)) is None:
         return False
     first = len(op.operands) - 1 - len(memref.ranked_type(buffer).shape)
-    if found := _in_source(Emitter.before(op), buffer, op.operands[first + 1 :]):
+    if found := place_in_source(Emitter.before(op), buffer, op.operands[first + 1 :]):
         op.operands = [*op.operands[:first], found[0], *found[1]]
     return found is not None
 
 
-def _in_source(
-    emit: Emitter, buffer: SSAValue, indices: Sequence[SSAValue]
+def place_in_source(
+    emit: Emitter, buffer: SSAValue, indices: Sequence[SSAValue], *, in_bounds: bool = True
 ) -> tuple[SSAValue, list[SSAValue]] | None:
     """The source of a view, and the indices that an element of the view has there."""
     found: list[SSAValue] = []
@@ -112,7 +112,9 @@ def _in_source(
         case memref.ExpandShapeOp():
             for group in view.groups:
                 parts, sizes = [indices[n] for n in group], [view.mixed_sizes[n] for n in group]
-                joined = affine.LinearizeIndexOp(parts, sizes, disjoint=True) if group[1:] else None
+                joined = (
+                    affine.LinearizeIndexOp(parts, sizes, disjoint=in_bounds) if group[1:] else None
+                )
                 found.append(emit(joined) if joined else parts[0])
             return view.src, found
         case memref.CollapseShapeOp():

@@ -18,6 +18,8 @@ from xgpu.transforms.gpu_common.math_calls import (
 from xgpu.transforms.to_llvm.common import fastmath_of
 
 RULES = RuleSet[[]]()
+LIBRARY_RULES = RuleSet[[]]()
+"""Those of `RULES` that call ocml."""
 MEDIAN_RULES = RuleSet[[]]()
 
 _SINGLE_PRECISION_INTRINSICS = {math.ExpOp: llvm.ExpOp, math.LogOp: llvm.LogOp}
@@ -30,6 +32,10 @@ def _function(op: Operation, stem: str) -> tuple[str, Attribute]:
     return f"__ocml_{stem}_{precision}", precision
 
 
+def _has_intrinsic(op: Operation) -> bool:
+    return type(op) in _SINGLE_PRECISION_INTRINSICS and float_type(op) in (bf16, f32)
+
+
 @RULES.on(*_SINGLE_PRECISION_INTRINSICS)
 def lower_to_intrinsic(op: math.ExpOp | math.LogOp, rewriter: ConversionRewriter) -> Replacement:
     flags = fastmath_of(op)
@@ -37,17 +43,19 @@ def lower_to_intrinsic(op: math.ExpOp | math.LogOp, rewriter: ConversionRewriter
     def call(arguments: Sequence[SSAValue]) -> Sequence[SSAValue]:
         return [rewriter.emit(_SINGLE_PRECISION_INTRINSICS[type(op)](arguments[0], fastmath=flags))]
 
-    return in_precision(op, rewriter, call, f32) if float_type(op) in (bf16, f32) else None
+    return in_precision(op, rewriter, call, f32) if _has_intrinsic(op) else None
 
 
 @RULES.on(*SHARED_FUNCTIONS)
+@LIBRARY_RULES.on(*SHARED_FUNCTIONS)
 def lower_function(op: Operation, rewriter: ConversionRewriter) -> Replacement:
-    if float_type(op) is None:
+    if float_type(op) is None or _has_intrinsic(op):
         return None
     return lower_to_call(op, rewriter, *_function(op, SHARED_FUNCTIONS[type(op)]))
 
 
 @RULES.on(math.FPowIOp)
+@LIBRARY_RULES.on(math.FPowIOp)
 def lower_fpowi(op: math.FPowIOp, rewriter: ConversionRewriter) -> Replacement:
     function = _function(op, "pown")
     return float_type(op) and lower_integer_power(op, rewriter, *function, "__ocml_pow_f64")
