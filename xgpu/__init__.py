@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from xgpu.support import display
-from xgpu.support.errors import CompileWarning, Error
+from xgpu.support.errors import CheckWarning, CompileWarning, Error
 from xgpu.version import __version__
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from xgpu.transforms.conversion import ConversionRewriter, RuleSet
 
 __all__ = [
+    "CheckWarning",
     "CompileWarning",
     "ConversionRewriter",
     "Error",

@@ -2,6 +2,7 @@
 
 import codecs
 import sys
+import warnings
 from functools import cached_property
 
 from xdsl.ir import Operation
@@ -22,7 +23,7 @@ from xgpu.runtime.mlir_types import describe, describe_scalar
 from xgpu.runtime.promises import Promise
 from xgpu.runtime.signature import INDEX, POINTER, MemRef, Type
 from xgpu.simulator.image import Image
-from xgpu.support.errors import Error, Location, did_you_mean
+from xgpu.support.errors import CheckWarning, Error, Location, did_you_mean
 
 
 class CompiledCode:
@@ -116,10 +117,21 @@ class CompiledCode:
     def machine_code(self, key: int) -> DeviceCode:
         return self._codes[key]
 
-    def image(self, key: int, check: bool) -> Image:
+    def image(self, key: int, check: bool, optimized: bool) -> Image:
+        from xgpu.compiler.optimized_module import optimized_module
         from xgpu.simulator.build import build_image
+        from xgpu.simulator.rules.console import HOST_CALLS
 
-        return build_image(self._codes[key].module, self._codes[key].chip, check=check)
+        code, source = self._codes[key], self._compilation.source
+        unlinked = HOST_CALLS + self._compilation.unlinked
+        module = optimized_module(code, unlinked=unlinked) if optimized else code.module
+        is_speculative = optimized or (source is not None and source.is_llvm)
+        return build_image(module, code.chip, check=check, is_speculative=is_speculative)
+
+    def warn(self, warning: CheckWarning) -> None:
+        if (source := self._compilation.source) is not None:
+            source.quote_in(warning)
+        warnings.warn(warning, stacklevel=2)
 
     def write(self, output: bytes) -> None:
         sys.stdout.write(self._decoder.decode(output))

@@ -39,12 +39,12 @@ def default_entry(program: Program) -> str:
 
 
 def run_entry(
-    program: Program, entry: str, args: Sequence[Any], device: str, check: bool, *, capture: bool
+    program: Program, entry: str, args: Sequence[Any], *, capture: bool, **options: Any
 ) -> Outcome:
     """To `capture` is to put what the program prints in the outcome, and not on standard output."""
     output = io.StringIO()
     with redirect_stdout(output) if capture else nullcontext():
-        results: Any = program.run(entry, *args, device=device, check=check)
+        results: Any = program.run(entry, *args, **options)
     count = len(host_function(program, entry).outputs)
     return Outcome(args, results if count > 1 else (results,) * count, output.getvalue())
 

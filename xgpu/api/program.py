@@ -56,16 +56,18 @@ class Program:
         stream: Any = None,
         device: str = "auto",
         check: bool = False,
+        optimized: bool = False,
     ) -> Any:
         """
         Call the host function `name`; arrays change in place. Returns `None`, its result, or a
-        tuple of its results. `check` looks for faults in kernels, on the simulator.
+        tuple of its results. `check` looks for faults in kernels, on the simulator, and
+        `optimized` simulates them as LLVM's optimiser leaves them.
         """
         with self.compilation.quoted_in_errors():
             function = host_function(self, name)
             stream = None if stream is None else stream_handle(stream)
             arguments = check_arguments(name, function.inputs, args, stream)
-            loaded = self._runner.on(device, arguments, check=check)
+            loaded = self._runner.on(device, arguments, check=check, optimized=optimized)
             for position in arguments.on_gpu.keys() & function.used_on_host:
                 raise Error(
                     f"argument #{position} of '{name}' is on the GPU, "
@@ -118,6 +120,7 @@ class Kernel:
         stream: Any = None,
         device: str = "auto",
         check: bool = False,
+        optimized: bool = False,
     ) -> None:
         """
         Run `grid` blocks of `block` threads; each is one to three integers. Arrays change in place.
@@ -126,7 +129,17 @@ class Kernel:
         """
         if stream is not None:
             stream = stream_handle(stream)
-        settings = (grid, block, cluster, dynamic_shared_bytes, stream, device, check, get_ident())
+        simulates = check or optimized
+        settings = (
+            grid,
+            block,
+            cluster,
+            dynamic_shared_bytes,
+            stream,
+            device,
+            simulates,
+            get_ident(),
+        )
         if self._replays.start(settings, args):
             return
         shape = _shape(grid, block, cluster, dynamic_shared_bytes)
@@ -136,7 +149,7 @@ class Kernel:
                 return
         with self._runner.compilation.quoted_in_errors():
             arguments = check_arguments(self.name, self._types, args, stream)
-            loaded = self._runner.on(device, arguments, check=check)
+            loaded = self._runner.on(device, arguments, check=check, optimized=optimized)
             is_in_place = arguments.on_gpu and not arguments.arrays and self._is_repeatable
             if check or not is_in_place or not isinstance(loaded, LoadedProgram):
                 loaded.call(Call(self.name, shape, check), arguments)

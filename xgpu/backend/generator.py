@@ -16,7 +16,7 @@ from .messages import Machine, Optimized
 from .resources import KernelResources
 from .toolchain import Tool
 
-_LIBRARIES = {"__nv_": toolchain.LIBDEVICE, "__ocml_": toolchain.OCML, "__ockl_": toolchain.OCKL}
+LIBRARIES = {"__nv_": toolchain.LIBDEVICE, "__ocml_": toolchain.OCML, "__ockl_": toolchain.OCKL}
 
 
 class CodegenOptions(NamedTuple):
@@ -27,6 +27,8 @@ class CodegenOptions(NamedTuple):
     """The oldest PTX that has every instruction of the code, as in `+ptx80`."""
     libraries: tuple[str, ...] = ()
     """Files of bitcode to take undefined functions from, before the vendor's."""
+    unlinked: tuple[str, ...] = ()
+    """The prefixes of the functions to leave undefined, though a library has them."""
     llvm_options: tuple[str, ...] = ()
     """Flags of `opt` and `llc`."""
     assembler_options: tuple[str, ...] = ()
@@ -95,25 +97,26 @@ class Generator(ABC):
         text, machine = self.llvm_ir, self.machine
         check_target(text, self.chip, llvm_client.machine_layout(machine))
         libraries = {
-            prefix: tool for prefix, tool in _LIBRARIES.items() if tool.vendor == self.chip.vendor
+            prefix: tool for prefix, tool in LIBRARIES.items() if tool.vendor == self.chip.vendor
         }
         if self.options.libraries or any(f"@{prefix}" in text for prefix in libraries):
             found = {tool: tool.find(self.options.toolkit) for tool in libraries.values()}
             self.tools |= {tool: path for tool, path in found.items() if path is not None}
         paths = [(prefix, str(self.tools[t])) for prefix, t in libraries.items() if t in self.tools]
         own = [str(Path(path).absolute()) for path in self.options.libraries]
-        optimized: Optimized = self.ask("optimize", machine, text, own, paths, self.definitions())
+        linked = own, paths, self.definitions(), self.options.unlinked
+        optimized: Optimized = self.ask("optimize", machine, text, *linked)
         self._check_resolved(optimized.unresolved)
         return optimized
 
     def _check_resolved(self, names: Sequence[str]) -> None:
         for name in names:
-            if name in self.DRIVER_FUNCTIONS:
+            if name in self.DRIVER_FUNCTIONS or name.startswith(self.options.unlinked):
                 continue
             if name.startswith("llvm."):
                 raise Error(f"LLVM has no intrinsic '{name}'")
             hint = "define it in the gpu.module"
-            for prefix, tool in _LIBRARIES.items():
+            for prefix, tool in LIBRARIES.items():
                 if not name.startswith(prefix):
                     continue
                 if tool.vendor != self.chip.vendor:

@@ -57,10 +57,12 @@ def optimize(
     user_libraries: Sequence[str],
     vendor_libraries: Sequence[tuple[str, str]],
     definitions: str,
+    unlinked: tuple[str, ...],
 ) -> Optimized:
     """
     Link and optimise. Each vendor library comes with the prefix of its functions' names.
     The module `definitions` takes precedence over the libraries, and serves them too.
+    Functions that start with one of `unlinked` are taken from none.
     """
     target, context = _target_machine(machine), llvm.create_context()
     # The parser takes default alignments from the layout, so it cannot be set afterwards.
@@ -73,7 +75,8 @@ def optimize(
         _run(module, target, machine.opt_level, "strip_dead_prototype_pass")
         with _reporting("cannot link the device libraries"):
             module.link_in(parse(header + definitions, context))
-            _link(module, context, [*(("", path) for path in user_libraries), *vendor_libraries])
+            libraries = [*(("", path) for path in user_libraries), *vendor_libraries]
+            _link(module, context, libraries, unlinked)
             module.link_in(parse(header + definitions, context))
         for symbol in _symbols(module):
             name = symbol.name
@@ -182,13 +185,16 @@ def _symbols(module: Any) -> Iterable[Any]:
     return (*module.functions, *module.global_variables)
 
 
-def _link(module: Any, context: Any, libraries: Sequence[tuple[str, str]]) -> None:
+def _link(
+    module: Any, context: Any, libraries: Sequence[tuple[str, str]], unlinked: tuple[str, ...]
+) -> None:
     """Link in the library functions that are used, repeatedly, as one library may need another."""
     is_complete = not libraries
     while not is_complete:
         is_complete = True
         for prefix, path in libraries:
             declared = {each.name for each in _symbols(module) if each.is_declaration}
+            declared = {name for name in declared if not name.startswith(unlinked)}
             if wanted := {name for name in declared if name.startswith(prefix)}:
                 library = _library(path, stamp(Path(path)))
                 if wanted := frozenset(wanted & library.exports):

@@ -42,6 +42,9 @@ from xgpu.transforms.utils.signatures import retype_kernels
 
 
 class Compilation:
+    unlinked: tuple[str, ...] = ()
+    """The prefixes of library functions that stay calls in the optimised code that is simulated."""
+
     @room_for_large_input
     def __init__(
         self,

@@ -41,7 +41,8 @@ class DeviceCode(CachedCode):
         chip = _chip_of(target)
         self.module = module
         """The lowered module, which must not be changed."""
-        text = to_llvm_ir(module, line_tables=line_tables, triple=target.triple.data)
+        self.triple = target.triple.data
+        text = to_llvm_ir(module, line_tables=line_tables, triple=self.triple)
         stated = _options_of(target)._replace(ptx_version=_ptx_version(module, chip))
         super().__init__(text, chip, stated._replace(**options), use_cache=use_cache)
 

@@ -8,13 +8,19 @@ from xgpu.targets import CHIPS, Chip
 
 from . import DEVICES
 from .base import Device
-from .sim import SimulatedGpu
+from .sim import OptimizedSimulatedGpu, SimulatedGpu
 
 AUTO = "auto"
 
 
-def choose_device(name: str, chip: Chip, arguments: Arguments, *, check: bool) -> Device:
+def choose_device(
+    name: str, chip: Chip, arguments: Arguments, *, check: bool, optimized: bool = False
+) -> Device:
     """The device called `name`, or for "auto" the first that can make the call."""
+    if optimized:
+        if SimulatedGpu not in _candidates(name, check=check):
+            raise Error("'optimized' is an option of the simulator", hint="use the device 'sim'")
+        return _device_for(OptimizedSimulatedGpu, chip, arguments, check=check)
     needs_gpu = bool(arguments.on_gpu) or arguments.streams.is_chosen
     kinds = _candidates(name, check=check)
     kinds = [each for each in kinds if each.vendor in (None, chip.vendor)] or kinds

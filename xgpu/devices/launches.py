@@ -11,7 +11,7 @@ from xgpu.runtime.host_code import HostCode
 from xgpu.runtime.promises import Promise
 from xgpu.runtime.signature import Scalar, Type
 from xgpu.simulator.image import Buffer, Dimensions, Image
-from xgpu.support.errors import Location
+from xgpu.support.errors import CheckWarning, Location
 
 Start: TypeAlias = Callable[[], None]
 
@@ -90,6 +90,7 @@ class ProgramCode(Protocol):
         self, kernel: str, shape: Shape, facts: LaunchFacts, site: Location | None
     ) -> Plan: ...
     def machine_code(self, key: int) -> MachineCode: ...
-    def image(self, key: int, check: bool) -> Image: ...
+    def image(self, key: int, check: bool, optimized: bool) -> Image: ...
+    def warn(self, warning: CheckWarning) -> None: ...
     def write(self, output: bytes) -> None:
         """Show what the program prints."""

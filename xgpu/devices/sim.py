@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import numpy as np
 from typing_extensions import override
@@ -13,6 +13,7 @@ from xgpu.runtime.heap import GuardedHeap
 from xgpu.runtime.host_memory import elements
 from xgpu.runtime.signature import View
 from xgpu.runtime.tensor_maps import TensorMap
+from xgpu.support.errors import CheckWarning
 
 from .base import Device, Rows
 from .launches import Launch, ProgramCode, Start
@@ -20,10 +21,13 @@ from .launches import Launch, ProgramCode, Start
 if TYPE_CHECKING:
     from xgpu.simulator.launch import Simulator
 
-_Module: TypeAlias = Callable[[bool], "Simulator"]
-"""Gives the simulator that checks, or the one that does not. They share their globals."""
-
 _DEVICE_ALIGNMENT = 256
+
+
+class _Module(NamedTuple):
+    simulator: Callable[[bool], Simulator]
+    """Gives the simulator that checks, or the one that does not. They share their globals."""
+    warn: Callable[[CheckWarning], None]
 
 
 class SimulatedGpu(Device):
@@ -31,6 +35,7 @@ class SimulatedGpu(Device):
 
     name, title, chip = "sim", "the simulator", "sm_90"
     can_check = in_child_process = True
+    is_optimized: ClassVar[bool] = False
 
     def __init__(self, number: int) -> None:
         super().__init__(number)
@@ -44,14 +49,15 @@ class SimulatedGpu(Device):
 
         def simulator(check: bool) -> Simulator:
             if check not in built:
-                built[check] = Simulator(code.image(key, check), sharing=built.get(not check))
+                image = code.image(key, check, self.is_optimized)
+                built[check] = Simulator(image, sharing=built.get(not check))
             return built[check]
 
-        return simulator
+        return _Module(simulator, code.warn)
 
     @override
     def prepare(self, module: _Module, launch: Launch) -> Start:
-        simulator, shape = module(launch.check), launch.shape
+        simulator, shape = module.simulator(launch.check), launch.shape
         return lambda: simulator.launch(
             launch.plan.name,
             shape.grid,
@@ -61,6 +67,7 @@ class SimulatedGpu(Device):
             dynamic_bytes=shape.dynamic_shared_bytes,
             buffers=list(launch.buffers()) if launch.check else (),
             write=launch.write,
+            warn=module.warn,
         )
 
     @override
@@ -87,3 +94,9 @@ class SimulatedGpu(Device):
     @override
     def fill(self, destination: int, pattern: bytes, count: int, stream: int) -> None:
         elements(View(destination, (count,), (1,)), len(pattern))[...] = np.void(pattern)
+
+
+class OptimizedSimulatedGpu(SimulatedGpu):
+    """Runs code after LLVM's optimiser. That can reshape a global, so this device has its own."""
+
+    title, is_optimized = "the simulator of optimised code", True

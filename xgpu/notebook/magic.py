@@ -170,7 +170,7 @@ def _display_compile_warnings() -> None:
     show_warning, seen = warnings.showwarning, set[str]()
 
     def show(message: Warning | str, *details: Any, **more: Any) -> None:
-        if not isinstance(message, CompileWarning):
+        if not isinstance(message, Error):
             show_warning(message, *details, **more)
         elif str(message) not in seen:
             seen.add(str(message))

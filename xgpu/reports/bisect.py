@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple, cast
 
 from xdsl.context import Context
@@ -14,6 +15,7 @@ from xdsl.passes import ModulePass
 from xgpu import api
 from xgpu.api.outcome import Outcome, default_entry, first_difference, run_entry
 from xgpu.api.program import Program, host_function
+from xgpu.backend.generator import LIBRARIES
 from xgpu.compiler.compilation import Compilation
 from xgpu.compiler.default_pipeline import default_pipeline
 from xgpu.compiler.inputs import Input, own_copy, read_input
@@ -40,6 +42,7 @@ from xgpu.transforms.conversion.rules import is_foreign
 from .tables import aligned
 
 _SKIPPED = "is not judged"
+_OPTIMIZER = "llvm-optimizer"
 
 
 class Verdict(NamedTuple):
@@ -77,8 +80,9 @@ def bisect(
 ) -> Bisection:
     """
     Simulate the host function `entry` on `args` after each pass of `pipeline`, which is by default
-    that of `compile` with `options`, and name the first pass that changes what it does. Floats may
-    differ by the relative `tolerance`. The arrays are left as they were.
+    that of `compile` with `options`, and at last after LLVM's optimiser. Name the first pass that
+    changes what it does. Floats may differ by the relative `tolerance`. The arrays are left as
+    they were.
     """
     default = api.pipeline(target, **options)
     passes = default if pipeline is None else Pipeline.of(pipeline)
@@ -111,10 +115,16 @@ class Trial:
         self._pipeline = default_pipeline(chip, self._options, patterns=needed)
         self._signature: object = None
 
-    def run(self, module: ModuleOp) -> Outcome:
+    def compile(self, module: ModuleOp) -> Compilation:
+        compilation = Compilation(module, self._chip, self._options, self._pipeline)
+        # The vendors' math differs from the simulator's in the last bits, and is no pass.
+        compilation.unlinked = tuple(LIBRARIES)
+        return compilation
+
+    def run(self, module: ModuleOp, *, optimized: bool = False) -> Outcome:
         if any(isinstance(op, gpu.BinaryOp) for op in module.ops):
             raise _Incomparable("the simulator cannot run a gpu.binary")
-        program = Program(Compilation(module, self._chip, self._options, self._pipeline))
+        program = Program(self.compile(module))
         entry = self._entry = self._entry or default_entry(program)
         function = host_function(program, entry)
         signature = list(map(_layout, function.inputs)), list(map(_layout, function.outputs))
@@ -125,7 +135,8 @@ class Trial:
         arrays = check_arguments(entry, function.inputs, self._arguments).arrays
         saved = [(array, array.copy()) for array in arrays.values() if array.flags.writeable]
         try:
-            outcome = run_entry(program, entry, self._arguments, "sim", self._check, capture=True)
+            options = {"device": "sim", "check": self._check, "optimized": optimized}
+            outcome = run_entry(program, entry, self._arguments, capture=True, **options)
             after = [arrays[i].copy() if i in arrays else 0 for i in range(len(self._arguments))]
             return outcome._replace(arguments=after)
         finally:
@@ -173,16 +184,19 @@ class Search:
     ) -> Bisection:
         """`observe` gets the name of each pass before it runs."""
         verdicts: list[Verdict] = []
-        for stage, passes in pipeline.stages:
-            for name, each in (single for nest in passes for single in _one_by_one(nest)):
-                observe(name)
-                verdict, evidence, step = self._judge(stage, name, each)
-                verdicts.append(Verdict(name, verdict))
-                if evidence is not None:
-                    reason = f"pass {len(verdicts)}, '{name}', {verdict}\n{evidence}"
-                    return Bisection(tuple(verdicts), name, reason, step)
-        if isinstance(self._reference, Error):
-            raise self._reference
+        judges = [
+            (name, partial(self._judge, stage, name, each))
+            for stage, passes in pipeline.stages
+            for nest in passes
+            for name, each in _one_by_one(nest)
+        ]
+        for name, judge in (*judges, (_OPTIMIZER, self._judge_optimizer)):
+            observe(name)
+            verdict, evidence, step = judge()
+            verdicts.append(Verdict(name, verdict))
+            if evidence is not None:
+                reason = f"pass {len(verdicts)}, '{name}', {verdict}\n{evidence}"
+                return Bisection(tuple(verdicts), name, reason, step)
         skipped = sum(text.startswith(_SKIPPED) for _, text in verdicts)
         remark = f", but {skipped} of {len(verdicts)} could not be judged" if skipped else ""
         return Bisection(tuple(verdicts), None, f"no pass changes the results{remark}")
@@ -205,19 +219,36 @@ class Search:
             if not isinstance(attempt, Error) or attempt.message != self._reference.message:
                 self._reference = attempt  # of equal errors, the first says best when it began
             return f"{_SKIPPED}: the module cannot run before it", None, step
+        return *self._compare(optimized=False), step
+
+    def _judge_optimizer(self) -> tuple[str, str | None, Step | None]:
+        start = time.perf_counter()
+        verdict, evidence = self._compare(optimized=True)
+        seconds = time.perf_counter() - start
+        if evidence is None:
+            return verdict, None, None
+        try:
+            code = self._trial.compile(self._module).code
+            step = Step("llvm", _OPTIMIZER, seconds, code.llvm_ir, code.optimized_llvm_ir)
+        except Error:
+            step = None
+        return verdict, evidence, step
+
+    def _compare(self, *, optimized: bool) -> tuple[str, str | None]:
+        if isinstance(self._reference, Error):
+            raise self._reference
         module, reference = self._reference
         try:
-            outcome = self._trial.run(self._module)
+            outcome = self._trial.run(self._module, optimized=optimized)
         except _Incomparable as reason:
-            return f"{_SKIPPED}: {reason}", None, step
+            return f"{_SKIPPED}: {reason}", None
         except Error as error:
-            return "makes the program fail", str(self._quoted(error)), step
+            return "makes the program fail", str(self._quoted(error))
         if (difference := first_difference(reference, outcome, self._tolerance)) is None:
-            return "keeps the results", None, step
+            return "keeps the results", None
         self._require_repeatable(module, reference)
         place, expected, found = difference
-        evidence = f"at {place}\n  expected: {expected!s}\n  found:    {found!s}"
-        return "changes the results", evidence, step
+        return "changes the results", f"at {place}\n  expected: {expected!s}\n  found:    {found!s}"
 
     def _require_repeatable(self, module: ModuleOp, reference: Outcome) -> None:
         again = self._trial.run(module)

@@ -35,12 +35,18 @@ _GLOBAL_ALIGNMENT = 64
 
 
 def build_image(
-    module: Operation, chip: Chip, *, check: bool = False, observers: Iterable[Observer] = ()
+    module: Operation,
+    chip: Chip,
+    *,
+    check: bool = False,
+    is_speculative: bool = False,
+    observers: Iterable[Observer] = (),
 ) -> Image:
     """
     Makes an image of a `gpu.module` or a `builtin.module` of llvm, nvvm and rocdl ops, which stays
     as it is. Whatever its kernels can reach and the simulator cannot run is refused here. `check`
-    turns on `CHECKS`, ahead of any other `observers`.
+    turns on `CHECKS`, ahead of any other `observers`. Code `is_speculative` if LLVM may have
+    optimised it, and so computes values that break their promises but are not used.
     """
     ops = list(module.regions[0].ops)
     for op in ops:
@@ -58,7 +64,7 @@ def build_image(
     offsets: dict[Operation, int] = {
         op: layout[op].address if op in layout else dynamic_offset for op in shared
     }
-    output = Output(Target(chip), types, offsets)
+    output = Output(Target(chip, is_speculative), types, offsets)
 
     core = core_for((*CHECKS, *observers) if check else tuple(observers))
     with (support := ObservedUnit(core.observers, core)).active():

@@ -13,15 +13,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
 from string import Formatter
-from typing import Any
+from typing import Any, TypeVar
 
 from typing_extensions import override
 
-from xgpu.support.errors import Error, Note
+from xgpu.support.errors import CheckWarning, Error, Note
 from xgpu.support.integers import signed
 
 from .core.reporting import TRAP, Problem
 from .image import Buffer, Dimensions, KernelInfo, Site
+
+E = TypeVar("E", bound=Error)
 
 
 def _split(index: int, sizes: Sequence[int]) -> Dimensions:
@@ -29,8 +31,8 @@ def _split(index: int, sizes: Sequence[int]) -> Dimensions:
 
 
 @dataclass(frozen=True)
-class StoppedLaunch(Formatter):
-    """All that is known about a launch that ended with a finding."""
+class EndedLaunch(Formatter):
+    """All that is known about a launch that has findings."""
 
     state: Any
     """The ctypes form of the `Launch`."""
@@ -41,7 +43,14 @@ class StoppedLaunch(Formatter):
     regions: Sequence[Buffer]
 
     def error(self, last_message: tuple[int, bytes]) -> Error:
-        finding, (printer, printed) = self.state.finding, last_message
+        return self._described(Error, self.state.finding, last_message)
+
+    def warnings(self) -> list[CheckWarning]:
+        given = self.state.warnings[: self.state.warning_count]
+        return [self._described(CheckWarning, each, (0, b"")) for each in given]
+
+    def _described(self, kind: type[E], finding: Any, last_message: tuple[int, bytes]) -> E:
+        printer, printed = last_message
         problem = Problem(*json.loads(ctypes.string_at(finding.problem)))
         site, other = self.sites[int(finding.site)], self.sites[int(finding.other_site)]
         who, other_who = self._thread(finding.thread), self._thread(finding.other_thread)
@@ -51,7 +60,7 @@ class StoppedLaunch(Formatter):
         message, note, hint = (self.vformat(text, finding.values, fields) for text in problem)
         if problem == TRAP and printed and self.sites[printer].location == site.location:
             message = f"assertion failed in {who}: {printed.decode(errors='replace').strip()}"
-        return Error(
+        return kind(
             f"{message} (kernel '{self.kernel.name}')",
             site.location or self.kernel.location,
             hint=hint or None,

@@ -3,17 +3,18 @@
 import ctypes
 import struct
 import threading
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from math import prod
 from typing import Any
 
-from xgpu.support.errors import Error
+from xgpu.support.errors import CheckWarning, Error
 
 from . import jit
 from .core.state import LAUNCH, MAILBOX_BYTES, RUN, WORKGROUP_ALIGNMENT, Launch, Region, Thread
-from .findings import StoppedLaunch
+from .findings import EndedLaunch
 from .image import Buffer, Dimensions, Image, KernelInfo, Site, host_name
 from .printf import Console
 
@@ -56,6 +57,7 @@ class Simulator:
         dynamic_bytes: int = 0,
         buffers: Sequence[Buffer] = (),
         write: Callable[[bytes], object] | None = None,
+        warn: Callable[[CheckWarning], object] = warnings.warn,
     ) -> None:
         """
         Runs a kernel to its end. `parameters` is the address of an array of pointers to its
@@ -90,11 +92,12 @@ class Simulator:
             ctypes.CFUNCTYPE(None)(self._core.address(RUN))()
             if console.failure is not None:
                 raise console.failure
+            ended = EndedLaunch(state, kernel, image.sites, [*buffers, *live], variables, regions)
             if state.finding.problem:
-                stopped = StoppedLaunch(
-                    state, kernel, image.sites, [*buffers, *live], variables, regions
-                )
-                raise stopped.error(console.last_message)
+                raise ended.error(console.last_message)
+            given = ended.warnings()
+        for warning in given:
+            warn(warning)
         self.counts.update(dict(zip(product(image.counters, image.sites), counts, strict=True)))
 
     def _describe(

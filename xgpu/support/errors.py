@@ -124,6 +124,12 @@ class Remark(CompileWarning):
     severity = "remark"
 
 
+class CheckWarning(Error, UserWarning):
+    """A finding of the simulator's checks that does not stop the run."""
+
+    severity = "warning"
+
+
 def warn(op: Operation, message: str) -> None:
     warnings.warn(CompileWarning.at(op, message), stacklevel=2)
 

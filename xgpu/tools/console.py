@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from xgpu.support.errors import CompileWarning, Error, did_you_mean, reason
+from xgpu.support.errors import Error, did_you_mean, reason
 from xgpu.support.limits import room_for_large_input
 
 TRACEBACK_VARIABLE = "XGPU_TRACEBACK"
@@ -51,7 +51,7 @@ def run_command(command: Callable[[], int]) -> int:
     show_warning = warnings.showwarning
 
     def show(message: Warning | str, *details: Any, **more: Any) -> None:
-        if isinstance(message, CompileWarning):
+        if isinstance(message, Error):
             print(message, file=sys.stderr)
         else:
             show_warning(message, *details, **more)

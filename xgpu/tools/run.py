@@ -35,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--device", choices=[AUTO, *(each.name for each in DEVICES)], default=AUTO)
     add_run_flags(parser)
+    add("--optimized", action="store_true", help="simulate the code after LLVM's optimiser")
     for flag, what in (("--grid", "blocks"), ("--block", "threads in a block")):
         add(flag, type=_size, metavar="X[,Y[,Z]]", help=f"launch a kernel with so many {what}")
     add("--dynamic-shared-bytes", type=int, default=0, metavar="BYTES", help="of that launch")
@@ -56,8 +57,9 @@ def _size(text: str) -> tuple[int, ...]:
 
 def run(options: argparse.Namespace) -> int:
     source = Source.read(options.input)
+    simulates = options.check or options.optimized
     first, *others = options.target or [
-        None if source.is_llvm else default_target(options.device, check=options.check)
+        None if source.is_llvm else default_target(options.device, check=simulates)
     ]
     outcome = _run_on(first, source, options, is_compared=bool(others))
     sys.stdout.write(outcome.output)
@@ -87,7 +89,7 @@ def _run_on(
                 _launch(program, arguments, flags)
             return Outcome(arguments, (), output.getvalue())
         entry = flags.entry or default_entry(program)
-        return run_entry(program, entry, arguments, flags.device, flags.check, capture=is_compared)
+        return run_entry(program, entry, arguments, capture=is_compared, **_where(flags))
     except Error as error:
         error.message = f"on {target}: {error.message}" if is_compared else error.message
         raise
@@ -105,9 +107,12 @@ def _launch(program: Program, arguments: Sequence[Any], flags: argparse.Namespac
         flags.block,
         *arguments,
         dynamic_shared_bytes=flags.dynamic_shared_bytes,
-        device=flags.device,
-        check=flags.check,
+        **_where(flags),
     )
+
+
+def _where(flags: argparse.Namespace) -> dict[str, Any]:
+    return {"device": flags.device, "check": flags.check, "optimized": flags.optimized}
 
 
 def _deliver(outcome: Outcome, options: argparse.Namespace) -> None:

@@ -23,7 +23,16 @@ def buffers(kernel, overlap, seed):
 
 
 def check(
-    kernel, program, seed, *, overlap=None, swap=False, scalars=None, device="sim", check=True
+    kernel,
+    program,
+    seed,
+    *,
+    overlap=None,
+    swap=False,
+    scalars=None,
+    device="sim",
+    check=True,
+    optimized=False,
 ):
     grid, block = kernel.grid, kernel.block
     if swap:
@@ -31,7 +40,9 @@ def check(
     scalars = scalars or kernel.scalars.values()
     (views, expected), (arguments, actual) = (buffers(kernel, overlap, seed) for _ in range(2))
     kernel.evaluate(grid, block, *views, *scalars)
-    program.kernels["kernel"].launch(grid, block, *arguments, *scalars, device=device, check=check)
+    program.kernels["kernel"].launch(
+        grid, block, *arguments, *scalars, device=device, check=check, optimized=optimized
+    )
     np.testing.assert_array_equal(actual, expected)
 
 
@@ -43,9 +54,12 @@ def test_passes_change_no_result(seed, monkeypatch):
 
     program = xgpu.compile(alone, target)
     check(kernel, program, seed)
+    check(kernel, program, seed, optimized=True)
     other = {"swap": seed % 3 == 0, "scalars": (kernel.number("index"), kernel.scalars["%m"])}
     check(kernel, program, seed, overlap=("same", "shifted")[seed // 4 % 2], **other)
 
     # What `xgpu compile` emits, which no launch uses otherwise.
     monkeypatch.setattr(Compilation, "_compile_variant", lambda self, *_: self.code)
-    check(kernel, xgpu.compile(kernel.text(with_host=True), target), seed, overlap="same")
+    emitted = xgpu.compile(kernel.text(with_host=True), target)
+    for optimized in (False, True):
+        check(kernel, emitted, seed, overlap="same", optimized=optimized)

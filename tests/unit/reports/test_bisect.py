@@ -82,7 +82,8 @@ def test_the_module_runs_after_every_default_pass(target):
     x = np.arange(128, dtype=np.float32).reshape(2, 64) % 4
     bisection = xgpu.bisect(BUSY, target, x, np.zeros(1, np.int32), 3)
     assert bisection.reason == "no pass changes the results"
-    assert [name for name, _ in bisection.verdicts] == [each.name for each in xgpu.pipeline(target)]
+    passes = [each.name for each in xgpu.pipeline(target)]
+    assert [name for name, _ in bisection.verdicts] == [*passes, "llvm-optimizer"]
     ran = {name for name, verdict in bisection.verdicts if verdict == "keeps the results"}
     assert {"gpu-drop-unused-parameters", "convert-scf-to-cf", "gpu-select-chip"} <= ran
 
@@ -96,7 +97,7 @@ def test_kernels_that_take_bare_pointers_run():
     bare = "convert-gpu-to-nvvm{use-bare-ptr-memref-call-conv}"
     passes = f"gpu-kernel-outlining,{bare},gpu-drop-unused-parameters"
     bisection = xgpu.bisect(source, "sm_90", *arguments, pipeline=passes)
-    assert [verdict for _, verdict in bisection.verdicts] == ["keeps the results"] * 3
+    assert [verdict for _, verdict in bisection.verdicts] == ["keeps the results"] * 4
     pipeline = xgpu.pipeline("sm_90").replace("convert-gpu-to-nvvm", bare)
     xgpu.compile(source, "sm_90", pipeline=pipeline).run("scale", *arguments, device="sim")
     assert [each.tolist() for each in arguments[1:]] == [[0, 1, 2, 3], [0, 3, 6, 9]]
@@ -148,7 +149,7 @@ def test_arrays_overlap_in_every_run():
 def test_what_cannot_be_run_is_not_blamed():
     pipeline = "gpu-kernel-outlining,convert-func-to-llvm,gpu-lower-to-nvvm-pipeline"
     bisection = xgpu.bisect(SCALE, "sm_90", *arrays(), pipeline=pipeline)
-    assert bisection.reason == "no pass changes the results, but 2 of 3 could not be judged"
+    assert bisection.reason == "no pass changes the results, but 3 of 4 could not be judged"
     assert "signature of 'scale'" in bisection.verdicts[1].text
     assert "gpu.binary" in bisection.verdicts[2].text
 
@@ -160,7 +161,7 @@ def test_a_program_that_fails_from_the_start_is_an_error():
 
 def test_no_pass_is_blamed_for_a_program_that_varies():
     outcomes = iter(Outcome((), (), text) for text in "abc")
-    trial = SimpleNamespace(run=lambda _: next(outcomes))
+    trial = SimpleNamespace(run=lambda _, **options: next(outcomes))
     with pytest.raises(xgpu.Error, match="two runs of the program differ at line 1"):
         Search(xgpu.parse(SCALE), trial, 0).through(xgpu.Pipeline.of("gpu-kernel-outlining"))
 

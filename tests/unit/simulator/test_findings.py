@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from simulator.harness import BOTH_VENDORS, WORKGROUP, Kernel, zeros
 
-from xgpu import Error
+from xgpu import CheckWarning, Error
 
 TILE = f"memref<64xi32, {WORKGROUP}>"
 TILES = {"workgroup": f"%tile: {TILE}, %next: {TILE}"}
@@ -121,9 +121,10 @@ def test_a_write_races_with_another_threads_read_behind_its_own():
 
 
 def test_a_barrier_does_not_order_blocks_and_neighbouring_bytes_do_not_race():
-    body = "gpu.barrier memref.store %one, %out[HOLE] : memref<?xi8> gpu.barrier"
-    launch = (2, 1, zeros(4, dtype=np.int8), np.int8(1))
-    _, error = twins("gfx942", body, "%tid", "%bid", launch, "%out: memref<?xi8>, %one: i8")
+    body = """%own = arith.trunci %blk : i32 to i8
+    gpu.barrier memref.store %own, %out[HOLE] : memref<?xi8> gpu.barrier"""
+    launch = (2, 1, zeros(4, dtype=np.int8))
+    _, error = twins("gfx942", body, "%tid", "%bid", launch, "%out: memref<?xi8>")
     assert "race in global memory, at byte 0 of argument 0" in error.message
     assert "of block (1, 0, 0) is not ordered after the 1-byte store" in error.message
 
@@ -333,3 +334,25 @@ def test_one_thread_releases_for_its_block_and_one_acquires():
     launch = (2, 40, zeros(3, 40))
     _, error = twins("sm_90", body, "", "gpu.barrier", launch, "%out: memref<?x?xi32>")
     assert "race in global memory" in error.message
+
+
+FILL = """%size = arith.constant 8 : i64 %byte = arith.trunci {} : i32 to i8
+"llvm.intr.memset"(%p, %byte, %size) <{{isVolatile = false}}> : (!llvm.ptr, i8, i64) -> ()"""
+
+
+@pytest.mark.parametrize(
+    "store",
+    [
+        "llvm.store {}, %p : i32, !llvm.ptr",
+        'llvm.inline_asm "st.u32 [$0], $1;", "l,r" %p, {} : (!llvm.ptr, i32) -> ()',
+        FILL,
+    ],
+)
+def test_stores_of_equal_bytes_are_a_warning(store):
+    body = f"%value = arith.divui %t, %i4 : i32\n{store.format('%value')}"
+    kernel, data = Kernel("sm_90", body, "%p: !llvm.ptr", check=True), zeros(2) + 9
+    with pytest.warns(CheckWarning, match="redundant store in global memory") as given:
+        kernel.launch(1, 4, data)
+    assert (len(given), data[0]) == (1, 0)
+    with pytest.raises(Error, match=r"data race .* store by thread \(4, 0, 0\)"):
+        kernel.launch(1, 5, data)

@@ -3,7 +3,7 @@
 import pytest
 from simulator.harness import WORKGROUP, Kernel, lower, source, zeros
 
-from xgpu import Error
+from xgpu import CheckWarning, Error
 from xgpu.dialects import llvm
 from xgpu.simulator.build import build_image
 from xgpu.simulator.core import events
@@ -81,7 +81,7 @@ def test_an_observer_keeps_its_state_beside_that_of_the_checks():
     kernel = Kernel("sm_90", COPY, check=True, observers=[COUNTERS], **PARTS)
     kernel.launch(1, 64, zeros(64))
     assert sum(n for (name, _), n in kernel.simulator.counts.items() if name == "subgroups") == 2
-    with pytest.raises(Error, match="data race in global memory"):
+    with pytest.warns(CheckWarning, match="redundant store in global memory"):
         kernel.launch(2, 64, zeros(64))
 
 

@@ -73,7 +73,7 @@ class ImportContext:
             self.warn(f"dropped {what}: {problem.message}")
 
     def warn(self, message: str, *, is_expensive: bool = False) -> None:
-        if self.options.expensive_warnings or not is_expensive:
+        if not self.options.quiet and (self.options.expensive_warnings or not is_expensive):
             warnings.warn(CompileWarning(message, self.place), stacklevel=2)
 
     def spend(self, size: int) -> None:

@@ -17,3 +17,5 @@ class ImportOptions(NamedTuple):
     structs_as_literals: bool = False
     unregistered_intrinsics: bool = False
     """Import every intrinsic as an `llvm.call_intrinsic`."""
+    quiet: bool = False
+    """Do not warn of what is dropped."""

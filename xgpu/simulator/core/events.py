@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import IntFlag
 from typing import NamedTuple
 
-from xgpu.simulator.emit.values import Int
+from xgpu.simulator.emit.values import Int, Ptr
 
 from .reporting import Problem
 from .state import Barrier, Block, Launch, Region, Space, Subgroup, Thread
@@ -42,9 +42,11 @@ class Mode(IntFlag):
     """The access may move bytes that nobody has written."""
     NEVER_WRITES = 256
     NEVER_READS = 512
+    FILL = 1024
+    """The access stores one byte over and over."""
 
 
-PARAMETER_SHIFT = 10
+PARAMETER_SHIFT = 11
 """A kernel's parameters count from 1 here; 0 is a pointer of any other origin."""
 
 
@@ -62,6 +64,10 @@ class Access(NamedTuple):
     reach: Region
     """The part of the allocation that this pointer may access."""
     is_in_reach: Int
+    memory: Ptr
+    """The address on the host."""
+    data: Ptr
+    """The bytes that a store is about to write, or null."""
 
 
 class Fence(NamedTuple):

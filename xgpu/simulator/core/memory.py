@@ -115,13 +115,14 @@ def _locate(regions: Region, count: Int, address: Int, origin: Int) -> Region:
 
 @native()
 def announce_access(
-    site: Int32, mode: Int32, pointer: Ptr, size: Int64, alignment: Int64, origin: Ptr
+    site: Int32, mode: Int32, pointer: Ptr, size: Int64, alignment: Int64, origin: Ptr, data: Ptr
 ) -> None:
     """Emits `Access`. `origin` is the allocation that `pointer` was computed from, or null."""
 
     def announce(space: Space, address: Int, allocation: Region, reach: Region) -> None:
         fits = (size <= reach.size) & (address - reach.start <= reach.size - size)
-        notify(Access(site, mode, space, address, size, alignment, allocation, reach, fits))
+        place = space, address, size, alignment, allocation, reach, fits
+        notify(Access(site, mode, *place, pointer, data))
         if space is not Space.GLOBAL:
             with when(~fits):
                 stay_inside(space, pointer - start_of(space), size, site)

@@ -1,14 +1,15 @@
 """How native code reports a problem or a count to the process that launched it."""
 
 import json
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from xgpu.simulator.emit.control import when
+from xgpu.simulator.emit.control import Variable, counting, when
 from xgpu.simulator.emit.functions import Int32, Int64, constant_bytes, native
 from xgpu.simulator.emit.values import I32, I64, Int, Ptr, call
 
 from .observing import observed_unit
-from .state import the_launch
+from .state import MAX_WARNINGS, the_launch
 
 
 class Problem(NamedTuple):
@@ -43,8 +44,34 @@ def record_finding(problem: Ptr, site: Int32, a: Int64, b: Int64, c: Int64) -> N
 
 def hold_back(problem: Problem, site: Int, *values: Int) -> None:
     """Records a finding about the running thread, and goes on. The first finding stands."""
-    wide = [value.to(I64) for value in values] + [I64(0)] * (3 - len(values))
-    record_finding(constant_bytes(json.dumps(problem).encode() + b"\0"), site, *wide)
+    record_finding(_encoded(problem), site, *_padded(values))
+
+
+def _encoded(problem: Problem) -> Ptr:
+    return constant_bytes(json.dumps(problem).encode() + b"\0")
+
+
+def _padded(values: Sequence[Int]) -> list[Int]:
+    return [value.to(I64) for value in values] + [I64(0)] * (3 - len(values))
+
+
+def warn_with(problem: Problem, site: Int, other_site: Int, other: Int, *values: Int) -> None:
+    """Like `fail_with`, but the launch goes on. A site gets one warning."""
+    launch = the_launch()
+    is_new = Variable(launch.warning_count < MAX_WARNINGS)
+    for index in counting(launch.warning_count):
+        is_new.value &= launch.warnings[index].site != site
+    with when(is_new.value):
+        warning = launch.warnings[launch.warning_count]
+        launch.warning_count += 1
+        warning.problem, warning.site, warning.thread = (
+            _encoded(problem),
+            site,
+            launch.thread.number,
+        )
+        warning.other_site, warning.other_thread = other_site, other.to(I64)
+        for index, value in enumerate(_padded(values)):
+            warning.values[index] = value
 
 
 def fail(problem: Problem, site: Int, *values: Int) -> None:

@@ -15,6 +15,8 @@ MAILBOX_BYTES = 128
 BARRIERS = 16
 PASSED_ORIGINS = 64
 """How many of its pointer arguments a call can tell the origin of."""
+MAX_WARNINGS = 8
+"""How many warnings a launch gives at most."""
 WORKGROUP_ALIGNMENT = 1024
 LAUNCH = "xgpu.launch"
 RUN = "xgpu.run"
@@ -193,6 +195,8 @@ class Launch(Extensible):
     passed = Inline(PassedOrigin, PASSED_ORIGINS)
     clock = Field(I64)
     finding = Inline(Finding)
+    warnings = Inline(Finding, MAX_WARNINGS)
+    warning_count = Field(I32)
     escape = Array(I64, 64)
     """The `jmp_buf` through which a finding ends the launch."""
 

@@ -315,11 +315,16 @@ def scratch(size: int) -> Ptr:
     return PTR.named(name)
 
 
-def opaque(value: V) -> V:
-    """The same value, though the optimiser cannot tell."""
+def spilled(value: Value) -> Ptr:
+    """The address of a copy of `value`."""
     slot = scratch(value.type.stride)
     slot.store(value)
-    return value.type.emit(f"load volatile {value.type}, {slot}, align 1")
+    return slot
+
+
+def opaque(value: V) -> V:
+    """The same value, though the optimiser cannot tell."""
+    return value.type.emit(f"load volatile {value.type}, {spilled(value)}, align 1")
 
 
 @overload

@@ -5,6 +5,7 @@ from functools import partial
 
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, IntegerAttr
 from xdsl.ir import Attribute, Operation, SSAValue
+from xdsl.traits import Pure
 from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm
@@ -33,6 +34,8 @@ def _check_parameters(event: FunctionEntered) -> None:
 @OBSERVER.on(OpReached)
 def _check_operands(event: OpReached) -> None:
     copier, op = event
+    if copier.output.target.is_speculative and not _can_be_speculated(op):
+        _check_sources(copier, op)
     operands = op.arguments if isinstance(op, llvm.CallOp) else op.operands
     described = zip(operands, _dictionaries(op, "arg_attrs"), strict=False)
     for index, (operand, attributes) in enumerate(described):
@@ -45,8 +48,8 @@ def _check_operands(event: OpReached) -> None:
 @OBSERVER.on(OpExecuted)
 def _check_results(event: OpExecuted) -> None:
     copier, op = event
-    if _flags_of(op):
-        copier.native(op, _check_flags, [*op.operands, *op.results])
+    if not (copier.output.target.is_speculative and _can_be_speculated(op)):
+        _check_promised_results(copier, op)
     if isinstance(op, llvm.AssumeOp):
         copier.native(op, partial(_check_bundles, op=op), op.operands)
     # A step is checked after its access, whose own report is better if it is out of bounds.
@@ -55,6 +58,40 @@ def _check_results(event: OpExecuted) -> None:
             continue
         if llvm.GEPNoWrap.NUW in step.no_wrap and llvm.as_vector(step.res.type) is None:
             copier.native(step, _check_step, [step.base, step.res])
+
+
+def _can_be_speculated(op: Operation) -> bool:
+    return op.has_trait(Pure) and bool(op.results)
+
+
+def _check_sources(copier: Copier, user: Operation) -> None:
+    """
+    Checks the ops that the operands of `user` are certain to come from. A false promise only makes
+    a value poison, which is harmless while a `select`, a branch or a mask can still discard it.
+    """
+    if isinstance(user, AccessOp):
+        used = [user.addr if isinstance(user, llvm.LoadOp | llvm.StoreOp) else user.operands[0]]
+        used += [user.value] if isinstance(user, llvm.StoreOp) else []
+    else:
+        used = list(user.operands[:1]) if len(user.successors) > 1 else []
+    sources: list[Operation] = []
+    while used:
+        op = used.pop().owner
+        if isinstance(op, Operation) and _can_be_speculated(op) and op not in copier.checked:
+            copier.checked.add(op)
+            sources.append(op)
+            is_scalar = all(llvm.as_vector(type) is None for type in op.operand_types)
+            if isinstance(op, llvm.SelectOp):
+                used.append(op.operands[0])
+            elif is_scalar and not isinstance(op, llvm.FreezeOp | llvm.InsertValueOp):
+                used += op.operands
+    for op in reversed(sources):
+        _check_promised_results(copier, op)
+
+
+def _check_promised_results(copier: Copier, op: Operation) -> None:
+    if _flags_of(op):
+        copier.native(op, _check_flags, [*op.operands, *op.results])
     promised = {k: v for each in _dictionaries(op, "res_attrs") for k, v in each.items()}
     if (range := op.properties.get("range")) is not None:
         promised["llvm.range"] = range

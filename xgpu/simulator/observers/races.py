@@ -13,7 +13,7 @@ from xgpu.simulator.core import events
 from xgpu.simulator.core.events import Mode
 from xgpu.simulator.core.memory import Shadow, allocate
 from xgpu.simulator.core.observing import Observer, State, notify
-from xgpu.simulator.core.reporting import Problem, fail, fail_with
+from xgpu.simulator.core.reporting import Problem, fail, fail_with, warn_with
 from xgpu.simulator.core.state import (
     Barrier,
     Block,
@@ -27,7 +27,7 @@ from xgpu.simulator.core.state import (
 from xgpu.simulator.emit.control import Variable, counting, leave, set_bits, when
 from xgpu.simulator.emit.functions import Bool, Int32, Int64, native
 from xgpu.simulator.emit.records import Field, Inline, Record
-from xgpu.simulator.emit.values import BOOL, I32, I64, NULL, PTR, Int, select
+from xgpu.simulator.emit.values import BOOL, I8, I32, I64, NULL, PTR, Int, select
 
 OBSERVER = Observer()
 EARLIER_ACCESS = "the {other_access} is here"
@@ -66,6 +66,10 @@ class _Clock(State):
     time = Field(I32)
     published = Field(PTR)
     """For each thread, the time from which it has had no way to order its accesses for others."""
+    # These are those of the `Access` that is being checked.
+    memory = Field(PTR)
+    data = Field(PTR)
+    size = Field(I64)
 
 
 @OBSERVER.extends(Block)
@@ -138,18 +142,49 @@ def _race_in(space: str) -> Problem:
     )
 
 
+def _repeat_in(space: str) -> Problem:
+    return Problem(
+        f"redundant store in {space} memory, at {{:{space}}}: "
+        "{access} repeats the bytes of the {other_access}, with nothing to order them",
+        EARLIER_ACCESS,
+        "this is harmless only if the values are equal for every input",
+    )
+
+
 @native()
-def _compare(
-    earlier: PastAccess, site: Int32, mode: Int32, since: Int32, is_global: Bool, address: Int64
+def _changes_nothing(mode: Int32, cell: Int64) -> Bool:
+    """Whether the store that is being checked leaves its granule number `cell` as it is."""
+    clock, granule = _Clock.of(the_launch()), I64(1) << the_launch().granule_shift
+    with when(clock.data.is_null()):
+        leave(BOOL(0))
+    for offset in (cell * granule + index for index in counting(granule)):
+        with when(offset < clock.size):
+            byte = (clock.data + select(mode.has(Mode.FILL), I64(0), offset)).load(I8)
+            with when(byte != (clock.memory + offset).load(I8)):
+                leave(BOOL(0))
+    return BOOL(1)
+
+
+@native()
+def _report(
+    earlier: PastAccess, site: Int32, mode: Int32, is_global: Bool, address: Int64, cell: Int64
 ) -> None:
+    are_stores = ~(mode | earlier.mode).has(Mode.READ | Mode.ATOMIC)
+    for space, is_there in (("global", is_global), ("workgroup", ~is_global)):
+        with when(is_there):
+            with when(are_stores), when(_changes_nothing(mode, cell)):
+                warn_with(_repeat_in(space), site, earlier.site, earlier.thread, address)
+                leave()
+            # A race explains a finding that was held back, such as a read that came too early.
+            the_launch().finding.problem = NULL
+            fail_with(_race_in(space), site, earlier.site, earlier.thread, address)
+
+
+@native()
+def _is_race(earlier: PastAccess, site: Int32, mode: Int32, since: Int32) -> Bool:
     notify(Conflict(site, mode, earlier))
     are_atomic = (mode & earlier.mode).has(Mode.ATOMIC)
-    with when(~are_atomic & ~_is_ordered(earlier, this_thread(), since)):
-        # A race explains a finding that was held back, such as a read that came too early.
-        the_launch().finding.problem = NULL
-        with when(is_global):
-            fail_with(_race_in("global"), site, earlier.site, earlier.thread, address)
-        fail_with(_race_in("workgroup"), site, earlier.site, earlier.thread, address)
+    return ~are_atomic & ~_is_ordered(earlier, this_thread(), since)
 
 
 def _remember(pair: PastAccess, site: Int, mode: Int, since: Int) -> None:
@@ -184,8 +219,9 @@ def _visit(
         cell = cells[index]
         for pair, conflicts in ((cell.writes, BOOL(1)), (cell.reads, mode.has(Mode.WRITE))):
             for earlier in (pair[0], pair[1]):
-                with when(conflicts & (earlier.time >= since)):
-                    _compare(earlier, site, mode, since, is_global, address)
+                may_race = conflicts & (earlier.time >= since)
+                with when(may_race), when(_is_race(earlier, site, mode, since)):
+                    _report(earlier, site, mode, is_global, address, index)
         # An atomic access is not excused by what it acquires itself: it could have come earlier.
         with when(mode.has(Mode.ATOMIC)):
             _synchronise(cell, mode, since)
@@ -201,6 +237,8 @@ def _check(access: events.Access) -> None:
     if access.space is not Space.PRIVATE:
         is_global = BOOL(access.space is Space.GLOBAL)
         with when(access.mode.has(Mode.READ | Mode.WRITE)):
+            clock = _Clock.of(the_launch())
+            clock.memory, clock.data, clock.size = access.memory, access.data, access.size
             cells, count = _History.under(access, _Cell)
             _visit(cells, count, access.site, access.mode, is_global, access.address)
 

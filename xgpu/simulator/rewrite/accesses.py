@@ -9,7 +9,7 @@ from xgpu.simulator.core.events import Access, Mode
 from xgpu.simulator.core.observing import is_observed
 from xgpu.simulator.core.state import the_launch, this_thread
 from xgpu.simulator.emit.control import when
-from xgpu.simulator.emit.values import I32, I64, Int, Ptr, Value, composite, integer
+from xgpu.simulator.emit.values import I32, I64, NULL, Int, Ptr, Value, composite, integer, spilled
 from xgpu.simulator.rules.base import Call, expect
 from xgpu.simulator.rules.buffers import Window
 from xgpu.simulator.rules.memory import push
@@ -61,14 +61,17 @@ def copy_access(copier: Copier, op: AccessOp, *, is_awaited: bool) -> None:
     if memory is Memory.BUFFER and Mode.ATOMIC not in mode:
         return _access_buffer(copier, op, pointer, value)
 
+    stored = [value] if isinstance(op, llvm.StoreOp) and is_observed(Access) else []
+
     def locate(call: Call) -> Ptr:
         if memory is Memory.BUFFER:
             return Window.at(call, call.argument(0)).address(type.bytes, mode)
-        return call.access(call.pointer(0), type.bytes, alignment, mode)
+        data = spilled(call.argument(1)) if stored else NULL
+        return call.access(call.pointer(0), type.bytes, alignment, mode, data)
 
     address = copier.values[pointer]
     if memory is not Memory.HOST or is_observed(Access):
-        (address,) = copier.native(op, locate, [pointer], llvm.PointerType())
+        (address,) = copier.native(op, locate, [pointer, *stored], llvm.PointerType())
     copy = copier.copy(op, {index: address})
     # The host would fault on some misaligned accesses that an AMD chip carries out.
     copy.properties["alignment"] = IntegerAttr(1, i64)

@@ -57,6 +57,8 @@ class Copier:
     """The `Origin.promises` of each pointer parameter of a kernel."""
     inherited: dict[SSAValue, SSAValue] = field(default_factory=dict[SSAValue, SSAValue])
     """The `Origin` that the caller passed for each pointer parameter of any other function."""
+    checked: set[Operation] = field(default_factory=set[Operation])
+    """In speculative code, the ops whose promises are checked at a use of their result."""
 
     def add(self, op: OpT) -> OpT:
         self.block.add_op(op)

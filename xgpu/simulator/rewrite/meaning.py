@@ -21,6 +21,8 @@ _NOT_ON_THE_HOST = re.compile(
     r"|invoke|landingpad|resume|va_arg|indirectbr|blockaddress|dso_local_equivalent"
     r"|mlir\.(none|alias|ifunc|global_[cd]tors))"
 )
+_WITHOUT_AN_OP = ("fptosi.sat", "fptoui.sat", "maximumnum", "minimumnum", "modf")
+"""The intrinsics that the host runs as they are, though the dialect lacks them."""
 _OVERLOAD = re.compile(r"(\.(v\d+)?([ifp]\d+|bf16))+$")
 
 
@@ -43,7 +45,8 @@ def _runs_as_it_is(name: str) -> bool:
 @cache
 def _portable_intrinsics() -> frozenset[str]:
     classes = (op for op in llvm.DIALECT.operations if issubclass(op, IntrinsicOp))
-    return frozenset(_usual_intrinsic(op) for op in classes if _runs_as_it_is(op.name))
+    names = (_usual_intrinsic(op) for op in classes if _runs_as_it_is(op.name))
+    return frozenset((*names, *(f"llvm.{name}" for name in _WITHOUT_AN_OP)))
 
 
 def _usual_intrinsic(op_class: type[IntrinsicOp]) -> str:

@@ -13,7 +13,18 @@ from xgpu.simulator.core.memory import announce_access, stay_inside
 from xgpu.simulator.core.observing import is_observed, notify
 from xgpu.simulator.core.reporting import Problem, fail
 from xgpu.simulator.emit.control import when
-from xgpu.simulator.emit.values import I32, I64, NULL, AnyType, Float, Int, Ptr, Value, composite
+from xgpu.simulator.emit.values import (
+    I32,
+    I64,
+    NULL,
+    AnyType,
+    Float,
+    Int,
+    Ptr,
+    Value,
+    composite,
+    spilled,
+)
 from xgpu.simulator.image import Site
 from xgpu.support.errors import Error, Location
 from xgpu.targets import Chip
@@ -30,6 +41,7 @@ class Target:
     """The chip of an image, and the sites and the granule that its rules collect."""
 
     chip: Chip
+    is_speculative: bool = False
     sites: dict[Site, int] = field(default_factory=lambda: {Site(None, ""): 0})
     granule: int = _MAX_GRANULE
 
@@ -149,8 +161,13 @@ class Call:
         problem = Problem(message + ", in {thread}")
         notify(Precondition(self.site(), condition, problem, [*map(_widened, values)]))
 
-    def access(self, pointer: Pointer, size: Int | int, alignment: int, mode: Mode) -> Ptr:
-        """The host address for an access that is about to happen, once observers have seen it."""
+    def access(
+        self, pointer: Pointer, size: Int | int, alignment: int, mode: Mode, data: Ptr = NULL
+    ) -> Ptr:
+        """
+        The host address for an access that is about to happen, once observers have seen it.
+        `data` has the bytes that a store will write.
+        """
         action = _ACTIONS[mode & (Mode.READ | Mode.WRITE)]
         what = f"{size}-byte " * isinstance(size, int) + "atomic " * (Mode.ATOMIC in mode) + action
         site, length = self.site(what), size.to(I64) if isinstance(size, Int) else I64(size)
@@ -162,7 +179,7 @@ class Call:
         step = (size if isinstance(size, int) else 1) | alignment if mode else _MAX_GRANULE
         self.target.granule = min(self.target.granule, step & -step)
         base, promises = origin or Origin.unknown()
-        announce_access(site, promises | mode, address, length, I64(alignment), base)
+        announce_access(site, promises | mode, address, length, I64(alignment), base, data)
         return address
 
     def load(self, pointer: Pointer, type: AnyType, alignment: int | None = None) -> Value:
@@ -172,7 +189,7 @@ class Call:
         self, pointer: Pointer, value: Value, alignment: int | None = None, mode: Mode = Mode.WRITE
     ) -> None:
         size, alignment = value.type.bytes, alignment or value.type.alignment
-        self.access(pointer, size, alignment, mode | Mode.WRITE).store(value)
+        self.access(pointer, size, alignment, mode | Mode.WRITE, spilled(value)).store(value)
 
 
 _ACTIONS = {

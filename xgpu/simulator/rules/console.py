@@ -9,6 +9,9 @@ from xgpu.simulator.emit.values import F64, I32, I64, Float, Int, Value
 from .base import Call, rule
 from .pointers import to_host
 
+HOST_CALLS = ("__ockl_printf_", "__ockl_fprintf_")
+"""The prefixes of the library functions whose own code needs a driver to answer it."""
+
 
 def _send(piece: Piece, *words: Int) -> None:
     padded = (*words, I64(0), I64(0))[:2]

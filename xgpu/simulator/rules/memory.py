@@ -7,10 +7,11 @@ from xgpu.simulator.core.events import Mode
 from xgpu.simulator.core.memory import STACK_HEADER
 from xgpu.simulator.core.state import the_launch, this_thread
 from xgpu.simulator.emit.control import Variable, when
-from xgpu.simulator.emit.values import I32, I64, Int, Ptr, Value, composite
+from xgpu.simulator.emit.values import I32, I64, Float, Int, Ptr, Value, composite, select, spilled
 from xgpu.support.errors import Error
 
-from .base import Call, Pointer, expect, paired, rule
+from .arithmetic import combine
+from .base import Call, Effect, Pointer, expect, paired, rule
 from .pointers import Memory, from_host, to_host
 
 RED_ZONE = 16
@@ -57,7 +58,7 @@ def _size(call: Call, index: int) -> Int | int:
 
 def copy(call: Call, target: Pointer, source: Pointer, size: Int | int, alignment: int) -> None:
     read = call.access(source, size, alignment, Mode.READ | Mode.COPY)
-    written = call.access(target, size, alignment, Mode.WRITE)
+    written = call.access(target, size, alignment, Mode.WRITE, read)
     written.copy_from(read, size if isinstance(size, Int) else I64(size))
 
 
@@ -68,7 +69,8 @@ def _copy(call: Call) -> None:
 
 @rule("llvm.memset(.inline)?")
 def _set(call: Call) -> None:
-    address = call.access(call.pointer(0), _size(call, 2), 1, Mode.WRITE)
+    byte = spilled(call.integer(1))
+    address = call.access(call.pointer(0), _size(call, 2), 1, Mode.WRITE | Mode.FILL, byte)
     address.fill(call.integer(1), call.integer(2))
 
 
@@ -108,6 +110,44 @@ def _masked_store(call: Call) -> None:
         call.store(pointer, values[index], alignment)
 
 
+def updated(operation: str, old: Value, value: Value, *, signed: bool) -> Value:
+    """The new value of an element under one of PTX's atomic operations, other than `cas`."""
+    is_float = isinstance(old, Float)
+    match operation:
+        case "inc":
+            return select(old.compare("uge", value), old.type(0), old.binary("add", 1))
+        case "dec":
+            wraps = old.compare("eq", 0) | old.compare("ugt", value)
+            return select(wraps, value, old.binary("sub", 1))
+        case "min" | "max":
+            return combine(
+                f"{operation}imumnum" if is_float else "us"[signed] + operation, old, value
+            )
+        case "add" if is_float:
+            return combine("fadd", old, value)
+        case _:
+            return combine("swap" if operation == "exch" else operation, old, value)
+
+
+@rule(
+    "llvm.nvvm.atomic.(add|exch|max|min|inc|dec|and|or|xor|cas).gen.[if].(?:cta|sys)", Effect.POLLS
+)
+def _update_in_scope(call: Call) -> Value:
+    value, size = call.argument(-1), call.result.bytes
+    address = call.access(call.pointer(0), size, size, Mode.READ | Mode.WRITE | Mode.ATOMIC)
+    old = address.load(value.type)
+    if call[1] == "cas":
+        address.store(select(old.compare("eq", call.argument(1)), value, old))
+    else:
+        address.store(updated(call[1], old, value, signed=True))
+    return old
+
+
+@rule("llvm.nvvm.ldu.global.[ifp]")
+def _load_uniform(call: Call) -> Value:
+    return call.load(call.pointer(0), call.result, call.constant(1))
+
+
 @rule("llvm.assume")
 def _assume(call: Call) -> None:
     call.assume(call.integer(0), "broken assumption: the condition of 'llvm.intr.assume' is false")
@@ -119,6 +159,7 @@ def _token(call: Call) -> Value:
 
 
 @rule("llvm.((launder|strip).invariant.group|(ptr.)?annotation|ssa.copy)")
+@rule("llvm.(canonicalize|arithmetic.fence)")
 def _unchanged(call: Call) -> Value:
     return call.argument(0)
 

@@ -1,9 +1,19 @@
-"""Ids, sizes and clocks."""
+"""Ids, sizes, clocks and settings."""
 
+from collections.abc import Iterable
+
+from xdsl.dialects.builtin import IntegerAttr
+from xdsl.ir import Operation
+from xdsl.utils.hints import isa
+
+from xgpu.dialects import llvm
 from xgpu.simulator.core.state import bit_of, the_launch, this_thread
+from xgpu.simulator.emit import values
+from xgpu.simulator.emit.functions import constant_bytes
 from xgpu.simulator.emit.values import I32, I64, Int, Value, integer, select
 
 from .base import Call, rule
+from .pointers import to_host
 
 _SREG = "llvm.nvvm.read.ptx.sreg"
 
@@ -103,6 +113,27 @@ def _clock(call: Call) -> Value:
     launch = the_launch()
     launch.clock += 32
     return _fit(call, launch.clock)
+
+
+@rule("__nvvm_reflect|llvm.nvvm.reflect")
+def _setting(call: Call) -> Value:
+    """Answers libdevice's questions as the back end would."""
+    ops = (op for op in _symbols_beside(call.op) if isinstance(op, llvm.ModuleFlagsOp))
+    flags = {flag.key.data: flag.value for op in ops for flag in op.flags}
+    flushes = flags.get("nvvm-reflect-ftz")
+    settings = {"__CUDA_ARCH": 10 * call.chip.sm, "__CUDA_PREC_SQRT": 1}
+    settings["__CUDA_FTZ"] = flushes.value.data if isa(flushes, IntegerAttr) else 0
+    pointer, answer = call.pointer(0), I32(0)
+    asked = to_host(pointer.value, pointer.memory)
+    for name, value in settings.items():
+        order = values.call("strcmp", I32, asked, constant_bytes(name.encode() + b"\0"))
+        answer = select(order == 0, I32(value), answer)
+    return answer
+
+
+def _symbols_beside(op: Operation) -> Iterable[Operation]:
+    function = op.parent_op()
+    return () if function is None or function.parent is None else function.parent.ops
 
 
 @rule("llvm.amdgcn.(implicitarg|dispatch).ptr")

@@ -1,9 +1,11 @@
 """AMD's exchanges within a wave. The active lanes are those that reconverge at the op."""
 
+from xgpu.simulator.core.state import this_thread
 from xgpu.simulator.emit.control import Variable
 from xgpu.simulator.emit.values import BOOL, I32, Int, Value, composite, integer, intrinsic, select
 from xgpu.support.errors import Error
 
+from .arithmetic import combine
 from .base import Call, Effect, rule
 from .waiting import Meeting
 
@@ -55,6 +57,51 @@ def _swizzle(call: Call) -> Value:
 def _ballot(call: Call) -> Value:
     votes = Meeting(call, call.integer(0)).ballot(BOOL, lambda vote: vote)
     return votes.to(integer(call.result.bits))
+
+
+_ORDERS = ("eq", "gt", "ge", "lt", "le", "ne")
+_PREDICATES = {
+    "i": dict(
+        enumerate(["eq", "ne", *(sign + each for sign in "us" for each in _ORDERS[1:5])], 32)
+    ),
+    "f": {7: "ord", 8: "uno"}
+    | {
+        first + n: kind + each
+        for kind, first in (("o", 1), ("u", 9))
+        for n, each in enumerate(_ORDERS)
+    },
+}
+"""LLVM's predicates, by their numbers."""
+
+
+@rule("llvm.amdgcn.([if])cmp", Effect.CONVERGES)
+def _compare_in_each_lane(call: Call) -> Value:
+    if (predicate := _PREDICATES[call[1]].get(call.constant(2))) is None:
+        raise Error(f"'{call[0]}' has no predicate {call.constant(2)}")
+    read = call.integer if call[1] == "i" else call.real
+    votes = Meeting(call, read(0).compare(predicate, read(1))).ballot(BOOL, lambda vote: vote)
+    return votes.to(integer(call.result.bits))
+
+
+@rule("llvm.amdgcn.inverse.ballot")
+def _own_bit(call: Call) -> Value:
+    return call.integer(0).bit(this_thread().lane)
+
+
+@rule("llvm.amdgcn.writelane")
+def _write_lane(call: Call) -> Value:
+    is_chosen = call.integer(1) & call.chip.subgroup_size - 1 == this_thread().lane
+    return select(is_chosen, call.argument(0), call.argument(2))
+
+
+@rule("llvm.amdgcn.wave.reduce.(add|and|or|xor|u?min|u?max)", Effect.CONVERGES)
+def _reduce(call: Call) -> Value:
+    value, kind = call.integer(0), {"min": "smin", "max": "smax"}.get(call[1], call[1])
+    meeting = Meeting(call, value)
+    total = Variable[Value](value.type(0) if kind in ("add", "xor") else value)
+    for _, other in meeting.values(value.type):
+        total.value = combine(kind, total.value, other)
+    return total.value
 
 
 @rule("llvm.amdgcn.read(first)?lane", Effect.CONVERGES)

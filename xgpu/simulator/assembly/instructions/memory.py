@@ -10,14 +10,13 @@ from xgpu.simulator.emit.values import (
     PTR,
     AnyType,
     Ptr,
-    Value,
     composite,
     integer,
     select,
     vector,
 )
-from xgpu.simulator.rules.arithmetic import combine
 from xgpu.simulator.rules.base import Effect, expect
+from xgpu.simulator.rules.memory import updated
 from xgpu.simulator.rules.pointers import Memory, from_host, to_host
 
 _ORDERINGS = {
@@ -100,23 +99,6 @@ def _store(it: Instruction) -> None:
     it.call.store(it.pointer(0, memory), it.read(1, type), type.bytes, mode)
 
 
-def _updated(operation: str, kind: Kind, old: Value, value: Value) -> Value:
-    match operation:
-        case "inc":
-            return select(old.compare("uge", value), old.type(0), old.binary("add", 1))
-        case "dec":
-            wraps = old.compare("eq", 0) | old.compare("ugt", value)
-            return select(wraps, value, old.binary("sub", 1))
-        case "min" | "max" if kind.is_float:
-            return combine(f"{operation}imumnum", old, value)
-        case "min" | "max":
-            return combine("us"[kind.is_signed] + operation, old, value)
-        case "add" if kind.is_float:
-            return combine("fadd", old, value)
-        case _:
-            return combine("swap" if operation == "exch" else operation, old, value)
-
-
 @instruction("atom", Effect.POLLS)
 @instruction("red")
 def _update(it: Instruction) -> None:
@@ -132,7 +114,8 @@ def _update(it: Instruction) -> None:
         address.store(select(old.as_bits() == value.as_bits(), it.read(first + 2, type), old))
     else:
         pairs = zip(old.scalars(), value.scalars(), strict=True)
-        address.store(composite(type, [_updated(operation, kind, *pair) for pair in pairs]))
+        new = [updated(operation, *pair, signed=kind.is_signed) for pair in pairs]
+        address.store(composite(type, new))
     if first:
         it.write(0, old)
 
