@@ -6,6 +6,8 @@ Compares xgpu with MLIR 22 and nvcc, and prints Markdown. By default it does all
   compile  time compiling
   start    time whole runs of xgpu-opt beside an empty run of xdsl-opt
   static   count registers and instructions
+  counters count what each compiler's kernels execute, with the profiler
+  profile  time profiled runs beside checked ones
   peers    only write the peers' PTX to the file of --carried, for a machine that lacks them
 """
 
@@ -17,6 +19,7 @@ from pathlib import Path
 
 import xgpu
 from benchmarks.compile_time import print_compile_times
+from benchmarks.counters import print_counters, print_profile_times
 from benchmarks.kernel_time import print_kernel_times
 from benchmarks.kernels.workloads import WORKLOADS
 from benchmarks.launch_time import print_launch_times
@@ -29,7 +32,7 @@ from xgpu.devices.cuda import Cuda
 from xgpu.targets import NVIDIA, find_chip
 from xgpu.tools.console import run_command
 
-_PARTS = ("kernels", "launch", "compile", "start", "static")
+_PARTS = ("kernels", "launch", "compile", "start", "static", "counters", "profile")
 
 
 def main(arguments: list[str]) -> int:
@@ -62,6 +65,10 @@ def main(arguments: list[str]) -> int:
         print_start_up()
     for chip in chips if "static" in flags.parts else ():
         print_static(cases, chip, flags.carried)
+    for chip in chips if "counters" in flags.parts else ():
+        print_counters(cases, chip)
+    for chip in chips if "profile" in flags.parts else ():
+        print_profile_times(flags.only, chip)
     return 0 if is_right else 1
 
 

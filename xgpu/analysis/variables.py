@@ -1,6 +1,6 @@
 """Finds the globals that carry values from one launch or call to the next."""
 
-from xdsl.dialects.builtin import IntegerAttr
+from xdsl.dialects.builtin import IntegerAttr, StringAttr
 from xdsl.ir import Operation, SSAValue
 from xdsl.utils.hints import isa
 
@@ -20,12 +20,19 @@ def written_globals(root: Operation) -> dict[Operation, Operation]:
     seen = set[SSAValue]()
     for op in root.walk():
         if (address := GlobalAddress.find(op)) and (name := address.reference(op)):
+            if _is_for_the_linker(op.parent_op()):
+                continue
             variable = lookup_symbol(op, name)
             if variable is None or variable in found or not _outlives_a_launch(variable):
                 continue
             if (writer := _writer(op.results[0], seen)) is not None:
                 found[variable] = writer
     return found
+
+
+def _is_for_the_linker(op: Operation | None) -> bool:
+    """Whether `op` is a list such as `llvm.used`, which no code can read."""
+    return isinstance(op, llvm.GlobalOp) and op.section == StringAttr("llvm.metadata")
 
 
 def _outlives_a_launch(op: Operation) -> bool:

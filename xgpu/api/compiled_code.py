@@ -118,15 +118,27 @@ class CompiledCode:
         return self._codes[key]
 
     def image(self, key: int, check: bool, optimized: bool) -> Image:
-        from xgpu.compiler.optimized_module import optimized_module
         from xgpu.simulator.build import build_image
-        from xgpu.simulator.rules.console import HOST_CALLS
 
         code, source = self._codes[key], self._compilation.source
-        unlinked = HOST_CALLS + self._compilation.unlinked
-        module = optimized_module(code, unlinked=unlinked) if optimized else code.module
+        module = self._optimized(code) if optimized else code.module
         is_speculative = optimized or (source is not None and source.is_llvm)
         return build_image(module, code.chip, check=check, is_speculative=is_speculative)
+
+    def counting_image(self, key: int) -> Image:
+        from xgpu.backend.requests import mark_requests
+        from xgpu.simulator.build import build_image
+        from xgpu.simulator.observers import counters
+
+        code = self._codes[key]
+        mark_requests(module := self._optimized(code), code.chip, code.machine)
+        return build_image(module, code.chip, is_speculative=True, observers=[counters.OBSERVER])
+
+    def _optimized(self, code: DeviceCode) -> Operation:
+        from xgpu.compiler.optimized_module import optimized_module
+        from xgpu.simulator.rules.console import HOST_CALLS
+
+        return optimized_module(code, unlinked=HOST_CALLS + self._compilation.unlinked)
 
     def warn(self, warning: CheckWarning) -> None:
         if (source := self._compilation.source) is not None:

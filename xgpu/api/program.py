@@ -4,19 +4,22 @@ import operator
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from threading import get_ident
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn, SupportsIndex, TypeAlias
 
 from xgpu.compiler.compilation import Compilation
 from xgpu.devices.execution.loaded_program import Call, LoadedProgram
 from xgpu.devices.launches import Shape
+from xgpu.devices.sim import SimulatedGpu
 from xgpu.runtime.arguments import check_arguments, python_value
 from xgpu.runtime.host_code import HostFunction
 from xgpu.runtime.signature import Type
 from xgpu.runtime.streams import stream_handle
 from xgpu.simulator.image import Dimensions
+from xgpu.simulator.profiling import Profiling
 from xgpu.support.display import repr_html
 from xgpu.support.errors import Error, did_you_mean
 
+from .profile import Profile
 from .replay import Replays, is_constant_size
 from .runner import Runner
 from .scalar_writers import scalar_writers
@@ -63,6 +66,30 @@ class Program:
         tuple of its results. `check` looks for faults in kernels, on the simulator, and
         `optimized` simulates them as LLVM's optimiser leaves them.
         """
+        return self._call(name, args, stream, device, check=check, optimized=optimized)
+
+    def profile(self, name: str, *args: Any, sample: int | None = None) -> Profile:
+        """
+        Like `run` on the simulator, but counts what the chip would do at each line. With `sample`,
+        only so many blocks of each launch run, and arrays stay as they were.
+        """
+        profiling = _profiling(sample, self.compilation)
+        result = self._call(
+            name, args, None, SimulatedGpu.name, optimized=True, profiling=profiling
+        )
+        return _profile(profiling, self.compilation, result)
+
+    def _call(
+        self,
+        name: str,
+        args: Sequence[Any],
+        stream: Any,
+        device: str,
+        *,
+        check: bool = False,
+        optimized: bool,
+        profiling: Profiling | None = None,
+    ) -> Any:
         with self.compilation.quoted_in_errors():
             function = host_function(self, name)
             stream = None if stream is None else stream_handle(stream)
@@ -75,7 +102,7 @@ class Program:
                     hint="pass a NumPy array, or launch the kernel itself",
                 )
             is_shared = not function.used_on_host.isdisjoint(arguments.arrays)
-            results = loaded.call(Call(name, None, check, is_shared), arguments)
+            results = loaded.call(Call(name, None, check, is_shared, profiling), arguments)
         values = tuple(map(python_value, function.outputs, results))
         return values if len(values) > 1 else next(iter(values), None)
 
@@ -159,6 +186,46 @@ class Kernel:
         scalars = {at: value for at, value in enumerate(args) if at not in arguments.on_gpu}
         writers = dict(scalar_writers(launch, self._types, scalars))
         self._replays.add(settings, arguments.streams, args, writers, start)
+
+    def profile(
+        self,
+        grid: Size,
+        block: Size,
+        *args: Any,
+        cluster: Size | None = None,
+        dynamic_shared_bytes: int = 0,
+        sample: int | None = None,
+    ) -> Profile:
+        """
+        Like `launch` on the simulator, but counts what the chip would do at each line. With
+        `sample`, only so many blocks run, and arrays stay as they were.
+        """
+        compilation = self._runner.compilation
+        shape = _shape(grid, block, cluster, dynamic_shared_bytes)
+        profiling = _profiling(sample, compilation)
+        with compilation.quoted_in_errors():
+            arguments = check_arguments(self.name, self._types, args, None)
+            loaded = self._runner.on(SimulatedGpu.name, arguments, check=False, optimized=True)
+            loaded.call(Call(self.name, shape, False, profiling=profiling), arguments)
+        return _profile(profiling, compilation, None)
+
+
+def _profiling(sample: Any, compilation: Compilation) -> Profiling:
+    if sample is None:
+        return Profiling()
+    is_integer = isinstance(sample, SupportsIndex) and not isinstance(sample, bool)
+    if not is_integer or (blocks := operator.index(sample)) < 1:
+        raise Error(f"a sample is a number of blocks, at least 1, and not {sample!r:.80}")
+    if compilation.has_state:
+        raise Error(
+            "a sample of blocks would leave this program's globals half written",
+            hint="profile all blocks",
+        )
+    return Profiling(blocks)
+
+
+def _profile(profiling: Profiling, compilation: Compilation, result: Any) -> Profile:
+    return Profile.of(profiling.tallies.values(), str(compilation.chip), compilation.source, result)
 
 
 class _UnknownKernelError(Error, KeyError):

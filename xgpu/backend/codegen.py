@@ -37,6 +37,10 @@ class MachineCode:
         return self._generator.lacked_assembler
 
     @property
+    def machine(self) -> Machine:
+        return self._generator.machine
+
+    @property
     def optimized_llvm_ir(self) -> str:
         return self._generator.optimized.text
 

@@ -144,6 +144,16 @@ def emit(machine: Machine, bitcode: bytes, as_object: bool) -> str | bytes:
             return problem.object.decode(errors="replace")
 
 
+def prepared_for_selection(machine: Machine, text: str) -> str:
+    """Optimised IR after the back end's own passes over it, which emitting runs in place."""
+    target = _target_machine(machine)
+    header = f'target datalayout = "{target.target_data}" target triple = "{machine.triple}" '
+    text = header + _TARGET_LINES.sub("", text)
+    with _reporting("LLVM failed"), llvm.parse_assembly(text, llvm.create_context()) as module:
+        target.emit_assembly(module)
+        return str(module)
+
+
 @contextmanager
 def _reporting(what: str) -> Generator[None]:
     try:

@@ -11,6 +11,7 @@ from xgpu.runtime.host_code import HostCode
 from xgpu.runtime.promises import Promise
 from xgpu.runtime.signature import Scalar, Type
 from xgpu.simulator.image import Buffer, Dimensions, Image
+from xgpu.simulator.profiling import Profiling
 from xgpu.support.errors import CheckWarning, Location
 
 Start: TypeAlias = Callable[[], None]
@@ -78,6 +79,7 @@ class Launch(NamedTuple):
     """Lists the memory that the kernel may use."""
     write: Callable[[bytes], None]
     """Takes what the kernel prints."""
+    profiling: Profiling | None = None
 
 
 class ProgramCode(Protocol):
@@ -91,6 +93,7 @@ class ProgramCode(Protocol):
     ) -> Plan: ...
     def machine_code(self, key: int) -> MachineCode: ...
     def image(self, key: int, check: bool, optimized: bool) -> Image: ...
+    def counting_image(self, key: int) -> Image: ...
     def warn(self, warning: CheckWarning) -> None: ...
     def write(self, output: bytes) -> None:
         """Show what the program prints."""

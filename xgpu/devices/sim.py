@@ -25,8 +25,8 @@ _DEVICE_ALIGNMENT = 256
 
 
 class _Module(NamedTuple):
-    simulator: Callable[[bool], Simulator]
-    """Gives the simulator that checks, or the one that does not. They share their globals."""
+    simulator: Callable[[Launch], Simulator]
+    """Gives the simulator that checks, counts or only runs. They share their globals."""
     warn: Callable[[CheckWarning], None]
 
 
@@ -45,19 +45,24 @@ class SimulatedGpu(Device):
     def load(self, code: ProgramCode, key: int) -> _Module:
         from xgpu.simulator.launch import Simulator  # it loads LLVM
 
-        built: dict[bool, Simulator] = {}
+        built: dict[tuple[bool, bool], Simulator] = {}
 
-        def simulator(check: bool) -> Simulator:
-            if check not in built:
-                image = code.image(key, check, self.is_optimized)
-                built[check] = Simulator(image, sharing=built.get(not check))
-            return built[check]
+        def simulator(launch: Launch) -> Simulator:
+            check, counts = mode = launch.check, launch.profiling is not None
+            if mode not in built:
+                image = (
+                    code.counting_image(key)
+                    if counts
+                    else code.image(key, check, self.is_optimized)
+                )
+                built[mode] = Simulator(image, sharing=next(reversed(built.values()), None))
+            return built[mode]
 
         return _Module(simulator, code.warn)
 
     @override
     def prepare(self, module: _Module, launch: Launch) -> Start:
-        simulator, shape = module.simulator(launch.check), launch.shape
+        simulator, shape = module.simulator(launch), launch.shape
         return lambda: simulator.launch(
             launch.plan.name,
             shape.grid,
@@ -68,6 +73,7 @@ class SimulatedGpu(Device):
             buffers=list(launch.buffers()) if launch.check else (),
             write=launch.write,
             warn=module.warn,
+            profiling=launch.profiling,
         )
 
     @override

@@ -9,7 +9,7 @@ from xgpu.reports.kernels import KernelReport
 from xgpu.reports.progress import Progress
 from xgpu.reports.report import Report, attribute_lines, notes_of, summary_columns
 from xgpu.reports.sweep import Sweep, columns_of, plot_of, sweep_notes
-from xgpu.reports.tables import Cell, is_figure
+from xgpu.support.tables import Cell, is_figure
 
 _MAX_OPEN = 4
 
@@ -18,7 +18,7 @@ _MAX_OPEN = 4
 def _report(report: Report) -> Html:
     is_open = len(report.kernels) <= _MAX_OPEN
     kernels = (_kernel(each, is_open) for each in report.kernels)
-    return join(_table(summary_columns(report)), _notes(notes_of(report.kernels)), kernels)
+    return join(column_table(summary_columns(report)), _notes(notes_of(report.kernels)), kernels)
 
 
 def _kernel(kernel: KernelReport, is_open: bool) -> Html:
@@ -40,7 +40,7 @@ def _kernel(kernel: KernelReport, is_open: bool) -> Html:
 @view.register
 def _sweep(sweep: Sweep) -> Html:
     plot = Html(plot_of(sweep, standalone=False))
-    return join(tag("div", plot), _table(columns_of(sweep)), _notes(sweep_notes(sweep)))
+    return join(tag("div", plot), column_table(columns_of(sweep)), _notes(sweep_notes(sweep)))
 
 
 @view.register
@@ -62,7 +62,7 @@ def _bisection(bisection: Bisection) -> Html:
     )
 
 
-def _table(columns: dict[str, list[Cell]]) -> Html:
+def column_table(columns: dict[str, list[Cell]]) -> Html:
     def cell(heading: str, content: Cell) -> Content:
         if heading == "error":
             return tag("span", content, class_="xg-red")

@@ -9,6 +9,7 @@ from xdsl.passes import ModulePass
 from xgpu.api.program import Program
 from xgpu.compiler.pipeline import Pipeline, added_patterns, is_stock
 from xgpu.compiler.trace import Step, Trace
+from xgpu.notebook import profile_views as profile_views
 from xgpu.notebook import report_views as report_views
 from xgpu.notebook.diagnostics import error_view, terminal_lines
 from xgpu.notebook.diff import Change, compare, diff_listing

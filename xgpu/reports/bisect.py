@@ -30,6 +30,7 @@ from xgpu.runtime.signature import Type
 from xgpu.support.display import repr_html
 from xgpu.support.errors import Error, Note
 from xgpu.support.limits import room_for_large_input
+from xgpu.support.tables import aligned
 from xgpu.syntax.printer import to_text
 from xgpu.syntax.source import Source
 from xgpu.syntax.verifier import verify
@@ -38,8 +39,6 @@ from xgpu.targets import Chip, find_chip
 from xgpu.transforms.base import Pass
 from xgpu.transforms.conversion import ForeignRules, Patterns
 from xgpu.transforms.conversion.rules import is_foreign
-
-from .tables import aligned
 
 _SKIPPED = "is not judged"
 _OPTIMIZER = "llvm-optimizer"

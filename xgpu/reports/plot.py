@@ -169,6 +169,6 @@ def _formatter(title: str, most: float) -> Callable[[float], str]:
     if title == "occupancy":
         return "{:.0%}".format
     if title != "time":
-        return "{:.0f}".format
+        return ("{:.0f}" if most < 1e6 else "{:.2g}").format
     scale, unit = (1, "s") if most >= 1 else (1e3, "ms") if most >= 1e-3 else (1e6, "µs")
     return lambda seconds: f"{seconds * scale:.4g} {unit}"

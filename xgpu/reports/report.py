@@ -15,11 +15,12 @@ from xgpu.compiler.pipeline import Pipeline
 from xgpu.support.display import repr_html
 from xgpu.support.errors import Error
 from xgpu.support.limits import room_for_large_input
+from xgpu.support.tables import Cell, aligned, text_table
 from xgpu.targets.occupancy import Occupancy
 
 from .bounds import bound_lines
 from .kernels import KernelReport, report_kernels
-from .tables import Cell, aligned, figure_columns, text_table
+from .tables import figure_columns
 
 JSON_VERSION = 1
 """Goes up when a field is removed or changes its meaning."""

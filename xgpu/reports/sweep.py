@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 from xdsl.context import Context
 
 from xgpu import api
+from xgpu.api.profile import COUNTERS, Profile, heading_of
 from xgpu.api.program import Program
 from xgpu.compiler.inputs import Input
 from xgpu.compiler.options import OptionValue
@@ -20,6 +21,7 @@ from xgpu.devices.base import Device
 from xgpu.support.display import repr_html
 from xgpu.support.errors import Error
 from xgpu.support.limits import room_for_large_input
+from xgpu.support.tables import Cell, text_table
 from xgpu.targets import find_chip
 
 from .axes import Axes, Job
@@ -27,7 +29,7 @@ from .kernels import KernelReport, report_kernels
 from .plot import Sample, draw
 from .progress import progress_bar
 from .report import Report, notes_of
-from .tables import Cell, figure_columns, text_table
+from .tables import figure_columns
 
 _TIMED_RUNS = 5
 _FIGURES = (
@@ -45,6 +47,7 @@ class Measurement(NamedTuple):
     kernels: Sequence[KernelReport] = ()
     seconds: float | None = None
     error: str | None = None
+    profile: Profile | None = None
 
 
 class Point(NamedTuple):
@@ -53,6 +56,7 @@ class Point(NamedTuple):
     kernel: KernelReport | None
     seconds: float | None
     error: str | None
+    profile: Profile | None = None
 
 
 _Task: TypeAlias = Callable[[], Measurement]
@@ -73,7 +77,8 @@ def sweep(
     """
     Report on `source` for each target and each combination of the values in `over`. An axis is a
     parameter of `source`, if that is a function; "block"; an option of `compile`; "pipeline"; or
-    "pass-name.option". `run(program)` or `run(program, point)` is timed at each point.
+    "pass-name.option". `run(program)` or `run(program, point)` is timed at each point; if it
+    returns a profile, the counters are columns instead.
     """
     if not targets:
         raise Error("no target was given", hint="name a chip, such as sm_90 or gfx942")
@@ -102,14 +107,16 @@ def sweep(
             advance()
     rows: list[Point] = []
     for index, (chip, point) in enumerate(points):
-        kernels, seconds, error = measurements[index]
+        kernels, seconds, error, profile = measurements[index]
         labels = {_column(axis): choice.label for axis, choice in point.items()}
-        rows += (Point(labels, chip, kernel, seconds, error) for kernel in kernels or [None])
+        rows += (
+            Point(labels, chip, kernel, seconds, error, profile) for kernel in kernels or [None]
+        )
     return Sweep(tuple(rows))
 
 
 def _column(axis: str) -> str:
-    taken = ("target", "scalar", "resident", *_results(Point({}, "", None, None, None)))
+    taken = ("target", "scalar", "resident", *COUNTERS, *_results(Point({}, "", None, None, None)))
     return f"{axis} (axis)" if axis in taken else axis
 
 
@@ -145,23 +152,29 @@ def _measure(job: Job, run: Callable[..., object] | None, point: dict[str, Any])
     try:
         program = job.compile()
         kernels = Report.of(report_kernels(program.compilation)).kernels
-        return Measurement(kernels, run and _time(program, run, point))
+        return _run(kernels, program, run, point) if run else Measurement(kernels)
     except Exception as problem:
         return Measurement(kernels, error=_describe(problem))
 
 
-def _time(program: Program, run: Callable[..., object], point: dict[str, Any]) -> float:
-    """The best time of a few runs, after one that compiles."""
+def _run(
+    kernels: Sequence[KernelReport],
+    program: Program,
+    run: Callable[..., object],
+    point: dict[str, Any],
+) -> Measurement:
+    """The profile that `run` returns, or else its best time of a few, after one that compiles."""
     parameters = inspect.signature(run).parameters.values()
     takes_point = sum(each.default is each.empty for each in parameters) > 1
     call = partial(run, program, point) if takes_point else partial(run, program)
     seconds: list[float] = []
     for _ in range(1 + _TIMED_RUNS):
         start = time.perf_counter()
-        call()
+        if isinstance(result := call(), Profile):
+            return Measurement(kernels, profile=result)
         Device.synchronize_found()  # a launch on a GPU's arrays is only queued
         seconds.append(time.perf_counter() - start)
-    return min(seconds[1:])
+    return Measurement(kernels, min(seconds[1:]))
 
 
 def _describe(problem: Exception) -> str:
@@ -178,7 +191,14 @@ class Sweep:
     @property
     def rows(self) -> list[dict[str, Any]]:
         """A row for each point, target and kernel, as `pandas.DataFrame` takes them."""
-        return [row.labels | {"target": row.target} | _results(row) for row in self.points]
+        is_profiled = any(row.profile for row in self.points)
+        return [
+            row.labels
+            | {"target": row.target}
+            | _results(row)
+            | (_counters(row) if is_profiled else {})
+            for row in self.points
+        ]
 
     def to_svg(self) -> str:
         """The plot, as the text of a file."""
@@ -202,6 +222,14 @@ def _results(row: Point) -> dict[str, Any]:
     }
 
 
+def _counters(row: Point) -> dict[str, int | None]:
+    """The totals of the row's kernel, which are zero if the profiled call did not launch it."""
+    if row.profile is None or row.kernel is None:
+        return dict.fromkeys(COUNTERS)
+    launched = row.profile.kernels.get(row.kernel.kernel)
+    return {name: launched.totals[name] if launched else 0 for name in COUNTERS}
+
+
 def _plotted(row: Point) -> dict[str, float | None]:
     results = _results(row)
     spills = results["spills"]
@@ -211,6 +239,7 @@ def _plotted(row: Point) -> dict[str, float | None]:
         "workgroup bytes": results["workgroup_bytes"],
         "occupancy": results["occupancy"],
         "time": row.seconds,
+        **{heading_of(name): count for name, count in _counters(row).items()},
     }
 
 
@@ -224,6 +253,10 @@ def columns_of(sweep: Sweep) -> dict[str, list[Cell]]:
         columns[axis] = [label if type(label) is int else str(label) for label in labels]
     if len({kernel.kernel for kernel in kernels if kernel}) > 1:
         columns["kernel"] = [kernel.kernel if kernel else "" for kernel in kernels]
+    if any(row.profile for row in rows):
+        for name in COUNTERS:
+            counts = (_counters(row)[name] for row in rows)
+            figures[heading_of(name)] = ["" if count is None else count for count in counts]
     last: dict[str, list[Cell]] = {
         "time (ms)": ["" if row.seconds is None else f"{row.seconds * 1e3:.3f}" for row in rows],
         "error": [(row.error or "").partition("\n")[0].split("error: ", 1)[-1] for row in rows],

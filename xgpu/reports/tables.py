@@ -1,11 +1,10 @@
 """The figures of kernels as cells, for a terminal and for a notebook."""
 
-from collections.abc import Iterator, Sequence
-from typing import TypeAlias
+from collections.abc import Sequence
+
+from xgpu.support.tables import Cell
 
 from .kernels import KernelReport
-
-Cell: TypeAlias = str | int
 
 
 def figure_columns(kernels: Sequence[KernelReport | None]) -> dict[str, list[Cell]]:
@@ -36,21 +35,3 @@ def _figures(kernel: KernelReport) -> dict[str, Cell]:
 
 def _known(figure: int | None) -> Cell:
     return "?" if figure is None else figure
-
-
-def is_figure(cell: Cell) -> bool:
-    return isinstance(cell, int) or cell[:1].isdigit() or cell == "?"
-
-
-def text_table(columns: dict[str, list[Cell]]) -> Iterator[str]:
-    right = [all(is_figure(cell) for cell in cells if cell != "") for cells in columns.values()]
-    return aligned([list(columns), *zip(*columns.values(), strict=True)], right)
-
-
-def aligned(rows: Sequence[Sequence[Cell]], right: Sequence[bool] = ()) -> Iterator[str]:
-    """`right` says which columns are aligned to the right."""
-    widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
-    sides = [">" if flag else "<" for flag in right or [False] * len(widths)]
-    for row in rows:
-        cells = zip(row, sides, widths, strict=True)
-        yield "  ".join(f"{cell!s:{side}{width}}" for cell, side, width in cells).rstrip()

@@ -16,7 +16,7 @@ from xgpu.support.errors import Error
 from .arguments import Arguments, Values
 from .signature import View, overlap
 
-_KEPT_ALIGNMENT = 256
+KEPT_ALIGNMENT = 256
 
 
 class Staging:
@@ -33,7 +33,7 @@ class Staging:
         self.size = mmap.PAGESIZE
         self._extents: list[range] = []
         for extent, positions in _overlapping(self._arrays):
-            start = self.size + extent.start % _KEPT_ALIGNMENT
+            start = self.size + extent.start % KEPT_ALIGNMENT
             for position in positions:
                 self.offsets[position] = start + self._arrays[position].ctypes.data - extent.start
             self._extents.append(extent)
@@ -54,6 +54,14 @@ class Staging:
                 np.copyto(self._within(arena, position), self._within(original, position))
             yield
             self._copy_back(arena, original)
+
+    @contextmanager
+    def shown_in(self, arena: Any) -> Generator[None]:
+        """Like `copied_to`, but nothing comes back."""
+        with _claims.holding(self._extents):
+            for position, array in self._arrays.items():
+                np.copyto(self._within(arena, position), _as_bits(array))
+        yield
 
     def _copy_back(self, arena: Any, original: NDArray[Any]) -> None:
         def changes(position: int) -> NDArray[Any]:

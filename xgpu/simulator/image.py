@@ -27,6 +27,14 @@ class Site(NamedTuple):
     location: Location | None
     what: str
     """An access (`4-byte load`), or an op's name."""
+    number: int = 0
+    """Keeps apart sites that are otherwise alike."""
+    instructions: tuple[tuple[Location | None, int], ...] = ()
+    """How many instructions of each line a thread has run through when it gets here."""
+
+
+BRANCH = "a branch"
+"""The `what` of a counted site at which lanes can part."""
 
 
 class KernelInfo(NamedTuple):

@@ -6,17 +6,20 @@ import threading
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import product
 from math import prod
 from typing import Any
 
+import numpy as np
+
 from xgpu.support.errors import CheckWarning, Error
+from xgpu.targets.requests import workgroup_banks
 
 from . import jit
 from .core.state import LAUNCH, MAILBOX_BYTES, RUN, WORKGROUP_ALIGNMENT, Launch, Region, Thread
 from .findings import EndedLaunch
 from .image import Buffer, Dimensions, Image, KernelInfo, Site, host_name
 from .printf import Console
+from .profiling import Profiling
 
 MAX_RESIDENT_THREADS = 1 << 19
 """More than any of the chips holds at once. Only spin loops make blocks run side by side."""
@@ -43,8 +46,14 @@ class Simulator:
             Buffer(self._addresses[host_name(name)], size, f"@{name}")
             for name, size in image.globals.items()
         ]
-        self.counts = Counter[tuple[str, Site]]()
+        self._totals = np.zeros((len(image.counters), len(image.sites)), np.uint64)
+
+    @property
+    def counts(self) -> Counter[tuple[str, Site]]:
         """The total of each counter at each site, over all launches."""
+        counters, sites = self.image.counters, self.image.sites
+        places = np.argwhere(self._totals).tolist()
+        return Counter({(counters[i], sites[j]): int(self._totals[i, j]) for i, j in places})
 
     def launch(
         self,
@@ -58,6 +67,7 @@ class Simulator:
         buffers: Sequence[Buffer] = (),
         write: Callable[[bytes], object] | None = None,
         warn: Callable[[CheckWarning], object] = warnings.warn,
+        profiling: Profiling | None = None,
     ) -> None:
         """
         Runs a kernel to its end. `parameters` is the address of an array of pointers to its
@@ -73,14 +83,17 @@ class Simulator:
         variables = [*kernel.variables, dynamic]
         console = Console(write or _write_to_standard_output)
         image = self.image
-        counts = (ctypes.c_uint64 * (len(image.counters) * len(image.sites)))()
+        counts, clusters = np.zeros_like(self._totals), min(prod(grid) // prod(shape), 2**64 - 1)
+        chosen = np.array((profiling and profiling.choose(clusters, prod(shape))) or (), np.uint64)
         with _RUNNING:
             state = Launch.Host.from_address(self._core.address(LAUNCH))
             ctypes.memset(ctypes.byref(state), 0, Launch.SIZE)
             self._describe(state, kernel, grid, block, shape, dynamic_bytes)
             state.parameters = parameters or 0
             state.print = ctypes.cast(console.callback, ctypes.c_void_p).value
-            state.counts, state.sites = ctypes.addressof(counts), len(image.sites)
+            state.counts, state.sites = counts.ctypes.data, len(image.sites)
+            state.clusters = simulated = len(chosen) or clusters
+            state.chosen = chosen.ctypes.data if len(chosen) else 0
             live = self._live(state, buffers) if image.granule else []
             regions = [*live, *variables, *_by_parameter(buffers)]
             table = (Region.Host * len(regions))(*((*r[:2], n) for n, r in enumerate(regions)))
@@ -98,7 +111,9 @@ class Simulator:
             given = ended.warnings()
         for warning in given:
             warn(warning)
-        self.counts.update(dict(zip(product(image.counters, image.sites), counts, strict=True)))
+        self._totals += counts
+        if profiling is not None:
+            profiling.add(image, name, counts, prod(grid), simulated * prod(shape))
 
     def _describe(
         self,
@@ -114,7 +129,7 @@ class Simulator:
         state.grid[:], state.block[:], state.cluster[:] = grid, block, cluster
         state.subgroup_size, state.block_subgroups = width, -(-threads // width)
         state.block_threads, state.cluster_blocks = threads, prod(cluster)
-        state.clusters = min(prod(grid) // prod(cluster), 2**64 - 1)
+        state.banks = workgroup_banks(self.image.chip)
         used = kernel.dynamic_offset + max(dynamic_bytes, 1)
         state.workgroup_stride = used + -used % WORKGROUP_ALIGNMENT
         state.dynamic_bytes, state.stack_bytes = dynamic_bytes, kernel.stack_bytes

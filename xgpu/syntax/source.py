@@ -22,6 +22,11 @@ _UNPRINTABLE = r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
 _SPLIT_MARKER = r"(?m)^[ \t]*(?:;[ \t]*)?// -----[ \t]*$"
 
 
+def printable(line: str) -> str:
+    """`line` without what would steer a terminal."""
+    return re.sub(_UNPRINTABLE, "?", line)
+
+
 class Source(NamedTuple):
     text: str
     name: str = "<string>"
@@ -87,7 +92,7 @@ class Source(NamedTuple):
             if location is not None and location.file == self.name:
                 index = location.line - self.first_line
                 if 0 <= index < len(lines):
-                    line = re.sub(_UNPRINTABLE, "?", lines[index])
+                    line = printable(lines[index])
                     error.source_lines.setdefault(location, line)
         return error
 

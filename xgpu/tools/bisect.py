@@ -8,8 +8,8 @@ from xgpu.compiler.default_pipeline import default_pipeline
 from xgpu.compiler.pipeline import Pipeline
 from xgpu.reports.bisect import Search, Trial
 from xgpu.reports.progress import show_status
-from xgpu.reports.tables import aligned
 from xgpu.support.errors import Error
+from xgpu.support.tables import aligned
 from xgpu.syntax.source import Source
 from xgpu.targets import CHIPS, find_chip
 from xgpu.tools.compile_flags import add_compile_flags, compile_options

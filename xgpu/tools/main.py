@@ -14,6 +14,7 @@ _COMMANDS = {
     "compile": "compile kernels to LLVM IR, assembly or machine code",
     "run": "run a program on a GPU or on the simulator",
     "report": "show the launch bounds, registers and occupancy of kernels",
+    "profile": "count the instructions, memory requests and branches of each line",
     "bisect": "find the first pass that changes what a program does",
     "doctor": "list the tools and devices that xgpu finds",
 }

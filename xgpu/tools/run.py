@@ -2,7 +2,6 @@
 
 import argparse
 import io
-import re
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext, redirect_stdout
@@ -11,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from xgpu.api.outcome import Outcome, default_entry, first_difference, run_entry
-from xgpu.api.program import Program
+from xgpu.api.program import Kernel, Program
 from xgpu.compiler.compilation import Compilation
 from xgpu.devices import DEVICES
 from xgpu.devices.choice import AUTO, default_target
@@ -20,7 +19,7 @@ from xgpu.syntax.source import Source
 from xgpu.targets import find_chip
 from xgpu.tools.compile_flags import add_compile_flags, add_passes_flag, compile_options
 from xgpu.tools.console import write_output
-from xgpu.tools.run_flags import add_run_flags, read_arguments
+from xgpu.tools.run_flags import add_launch_flags, add_run_flags, kernel_to_launch, read_arguments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,23 +35,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--device", choices=[AUTO, *(each.name for each in DEVICES)], default=AUTO)
     add_run_flags(parser)
     add("--optimized", action="store_true", help="simulate the code after LLVM's optimiser")
-    for flag, what in (("--grid", "blocks"), ("--block", "threads in a block")):
-        add(flag, type=_size, metavar="X[,Y[,Z]]", help=f"launch a kernel with so many {what}")
-    add("--dynamic-shared-bytes", type=int, default=0, metavar="BYTES", help="of that launch")
+    add_launch_flags(parser)
     add("--save", action="store_true", help="write the arrays back to their .npy files")
     add(
         "--results", metavar="FILE.npz", help="save the function's results instead of printing them"
     )
     add_passes_flag(parser)
     add_compile_flags(parser)
-
-
-def _size(text: str) -> tuple[int, ...]:
-    if not re.fullmatch(r"[0-9]{1,20}(,[0-9]{1,20}){0,2}", text):
-        raise argparse.ArgumentTypeError(
-            f"expected one to three numbers, such as 16,8, not '{text}'"
-        )
-    return tuple(map(int, text.split(",")))
 
 
 def run(options: argparse.Namespace) -> int:
@@ -82,11 +71,10 @@ def _run_on(
     try:
         arguments, chip = read_arguments(flags.args), None if target is None else find_chip(target)
         program = Program(Compilation(source, chip, compile_options(flags), first=flags.passes))
-        is_launch = flags.grid or flags.block or flags.dynamic_shared_bytes
-        if is_launch or (program.kernels and source.is_llvm):
+        if (kernel := kernel_to_launch(program, source, flags)) is not None:
             output = io.StringIO()
             with redirect_stdout(output) if is_compared else nullcontext():
-                _launch(program, arguments, flags)
+                _launch(kernel, arguments, flags)
             return Outcome(arguments, (), output.getvalue())
         entry = flags.entry or default_entry(program)
         return run_entry(program, entry, arguments, capture=is_compared, **_where(flags))
@@ -95,14 +83,8 @@ def _run_on(
         raise
 
 
-def _launch(program: Program, arguments: Sequence[Any], flags: argparse.Namespace) -> None:
-    if not (flags.grid and flags.block):
-        raise Error("a kernel's launch needs both --grid and --block")
-    names = list(program.kernels)
-    if flags.entry is None and len(names) != 1:
-        hint = f"name the entry, one of: {', '.join(names)}" if names else None
-        raise Error(f"the program has {len(names)} kernels", hint=hint)
-    program.kernels[flags.entry or names[0]].launch(
+def _launch(kernel: Kernel, arguments: Sequence[Any], flags: argparse.Namespace) -> None:
+    kernel.launch(
         flags.grid,
         flags.block,
         *arguments,

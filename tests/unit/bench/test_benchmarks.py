@@ -10,7 +10,16 @@ import pytest
 from runtime.drivers import OnGpu, SimulatingDriver, needs_idle_driver
 
 import xgpu
-from benchmarks import instructions, kernel_time, launch_time, peers, programs, static, trial
+from benchmarks import (
+    counters,
+    instructions,
+    kernel_time,
+    launch_time,
+    peers,
+    programs,
+    static,
+    trial,
+)
 from benchmarks.__main__ import main
 from benchmarks.assembling import assemble
 from benchmarks.instructions import Listing
@@ -160,7 +169,7 @@ def test_mlirs_kernels_get_the_arguments_that_they_take(case, driver, capsys, mo
             start = shown.index("  gpu.module")
             lowered = xgpu.parse(shown[start : shown.index("\n  }", start) + 4])
             module = next(op for op in lowered.walk() if isinstance(op, gpu.ModuleOp))
-            driver.lowered[peers._embedded_assembly(output)] = module
+            driver.lowered[peers._embedded_code(output).decode()] = module
         return output
 
     monkeypatch.setattr(peers, "run_program", run_and_keep_lowered)
@@ -250,3 +259,17 @@ def test_both_libraries_launch_on_the_idle_driver(capsys):
     assert "on the idle driver" in output
     assert "Missing" not in output
     assert len(rows(output, "the same .*?")) == 2
+
+
+@needs("mlir-opt")
+def test_counters_are_alike_where_the_algorithm_fixes_them(capsys):
+    counters.print_counters([Case("transpose", "small")], "sm_90")
+    table = rows(capsys.readouterr().out, "(?:transpose)?")
+    assert [row[2:] for row in table[:4]] == [["576", "2,304", "576", "0", "0"]] * 4
+    assert table[4][:2] == ["clang", "-"]
+
+
+@needs("clang")
+@pytest.mark.parametrize("chip", ["sm_90", "gfx942"])
+def test_clang_compiles_every_twin_with_no_sdk(chip):
+    assert set(xgpu.compile(counters._clang_ir(chip), chip).kernels) == set(WORKLOADS)

@@ -16,6 +16,7 @@ from xgpu.devices.launches import ProgramCode
 from xgpu.runtime.arguments import Arguments, Result, Values
 from xgpu.runtime.heap import address_of, guard_page
 from xgpu.runtime.staging import Staging, relocated
+from xgpu.simulator.profiling import Profiling
 from xgpu.support import worker
 from xgpu.support.errors import Error
 
@@ -50,17 +51,24 @@ class ChildProgram:
             weakref.finalize(self, _forgotten.append, self._number)
 
     def call(self, call: Call, arguments: Arguments) -> list[Result]:
-        """If the call fails, the arrays stay as they were."""
+        """If the call fails, or runs only a sample of blocks, the arrays stay as they were."""
+        is_whole = call.profiling is None or call.profiling.sample is None
         staging, gone = Staging(arguments), [] if self._has_state else _take_forgotten()
-        with _shared_memory(staging.size) as (memory, path), staging.copied_to(memory):
+        staged = staging.copied_to if is_whole else staging.shown_in
+        with _shared_memory(staging.size) as (memory, path), staged(memory):
             arena = _Arena(path, staging.offsets, staging.gaps)
             request = type(self._device), self._number, call, arguments.values, arena, gone
             try:
-                return self._worker.call(f"{__name__}:perform", *request, on_message=self._answer)
+                results, filled = self._worker.call(
+                    f"{__name__}:perform", *request, on_message=self._answer
+                )
             except worker.WorkerDied as death:
                 lost = ", and its program's globals start afresh" if self._has_state else ""
                 message = f"'{call.name}' crashed{lost}: {death.message}"
                 raise Error(message, hint=_advice(death, check=call.check)) from None
+        if call.profiling is not None:
+            call.profiling.tallies = filled.tallies
+        return results
 
     def _answer(self, question: tuple[str, tuple[Any, ...]]) -> Any:
         method, arguments = question
@@ -87,7 +95,7 @@ class _ParentCode:
 
 def perform(
     device: type[Device], program: int, call: Call, values: Values, arena: _Arena, gone: list[int]
-) -> list[Result]:
+) -> tuple[list[Result], Profiling | None]:
     """The child's side of `ChildProgram.call`."""
     for each in gone:
         _loaded.pop(each, None)
@@ -97,7 +105,8 @@ def perform(
         address = address_of(memory)
         for gap in arena.gaps:
             guard_page(address + gap)
-        return _loaded[program].perform(call, relocated(values, arena.offsets, address))
+        results = _loaded[program].perform(call, relocated(values, arena.offsets, address))
+    return results, call.profiling
 
 
 def _take_forgotten() -> list[int]:

@@ -15,6 +15,7 @@ from xgpu.runtime.arguments import Arguments, Result, Values
 from xgpu.runtime.host_memory import read_unranked
 from xgpu.runtime.signature import Field, MemRef, Type, View, split
 from xgpu.runtime.staging import Staging, relocated
+from xgpu.simulator.profiling import Profiling
 
 from .host_executor import HostExecutor
 from .session import Session
@@ -27,6 +28,7 @@ class Call(NamedTuple):
     shape: Shape | None
     check: bool
     host_uses_arrays: bool = False
+    profiling: Profiling | None = None
 
 
 class LoadedProgram:
@@ -61,6 +63,7 @@ class LoadedProgram:
     def perform(self, call: Call, values: Values) -> list[Result]:
         """Make a call on memory that the device can use, and wait for all that it started."""
         session, self._memory.is_checked = self._session, call.check
+        session.profiling = call.profiling
         try:
             if call.shape is not None:
                 fields = self._flatten(session.kernel_types(call.name), values)

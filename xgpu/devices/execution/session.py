@@ -13,6 +13,7 @@ from xgpu.devices.launches import Launch, Parameters, Plan, ProgramCode, Shape, 
 from xgpu.runtime.signature import Field, View, first_fields, split
 from xgpu.runtime.streams import DEFAULT_STREAM
 from xgpu.runtime.tensor_maps import TensorMap, Tiling
+from xgpu.simulator.profiling import Profiling
 from xgpu.support.errors import Error, Location
 
 from .kernel_arguments import encode, observe, usable_buffers
@@ -30,6 +31,7 @@ class Session:
         self.code, self.device = code, device
         self.memory = Memory(device)
         self.stream = DEFAULT_STREAM
+        self.profiling: Profiling | None = None
         self.kernel_types, self._promises = cache(code.kernel_types), cache(code.promises)
         self._plans: dict[Hashable, Plan] = {}
         self._starts: dict[Hashable, Start] = {}
@@ -41,7 +43,7 @@ class Session:
     ) -> None:
         fields = self.memory.registrations.with_device_addresses(self.kernel_types(kernel), fields)
         # The facts are a function of the key, so a launch seen before is known to be valid.
-        key = (kernel, shape, fields, self.stream, self.memory.is_checked)
+        key = (kernel, shape, fields, self.stream, self.memory.is_checked, self.profiling)
         if (start := self._starts.get(key)) is None:
             start = remember(self._starts, key, self.prepare(kernel, shape, fields, site)[0])
         start()
@@ -64,7 +66,9 @@ class Session:
         parameters = Parameters([encode(fields[field], type) for field, type in plan.parameters])
         buffers = partial(usable_buffers, types, arguments, plan, self.memory)
         check = self.memory.is_checked
-        launch = Launch(plan, shape, parameters, self.stream, check, buffers, self.code.write)
+        launch = Launch(
+            plan, shape, parameters, self.stream, check, buffers, self.code.write, self.profiling
+        )
         return self.device.prepare(self._modules[plan.key], launch), launch
 
     def copy(self, destination: int, source: int, size: int) -> None:

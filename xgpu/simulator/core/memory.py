@@ -47,7 +47,7 @@ def start_of(space: Space) -> Ptr:
     return the_launch().workgroup if space is Space.WORKGROUP else this_thread().stack
 
 
-def _size_of(space: Space) -> Int:
+def size_of(space: Space) -> Int:
     launch = the_launch()
     in_cluster = space is Space.WORKGROUP
     size = launch.workgroup_stride * launch.cluster_blocks if in_cluster else launch.stack_bytes
@@ -60,7 +60,7 @@ def out_of_bounds(place: str) -> Problem:
 
 def stay_inside(space: Space, offset: Int, size: Int, site: Int) -> None:
     """Ends the launch, even without a check, at an access that would damage the simulator."""
-    launch, limit = the_launch(), _size_of(space)
+    launch, limit = the_launch(), size_of(space)
     stated = launch.static_bytes + launch.dynamic_bytes if space is Space.WORKGROUP else limit
     with when((offset > limit) | (size > limit - offset)):
         fail(out_of_bounds(f"{space.name.lower()} memory"), site, offset, stated)
@@ -132,14 +132,14 @@ def announce_access(
         leave()
     launch, thread, address = the_launch(), this_thread(), pointer.address()
     anchor = select(origin.is_null(), pointer, origin)
-    with when((offset := anchor - launch.workgroup) < _size_of(Space.WORKGROUP)):
+    with when((offset := anchor - launch.workgroup) < size_of(Space.WORKGROUP)):
         owner, stride = Variable(thread.block), launch.workgroup_stride.to(I64)
         with when(offset - thread.block.workgroup_offset.to(I64) >= stride):
             owner.value = thread.block.cluster.blocks[offset // stride]
         start = launch.workgroup + owner.value.workgroup_offset
         own = _locate(owner.value.variables, launch.variable_count, pointer - start, anchor - start)
         announce(Space.WORKGROUP, pointer - start, own, own)
-    with when(anchor - thread.stack < _size_of(Space.PRIVATE)):
+    with when(anchor - thread.stack < size_of(Space.PRIVATE)):
         own = Region.at(scratch(Region.SIZE))
         own.start, own.size = thread.stack.address(), thread.stack_top.to(I64)
         with when(~origin.is_null()):

@@ -66,6 +66,8 @@ class ObservedUnit(Unit):
         self.observers = observers
         self.counters: dict[str, int] = dict(core.counters) if core else {}
         """The number of each counter that the observers' code adds to."""
+        self.notes: dict[Observer, Any] = {}
+        """What each observer remembers from one event to the next, while code is emitted."""
 
 
 def observed_unit() -> ObservedUnit:

@@ -84,8 +84,11 @@ def _new_cluster() -> Cluster:
 
 
 @native()
-def _start(cluster: Cluster, number: Int64) -> None:
-    launch = the_launch()
+def _start(cluster: Cluster, turn: Int64) -> None:
+    launch, chosen = the_launch(), Variable(turn)
+    with when(~launch.chosen.is_null()):
+        chosen.value = (launch.chosen + turn * 8).load(I64)
+    number = chosen.value
     blocks, threads = launch.cluster_blocks, launch.block_threads
     shape = [launch.cluster[axis] for axis in range(3)]
     counts = [(launch.grid[axis] // shape[axis]).to(I64) for axis in range(3)]

@@ -161,6 +161,9 @@ class Launch(Extensible):
     subgroup_size = Field(I32)
     cluster_blocks = Field(I32)
     clusters = Field(I64)
+    chosen = Field(PTR)
+    """The number of each cluster to run, or null to run them all."""
+    banks = Field(I32)
     max_resident = Field(I32)
     dynamic_bytes = Field(I32)
     static_bytes = Field(I32)

@@ -30,7 +30,7 @@ _ORDERINGS = {
 }
 
 
-def _describe(op: AccessOp) -> tuple[int, SSAValue, Mode]:
+def describe_access(op: AccessOp) -> tuple[int, SSAValue, Mode]:
     """The index of the address among the operands, a value of the accessed type, and the mode."""
     ordering = op.success_ordering if isinstance(op, llvm.AtomicCmpXchgOp) else op.ordering
     mode = _ORDERINGS.get(_Ordering.of(ordering), Mode.ATOMIC)
@@ -54,7 +54,7 @@ def _is_first_guess(op: llvm.LoadOp) -> bool:
 
 
 def copy_access(copier: Copier, op: AccessOp, *, is_awaited: bool) -> None:
-    index, value, mode = _describe(op)
+    index, value, mode = describe_access(op)
     pointer, type = op.operands[index], copier.output.types.layout(value.type)
     alignment = op.alignment.value.data if op.alignment else type.alignment
     memory = copier.memory(pointer.type)

@@ -7,6 +7,13 @@ from xdsl.ir import Operation
 from xgpu.dialects import llvm
 
 from .copier import Copier
+from .plan import Plan
+
+
+class FunctionPlanned(NamedTuple):
+    """A function is about to be copied. An observer that will suspend in it adds that effect."""
+
+    plan: Plan
 
 
 class FunctionEntered(NamedTuple):

@@ -22,7 +22,7 @@ from xgpu.support.errors import blaming
 
 from . import accesses, origins
 from .copier import Copier, Output, constant_of
-from .events import FunctionEntered, OpExecuted, OpReached
+from .events import FunctionEntered, FunctionPlanned, OpExecuted, OpReached
 from .flow import pointer_origins
 from .meaning import has_no_effect
 from .plan import Plan
@@ -45,6 +45,7 @@ class FunctionCopier(Copier):
 
     def run(self) -> None:
         plan, function, convert = self._plan, self._plan.function, self.output.types.convert
+        notify(FunctionPlanned(plan))
         with blaming(function):
             type = convert(function.function_type)
             assert isinstance(type, llvm.FunctionType)

@@ -98,6 +98,8 @@ class Call:
     match: re.Match[str] | None = None
     instruction: str = ""
     """In inline assembly, the instruction that this is part of."""
+    has_own_transfers: bool = False
+    """Whether the rule emits `Transfer` itself, as its accesses are not those of the chip."""
 
     @property
     def name(self) -> str:
@@ -174,6 +176,8 @@ class Call:
         address, origin = to_host(pointer.value, pointer.memory), pointer.origin
         if pointer.memory is not Memory.HOST and origin is None:
             stay_inside(SPACES[pointer.memory], offset_of(pointer.value), length, site)
+        if not self.has_own_transfers:
+            notify(Transfer(self, pointer, size, mode))
         if not is_observed(Access):
             return address
         step = (size if isinstance(size, int) else 1) | alignment if mode else _MAX_GRANULE
@@ -190,6 +194,15 @@ class Call:
     ) -> None:
         size, alignment = value.type.bytes, alignment or value.type.alignment
         self.access(pointer, size, alignment, mode | Mode.WRITE, spilled(value)).store(value)
+
+
+class Transfer(NamedTuple):
+    """The event that a rule accesses memory, with what is known of it before the kernel runs."""
+
+    call: Call
+    pointer: Pointer
+    size: Int | int
+    mode: Mode
 
 
 _ACTIONS = {

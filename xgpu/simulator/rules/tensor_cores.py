@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
+from xgpu.simulator.core.events import Mode
+from xgpu.simulator.core.observing import notify
+from xgpu.simulator.emit.control import when
 from xgpu.simulator.emit.functions import constant_bytes
 from xgpu.simulator.emit.values import I8, I16, I32, I64, Value, integer
 from xgpu.support.errors import Error
 
 from . import fragments
-from .base import Call, Effect, Pointer, rule
+from .base import Call, Effect, Pointer, Transfer, rule
 from .fragments import Layout
 from .pointers import offset_of
 from .products import BITS, Operand, elements, multiply, registers, whole_subgroup
@@ -117,7 +120,9 @@ def _matrix_places(call: Call) -> Iterator[Pointer]:
     """Each group of eight lanes gives the addresses of the rows of one 8 by 8 matrix."""
     pointer = call.pointer(0)
     meeting = whole_subgroup(call, pointer.value)
-    lane = meeting.lane
+    lane, call.has_own_transfers = meeting.lane, True
+    with when(lane < 8 * int(call[1])):
+        notify(Transfer(call, pointer, 16, Mode.READ if call.result_type else Mode.WRITE))
     for matrix in range(int(call[1])):
         for half in range(2):
             row, column = lane >> 2, (lane & 3) * 2 + half
