@@ -1,7 +1,7 @@
 """Recognising functions and kernels, whichever dialect defines them."""
 
-from xdsl.ir import Operation
-from xdsl.traits import CallableOpInterface
+from xdsl.ir import Operation, Region
+from xdsl.traits import CallableOpInterface, ReturnLike
 
 from xgpu.dialects import gpu, llvm
 
@@ -18,6 +18,17 @@ def is_kernel(op: Operation) -> bool:
 
 def is_function(op: Operation) -> bool:
     return bool(op.regions) and op.has_trait(CallableOpInterface, value_if_unregistered=False)
+
+
+def is_replaceable(function: Operation) -> bool:
+    """Whether the linker may choose a body that does something else."""
+    replaceable = (llvm.Linkage.WEAK, llvm.Linkage.LINKONCE)
+    return isinstance(function, llvm.FuncOp) and function.linkage.data in replaceable
+
+
+def returns_of(body: Region) -> list[Operation]:
+    ends = filter(None, (block.last_op for block in body.blocks))
+    return [op for op in ends if op.has_trait(ReturnLike, value_if_unregistered=False)]
 
 
 def defined_functions(module: Operation) -> list[Operation]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import cast
 
@@ -12,6 +12,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu
 from xgpu.dialects.core import memref
+from xgpu.dialects.utils import BranchOp
 from xgpu.dialects.utils.constants import constant_attribute
 from xgpu.ir import (
     Branch,
@@ -50,11 +51,18 @@ class IntegerRanges:
     values, and what a condition says where it holds. An `overflow` flag is never evidence.
     """
 
-    def __init__(self, function: Operation, index_bitwidth: int, bounds: BoundsAnalysis) -> None:
+    def __init__(
+        self,
+        function: Operation,
+        index_bitwidth: int,
+        bounds: BoundsAnalysis,
+        given: Mapping[SSAValue, Interval] = {},
+    ) -> None:
+        """`given` has what is known from outside, of parameters and the results of calls."""
         self.index_bitwidth = index_bitwidth
         self.ops: list[Operation] = []
         """The ops of the function, each before those that it holds or dominates."""
-        self._bounds = bounds
+        self._bounds, self._given = bounds, given
         self._defined: dict[SSAValue, Interval] = {}
         self._guarded: dict[SSAValue, Interval] = {}
         self._used: dict[tuple[Operation, SSAValue], Interval] = {}
@@ -97,12 +105,14 @@ class IntegerRanges:
         return Interval(*self._bounds.interval(op))
 
     def _walk_anew(self, function: Operation) -> None:
-        self.ops, self._defined, self._used, self._layouts = [], {}, {}, {}
+        self.ops, self._defined, self._used, self._layouts = [], dict(self._given), {}, {}
         for region in function.regions:
             self._walk(region)
 
     def _walk(self, region: Region) -> None:
         for block in _definitions_first(region):
+            if block.args and block.first_use is not None:
+                self._meet(block)
             for op in block.ops:
                 self.ops.append(op)
                 if self._guarded:
@@ -113,6 +123,15 @@ class IntegerRanges:
                     self._enter(op)
                 elif op.results:
                     self._visit(op)
+
+    def _meet(self, block: Block) -> None:
+        """Join what branches pass. What a loop passes back is not yet known, so it is anything."""
+        edges = [(use.operation, use.index) for use in block.uses]
+        passed = [(op, op.successor_operands(at)) for op, at in edges if isinstance(op, BranchOp)]
+        for argument in block.args if len(passed) == len(edges) else ():
+            if self.bits(argument.type):
+                each = (self.of(values[argument.index], op) for op, values in passed)
+                self._defined[argument] = Interval.around(end for ends in each for end in ends)
 
     def _enter(self, op: Operation) -> None:
         if loop := Loop.find(op):

@@ -1,19 +1,17 @@
 """Folds the integers that their ranges decide."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
 from xdsl.ir import Operation, SSAValue
 from xdsl.rewriter import InsertPoint
-from xdsl.traits import ConstantLike, SymbolTable
+from xdsl.traits import ConstantLike
 
-from xgpu.analysis.data_layout import DataLayout
+from xgpu.analysis.called_ranges import ranges_across_calls
 from xgpu.analysis.integer_ranges import IntegerRanges, is_signless
-from xgpu.analysis.launch_bounds import BoundsAnalysis
 from xgpu.ir import IntegerOperation, Interval
 
-from .base import Pass, child_ops
+from .base import Pass
 from .canonicalize import canonicalize
 from .utils.editing import Emitter, constant_of
 
@@ -23,31 +21,21 @@ class IntRangeOptimizationsPass(Pass):
     """
     Replaces each integer that can have only one value by a constant, and removes a remainder whose
     dividend is less than its divisor. Ranges come from constants, loops, conditions, the `range` of
-    a vendor's id and [launch bounds](../launch-bounds.md).
+    a vendor's id and [launch bounds](../launch-bounds.md), and follow branches and calls.
     """
 
     name: ClassVar[str] = "int-range-optimizations"
 
     def run(self, root: Operation) -> None:
-        bounds = BoundsAnalysis()
-        for function in list(_functions(root)):
-            _fold(IntegerRanges(function, DataLayout.at(function).index_bitwidth, bounds))
+        for function, ranges in ranges_across_calls(root).items():
+            _fold(function, ranges)
         canonicalize(root, rewrites=False)
 
 
-def _functions(root: Operation) -> Iterator[Operation]:
-    """The outermost ops with regions that are not modules."""
-    if root.has_trait(SymbolTable, value_if_unregistered=False):
-        for op in child_ops(root):
-            yield from _functions(op)
-    elif root.regions:
-        yield root
-
-
-def _fold(ranges: IntegerRanges) -> None:
+def _fold(function: Operation, ranges: IntegerRanges) -> None:
     # Ranges are of the function as it was, so all is decided before anything changes.
     needless = [op for op in ranges.ops if _is_needless_remainder(op, ranges)]
-    for op in ranges.ops:
+    for op in (function, *ranges.ops):
         if op.has_trait(ConstantLike, value_if_unregistered=False):
             continue
         for result in op.results:

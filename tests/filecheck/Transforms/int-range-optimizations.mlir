@@ -52,3 +52,50 @@ func.func @launch(%n: index) {
   }
   return
 }
+
+// CHECK-LABEL: func.func private @only_called_here
+// CHECK-SAME: (%[[X:.*]]: i32)
+// CHECK-NEXT: return %[[X]]
+func.func private @only_called_here(%x: i32) -> i32 {
+  %c8 = arith.constant 8 : i32
+  %0 = arith.remui %x, %c8 : i32
+  return %0 : i32
+}
+
+// CHECK-LABEL: func.func @called_from_anywhere
+// CHECK: arith.remui
+func.func @called_from_anywhere(%x: i32) -> i32 {
+  %c8 = arith.constant 8 : i32
+  %0 = arith.remui %x, %c8 : i32
+  return %0 : i32
+}
+
+// CHECK-LABEL: func.func @branches_and_calls
+// CHECK: %[[TRUE:.*]] = arith.constant true
+// CHECK: return %[[TRUE]]
+func.func @branches_and_calls(%c: i1) -> i1 {
+  %c2 = arith.constant 2 : i32
+  %c5 = arith.constant 5 : i32
+  cf.cond_br %c, ^met(%c2 : i32), ^other
+^other:
+  %0 = call @called_from_anywhere(%c2) : (i32) -> i32
+  cf.br ^met(%c5 : i32)
+^met(%x: i32):
+  %1 = call @only_called_here(%x) : (i32) -> i32
+  %2 = arith.cmpi sle, %1, %c5 : i32
+  return %2 : i1
+}
+
+// CHECK-LABEL: func.func @loop_of_branches
+// CHECK: arith.cmpi
+func.func @loop_of_branches() {
+  %c0 = arith.constant 0 : i32
+  %c9 = arith.constant 9 : i32
+  cf.br ^loop(%c0 : i32)
+^loop(%i: i32):
+  %next = arith.addi %i, %c9 : i32
+  %again = arith.cmpi sle, %i, %c9 : i32
+  cf.cond_br %again, ^loop(%next : i32), ^end
+^end:
+  return
+}

@@ -6,14 +6,15 @@ from typing import cast
 
 from xdsl.dialects.builtin import UnregisteredOp
 from xdsl.ir import Operation
+from xdsl.rewriter import Rewriter
 
+from xgpu.analysis.call_graph import CallGraph
 from xgpu.dialects import OPEN_DIALECTS
 from xgpu.dialects.utils import lookup_symbol
 from xgpu.ir import Call
 from xgpu.ir.inlining import Inlinable
 from xgpu.transforms.utils.editing import split_after
 
-from .call_graph import CallGraph
 from .splicing import can_hold_branches, is_straight, splice
 
 
@@ -52,7 +53,7 @@ class Inliner:
 
     def run(self) -> None:
         graph, postponed = self._graph, list[Operation]()
-        graph.erase_unused(self._is_recursive)
+        self._erase_unused(self._is_recursive)
         for function in filter(graph.__contains__, self._is_recursive):
             self._simplify(function)
             graph.recount(function)
@@ -63,10 +64,18 @@ class Inliner:
             else:
                 self._expand(function)
         for function in reversed(postponed):
-            graph.erase_unused([function])
+            self._erase_unused([function])
             if function in graph:
                 self._expand(function)
-        graph.erase_unused(self._is_recursive)
+        self._erase_unused(self._is_recursive)
+
+    def _erase_unused(self, candidates: Iterable[Operation]) -> None:
+        """Erase those of `candidates` that can go, and then what only they referred to."""
+        graph, pending = self._graph, list(candidates)
+        while pending:
+            if (op := pending.pop()) in graph and not graph.uses[op] and graph.is_discardable(op):
+                pending += graph.remove(op)
+                Rewriter.erase_op(op)
 
     def _expand(self, function: Operation) -> None:
         for round in range(1, self._max_rounds + 1):

@@ -11,6 +11,7 @@ from xdsl.utils.hints import isa
 
 from xgpu.analysis.aliasing import final_uses, is_parameter
 from xgpu.analysis.effects import Effects, effects_of
+from xgpu.analysis.functions import is_replaceable, returns_of
 from xgpu.analysis.memory_layout import is_sized, layout_at
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import lookup_symbol, optional_i64
@@ -19,11 +20,10 @@ from xgpu.ir.inlining import Inlinable
 from xgpu.transforms.utils.editing import Emitter
 
 from .alias_scopes import inherit_metadata, scope_noalias_parameters
-from .splicing import returns_of, stack_entry
+from .splicing import stack_entry
 
 _OWN_FRAME = {"noduplicate", "presplitcoroutine", "returns_twice", "strictfp"}
 """The attributes of LLVM that hold for a function's body, and could not for a part of another."""
-_REPLACEABLE = (llvm.Linkage.WEAK, llvm.Linkage.LINKONCE)
 _READ_ONLY = (llvm.ModRefInfo.NONE, llvm.ModRefInfo.READ)
 
 
@@ -44,7 +44,7 @@ class _Call(Inlinable):
         return not (
             callee.function_type.is_variadic
             or callee.personality
-            or callee.linkage.data in _REPLACEABLE
+            or is_replaceable(callee)
             or marks & _OWN_FRAME
             or call.bundles
             or any("llvm.inalloca" in each for each in parameters)

@@ -5,19 +5,13 @@ from typing import cast
 from xdsl.dialects.builtin import CallSiteLoc, LocationAttr, UnknownLoc
 from xdsl.ir import Block, Operation, Region
 from xdsl.rewriter import InsertPoint, Rewriter
-from xdsl.traits import ReturnLike
 
-from xgpu.analysis.functions import is_function
+from xgpu.analysis.functions import is_function, returns_of
 from xgpu.ir import Branch, CountedLoop, HoldsBranches, Loop, WhileLoop
 from xgpu.ir.inlining import Inlinable
 from xgpu.transforms.utils.editing import Emitter, inline_block, replace_op
 
 from .alias_scopes import renew_scopes
-
-
-def returns_of(body: Region) -> list[Operation]:
-    ends = filter(None, (block.last_op for block in body.blocks))
-    return [op for op in ends if op.has_trait(ReturnLike, value_if_unregistered=False)]
 
 
 def is_straight(body: Region) -> bool:

@@ -6,11 +6,10 @@ from typing import cast
 
 from xdsl.dialects.builtin import ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr
 from xdsl.ir import Attribute, Operation, ParametrizedAttribute, TypeAttribute
-from xdsl.rewriter import Rewriter
 
-from xgpu.analysis.functions import is_function, is_kernel
 from xgpu.dialects.utils import lookup_symbol
-from xgpu.transforms.base import child_ops
+
+from .functions import is_function, is_kernel
 
 
 def _parts_of(attribute: Attribute) -> Iterable[Attribute]:
@@ -38,7 +37,9 @@ class CallGraph:
                 self.recount(op)
             else:
                 self.uses.update(self._targets(op))
-                pending += reversed(child_ops(op))
+                pending += reversed(
+                    [child for each in op.regions for block in each.blocks for child in block.ops]
+                )
 
     def __contains__(self, function: Operation | None) -> bool:
         """Whether `function` has a body, and still exists."""
@@ -63,14 +64,10 @@ class CallGraph:
         is_local = isinstance(visibility, StringAttr) and visibility.data in allowed
         return is_local and not is_kernel(function)
 
-    def erase_unused(self, candidates: Iterable[Operation]) -> None:
-        """Erase those of `candidates` that can go, and then what only they referred to."""
-        pending = list(candidates)
-        while pending:
-            if (op := pending.pop()) in self and not self.uses[op] and self.is_discardable(op):
-                self.uses.subtract(targets := self._edges.pop(op))
-                Rewriter.erase_op(op)
-                pending += targets
+    def remove(self, function: Operation) -> list[Operation]:
+        """Note that `function` is gone, and return what it referred to."""
+        self.uses.subtract(targets := self._edges.pop(function))
+        return targets
 
     def callees_first(self) -> dict[Operation, bool]:
         """Each function after those that it refers to, apart from cycles, and if it is on one."""
