@@ -208,6 +208,40 @@ def test_lanes_meet_again_in_each_turn_of_an_outer_loop_with_barriers():
     assert counts_at(profile, "global_requests", 2, 4) == [3 * (1000 + 2), 3 * 2]
 
 
+def tangled_kernel(random, blocks=7):
+    """Any flow of control. In each block, the first lane that is there counts the visit."""
+    text = """define ptx_kernel void @k(ptr %visits, i32 %steps) {
+      %t = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+      %below = call i32 @llvm.nvvm.read.ptx.sreg.lanemask.lt()
+      %state = alloca i32  store i32 %t, ptr %state
+      %fuel = alloca i32  store i32 %steps, ptr %fuel
+      br label %b0"""
+    for n in range(blocks):
+        one, other = (f"%b{random.randrange(blocks)}" for _ in range(2))
+        text += f"""
+        b{n}:
+          %active{n} = call i32 @llvm.nvvm.activemask()
+          %earlier{n} = and i32 %active{n}, %below
+          %leads{n} = icmp eq i32 %earlier{n}, 0  %one{n} = zext i1 %leads{n} to i32
+          atomicrmw add ptr %visits, i32 %one{n} monotonic
+          %old{n} = load i32, ptr %state  %mixed{n} = mul i32 %old{n}, 1664525
+          %new{n} = add i32 %mixed{n}, 1013904223  store i32 %new{n}, ptr %state
+          %had{n} = load i32, ptr %fuel  %left{n} = sub i32 %had{n}, 1
+          store i32 %left{n}, ptr %fuel
+          %way{n} = lshr i32 %new{n}, 30  %ends{n} = icmp sle i32 %left{n}, %t
+          %to{n} = select i1 %ends{n}, i32 9, i32 %way{n}
+          switch i32 %to{n}, label %b{(n + 1) % blocks} [
+            i32 0, label {one}  i32 1, label {other}  i32 9, label %end]"""
+    return text + "\nend:\n ret void }"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_requests_are_made_by_the_lanes_that_a_kernel_sees_as_active(seed):
+    kernel = xgpu.compile(tangled_kernel(Random(seed)), "sm_90").kernels["k"]
+    profile = kernel.profile(2, 40, visits := np.zeros(1, np.int32), 300)
+    assert profile.totals["global_requests"] == visits[0] > 4 * 260
+
+
 LLVM = """
 define ptx_kernel void @k(ptr %out) {
   %t = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
@@ -319,3 +353,17 @@ def test_instructions_are_those_of_the_optimised_ir_for_each_subgroup(target):
     subgroups = 3 * -(-65 // width_of(target))
     assert profile.totals["instructions"] == subgroups * (2 + 10 * 5 + 1)
     assert [profile.lines[n]["instructions"] for n in (5, 10)] == [0, subgroups * 10]
+
+
+def test_lanes_that_spin_or_exit_are_counted_to_their_end():
+    """Lane by lane takes a lock, and leaves the kernel from inside a block."""
+    totals = llvm_totals(
+        """br label %spin
+        spin:
+          %pair = cmpxchg ptr %out, i32 0, i32 1 acquire monotonic
+          %has_lock = extractvalue {i32, i1} %pair, 1 \n br i1 %has_lock, label %own, label %spin
+        own:
+          store atomic i32 0, ptr %out release, align 4
+          call void @llvm.nvvm.exit() \n unreachable"""
+    )
+    assert (totals["global_requests"], totals["instructions"]) == (2, 6)

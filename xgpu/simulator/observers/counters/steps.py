@@ -24,7 +24,7 @@ from xgpu.simulator.image import BRANCH, Site
 from xgpu.simulator.rewrite.accesses import AccessOp, describe_access
 from xgpu.simulator.rewrite.copier import Copier
 from xgpu.simulator.rewrite.events import FunctionPlanned, OpExecuted, OpReached
-from xgpu.simulator.rewrite.flow import Cycle
+from xgpu.simulator.rewrite.flow import Cycle, blocks_of
 from xgpu.simulator.rewrite.plan import Plan
 from xgpu.simulator.rules.base import Call, Effect, Target, Transfer
 from xgpu.simulator.rules.pointers import Memory, to_host
@@ -48,8 +48,8 @@ class _Function:
     ranks: dict[Block, int] = field(default_factory=dict[Block, int])
     """The order in which blocks go, when lanes are in several."""
     ends: dict[Block, int] = field(default_factory=dict[Block, int])
-    """The rank of a loop's end, by its header, unless all lanes meet in its last block anyway."""
-    headers: set[Block] = field(default_factory=set[Block])
+    """The rank at which lanes wait for those inside a loop, by the header that they go to."""
+    has_loops: bool = False
     constants: set[SSAValue] = field(default_factory=set[SSAValue])
     instructions: Counter[Location | None] = field(default_factory=Counter[Location | None])
     """The instructions since the last step that counts some."""
@@ -64,11 +64,9 @@ class _Function:
                 self.ranks[part] = len(self.ranks) + len(self.ends)
                 continue
             self.rank(part.parts)
-            self.headers.add(header := part.header)
-            sources = filter(None, (use.operation.parent for use in header.uses))
-            latches = {each for each in sources if self.ranks.get(each, -1) >= self.ranks[header]}
-            if list(latches) != part.parts[-1:]:
-                self.ends[header] = len(self.ranks) + len(self.ends)
+            self.has_loops = True
+            if not _joins_in_last_block(part):
+                self.ends[part.header] = len(self.ranks) + len(self.ends)
 
     def line_of(self, op: Operation) -> Location | None:
         """The innermost line of the function's own file that `op` came from, if there is one."""
@@ -77,14 +75,25 @@ class _Function:
         found = found or next(iter(frames), None) or Location.of(self.plan.function)
         return found and found._replace(column=0)
 
-    def step(self, target: Target, op: Operation, what: str, rank: int | None = None) -> Int:
+    def step(self, target: Target, op: Operation, what: str) -> Int:
         """The order of a new step at `op`."""
         assert op.parent is not None
         number, run = len(target.sites), tuple(self.instructions.items()) if what else ()
         target.sites[Site(self.line_of(op), what, number, run)] = number
         if run:
             self.instructions.clear()
-        return order_of(self.ranks[op.parent] if rank is None else rank, number)
+        return order_of(self.ranks[op.parent], number)
+
+
+def _joins_in_last_block(loop: Cycle) -> bool:
+    """Whether lanes get into `loop` only at its header, and back there only from its last block."""
+    inside = set(blocks_of(loop.parts))
+    edges = [(use.operation.parent, block) for block in inside for use in block.uses]
+    latches = {source for source, block in edges if block is loop.header and source in inside}
+    has_side_entry = any(
+        block is not loop.header and source not in inside for source, block in edges
+    )
+    return list(latches) == loop.parts[-1:] and not has_side_entry
 
 
 def _current() -> _Function:
@@ -109,7 +118,7 @@ def _start_function(event: FunctionPlanned) -> None:
     is_outermost = is_kernel(plan.function) and not (plan.is_recursive or plan.is_addressed)
     function = _Function(plan, start.file if start else "", plan.waits or is_outermost)
     function.rank(plan.structure)
-    if function.headers and function.can_suspend:
+    if function.has_loops and function.can_suspend:
         plan.effect |= Effect.SUSPENDS
     observed_unit().notes[OBSERVER] = function
 
@@ -161,13 +170,9 @@ def _log_branch(copier: Copier, op: Operation, block: Block) -> None:
         function.instructions[function.line_of(first)] += len(block.args)  # LLVM's `phi`s
     is_choice = len(set(successors)) > 1
     order = function.step(target, op, BRANCH if is_choice else "jump")
-    rank = function.ranks[block]
-    back = [each for each in dict.fromkeys(successors) if function.ranks[each] <= rank]
-    ends = {
-        successors.index(header): function.step(target, op, "loop", function.ends[header])
-        for header in back
-        if header in function.ends
-    }
+    goes_back = any(function.ranks[each] <= function.ranks[block] for each in successors)
+    headers = (each for each in successors if each in function.ends)
+    ends = {successors.index(each): order_of(function.ends[each], site=0) for each in headers}
 
     def log(call: Call) -> None:
         taken = _successor(call, successors) if is_choice else I64(0)
@@ -175,7 +180,7 @@ def _log_branch(copier: Copier, op: Operation, block: Block) -> None:
         for index, end in ends.items():
             with when(taken == index):
                 log_step(end, I64(0))
-        if back and function.can_suspend:
+        if goes_back and function.can_suspend:
             take_turns()
 
     copier.native(op, log, op.operands[:1] if is_choice else ())
