@@ -1,20 +1,27 @@
 // UNSUPPORTED: mlir-oracle
 // MLIR has no such pass.
 // RUN: xgpu-opt %s --gpu-version-kernels | FileCheck %s
+// RUN: xgpu-opt %s --gpu-version-kernels --lower-affine --gpu-annotate-buffers \
+// RUN:   --convert-scf-to-cf --convert-gpu-to-nvvm='fold=false forward-fields' --gpu-mark-fast-bodies \
+// RUN:   | FileCheck %s --check-prefix=LLVM
 
 !row = memref<64xf32>
 gpu.module @device {
   // Each load of %from would wait for the store before it.
   // CHECK-LABEL: gpu.func @copy
-  // CHECK: %[[OWN:.*]] = memref.alloca
+  // CHECK: memref.alloca
   // CHECK: arith.cmpi uge
   // CHECK: scf.if
-  // CHECK-NEXT: %[[FROM:.*]] = memref.assume_alignment %{{.*}}, 16 {xgpu.distinct, xgpu.tested}
-  // CHECK-NOT: memref.alloca
-  // CHECK: memref.load %[[FROM]]
-  // CHECK: } else {
-  // CHECK-NOT: memref.assume_alignment
-  // CHECK: gpu.return
+  // CHECK-NEXT: memref.assume_alignment %{{.*}}, 16 {xgpu.distinct, xgpu.tested}
+  // CHECK-NEXT: memref.assume_alignment
+  // CHECK-NEXT: }
+  // CHECK-NEXT: affine.for
+  // LLVM-LABEL: llvm.func @copy
+  // LLVM: llvm.cond_br
+  // LLVM: llvm.load %{{.*}} invariant {alias_scopes
+  // LLVM: llvm.return
+  // LLVM: llvm.load %{{[^ ]*}} : !llvm.ptr
+  // LLVM: llvm.return
   gpu.func @copy(%from: !row, %to: !row) kernel {
     %own = memref.alloca() : memref<f32>
     affine.for %i = 0 to 64 {

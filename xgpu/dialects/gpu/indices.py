@@ -7,6 +7,7 @@ from xdsl.irdl import opt_prop_def, prop_def, result_def, traits_def
 from xdsl.traits import Pure
 
 from xgpu.dialects.utils import DialectOp
+from xgpu.dialects.utils.constants import INDEX
 from xgpu.ir import ResultRanges, Uniform, Uniformity
 
 from .attributes import Dimension, DimensionAttr
@@ -51,7 +52,7 @@ class IndexOp(BoundedOp):
     def __init__(self, dimension: Dimension | str | int, *, upper_bound: int | None = None) -> None:
         dimension = _AXES[dimension] if isinstance(dimension, int) else Dimension(dimension)
         super().__init__(
-            result_types=[IndexType()],
+            result_types=[INDEX],
             properties={"dimension": DimensionAttr(dimension), "upper_bound": _index(upper_bound)},
         )
 
@@ -109,9 +110,7 @@ class SubgroupIndexOp(BoundedOp):
     assembly_format = "(`upper_bound` $upper_bound^)? attr-dict `:` type($result)"
 
     def __init__(self, *, upper_bound: int | None = None) -> None:
-        super().__init__(
-            result_types=[IndexType()], properties={"upper_bound": _index(upper_bound)}
-        )
+        super().__init__(result_types=[INDEX], properties={"upper_bound": _index(upper_bound)})
 
 
 class LaneIdOp(SubgroupIndexOp, IdOp, op="gpu.lane_id"):

@@ -119,11 +119,7 @@ class InsertValueOp(_ValueAccessOp, op="llvm.insertvalue"):
 
     def __init__(self, container: Value, value: Value, position: int | Sequence[int]) -> None:
         indices = [position] if isinstance(position, int) else position
-        super().__init__(
-            operands=[container, value],
-            result_types=[type_of(container)],
-            properties={"position": _position(*indices)},
-        )
+        self.init_flat([container, value], [type_of(container)], {"position": _position(*indices)})
 
     def verify_(self) -> None:
         _verify_part(type_at(self.container.type, self.indices), self.value.type)

@@ -36,6 +36,7 @@ from xgpu.dialects.utils import (
     unit_if,
     with_scalar_type,
 )
+from xgpu.dialects.utils.constants import integer_attr
 from xgpu.ir import Forwards
 
 from .attributes import FastmathAttr, OverflowAttr
@@ -108,7 +109,7 @@ class IntegerArithmeticOp(DialectOp):
         self._initialize(lhs, rhs, {})
 
     def _initialize(self, lhs: Value, rhs: Value, properties: Properties) -> None:
-        super().__init__(operands=[lhs, rhs], result_types=[type_of(lhs)], properties=properties)
+        self.init_flat([lhs, rhs], [type_of(lhs)], properties)
 
 
 class OverflowArithmeticOp(IntegerArithmeticOp, OverflowOp):
@@ -118,7 +119,7 @@ class OverflowArithmeticOp(IntegerArithmeticOp, OverflowOp):
     assembly_format = "$lhs `,` $rhs custom<OverflowFlags>($overflowFlags) attr-dict `:` type($res)"
 
     def __init__(self, lhs: Value, rhs: Value, *, overflow: Overflow = Overflow.NONE) -> None:
-        self._initialize(lhs, rhs, {"overflowFlags": IntegerAttr(overflow.value, i32)})
+        self._initialize(lhs, rhs, {"overflowFlags": integer_attr(overflow.value, i32)})
 
 
 class ExactArithmeticOp(IntegerArithmeticOp):
@@ -205,7 +206,7 @@ class FloatArithmeticOp(FastmathOp):
 
     def __init__(self, lhs: Value, rhs: Value, *, fastmath: Fastmath = _NO_FASTMATH) -> None:
         properties = {"fastmathFlags": fastmath_attr(fastmath)}
-        super().__init__(operands=[lhs, rhs], result_types=[type_of(lhs)], properties=properties)
+        self.init_flat([lhs, rhs], [type_of(lhs)], properties)
 
 
 class FAddOp(FloatArithmeticOp, op="llvm.fadd"): ...

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from xdsl.dialects.builtin import IntegerAttr, IntegerType, UnitAttr, i32
+from xdsl.dialects.builtin import IntegerType, UnitAttr, i32
 from xdsl.interfaces import HasFolderInterface
 from xdsl.ir import Attribute, OpResult, SSAValue
 from xdsl.irdl import operand_def, opt_prop_def, result_def, traits_def
@@ -11,6 +11,7 @@ from xdsl.traits import Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import DialectOp, as_vector, scalar_type, unit_if, with_scalar_type
+from xgpu.dialects.utils.constants import integer_attr
 from xgpu.ir import ViewOf
 
 from .arithmetic import OverflowOp
@@ -35,7 +36,7 @@ class CastOp(DialectOp):
         self._initialize(arg, type, {})
 
     def _initialize(self, arg: Value, type: Attribute, properties: Properties) -> None:
-        super().__init__(operands=[arg], result_types=[type], properties=properties)
+        self.init_flat([arg], [type], properties)
 
 
 class NonNegCastOp(CastOp):
@@ -94,7 +95,7 @@ class TruncOp(CastOp, OverflowOp, op="llvm.trunc"):
     )
 
     def __init__(self, arg: Value, type: Attribute, *, overflow: Overflow = Overflow.NONE) -> None:
-        self._initialize(arg, type, {"overflowFlags": IntegerAttr(overflow.value, i32)})
+        self._initialize(arg, type, {"overflowFlags": integer_attr(overflow.value, i32)})
 
 
 class SIToFPOp(CastOp, op="llvm.sitofp"):

@@ -52,7 +52,7 @@ class ConstantOp(DialectOp, HasFolderInterface, op="llvm.mlir.constant"):
         """The result has the type of `value`, unless another is given."""
         if type is None:
             type = cast(TypedAttribute, value).get_type()
-        super().__init__(result_types=[type], properties={"value": value})
+        self.init_flat([], [type], {"value": value})
 
     @classmethod
     def integer(cls, value: int, type: Attribute) -> Self:

@@ -1,6 +1,7 @@
 """Stack allocation, address arithmetic, loads and stores."""
 
 from collections.abc import Sequence, Set
+from functools import lru_cache
 from typing import Self
 
 from xdsl.dialects.builtin import I32, I64, DenseArrayBase, IntegerAttr, UnitAttr, i32
@@ -13,6 +14,7 @@ from xdsl.traits import EffectInstance, MemoryEffect, MemoryEffectKind, Pure
 from xdsl.utils.exceptions import VerifyException
 
 from xgpu.dialects.utils import CodeOf, DialectOp, as_vector, optional_i64, optional_string, unit_if
+from xgpu.dialects.utils.constants import integer_attr
 from xgpu.ir import Allocates, OnStack, Orders, ViewOf
 
 from .atomics import OrderedAccessOp, is_atomic_type
@@ -94,6 +96,11 @@ _NO_WRAP_KEYWORDS = {
 }
 
 
+@lru_cache(maxsize=64)
+def _raw_indices(*indices: int) -> Attribute:
+    return DenseArrayBase.from_list(i32, indices)
+
+
 class GEPOp(DialectOp, HasFolderInterface, op="llvm.getelementptr"):
     """The address of a part of the `elem_type`s that `base` points to."""
 
@@ -117,13 +124,13 @@ class GEPOp(DialectOp, HasFolderInterface, op="llvm.getelementptr"):
     ) -> None:
         """The result has the type of `base`, unless another is given."""
         raw = [index if isinstance(index, int) else _DYNAMIC for index in indices]
-        super().__init__(
-            operands=[base, [index for index in indices if not isinstance(index, int)]],
-            result_types=[type_of(base) if result_type is None else result_type],
-            properties={
-                "rawConstantIndices": DenseArrayBase.from_list(i32, raw),
+        self.init_flat(
+            [base, *(index for index in indices if not isinstance(index, int))],
+            [type_of(base) if result_type is None else result_type],
+            {
+                "rawConstantIndices": _raw_indices(*raw),
                 "elem_type": element_type,
-                "noWrapFlags": IntegerAttr(no_wrap.value, i32),
+                "noWrapFlags": integer_attr(no_wrap.value, i32),
             },
         )
 
@@ -306,7 +313,7 @@ class LoadOp(_AccessOp, op="llvm.load"):
     ) -> None:
         properties = self._options(alignment, volatile, nontemporal, ordering, syncscope)
         properties["invariant"] = unit_if(invariant)
-        super().__init__(operands=[address], result_types=[type], properties=properties)
+        self.init_flat([address], [type], properties)
 
     def verify_(self) -> None:
         self._verify_ordering(self.res.type, AtomicOrdering.RELEASE)
@@ -337,7 +344,7 @@ class StoreOp(_AccessOp, op="llvm.store"):
         syncscope: str | None = None,
     ) -> None:
         properties = self._options(alignment, volatile, nontemporal, ordering, syncscope)
-        super().__init__(operands=[value, address], properties=properties)
+        self.init_flat([value, address], [], properties)
 
     def verify_(self) -> None:
         self._verify_ordering(self.value.type, AtomicOrdering.ACQUIRE)

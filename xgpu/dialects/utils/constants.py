@@ -1,6 +1,8 @@
 """Recognising constants, whichever dialect defines them."""
 
-from xdsl.dialects.builtin import IntegerAttr
+from functools import lru_cache
+
+from xdsl.dialects.builtin import IndexType, IntegerAttr, IntegerType
 from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.traits import ConstantLike
 from xdsl.utils.hints import isa
@@ -18,3 +20,12 @@ def constant_integer(value: SSAValue | int) -> int | None:
         return value
     attribute = constant_attribute(value)
     return attribute.value.data if isa(attribute, IntegerAttr) else None
+
+
+INDEX = IndexType()
+
+
+@lru_cache(maxsize=1024)
+def integer_attr(value: int, type: IntegerType | IndexType = INDEX) -> IntegerAttr:
+    """Lowering makes the same few again and again, and xDSL verifies each new attribute."""
+    return IntegerAttr(value, type)

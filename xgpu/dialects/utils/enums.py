@@ -26,6 +26,8 @@ from xgpu.xdsl_ext.assembly_format import SpeltConstraint
 from xgpu.xdsl_ext.deferred import attr_definition
 from xgpu.xdsl_ext.internals import peek
 
+from .constants import integer_attr
+
 __all__ = [
     "AngleEnumAttr",
     "CodeOf",
@@ -78,7 +80,7 @@ class CodedEnum(StrEnum):
         raise VerifyException(f"{attribute} is no valid {cls.__name__}")
 
     def attr(self, type: IntegerType = i64) -> IntegerAttr:
-        return IntegerAttr(self.code, type)
+        return integer_attr(self.code, type)
 
 
 @dataclass(frozen=True)

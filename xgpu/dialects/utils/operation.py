@@ -1,11 +1,11 @@
 """The base of every op that xgpu defines."""
 
 from abc import ABCMeta
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from typing_extensions import override
-from xdsl.ir import Attribute
+from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.irdl import IRDLOperation, OpDef, ParsePropInAttrDict
 from xdsl.utils.exceptions import VerifyException
 
@@ -49,6 +49,20 @@ class DialectOp(IRDLOperation, metaclass=_OpClass):
     @classmethod
     def refine_definition(cls, definition: OpDef) -> None:
         """Lets a family change the IRDL definition of each of its ops, before the op is used."""
+
+    def init_flat(
+        self,
+        operands: Sequence[SSAValue | Operation],
+        result_types: Sequence[Attribute],
+        properties: Mapping[str, Attribute | None],
+    ) -> None:
+        """Construct an op that stores no segment sizes, in half the time that IRDL takes."""
+        Operation.__init__(
+            self,
+            operands=[SSAValue.get(each) for each in operands],
+            result_types=result_types,
+            properties={name: value for name, value in properties.items() if value is not None},
+        )
 
     def respell_stock_attributes(self) -> None:
         """Once xDSL's op has become this one: change what it spells differently from MLIR."""

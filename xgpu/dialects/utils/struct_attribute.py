@@ -39,6 +39,7 @@ class StructAttr(ParametrizedAttribute):
         return [field.removesuffix("_") for field, _ in cls.get_irdl_definition().parameters]
 
     @classmethod
+    @cache
     def _default(cls, key: str) -> Attribute:
         return cls.DEFAULTS.get(key, NoneAttr())
 

@@ -8,8 +8,6 @@ from typing import cast
 from xdsl.dialects.builtin import (
     BytesAttr,
     DenseIntOrFPElementsAttr,
-    IndexType,
-    IntegerAttr,
     IntegerType,
     TensorType,
     i8,
@@ -19,6 +17,7 @@ from xdsl.ir import Attribute, Operation, SSAValue
 from xdsl.rewriter import InsertPoint
 
 from xgpu.dialects import llvm
+from xgpu.dialects.utils.constants import integer_attr
 from xgpu.support.errors import Error, Note
 from xgpu.targets import AMD
 
@@ -29,7 +28,7 @@ def index_constant(rewriter: ConversionRewriter, value: int) -> SSAValue:
     type = rewriter.types.index_type
     if not -(2 ** (type.bitwidth - 1)) <= value < 2**type.bitwidth:
         raise Error(f"{value} does not fit in an index of {type.bitwidth} bits")
-    return rewriter.emit(llvm.ConstantOp(IntegerAttr(value, IndexType()), type))
+    return rewriter.emit(llvm.ConstantOp(integer_attr(value), type))
 
 
 def integer_constant(rewriter: ConversionRewriter, value: int, type: IntegerType = i32) -> SSAValue:

@@ -28,6 +28,7 @@ from xgpu.ir import Loop
 from xgpu.ir.intervals import Interval
 from xgpu.targets import find_chip
 from xgpu.transforms.base import DevicePass, child_ops
+from xgpu.transforms.gpu_common.argument_attributes import TESTED
 from xgpu.transforms.utils.editing import Emitter, constant_of
 
 
@@ -99,6 +100,8 @@ def after_definition(value: SSAValue) -> Emitter:
 def erase_if_unused(op: Operation) -> bool:
     """Erase `op` if it is unused and pure. A load stays, so the simulator checks its address."""
     if op.regions or op.parent is None or not is_dead(op) or effects_of(op) != Effects.NONE:
+        return False
+    if TESTED in op.attributes:
         return False
     Rewriter.erase_op(op)
     return True

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import ClassVar, cast
 
 from xdsl.dialects.builtin import ArrayAttr, StringAttr, UnitAttr
-from xdsl.ir import Block, Operation, SSAValue
+from xdsl.ir import Block, Operation, Region, SSAValue
 
 from xgpu.analysis.aliasing import origin
 from xgpu.analysis.facts import DISTINCT
 from xgpu.analysis.functions import defined_functions, is_kernel
 from xgpu.dialects import llvm
-from xgpu.syntax.dominance import dominator_tree
+from xgpu.syntax.dominance import dominator_tree, reverse_postorder
 from xgpu.transforms.base import DevicePass
 from xgpu.transforms.gpu_common.argument_attributes import TESTED
 from xgpu.transforms.utils.editing import Emitter
@@ -23,9 +23,10 @@ from .base import device_modules, dictionaries_of, entry_of, is_plain_access
 @dataclass(frozen=True)
 class MarkFastBodiesPass(DevicePass):
     """
-    Finishes the fast bodies of `gpu-version-kernels` once they are lowered. Accesses to distinct
-    buffers get alias scopes, loads from the read-only ones become invariant, and LLVM is kept from
-    merging the bodies. It sees through no descriptor, so run it after `gpu-drop-unused-parameters`.
+    Finishes the fast bodies of `gpu-version-kernels` once they are lowered, and copies those that
+    it left. Accesses to distinct buffers get alias scopes, loads from the read-only ones become
+    invariant, and LLVM is kept from merging the bodies. It sees through no descriptor, so run it
+    after `gpu-drop-unused-parameters`.
     """
 
     name: ClassVar[str] = "gpu-mark-fast-bodies"
@@ -40,10 +41,25 @@ class MarkFastBodiesPass(DevicePass):
                     if isinstance(op, llvm.AssumeOp) and op.attributes.pop(TESTED, None):
                         tested[block].append(op)
             for number, (top, facts) in enumerate(tested.items()):
+                _copy_what_follows(entry_of(kernel), top)
                 body = _dominated(entry_of(kernel), top)
                 distinct = [origin(op.operands[1]) for op in facts if DISTINCT in op.attributes]
                 _scope(kernel, body, distinct, f"{kernel.sym_name.data}.{number}")
                 _keep_apart(facts[0], body)
+
+
+def _copy_what_follows(entry: Block, top: Block) -> None:
+    """If `top` goes straight on to code of the general body, give it a copy of that."""
+    jump = cast(Operation, top.last_op)
+    if len(jump.successors) != 1 or (join := jump.successors[0]) in _dominated(entry, top):
+        return
+    blocks = {block: Block(arg_types=block.arg_types) for block in reverse_postorder(join)}
+    values: dict[SSAValue, SSAValue] = {}
+    for block, copy in blocks.items():
+        values.update(zip(block.args, copy.args, strict=True))
+        copy.add_ops(op.clone_without_regions(values, blocks) for op in block.ops)
+    cast(Region, top.parent).insert_block_after(list(blocks.values()), top)
+    jump.successors[0] = blocks[join]
 
 
 def _dominated(entry: Block, top: Block) -> list[Block]:
@@ -82,5 +98,6 @@ def _keep_apart(first: Operation, body: Sequence[Block]) -> None:
     """LLVM would hoist and sink what both bodies have alike, and drop what only one knows."""
     inside = set(body)
     ends = (cast(Operation, block.last_op) for block in body)
-    for op in (first, *(end for end in ends if not inside.issuperset(end.successors))):
+    exits = [end for end in ends if not end.successors or not inside.issuperset(end.successors)]
+    for op in (first, *exits):
         Emitter.before(op).op(llvm.CallIntrinsicOp("llvm.sideeffect"))

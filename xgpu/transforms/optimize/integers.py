@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import cast
 
-from xdsl.dialects.builtin import IndexType, i32
+from xdsl.dialects.builtin import i32
 from xdsl.ir import Attribute, Operation, SSAValue
 
 from xgpu.analysis.integer_ranges import IntegerRanges
 from xgpu.dialects.core import arith
+from xgpu.dialects.utils.constants import INDEX
 from xgpu.ir import intervals
 from xgpu.ir.intervals import Interval
 from xgpu.transforms.utils.editing import Emitter
@@ -66,7 +67,7 @@ class Integers:
         return self._converted[value, type]
 
     def cast(self, value: SSAValue, type: Attribute, *, signed: bool = True) -> Operation:
-        if IndexType() in (value.type, type):
+        if INDEX in (value.type, type):
             return (arith.IndexCastOp if signed else arith.IndexCastUIOp)(value, type)
         if self.ranges.bits(value.type) > self.ranges.bits(type):
             return arith.TruncIOp(value, type)

@@ -45,7 +45,8 @@ class VersionKernelsPass(DevicePass):
     """
     Where it is unknown whether a kernel's buffers are distinct, aligned or contiguous, or whether
     its sizes fit 32 bits, and that would matter, gives it a second body that assumes so. One
-    uniform test at the entry chooses between them.
+    uniform test at the entry chooses between them. Where the bodies differ only in facts about
+    addresses, it leaves the copying to `gpu-mark-fast-bodies`.
     """
 
     name: ClassVar[str] = "gpu-version-kernels"
@@ -182,21 +183,22 @@ class _Versioning:
         }
 
     def _split(self, facts: _Facts, alignment: int) -> None:
-        entry, general = self._kernel.entry, Block()
-        end = cast(Operation, entry.last_op)
+        entry, location = self._kernel.entry, self._kernel.location
         for op in self._fixed:
             op.detach()
-        for op in list(entry.ops)[:-1]:
-            general.add_op(entry.detach_op(op))
-        Rewriter.insert_op(list(self._fixed), InsertPoint.before(end))
-        test = EntryTest(Emitter(InsertPoint.before(end), self._kernel.location), self._ranges)
-        fast = Block()
-        known = self._assume(facts, test, Emitter.at_end(fast, self._kernel.location), alignment)
-        fast.add_ops(op.clone(known) for op in general.ops)
-        for block in (fast, general):
-            Emitter.at_end(block, end.location).op(scf.YieldOp())
-        choice = scf.IfOp(test.finish(alignment), [], Region(fast), Region(general))
-        Emitter(InsertPoint.before(end), self._kernel.location).op(choice)
+        *body, _ = rest = list(entry.ops)
+        emit, fast, general = Emitter(InsertPoint.before(rest[0]), location), Block(), Region()
+        Rewriter.insert_op(list(self._fixed), emit.point)
+        test = EntryTest(emit, self._ranges)
+        known = self._assume(facts, test, Emitter.at_end(fast, location), alignment)
+        choice = scf.IfOp(test.finish(alignment), [], Region(fast), general)
+        emit.op(choice)
+        # Only LLVM uses the other facts, so a body that lacks these is lowered once, then copied.
+        if facts.small or facts.few_elements or facts.contiguous:
+            fast.add_ops(op.clone(known) for op in body)
+            general.add_block(Block(map(entry.detach_op, body)))
+        for block in (fast, *general.blocks):
+            Emitter.at_end(block, location).op(scf.YieldOp())
 
     def _assume(
         self, facts: _Facts, test: EntryTest, emit: Emitter, alignment: int

@@ -23,6 +23,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects.core import arith
 from xgpu.dialects.core.elementwise import element_of
 from xgpu.dialects.missing_passes import pass_that_lowers
+from xgpu.dialects.utils.constants import integer_attr
 from xgpu.ir import Branch, Loop
 from xgpu.support.errors import Error
 from xgpu.support.integers import signed
@@ -57,7 +58,7 @@ class Emitter(NamedTuple):
     def as_index(self, value: SSAValue | int) -> SSAValue:
         """`value` itself, or a constant of type index for it."""
         if isinstance(value, int):
-            return self(arith.ConstantOp(IntegerAttr(signed(value, 64), IndexType())))
+            return self(arith.ConstantOp(integer_attr(signed(value, 64))))
         return value
 
 
