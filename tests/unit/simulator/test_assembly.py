@@ -1,13 +1,20 @@
 """Inline PTX. The expected values follow the PTX manual's descriptions."""
 
+import os
 import re
 import struct
+from contextlib import suppress
+from random import Random
 
+import llvmlite.binding
 import numpy as np
 import pytest
-from simulator.harness import WORKGROUP, Kernel, results, zeros
+from simulator.harness import WORKGROUP, Kernel, lower, results, source, zeros
+from xdsl.dialects.builtin import StringAttr
 
 import xgpu
+from xgpu.simulator.build import build_image
+from xgpu.targets import find_chip
 
 TYPES = {"b": "i1", "h": "i16", "r": "i32", "l": "i64"}
 SHARED = f"%tile: memref<64xi32, {WORKGROUP}>"
@@ -50,6 +57,13 @@ COMPUTATIONS = [
     ("min.relu.s32 $0, $1, 3;", "rr", [-1], 0),
     ("dp4a.s32.u32 $0, $1, 0x01020304, 1;", "rr", [0xFF00_0002], 8),
     ("dp2a.hi.u32.u32 $0, $1, 0x01020304, 0;", "rr", [0x0010_0003], 22),
+    ("vadd4.s32.s32.s32.sat $0, $1, $1, $2;", "rrr", [0x7080_FF01, 0], 0x7F80_FE02),
+    ("vabsdiff2.u32.u32.u32.add $0, $1, $2, $2;", "rrr", [0x0005_0001, 4], 12),
+    ("vavrg4.s32.s32.s32 $0, $1, $2, $2;", "rrr", [0xFD03, 0], 0xFE02),
+    ("vset4.u32.u32.gt $0, $1, $2, $2;", "rrr", [0xFF00_0100, 0], 0x0100_0100),
+    ("fns.b32 $0, $1, 3, 2;", "rr", [0xAAAA_AAAA], 5),
+    ("fns.b32 $0, $1, 2, -1;", "rr", [0xAAAA_AAAA], 1),
+    ("fns.b32 $0, $1, 2, 0;", "rr", [0xAAAA_AAAA], -1),
     ("lop3.b32 $0, $1, 0xCC, 0xAA, 0x1A;", "rr", [0xF0], 0x1A),
     ("cnot.b32 $0, $1;", "rr", [0], 1),
     ("shl.b32 $0, $1, 32;", "rr", [1], 0),
@@ -176,6 +190,7 @@ def test_warp_instructions():
         "most": "redux.sync.max.u32 $0, $1, -1;",
         "leader": "{.reg .pred p; elect.sync _|p, -1; selp.u32 $0, 1, 0, p;}",
         "active": "{.reg .pred p; setp.lt.u32 p, $1, 2; mov.u32 $0, 0; @p activemask.b32 $0;}",
+        "turned": "movmatrix.sync.aligned.m8n8.trans.b16 $0, $1;",
         "count": "{.reg .pred p; setp.lt.u32 p, $1, 5; bar.red.popc.u32 $0, 0, p;}",
     }
     body = "\n".join(f"%{k} = {asm(v, '=r,r', '%t', '(i32) -> i32')}" for k, v in texts.items())
@@ -186,6 +201,7 @@ def test_warp_instructions():
         [31] * 32,
         [1] + [0] * 31,
         [3, 3] + [0] * 30,
+        [0 if t & 4 else (t % 4 * 8 + t // 8) * 0x10001 + (4 << 16) for t in range(32)],
         [5] * 32,
     ]
 
@@ -331,3 +347,23 @@ def test_amd_assembly():
     assert results("gfx1100", body, "same", 64, workgroup=SHARED) == [list(range(63, -1, -1))]
     with pytest.raises(xgpu.Error, match="the instruction 'v_mov_b32'"):
         Kernel("gfx942", asm("v_mov_b32 v0, 0"))
+
+
+def test_mutated_text_runs_or_is_refused():
+    random = Random(0)
+    texts = [text for text, *_ in COMPUTATIONS] + [EXCHANGE.format(""), HANDOVER.format("acquire")]
+    words = [re.findall(r"\$\d|\.?\w+|\s+|.", text) for text in texts]
+    everything = sorted({word for each in words for word in each})
+    call = asm("HOLE", "=r,r,l", "%t, %p", "(i32, !llvm.ptr) -> i32")
+    module = lower(source(f"%x = {call}", "%p: !llvm.ptr"), "sm_90")
+    (op,) = [op for op in module.walk() if op.name == "llvm.inline_asm"]
+    built = 0
+    for _ in range(150 * int(os.environ.get("XGPU_FUZZ", "1"))):
+        mutant = list(random.choice(words))
+        mutant[random.randrange(len(mutant))] = random.choice([*everything, ""])
+        op.asm_string = StringAttr("".join(mutant))
+        with suppress(xgpu.Error):
+            image = build_image(module, find_chip("sm_90"))
+            llvmlite.binding.parse_assembly(image.support_ir).verify()
+            built += 1
+    assert built

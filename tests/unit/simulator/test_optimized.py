@@ -1,6 +1,8 @@
 """The simulator on code that LLVM has optimised: xgpu's own, and that of other compilers."""
 
 import math
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from simulator.harness import BOTH_VENDORS
 
 import xgpu
 from xgpu.backend import toolchain
+from xgpu.tools.main import main
 
 FALSE_NOALIAS = """
 gpu.module @m {
@@ -192,3 +195,15 @@ def test_intrinsics_that_other_compilers_call(target, prefix, convention, id, ca
     x = np.zeros(len(calls), np.int32)
     xgpu.compile(text, target).kernels["k"].launch(1, 3, x, 32, device="sim")
     assert x.tolist() == [expected for _, _, expected in calls]
+
+
+def test_the_command_takes_the_flag_and_prints_warnings(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("k.mlir").write_text(FALSE_NOALIAS)
+    np.save("x.npy", np.zeros(2, np.int32))
+    assert main(["run", "k.mlir", "--args", "x.npy", "--save", "--optimized"]) == 0
+    assert np.load("x.npy").tolist() == [2, 1]
+    Path("k.ll").write_text("define ptx_kernel void @k(ptr %x) {\nstore i32 1, ptr %x\nret void }")
+    launch = ["--grid", "1", "--block", "2", "--args", "x.npy"]
+    assert main(["run", "k.ll", "--target", "sm_90", *launch, "--check", "--optimized"]) == 0
+    assert re.match(r"k.ll:2:\d+: warning: redundant store.*\nstore i32 1", capsys.readouterr().err)

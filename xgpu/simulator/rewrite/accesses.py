@@ -20,6 +20,7 @@ from .copier import Copier
 
 AccessOp = llvm.LoadOp | llvm.StoreOp | llvm.AtomicRMWOp | llvm.AtomicCmpXchgOp
 
+_WIDEST_ACCESS = 16
 _Ordering = llvm.AtomicOrdering
 _ORDERINGS = {
     _Ordering.NOT_ATOMIC: Mode(0),
@@ -57,6 +58,9 @@ def copy_access(copier: Copier, op: AccessOp, *, is_awaited: bool) -> None:
     index, value, mode = describe_access(op)
     pointer, type = op.operands[index], copier.output.types.layout(value.type)
     alignment = op.alignment.value.data if op.alignment else type.alignment
+    if copier.output.target.is_speculative:
+        # CUB, for one, states more than its variables have, where no instruction can need it.
+        alignment = min(alignment, max(type.alignment, _WIDEST_ACCESS))
     memory = copier.memory(pointer.type)
     if memory is Memory.BUFFER and Mode.ATOMIC not in mode:
         return _access_buffer(copier, op, pointer, value)

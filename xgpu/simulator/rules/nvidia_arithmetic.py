@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from functools import partial, reduce
 
+from xgpu.simulator.emit.control import Variable, counting, when
 from xgpu.simulator.emit.values import (
+    BOOL,
     F16,
     F32,
     F64,
@@ -180,6 +182,19 @@ def _add_difference(call: Call) -> Value:
     left, right = call.integer(0), call.integer(1)
     is_less = left.compare("ult" if call[1] else "slt", right)
     return select(is_less, right - left, left - right) + call.integer(2)
+
+
+@rule("llvm.nvvm.fns")
+def _find_set_bit(call: Call) -> Value:
+    """The place of the n-th set bit from a base: up, or for a negative n, down."""
+    mask, base, n = (call.integer(index) for index in range(3))
+    left, found = Variable(intrinsic("abs", n, BOOL(0)).max(1)), Variable(I32(-1))
+    for step in counting(select(n == 0, I32(1), 32)):
+        place = select(n.is_negative(), base - step, base + step)
+        with when((place < 32) & mask.bit(place & 31)):
+            left.value -= 1
+            found.value = select(left.value == 0, place, found.value)
+    return found.value
 
 
 _SELECTORS = {

@@ -49,7 +49,7 @@ class Meeting:
             gather(thread.position.to(I64))
         else:
             # Ops of one kind meet even from different places, as they do since Volta.
-            kind = NAMES_ITS_LANES | crc32(call[0].encode()) << 32
+            kind = NAMES_ITS_LANES | crc32((call[0] if call.match else call.name).encode()) << 32
             gather(mask.to(I64) | kind)
         suspend()
         thread = this_thread()

@@ -80,6 +80,12 @@ def _find_highest(it: Instruction) -> None:
     it.write(0, select(value == 0, I32(-1), found))
 
 
+@instruction("fns", passive=True)
+def _find_set_bit(it: Instruction) -> None:
+    it.need("b32")
+    it.write(0, it.run("llvm.nvvm.fns", I32, *(it.read(index, I32) for index in (1, 2, 3))))
+
+
 @instruction("bfe", passive=True)
 def _extract(it: Instruction) -> None:
     type, signed = _type(it, "[su](32|64)")

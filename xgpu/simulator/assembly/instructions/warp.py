@@ -3,6 +3,7 @@
 from xgpu.simulator.assembly.instruction import Instruction, instruction
 from xgpu.simulator.emit.values import BOOL, F32, F64, I32, I64, structure, vector
 from xgpu.simulator.rules.base import Effect
+from xgpu.simulator.rules.products import whole_subgroup
 
 _WITH_PREDICATE = structure(I32, BOOL)
 
@@ -72,3 +73,12 @@ def _move_matrices(it: Instruction) -> None:
         it.write(0, it.run(name, vector(len(it.elements(0)), I32), it.pointer(1, memory)))
     else:
         it.run(name, None, it.pointer(0, memory), *(it.read(each, I32) for each in it.elements(1)))
+
+
+@instruction("movmatrix.sync.aligned.m8n8.trans.b16", Effect.SUSPENDS)
+def _transpose_matrix(it: Instruction) -> None:
+    meeting = whole_subgroup(it.call, it.read(1, I32))
+    row, column = meeting.lane >> 2, (meeting.lane & 3) * 2
+    pairs = (meeting.read((column + half) * 4 + (row >> 1), I32) for half in range(2))
+    low, high = (pair >> (row & 1) * 16 & 0xFFFF for pair in pairs)
+    it.write(0, high << 16 | low)
