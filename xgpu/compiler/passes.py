@@ -40,6 +40,7 @@ _MODULES = {
     "convert-scf-to-cf": "transforms.scf_to_cf",
     "convert-to-llvm": "transforms.to_llvm.everything",
     "convert-ub-to-llvm": "transforms.to_llvm.ub",
+    "convert-vector-to-gpu": "transforms.vector_to_gpu",
     "convert-vector-to-llvm": "transforms.to_llvm.vector",
     "convert-vector-to-scf": "transforms.to_llvm.vector",
     "cse": "transforms.cse",
@@ -87,6 +88,7 @@ _MODULES = {
     "loop-invariant-code-motion": "transforms.loop_invariants",
     "lower-affine": "transforms.lower_affine",
     "mem2reg": "transforms.slots.promotion",
+    "nvgpu-optimize-shared-memory": "transforms.optimize_shared_memory",
     "nvvm-attach-target": "transforms.attach_target",
     "nvvm-require-block-size": "transforms.optimize.interfaces",
     "reconcile-unrealized-casts": "transforms.reconcile_casts",
@@ -114,7 +116,7 @@ _NOT_OFFERED = (
     ("^convert-math-to-(nvvm|rocdl|libm|funcs)$", "convert-gpu-to-nvvm and -rocdl lower math too"),
     ("^(convert-arith-to-amdgpu|arith-emulate-unsupported-floats)$", "use arith-expand"),
     ("^memref-expand$", "leave it out: later passes do its work"),
-    ("-to-(amx|emitc|libm)$|-(async|openmp)-to-|^convert-vector-to-gpu$", _FIRST_IN_MLIR),
+    ("-to-(amx|emitc|libm)$|-(async|openmp)-to-", _FIRST_IN_MLIR),
     ("spirv|xevm|xegpu|linalg|tensor|tosa|sparsi|buffer(iz|-)", _FIRST_IN_MLIR),
 )
 

@@ -6,6 +6,7 @@ from .buffers import (
     OnStack,
     ReadsAddress,
     ReadsShape,
+    RowAccess,
     UsesOnDevice,
     ViewOf,
 )
@@ -67,6 +68,7 @@ __all__ = [
     "ReadsAddress",
     "ReadsShape",
     "ResultRanges",
+    "RowAccess",
     "Selection",
     "SideEffect",
     "Uniform",

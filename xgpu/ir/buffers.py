@@ -1,7 +1,8 @@
 """Where an op's buffers come from, and how it addresses them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from xdsl.dialects.builtin import SymbolRefAttr
 from xdsl.ir import Operation, SSAValue
@@ -49,6 +50,16 @@ class ReadsAddress(Interface):
 
 class UsesOnDevice(Interface):
     """The op runs on the host, but only the device touches the elements of its buffers."""
+
+
+@dataclass(frozen=True)
+class RowAccess(Interface):
+    """The operands after a memref are the indices of the first of some neighbours in one row."""
+
+    buffer: str
+    """The name of the memref's field."""
+    length: Callable[[Any], int | None]
+    """Gives the number of elements for an op, or `None` if they are in several rows."""
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,8 @@ class SelectChipPass(DevicePass):
     Checks that each `gpu.module` is fully lowered, and that a chip has its ops, its address spaces,
     and room for its launches and its workgroup memory. That chip becomes the module's only target,
     which keeps the flags and libraries of an earlier target of the same vendor. Symbols that its
-    assembler cannot spell are renamed, except kernels, which are refused.
+    assembler cannot spell are renamed, except kernels, which are refused. Workgroup globals of no
+    bytes become the launch's dynamic memory.
     """
 
     name: ClassVar[str] = "gpu-select-chip"
@@ -45,6 +46,7 @@ class SelectChipPass(DevicePass):
         for module in ops_within(root, gpu.ModuleOp):
             ptx_version = _check_ops(module, chip)
             buffers = _workgroup_buffers(module, chip)
+            _declare_dynamic(buffers)
             may_overflow = sum(buffers.values()) > _workgroup_limit(chip)
             target = _target(module, chip, ptx_version)
             width = 64 if "+wavefrontsize64" in str(target) else chip.subgroup_size
@@ -126,6 +128,14 @@ def _workgroup_buffers(module: gpu.ModuleOp, chip: Chip) -> dict[Operation, int]
         if isinstance(symbol, llvm.GlobalOp)
         and symbol.addr_space.value.data == chip.vendor.workgroup_space
     }
+
+
+def _declare_dynamic(buffers: dict[Operation, int]) -> None:
+    """An empty buffer stands for the dynamic memory, but LLVM takes only an external one so."""
+    for buffer in (cast(llvm.GlobalOp, each) for each, size in buffers.items() if size == 0):
+        buffer.linkage, buffer.value = llvm.LinkageAttr(llvm.Linkage.EXTERNAL), None
+        if (block := buffer.initializer.first_block) is not None:
+            buffer.initializer.erase_block(block)
 
 
 def _check_workgroup_memory(kernel: Operation, buffers: dict[Operation, int], chip: Chip) -> None:

@@ -114,3 +114,32 @@ def test_a_large_load_stays_before_the_store_that_overwrites_it(type):
       gpu.return }} }}"""
     assembly = xgpu.compile(text, "sm_90").assembly
     assert assembly.rindex("ld.global") < assembly.index("st.global")
+
+
+@pytest.mark.parametrize("initial", ["", "= uninitialized"])
+def test_an_empty_workgroup_global_is_the_dynamic_memory(initial):
+    source = f"""gpu.module @kernels {{
+      memref.global "private" @rest : memref<0xf32, 3> {initial}
+      gpu.func @k(%i: index, %x: f32) kernel {{
+        %0 = memref.get_global @rest : memref<0xf32, 3>
+        %1 = memref.reinterpret_cast %0 to offset: [0], sizes: [64], strides: [1]
+            : memref<0xf32, 3> to memref<64xf32, 3>
+        memref.store %x, %1[%i] : memref<64xf32, 3>
+        gpu.return
+      }}
+    }}"""
+    assembly = xgpu.compile(source, "sm_90").assembly
+    assert ".extern .shared" in assembly
+    assert "st.shared" in assembly
+
+
+def test_ldmatrix_refuses_elements_that_a_memref_pads():
+    source = """gpu.module @kernels {
+      gpu.func @k(%i: index) workgroup(%tile: memref<64xi4, 3>) kernel {
+        %0 = nvgpu.ldmatrix %tile[%i] {numTiles = 1 : i32, transpose = false}
+            : memref<64xi4, 3> -> vector<1x8xi4>
+        gpu.return
+      }
+    }"""
+    with pytest.raises(xgpu.Error, match="elements of 4 bits, which a memref pads"):
+        _ = xgpu.compile(source, "sm_90").llvm_ir

@@ -17,7 +17,7 @@ from xdsl.irdl import (
 from xgpu.dialects.core import memref
 from xgpu.dialects.core.memref.base import ranked_type, verify_indices
 from xgpu.dialects.utils import SEGMENTED, DialectOp, bit_width, require, unit_if
-from xgpu.ir import Reads, Writes
+from xgpu.ir import Reads, RowAccess, Writes
 
 from .attributes import DeviceAsyncTokenType, verify_shared
 
@@ -35,7 +35,9 @@ class DeviceAsyncCopyOp(DialectOp, op="nvgpu.device_async_copy"):
     dstElements = prop_def(IntegerAttr[IndexType])
     bypassL1 = opt_prop_def(UnitAttr)
     asyncToken = result_def(_TOKEN)
-    traits = traits_def(Reads("src"), Writes("dst"))
+    traits = traits_def(
+        Reads("src"), Writes("dst"), RowAccess("dst", lambda op: op.dstElements.value.data)
+    )
     irdl_options = SEGMENTED
     assembly_format = (
         "$src `[` $srcIndices `]` `,` $dst `[` $dstIndices `]` `,` $dstElements "

@@ -35,7 +35,7 @@ from xgpu.dialects.utils import (
     scalar_of,
     unit_if,
 )
-from xgpu.ir import Convergent, Exchanges, Reads
+from xgpu.ir import Convergent, Exchanges, Reads, RowAccess
 
 from .attributes import WARP_SIZE, verify_shared
 
@@ -58,7 +58,11 @@ class LdMatrixOp(DialectOp, op="nvgpu.ldmatrix"):
     transpose = prop_def(BoolAttr)
     numTiles = prop_def(IntegerAttr[I32])
     res = result_def(VECTOR)
-    traits = traits_def(Convergent(), Reads("srcMemref"))
+    traits = traits_def(
+        Convergent(),
+        Reads("srcMemref"),
+        RowAccess("srcMemref", lambda op: 4 * _shape_of(op.res)[1]),
+    )
     assembly_format = "$srcMemref `[` $indices `]` attr-dict `:` type($srcMemref) `->` type($res)"
 
     def __init__(

@@ -9,13 +9,14 @@ from xgpu.transforms.conversion import (
     to_address_space,
 )
 
-from .rules import RULES, Settings, address_of, word_of
+from .rules import RULES, Settings, address_of, require_whole_bytes, word_of
 
 
 @RULES.on(nvgpu.DeviceAsyncCopyOp)
 def lower_copy(
-    op: nvgpu.DeviceAsyncCopyOp, rewriter: ConversionRewriter, _: Settings
+    op: nvgpu.DeviceAsyncCopyOp, rewriter: ConversionRewriter, settings: Settings
 ) -> Replacement:
+    require_whole_bytes(op, op.element_bits, settings)
     target = address_of(rewriter, op.dst, op.dstIndices)
     source = address_of(rewriter, op.src, op.srcIndices)
     source, read_bytes = to_address_space(rewriter, source, NVIDIA.global_space), None

@@ -9,7 +9,7 @@ from xdsl.ir import Attribute, SSAValue
 
 from xgpu.dialects import llvm, nvgpu, nvvm
 from xgpu.dialects.nvvm.base import dotted
-from xgpu.dialects.utils import scalar_of
+from xgpu.dialects.utils import bit_width, scalar_of
 from xgpu.support.errors import Error
 from xgpu.transforms.conversion import (
     ConversionRewriter,
@@ -21,7 +21,7 @@ from xgpu.transforms.conversion import (
 )
 from xgpu.transforms.to_llvm.unrolling import per_element, per_row
 
-from .rules import RULES, Settings, address_of, checked
+from .rules import RULES, Settings, address_of, checked, require_whole_bytes
 
 _MULTIPLICANDS = {"f32": "tf32", "i8": "s8", "si8": "s8", "ui8": "u8", "i4": "s4"}
 _MULTIPLICANDS |= {"si4": "s4", "ui4": "u4"}
@@ -34,7 +34,10 @@ def _array_type(rewriter: ConversionRewriter, value: SSAValue) -> tuple[int, Vec
 
 
 @RULES.on(nvgpu.LdMatrixOp)
-def lower_ldmatrix(op: nvgpu.LdMatrixOp, rewriter: ConversionRewriter, _: Settings) -> Replacement:
+def lower_ldmatrix(
+    op: nvgpu.LdMatrixOp, rewriter: ConversionRewriter, settings: Settings
+) -> Replacement:
+    require_whole_bytes(op, bit_width(scalar_of(op.res)), settings)
     emit, (tiles, row_type) = rewriter.emit, _array_type(rewriter, op.res)
     load = nvvm.LdMatrixOp(
         address_of(rewriter, op.srcMemref, op.indices),

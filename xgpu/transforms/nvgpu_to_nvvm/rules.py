@@ -20,7 +20,8 @@ class Settings:
     bounds: BoundsAnalysis
     follows_mlir: bool = False
     """
-    Emit `mma.sp` as inline PTX, and take a block whose size nothing states to be one warpgroup.
+    Emit `mma.sp` as inline PTX, take a block whose size nothing states to be one warpgroup, and
+    take a memref of elements below a byte to be packed.
     """
     tile_alignments: dict[int, int] = field(default_factory=dict[int, int])
     """Filled by the rules: the alignment that tiles in shared memory need, by their bytes."""
@@ -37,6 +38,13 @@ def address_of(
     if not indices:
         return descriptor.buffer()
     return descriptor.element_address(rewriter.lowered_all(indices))
+
+
+def require_whole_bytes(op: Operation, bits: int, settings: Settings) -> None:
+    """A memref pads each element to a byte, but the instructions take such elements packed."""
+    if bits % 8 and not settings.follows_mlir:
+        message = f"cannot lower '{op.name}' on elements of {bits} bits, which a memref pads"
+        raise Error(message, hint="keep packed data in a memref of i8, and use vector.bitcast")
 
 
 def word_of(rewriter: ConversionRewriter, index: SSAValue) -> SSAValue:

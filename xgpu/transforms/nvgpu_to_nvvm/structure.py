@@ -24,8 +24,8 @@ def convert_carried_types(op: Operation, rewriter: ConversionRewriter) -> Replac
     new = op.create(
         operands=operands,
         result_types=rewriter.types.convert_all(op.result_types),
-        properties=op.properties,
-        attributes=op.attributes,
+        properties=dict(op.properties),
+        attributes=dict(op.attributes),
         regions=regions,
     )
     rewriter.insert(new)

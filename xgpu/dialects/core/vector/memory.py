@@ -29,8 +29,8 @@ from xdsl.traits import Pure
 from xgpu.dialects.core import memref
 from xgpu.dialects.core.memref.base import verify_alignment, verify_indices
 from xgpu.dialects.core.replacing import CoreOp
-from xgpu.dialects.utils import as_vector, optional_i64, require, scalar_of
-from xgpu.ir import Reads, ViewOf, Writes
+from xgpu.dialects.utils import as_vector, is_scalable, optional_i64, require, scalar_of
+from xgpu.ir import Reads, RowAccess, ViewOf, Writes
 
 from .base import (
     MASK,
@@ -87,12 +87,17 @@ class _AccessOp(CoreOp):
         verify_type(mask, mask_for(vector.type), "mask")
 
 
+def _row_length(vector: SSAValue) -> int | None:
+    *outer, length = shape_of(vector) or (1,)
+    return length if set(outer) <= {1} and not is_scalable(vector.type) else None
+
+
 class LoadOp(_AccessOp, stock.LoadOp):
     """Reads a block of elements, whose rows are contiguous."""
 
     nontemporal = opt_prop_def(BoolAttr)
 
-    traits = traits_def(Reads("base"))
+    traits = traits_def(Reads("base"), RowAccess("base", lambda op: _row_length(op.result)))
 
     def verify_(self) -> None:
         self.verify_access(self.base, self.indices, self.result)
@@ -107,7 +112,9 @@ class StoreOp(_AccessOp, stock.StoreOp):
     indices = var_operand_def(IndexType)
     nontemporal = opt_prop_def(BoolAttr)
 
-    traits = traits_def(Writes("base"))
+    traits = traits_def(
+        Writes("base"), RowAccess("base", lambda op: _row_length(op.value_to_store))
+    )
     assembly_format = (
         "$value_to_store `,` $base `[` $indices `]` attr-dict"
         " `:` type($base) `,` type($value_to_store)"
