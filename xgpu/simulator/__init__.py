@@ -8,6 +8,6 @@ Neither imports the other, so they can live in different processes.
 - `rules` say what each of those calls does.
 - `assembly` reads inline PTX, whose instructions run those rules.
 - `core` is the scheduler and the memory model, which emit events.
-- `observers` handle those events: each is one check.
+- `observers` handle those events: each is one check, or the profiler's counters.
 - `emit` is the builder that all of them write LLVM IR with.
 """
