@@ -82,7 +82,7 @@ class OpParser(AttributeParser):
             is_dangling = references and problem.msg.startswith("region ends")
             span = references[0][0] if is_dangling else problem.span
             position = span.start
-            if position == self.pos and _MISSING_TOKEN.match(problem.msg):
+            if _MISSING_TOKEN.match(problem.msg) and position == self.pos:
                 position = self._end_of_line_before(position)
             raise Error(" ".join(problem.msg.split()), self._locate(position)) from None
 
