@@ -32,6 +32,7 @@ __all__ = ["build_image", "can_simulate"]
 
 _MAX_STACK_BYTES = 1 << 24
 _GLOBAL_ALIGNMENT = 64
+_TILE_ALIGNMENT = 128
 
 
 def build_image(
@@ -59,11 +60,13 @@ def build_image(
     used = {target for plan in plans.values() for target in plan.references}
     variables = [op for op in ops if isinstance(op, llvm.GlobalOp) and op in used]
     shared = [op for op in variables if op.address_space == chip.vendor.workgroup_space]
+    shared.sort(key=lambda op: not _starts_as_zero(op))
     types = HostTypes(chip)
     layout, dynamic_offset = _lay_out(shared, types)
     offsets: dict[Operation, int] = {
         op: layout[op].address if op in layout else dynamic_offset for op in shared
     }
+    zeroed = [each.address + each.size for op, each in layout.items() if _starts_as_zero(op)]
     output = Output(Target(chip, is_speculative), types, offsets)
 
     core = core_for((*CHECKS, *observers) if check else tuple(observers))
@@ -87,6 +90,7 @@ def build_image(
                 entry=f"xgpu.entry.{len(entries)}",
                 variables=tuple(sorted(static)),
                 dynamic_offset=dynamic_offset,
+                zeroed_bytes=max(zeroed, default=0),
                 stack_bytes=_stack_bytes(function, [(p, copiers[p.function]) for p in reached]),
                 max_threads=chip.vendor.max_threads,
             )
@@ -99,6 +103,11 @@ def build_image(
     return Image(chip, str(core), kernel_ir, str(support), *tables, granule)
 
 
+def _starts_as_zero(op: Operation) -> bool:
+    """Whether a workgroup variable is a `memref.global`, which programs take to start as zero."""
+    return isinstance(op, llvm.GlobalOp) and op.linkage.data in ("private", "external")
+
+
 def _lay_out(
     variables: Iterable[llvm.GlobalOp], types: HostTypes
 ) -> tuple[dict[Operation, Buffer], int]:
@@ -109,7 +118,10 @@ def _lay_out(
         with blaming(op):
             type = types.layout(op.global_type)
         if type.stride:
-            end += -end % max(op.alignment.value.data if op.alignment else 16, type.alignment)
+            # Tiles that state no alignment get what tensor copies and their swizzles need.
+            usual = min(type.stride & -type.stride, WORKGROUP_ALIGNMENT)
+            usual = usual if usual >= _TILE_ALIGNMENT else 16
+            end += -end % max(op.alignment.value.data if op.alignment else usual, type.alignment)
             layout[op] = Buffer(end, type.stride, f"@{op.sym_name.data}")
             end += type.stride + RED_ZONE
     return layout, end + -(end + 1) % WORKGROUP_ALIGNMENT + 1

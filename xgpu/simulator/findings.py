@@ -3,8 +3,8 @@ Puts a finding of native code into words.
 
 The text of a `Problem` can name the `{thread}`, its `{site}` and its `{access}`, and likewise
 `{other_thread}` and so on. `{}` is its next value, as a signed number or in one of these formats:
-`#x`, `bytes`, `threads`, `text` (a C string), `parameter` (counted from 1), `region` (by its
-number), and `global` or `workgroup` (an address there).
+`#x`, `bytes`, `threads`, `arrivals`, `text` (a C string), `parameter` (counted from 1), `region`
+(by its number), and `global` or `workgroup` (an address there).
 """
 
 import ctypes
@@ -72,7 +72,7 @@ class EndedLaunch(Formatter):
         match format_spec:
             case "" if isinstance(value, int):
                 return str(signed(value, 64))
-            case "bytes" | "threads":
+            case "bytes" | "threads" | "arrivals":
                 return f"{value} {format_spec[:-1] if value == 1 else format_spec}"
             case "text":
                 return ctypes.string_at(value).decode(errors="replace")

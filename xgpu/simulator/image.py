@@ -47,6 +47,8 @@ class KernelInfo(NamedTuple):
     variables: tuple[Buffer, ...]
     """The static workgroup memory."""
     dynamic_offset: int
+    zeroed_bytes: int
+    """How much of the static memory, from its start, is zero before the first block."""
     stack_bytes: int
     max_threads: int
     min_threads: int = 1

@@ -15,7 +15,16 @@ from xgpu.support.errors import CheckWarning, Error
 from xgpu.targets.requests import workgroup_banks
 
 from . import jit
-from .core.state import LAUNCH, MAILBOX_BYTES, RUN, WORKGROUP_ALIGNMENT, Launch, Region, Thread
+from .core.state import (
+    LAUNCH,
+    MAILBOX_BYTES,
+    MAX_CLUSTER_BLOCKS,
+    RUN,
+    WORKGROUP_ALIGNMENT,
+    Launch,
+    Region,
+    Thread,
+)
 from .findings import EndedLaunch
 from .image import Buffer, Dimensions, Image, KernelInfo, Site, host_name
 from .printf import Console
@@ -24,7 +33,6 @@ from .profiling import Profiling
 MAX_RESIDENT_THREADS = 1 << 19
 """More than any of the chips holds at once. Only spin loops make blocks run side by side."""
 _MAX_RESIDENT_BYTES = 1 << 32
-_MAX_CLUSTER_BLOCKS = 16
 
 # The native state of a launch is one global.
 _RUNNING = threading.Lock()
@@ -133,7 +141,7 @@ class Simulator:
         used = kernel.dynamic_offset + max(dynamic_bytes, 1)
         state.workgroup_stride = used + -used % WORKGROUP_ALIGNMENT
         state.dynamic_bytes, state.stack_bytes = dynamic_bytes, kernel.stack_bytes
-        state.static_bytes = _static_bytes(kernel)
+        state.static_bytes, state.zeroed_bytes = _static_bytes(kernel), kernel.zeroed_bytes
         state.granule_shift = (self.image.granule or 1).bit_length() - 1
         thread_bytes = Thread.SIZE + 2 * MAILBOX_BYTES + kernel.stack_bytes
         block_bytes = threads * thread_bytes + state.workgroup_stride
@@ -177,7 +185,7 @@ class Simulator:
         chip = self.image.chip
         workgroup_bytes = _static_bytes(kernel) + dynamic_bytes
         max_grid = kernel.max_grid or chip.max_grid
-        max_cluster = _MAX_CLUSTER_BLOCKS if chip.has_clusters else 1
+        max_cluster = MAX_CLUSTER_BLOCKS if chip.has_clusters else 1
         if min(block + cluster) < 1 or min(*grid, dynamic_bytes) < 0:
             problem = "sizes must be positive"
         elif _exceeds(block, chip.vendor.max_block) or _exceeds(grid, chip.max_grid):

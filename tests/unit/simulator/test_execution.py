@@ -331,7 +331,7 @@ def test_clusters_share_workgroup_memory():
 @pytest.mark.parametrize(
     ("target", "body", "functions", "named"),
     [
-        ("sm_90", "nvvm.wgmma.fence.aligned", "", "'nvvm.wgmma.fence.aligned'"),
+        ("sm_90", "nvvm.tcgen05.fence <before>", "", "'nvvm.tcgen05.fence'"),
         ("sm_90", 'llvm.inline_asm has_side_effects "brkpt;", "" : () -> ()', "", "'brkpt'"),
         ("sm_90", 'llvm.call_intrinsic "llvm.nvvm.shfl.sync.up.i32"(%t) : (i32) -> ()', "", "few"),
         ("gfx942", "llvm.call @f() : () -> ()", "llvm.func @f()", "'f', which has no body"),

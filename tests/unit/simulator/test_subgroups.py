@@ -276,5 +276,6 @@ def test_named_barriers_pair_a_producer_with_a_consumer():
     }"""
     kernel = Kernel("sm_90", body, check=True)
     assert kernel.launch(1, 64, zeros(64)).tolist() == list(range(32, 64)) * 2
+    assert kernel.launch(1, 48, zeros(64))[:32].tolist() == [*range(32, 48), *[0] * 16]
     with pytest.raises(Error, match=r"deadlock: .* waits at 'nvvm.barrier'"):
-        kernel.launch(1, 48, zeros(64))
+        kernel.launch(1, 32, zeros(64))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from typing import NamedTuple
 
 from xdsl.dialects.builtin import IntegerAttr
 from xdsl.utils.hints import isa
@@ -19,6 +20,7 @@ from xgpu.targets import NVIDIA, Chip
 
 from .instruction import Entry, Instruction
 from .instructions import find_instruction
+from .instructions.warpgroup import PRODUCT
 from .registers import Constraint, Registers, read_constraints
 from .syntax import (
     Address,
@@ -27,6 +29,7 @@ from .syntax import (
     Negated,
     Operand,
     Pair,
+    Placeholder,
     Register,
     Statement,
     Vector,
@@ -43,6 +46,38 @@ def rule_for_assembly(op: llvm.InlineAsmOp, chip: Chip) -> Rule:
     read = read_ptx if chip.vendor == NVIDIA else read_amdgcn
     snippet = _Snippet(read(_substituted(op, constraints)), constraints, chip)
     return Rule(snippet.emit, snippet.effect, (), snippet.is_passive, len(snippet.statements))
+
+
+class RegisterRoles(NamedTuple):
+    """What a piece of PTX does with its registers, which are named by index."""
+
+    accumulators: set[int]
+    """The results that a `wgmma` has in flight."""
+    kept: dict[int, int]
+    """The results that nothing mentions, each with the operand that is tied to it."""
+    used: list[int]
+    """The operands that are mentioned, other than as accumulators."""
+
+
+def register_roles(op: llvm.InlineAsmOp) -> RegisterRoles:
+    constraints = read_constraints(op.constraints.data, len(op.operands))
+    held = [int(code) if code.isdecimal() else n for n, (code, _) in enumerate(constraints)]
+
+    def registers(operands: Iterable[Operand | None]) -> set[int]:
+        return {held[each.index] for each in _leaves(operands) if isinstance(each, Placeholder)}
+
+    accumulators, mentioned = set[int](), set[int]()
+    for statement in read_ptx(_substituted(op, constraints)):
+        first = int(statement.name.startswith(PRODUCT))
+        accumulators |= registers(statement.operands[:first])
+        mentioned |= registers((statement.guard, *statement.operands[first:]))
+    inputs = [
+        (n, c.operand) for n, c in zip(held, constraints, strict=True) if c.operand is not None
+    ]
+    results = len(constraints) - len(inputs)
+    kept = {n: operand for n, operand in inputs if n < results and n not in mentioned}
+    used = [operand for n, operand in inputs if n in mentioned - accumulators]
+    return RegisterRoles(accumulators, kept, used)
 
 
 def _substituted(op: llvm.InlineAsmOp, constraints: Sequence[Constraint]) -> str:

@@ -2,7 +2,7 @@
 
 from xgpu.simulator.emit.control import Loop, Variable, when
 from xgpu.simulator.emit.functions import Bool, Int32, native
-from xgpu.simulator.emit.values import I32, NULL, Int
+from xgpu.simulator.emit.values import I32, NULL, Int, select
 
 from .events import BarrierCompleted, BarrierReached
 from .observing import notify
@@ -14,7 +14,7 @@ def _complete(barrier: Barrier) -> None:
     notify(BarrierCompleted(barrier))
     barrier.generation += 1
     barrier.tally, barrier.voters = barrier.votes, barrier.arrived
-    barrier.arrived = barrier.votes = 0
+    barrier.arrived = barrier.absent = barrier.votes = 0
     waiting = Variable(barrier.waiting)
     barrier.waiting = NULL
     with Loop() as loop:
@@ -32,7 +32,7 @@ def arrive(barrier: Barrier, alive: Int32, expected: Int32, vote: Bool, is_clust
     barrier.votes += vote.to(I32)
     barrier.expected = expected
     notify(BarrierReached(barrier, is_cluster))
-    with when((barrier.arrived >= alive) & (expected == 0) | (barrier.arrived == expected)):
+    with when(barrier.arrived + barrier.absent >= select(expected == 0, alive, expected)):
         _complete(barrier)
     return generation
 

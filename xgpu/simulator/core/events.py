@@ -1,13 +1,13 @@
 """What happens in a launch. An event that names no thread is about `this_thread()`."""
 
 from collections.abc import Sequence
-from enum import IntFlag
+from enum import IntEnum, IntFlag, auto
 from typing import NamedTuple
 
 from xgpu.simulator.emit.values import Int, Ptr
 
 from .reporting import Problem
-from .state import Barrier, Block, Launch, Region, Space, Subgroup, Thread
+from .state import Barrier, Block, Launch, Region, Signal, Space, Subgroup, Thread
 
 
 class LaunchStarted(NamedTuple):
@@ -44,9 +44,15 @@ class Mode(IntFlag):
     NEVER_READS = 512
     FILL = 1024
     """The access stores one byte over and over."""
+    LOCAL = 2048
+    """The scope of the atomic access is a cluster or less."""
+    ASYNCHRONOUS = 4096
+    """The access is only issued, as part of `Launch.operation`."""
+    COMPLETES = 8192
+    """The accesses of `Launch.operation` to this memory take effect."""
 
 
-PARAMETER_SHIFT = 11
+PARAMETER_SHIFT = 14
 """A kernel's parameters count from 1 here; 0 is a pointer of any other origin."""
 
 
@@ -70,8 +76,68 @@ class Access(NamedTuple):
     """The bytes that a store is about to write, or null."""
 
 
+class Wait(IntEnum):
+    """What completes an asynchronous access."""
+
+    NONE = 0
+    """It need not be remembered."""
+    COPY_GROUP = auto()
+    BULK_GROUP = auto()
+    MBARRIER = auto()
+    PRODUCT_GROUP = auto()
+
+
+class Proxy(IntEnum):
+    """PTX's ways to memory. One sees what another has written only after a proxy fence."""
+
+    GENERIC = 0
+    ASYNC = auto()
+    TENSOR_MAP = auto()
+
+
+class ProxyOrder(IntEnum):
+    """What a proxy fence orders: a space for `Proxy.ASYNC`, or a half for `Proxy.TENSOR_MAP`."""
+
+    SHARED = 0
+    GLOBAL = auto()
+    MAP_RELEASE = auto()
+    MAP_ACQUIRE = auto()
+
+
 class Fence(NamedTuple):
     site: Int
+    is_local: bool
+    """Whether its scope is a cluster or less."""
+
+
+class ProxyFence(NamedTuple):
+    order: ProxyOrder
+
+
+class SignalReached(NamedTuple):
+    """The thread arrives at an mbarrier."""
+
+    signal: Signal
+    is_relaxed: Int
+
+
+class AgentFinished(NamedTuple):
+    """Accesses of the signal's agent have completed."""
+
+    signal: Signal
+
+
+class SignalRaised(NamedTuple):
+    """A phase or a group is complete."""
+
+    signal: Signal
+
+
+class SignalSeen(NamedTuple):
+    """A wait has succeeded."""
+
+    signal: Signal
+    is_relaxed: Int
 
 
 class BarrierReached(NamedTuple):

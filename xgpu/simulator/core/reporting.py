@@ -1,15 +1,14 @@
 """How native code reports a problem or a count to the process that launched it."""
 
 import json
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from xgpu.simulator.emit.control import Variable, counting, when
-from xgpu.simulator.emit.functions import Int32, Int64, constant_bytes, native
+from xgpu.simulator.emit.functions import Int32, constant_bytes, native
 from xgpu.simulator.emit.values import I32, I64, Int, Ptr, call
 
 from .observing import observed_unit
-from .state import MAX_WARNINGS, the_launch
+from .state import FINDING_VALUES, MAX_WARNINGS, the_launch
 
 
 class Problem(NamedTuple):
@@ -31,28 +30,26 @@ def stop() -> None:
 
 
 @native()
-def record_finding(problem: Ptr, site: Int32, a: Int64, b: Int64, c: Int64) -> None:
+def record_finding(problem: Ptr, site: Int32) -> None:
     launch = the_launch()
     finding = launch.finding
     with when(finding.problem.is_null()):
         finding.problem, finding.site = problem, site
         with when(~launch.thread.is_null()):
             finding.thread = launch.thread.number
-        for index, value in enumerate((a, b, c)):
-            finding.values[index] = value
+        finding.values.start.copy_from(launch.reported.start, I64(FINDING_VALUES * I64.bytes))
 
 
 def hold_back(problem: Problem, site: Int, *values: Int) -> None:
     """Records a finding about the running thread, and goes on. The first finding stands."""
-    record_finding(_encoded(problem), site, *_padded(values))
+    given = the_launch().reported
+    for index, value in enumerate(values):
+        given[index] = value.to(I64)
+    record_finding(_encoded(problem), site)
 
 
 def _encoded(problem: Problem) -> Ptr:
     return constant_bytes(json.dumps(problem).encode() + b"\0")
-
-
-def _padded(values: Sequence[Int]) -> list[Int]:
-    return [value.to(I64) for value in values] + [I64(0)] * (3 - len(values))
 
 
 def warn_with(problem: Problem, site: Int, other_site: Int, other: Int, *values: Int) -> None:
@@ -70,8 +67,8 @@ def warn_with(problem: Problem, site: Int, other_site: Int, other: Int, *values:
             launch.thread.number,
         )
         warning.other_site, warning.other_thread = other_site, other.to(I64)
-        for index, value in enumerate(_padded(values)):
-            warning.values[index] = value
+        for index, value in enumerate(values):
+            warning.values[index] = value.to(I64)
 
 
 def fail(problem: Problem, site: Int, *values: Int) -> None:

@@ -66,6 +66,7 @@ def _new_cluster() -> Cluster:
         block = cluster.blocks[rank]
         block.cluster, block.rank, block.barriers = cluster, rank, new(Barrier, I32(BARRIERS))
         block.workgroup_offset = rank * launch.workgroup_stride
+        (cluster.workgroup + block.workgroup_offset).fill(0, launch.zeroed_bytes)
         if is_observed(events.Access):
             block.variables = extended(launch.variables, launch.variable_count)
     for number in counting(threads):
@@ -124,6 +125,8 @@ def _end(thread: Thread) -> None:
     for index in set_bits(block.in_use):
         leave_barrier(block.barriers[index], block.alive)
     leave_barrier(cluster.barrier, cluster.alive)
+    with when(cluster.alive == 0), when(~cluster.at_end.is_null()):
+        call(cluster.at_end, None, cluster)
 
 
 @native()
@@ -220,6 +223,8 @@ def _run_cluster(cluster: Cluster) -> Bool:
 def _report_stuck(cluster: Cluster, spins: Bool) -> None:
     """Names a thread that waits for ever and, if there is one, another that waits elsewhere."""
     launch = the_launch()
+    with when(~cluster.at_deadlock.is_null()):
+        call(cluster.at_deadlock, None, cluster)
     launch.thread = NULL
     for index in counting(launch.cluster_blocks * launch.block_threads):
         thread = cluster.threads[index]

@@ -13,6 +13,10 @@ from .observing import Extensible
 MAILBOX_BYTES = 128
 """The most that a thread can show its subgroup in one collective op."""
 BARRIERS = 16
+MAX_CLUSTER_BLOCKS = 16
+AGENTS = 256
+"""How many of a cluster's `Signal`s a check can tell apart."""
+FINDING_VALUES = 8
 PASSED_ORIGINS = 64
 """How many of its pointer arguments a call can tell the origin of."""
 MAX_WARNINGS = 8
@@ -44,11 +48,13 @@ class Finding(Record):
     thread = Field(I64)
     other_site = Field(I32)
     other_thread = Field(I64)
-    values = Array(I64, 3)
+    values = Array(I64, FINDING_VALUES)
 
 
 class Barrier(Extensible):
     arrived = Field(I32)
+    absent = Field(I32)
+    """The lanes that count as arrived with their warps, though they have ended or never were."""
     expected = Field(I32)
     """How many threads complete the barrier; 0 stands for all that have not ended."""
     generation = Field(I32)
@@ -57,6 +63,25 @@ class Barrier(Extensible):
     tally = Field(I32)
     """The votes of the last generation."""
     voters = Field(I32)
+
+
+class Signal(Extensible):
+    """That by which threads learn of the end of an mbarrier's phase, or of a group of `wgmma`."""
+
+    agent = Field(I32)
+    """Who has made the asynchronous accesses that end here. No thread can vouch for them."""
+
+
+class Operation(Record):
+    """The asynchronous operation that an `Access` belongs to."""
+
+    number = Field(I32)
+    wait = Field(I32)
+    """A `Wait`, when the access is issued."""
+    proxy = Field(I32)
+    """A `Proxy`, likewise."""
+    agent = Field(I32)
+    """When it completes, its `Signal.agent`, or 0 if it counts as an access of its thread."""
 
 
 class Thread(Extensible):
@@ -131,6 +156,10 @@ class Cluster(Extensible):
     alive = Field(I32)
     barrier = Link(lambda: Barrier)
     workgroup = Field(PTR)
+    # These are null until it starts an asynchronous operation. The functions take the cluster.
+    flight = Field(PTR)
+    at_end = Field(PTR)
+    at_deadlock = Field(PTR)
 
 
 class Region(Extensible):
@@ -167,6 +196,7 @@ class Launch(Extensible):
     max_resident = Field(I32)
     dynamic_bytes = Field(I32)
     static_bytes = Field(I32)
+    zeroed_bytes = Field(I32)
     workgroup_stride = Field(I32)
     stack_bytes = Field(I32)
     print = Field(PTR)
@@ -197,7 +227,11 @@ class Launch(Extensible):
     """A count that changes while a thread polls memory in a loop that may also end by itself."""
     passed = Inline(PassedOrigin, PASSED_ORIGINS)
     clock = Field(I64)
+    operations = Field(I32)
+    operation = Inline(Operation)
     finding = Inline(Finding)
+    reported = Array(I64, FINDING_VALUES)
+    """The values of the finding that is being recorded."""
     warnings = Inline(Finding, MAX_WARNINGS)
     warning_count = Field(I32)
     escape = Array(I64, 64)

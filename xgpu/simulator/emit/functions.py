@@ -63,6 +63,15 @@ class NativeFunction(Generic[P, R]):
         active_unit().exports.add(self._name)
         self._define(linkage="")
 
+    def address(self) -> Ptr:
+        self._provide()
+        return PTR.named(symbol(self._name))
+
+    def _provide(self) -> None:
+        unit = active_unit()
+        if self._name not in unit.symbols and self._name not in unit.imports:
+            self._define("internal")
+
     def _define(self, linkage: str) -> None:
         attributes = "nounwind" if self._returns else "nounwind noreturn cold noinline"
         with defining(self._name, self._parameters, self._result, attributes, linkage) as arguments:
@@ -71,10 +80,9 @@ class NativeFunction(Generic[P, R]):
                 leave(value)
 
     def __call__(self, *arguments: P.args, **_: P.kwargs) -> R:
-        unit, given = active_unit(), cast(Sequence[Value], arguments)
+        given = cast(Sequence[Value], arguments)
         values = [type.require(each) for type, each in zip(self._parameters, given, strict=True)]
-        if self._name not in unit.symbols and self._name not in unit.imports:
-            self._define("internal")
+        self._provide()
         value = call(self._name, self._result, *values)
         return cast(R, value if self._returns else unreachable())
 

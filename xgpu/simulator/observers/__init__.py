@@ -1,8 +1,20 @@
 """The checks, one in each module."""
 
-from . import aliasing, alignment, assumptions, barriers, bounds, races, undefined, unwritten
+from . import (
+    accumulators,
+    aliasing,
+    alignment,
+    assumptions,
+    barriers,
+    bounds,
+    order,
+    races,
+    undefined,
+    unwritten,
+)
 
 CHECKS = [
+    order.OBSERVER,
     aliasing.OBSERVER,
     bounds.OBSERVER,
     unwritten.OBSERVER,
@@ -11,5 +23,6 @@ CHECKS = [
     barriers.OBSERVER,
     assumptions.OBSERVER,
     undefined.OBSERVER,
+    accumulators.OBSERVER,
 ]
 """The observers that `check=True` turns on. If two object to one event, the earlier reports."""

@@ -5,7 +5,8 @@ from xgpu.simulator.core.observing import Observer
 from xgpu.simulator.core.reporting import Problem, fail, fail_with
 from xgpu.simulator.emit.control import when
 
-from .races import EARLIER_ACCESS, Conflict
+from .hazards import EARLIER_ACCESS
+from .races import Conflict
 
 OBSERVER = Observer()
 _LIMITS = Mode.NEVER_WRITES | Mode.NEVER_READS

@@ -1,45 +1,46 @@
 """
-Finds data races.
+Finds data races, and the waits and proxy fences that asynchronous accesses lack.
 
 A shadow cell holds the last write and read of a location, and an earlier one of each that they
-are not ordered after. Order is judged by logical time, see `_Order`: one clock stands for the
-vector clocks of the textbook. That can hide a race behind synchronisation among other threads,
-but it never makes one up.
+are not ordered after. `order` says what is ordered.
 """
 
 from typing import NamedTuple
 
 from xgpu.simulator.core import events
-from xgpu.simulator.core.events import Mode
-from xgpu.simulator.core.memory import Shadow, allocate
+from xgpu.simulator.core.events import PARAMETER_SHIFT, Mode, Proxy, ProxyOrder, Wait
+from xgpu.simulator.core.memory import Shadow
 from xgpu.simulator.core.observing import Observer, State, notify
-from xgpu.simulator.core.reporting import Problem, fail, fail_with, warn_with
-from xgpu.simulator.core.state import (
-    Barrier,
-    Block,
-    Launch,
-    Region,
-    Space,
-    Thread,
-    the_launch,
-    this_thread,
-)
-from xgpu.simulator.emit.control import Variable, counting, leave, set_bits, when
+from xgpu.simulator.core.reporting import Problem, fail_with, warn_with
+from xgpu.simulator.core.state import Block, Launch, Region, Space, the_launch, this_thread
+from xgpu.simulator.emit.control import Variable, counting, leave, when
 from xgpu.simulator.emit.functions import Bool, Int32, Int64, native
 from xgpu.simulator.emit.records import Field, Inline, Record
 from xgpu.simulator.emit.values import BOOL, I8, I32, I64, NULL, PTR, Int, select
 
+from . import hazards, order
+from .hazards import EARLIER_ACCESS
+
 OBSERVER = Observer()
-EARLIER_ACCESS = "the {other_access} is here"
-_MAX_THREADS = 1 << 32
+_AGENT_SHIFT = PARAMETER_SHIFT + max(Wait).bit_length()
 
 
 class PastAccess(Record):
     time = Field(I32)
-    """The logical time of the access, or 0 if there was none."""
+    """The logical time of the access, or 0 if there was none. In flight, it is `_in_flight()`."""
     thread = Field(I32)
     site = Field(I32)
     mode = Field(I32)
+    """In place of a parameter, an asynchronous access has its `Wait`, and above that its agent."""
+
+    @property
+    def wait(self) -> Int:
+        bits = (self.mode & (1 << _AGENT_SHIFT) - 1) >> PARAMETER_SHIFT
+        return select(self.mode.has(Mode.ASYNCHRONOUS), bits, Wait.NONE)
+
+    @property
+    def agent(self) -> Int:
+        return select(self.mode.has(Mode.ASYNCHRONOUS), self.mode >> _AGENT_SHIFT, 0)
 
 
 class Conflict(NamedTuple):
@@ -53,8 +54,8 @@ class Conflict(NamedTuple):
 class _Cell(Record):
     writes = Inline(PastAccess, 2)
     reads = Inline(PastAccess, 2)
-    released = Field(I32)
-    """The time that a thread acquires by reading the last write."""
+    released = Inline(order.Acquired)
+    """What a thread acquires by reading the last write."""
 
 
 @OBSERVER.extends(Region)
@@ -62,14 +63,13 @@ class _History(Shadow): ...
 
 
 @OBSERVER.extends(Launch)
-class _Clock(State):
-    time = Field(I32)
-    published = Field(PTR)
-    """For each thread, the time from which it has had no way to order its accesses for others."""
-    # These are those of the `Access` that is being checked.
+class _Current(State):
+    """The `Access` that is being checked."""
+
     memory = Field(PTR)
     data = Field(PTR)
     size = Field(I64)
+    channel = Field(I32)
 
 
 @OBSERVER.extends(Block)
@@ -77,60 +77,13 @@ class _Lifetime(State):
     started_at = Field(I32)
 
 
-@OBSERVER.extends(Barrier)
-class _Handover(State):
-    completed_at = Field(I32)
-    acquired = Field(I32)
+def _in_flight() -> Int:
+    return the_launch().operation.number | order.NEVER
 
 
-@OBSERVER.extends(Thread)
-class _Order(State):
-    # Accesses from before these times happen before this thread's next: those that anyone has
-    # published, and all those of its cluster, block and subgroup.
-    acquired = Field(I32)
-    cluster_synced = Field(I32)
-    block_synced = Field(I32)
-    subgroup_synced = Field(I32)
-    fenced_at = Field(I32)
-    observed = Field(I32)
-    """The time that its next fence acquires."""
-    waiting_since = Field(I32)
-    """When it came to the subgroup barrier that it is at, or else 0."""
-
-
-@native()
-def _tick() -> Int32:
-    """A time that is later than that of every access so far."""
-    clock = _Clock.of(the_launch())
-    clock.time += 1
-    with when(clock.time == 0):
-        fail(Problem("too many barriers and atomics to check in one launch"), I32(0))
-    return clock.time
-
-
-def _publish(time: Int) -> Int:
-    """Lets others acquire what the running thread did before `time`."""
-    (_Clock.of(the_launch()).published + this_thread().number * I32.bytes).store(time)
-    return time
-
-
-@native()
-def _is_ordered(access: PastAccess, thread: Thread, since: Int32) -> Bool:
-    """Whether `access` happens before what `thread` does now."""
-    launch, order, time, other = the_launch(), _Order.of(thread), access.time, access.thread
-    with when(time < since):
-        leave(BOOL(1))
-    published = _Clock.of(launch).published + other.to(I64) * I32.bytes
-    with when(time < order.acquired), when(time < published.load(I32)):
-        leave(BOOL(1))
-    index = other - thread.block.first_thread.to(I32)
-    with when(index < launch.block_threads):
-        is_near = index - (thread.index - thread.lane) < launch.subgroup_size
-        synced = select(is_near, order.subgroup_synced, 0).max(order.block_synced)
-        leave((index == thread.index) | (time < synced))
-    in_cluster = index + thread.block.rank * launch.block_threads
-    is_in_cluster = in_cluster < launch.cluster_blocks * launch.block_threads
-    return is_in_cluster & (time < order.cluster_synced)
+def _is_ordered(access: PastAccess) -> Int:
+    """Whether `access` happens before what the running thread does now."""
+    return order.is_known(access.time, access.thread, access.agent)
 
 
 def _race_in(space: str) -> Problem:
@@ -140,6 +93,14 @@ def _race_in(space: str) -> Problem:
         EARLIER_ACCESS,
         "put a barrier between them, make both atomic, or let only one thread write",
     )
+
+
+_NARROW_SCOPE = Problem(
+    "data race in global memory, at {:global}: the scopes of {access} and of the {other_access} "
+    "do not both include the other thread",
+    EARLIER_ACCESS,
+    "give both the scope of the whole device",
+)
 
 
 def _repeat_in(space: str) -> Problem:
@@ -154,13 +115,13 @@ def _repeat_in(space: str) -> Problem:
 @native()
 def _changes_nothing(mode: Int32, cell: Int64) -> Bool:
     """Whether the store that is being checked leaves its granule number `cell` as it is."""
-    clock, granule = _Clock.of(the_launch()), I64(1) << the_launch().granule_shift
-    with when(clock.data.is_null()):
+    current, granule = _Current.of(the_launch()), I64(1) << the_launch().granule_shift
+    with when(current.data.is_null()):
         leave(BOOL(0))
     for offset in (cell * granule + index for index in counting(granule)):
-        with when(offset < clock.size):
-            byte = (clock.data + select(mode.has(Mode.FILL), I64(0), offset)).load(I8)
-            with when(byte != (clock.memory + offset).load(I8)):
+        with when(offset < current.size):
+            byte = (current.data + select(mode.has(Mode.FILL), I64(0), offset)).load(I8)
+            with when(byte != (current.memory + offset).load(I8)):
                 leave(BOOL(0))
     return BOOL(1)
 
@@ -169,139 +130,143 @@ def _changes_nothing(mode: Int32, cell: Int64) -> Bool:
 def _report(
     earlier: PastAccess, site: Int32, mode: Int32, is_global: Bool, address: Int64, cell: Int64
 ) -> None:
-    are_stores = ~(mode | earlier.mode).has(Mode.READ | Mode.ATOMIC)
+    are_stores = ~(mode | earlier.mode).has(Mode.READ | Mode.ATOMIC | Mode.ASYNCHRONOUS)
     for space, is_there in (("global", is_global), ("workgroup", ~is_global)):
-        with when(is_there):
-            with when(are_stores), when(_changes_nothing(mode, cell)):
-                warn_with(_repeat_in(space), site, earlier.site, earlier.thread, address)
-                leave()
-            # A race explains a finding that was held back, such as a read that came too early.
-            the_launch().finding.problem = NULL
+        with when(is_there & are_stores), when(_changes_nothing(mode, cell)):
+            warn_with(_repeat_in(space), site, earlier.site, earlier.thread, address)
+            leave()
+    # A race explains a finding that was held back, such as a read that came too early.
+    the_launch().finding.problem = NULL
+    # Once a thread has waited for its own copy, only a barrier can be missing.
+    is_unawaited = (earlier.time >= order.NEVER) | (earlier.agent != 0)
+    are_atomic = (mode & earlier.mode).has(Mode.ATOMIC)
+    for space, is_there in (("global", is_global), ("workgroup", ~is_global)):
+        for wait, problem in hazards.missing_waits(space):
+            with when(is_there & is_unawaited & (earlier.wait == wait)):
+                fail_with(problem, site, earlier.site, earlier.thread, address)
+        with when(is_there & ~are_atomic):
             fail_with(_race_in(space), site, earlier.site, earlier.thread, address)
+    fail_with(_NARROW_SCOPE, site, earlier.site, earlier.thread, address)
 
 
 @native()
-def _is_race(earlier: PastAccess, site: Int32, mode: Int32, since: Int32) -> Bool:
-    notify(Conflict(site, mode, earlier))
-    are_atomic = (mode & earlier.mode).has(Mode.ATOMIC)
-    return ~are_atomic & ~_is_ordered(earlier, this_thread(), since)
+def _is_race(earlier: PastAccess, site: Int32, mode: Int32) -> Bool:
+    with when(~earlier.mode.has(Mode.ASYNCHRONOUS)):
+        notify(Conflict(site, mode, earlier))
+    with when((mode & earlier.mode).has(Mode.ATOMIC)):
+        with when(~(mode | earlier.mode).has(Mode.LOCAL)):
+            leave(BOOL(0))
+        with when(order.is_nearby(earlier.thread)):
+            leave(BOOL(0))
+    return ~_is_ordered(earlier)
 
 
-def _remember(pair: PastAccess, site: Int, mode: Int, since: Int) -> None:
+@native()
+def _require_fence(write: PastAccess, site: Int32, is_global: Bool, address: Int64) -> None:
+    """An access through another proxy meets an ordinary write, which it is ordered after."""
+    proxy = the_launch().operation.proxy
+    for needed, applies in (
+        (ProxyOrder.SHARED, (proxy == Proxy.ASYNC) & ~is_global),
+        (ProxyOrder.GLOBAL, (proxy == Proxy.ASYNC) & is_global),
+        (ProxyOrder.MAP_RELEASE, (proxy == Proxy.TENSOR_MAP) & is_global),
+        (ProxyOrder.MAP_ACQUIRE, (proxy == Proxy.TENSOR_MAP) & is_global),
+    ):
+        with when(applies), when(~order.is_fenced(needed, write.time, write.thread)):
+            fail_with(hazards.missing_fence(needed), site, write.site, write.thread, address)
+
+
+def _remember(pair: PastAccess, time: Int, site: Int, mode: Int, since: Int) -> None:
     """Records an access, and keeps the oldest unordered one, which races with the most."""
-    thread, last, older = this_thread(), pair[0], pair[1]
-    number, time = thread.number.to(I32), _Clock.of(the_launch()).time
-    differs = (last.thread != number) | (last.mode != mode)
-    with when((last.time >= since) & differs), when(_is_ordered(older, thread, since)):
-        older.copy(last)
+    last, older, number = pair[0], pair[1], this_thread().number.to(I32)
+    with when((last.time >= since) & ((last.thread != number) | (last.mode != mode))):
+        is_spare = Variable(older.time < since)
+        with when(~is_spare.value):
+            is_spare.value = _is_ordered(older)
+        with when(is_spare.value):
+            older.copy(last)
     last.time, last.thread, last.site, last.mode = time, number, site, mode
 
 
 @native()
 def _synchronise(cell: _Cell, mode: Int32, since: Int32) -> None:
     """Passes on what was released, at an atomic access. A relaxed one needs fences for that."""
-    order = _Order.of(this_thread())
-    released = select(mode.has(Mode.READ) & (cell.writes.time >= since), cell.released, 0)
-    order.observed = order.observed.max(released)
-    with when(mode.has(Mode.ACQUIRE)):
-        order.acquired = order.acquired.max(released)
+    continues = mode.has(Mode.READ) & (cell.writes.time >= since)
+    with when(continues & cell.writes.mode.has(Mode.ATOMIC)):
+        order.acquire_from(cell.released, mode, cell.writes.thread)
     with when(mode.has(Mode.WRITE)):
-        cell.released = released.max(order.fenced_at)
+        with when(~continues | ~cell.writes.mode.has(Mode.ATOMIC)):
+            cell.released.clear()
+        # The time after this access, which `_visit` is about to make the current one.
+        order.release_to(cell.released, mode, _Current.of(the_launch()).channel, order.now() + 1)
+
+
+def _since(is_global: Int) -> Int:
+    """Workgroup memory is used again and again, and its shadow is never cleared."""
+    return select(is_global, I32(1), _Lifetime.of(this_thread().block).started_at)
+
+
+def _compare(cell: _Cell, index: Int, site: Int, mode: Int, is_global: Int, address: Int) -> None:
+    since = _since(is_global)
+    for pair, conflicts in ((cell.writes, BOOL(1)), (cell.reads, mode.has(Mode.WRITE))):
+        for earlier in (pair[0], pair[1]):
+            with when(conflicts & (earlier.time >= since)), when(_is_race(earlier, site, mode)):
+                _report(earlier, site, mode, is_global, address, index)
 
 
 @native()
 def _visit(
     cells: _Cell, count: Int64, site: Int32, mode: Int32, is_global: Bool, address: Int64
 ) -> None:
-    # Workgroup memory is used again and again, and its shadow is never cleared.
-    since = select(is_global, I32(1), _Lifetime.of(this_thread().block).started_at)
+    launch, since = the_launch(), _since(is_global)
+    is_issued, operation = mode.has(Mode.ASYNCHRONOUS), launch.operation
+    time = select(is_issued, _in_flight(), order.now())
+    kept = mode & (1 << PARAMETER_SHIFT) - 1 | operation.wait << PARAMETER_SHIFT
+    kept = select(is_issued, kept, mode)
     for index in counting(count):
         cell = cells[index]
-        for pair, conflicts in ((cell.writes, BOOL(1)), (cell.reads, mode.has(Mode.WRITE))):
-            for earlier in (pair[0], pair[1]):
-                may_race = conflicts & (earlier.time >= since)
-                with when(may_race), when(_is_race(earlier, site, mode, since)):
-                    _report(earlier, site, mode, is_global, address, index)
+        _compare(cell, index, site, mode, is_global, address)
+        with when(is_issued):
+            is_ordinary = (cell.writes.time >= since) & ~cell.writes.mode.has(Mode.ASYNCHRONOUS)
+            with when(is_ordinary & ~(mode & cell.writes.mode).has(Mode.ATOMIC)):
+                _require_fence(cell.writes, site, is_global, address)
         # An atomic access is not excused by what it acquires itself: it could have come earlier.
-        with when(mode.has(Mode.ATOMIC)):
+        with when(mode.has(Mode.ATOMIC) & ~is_issued):
             _synchronise(cell, mode, since)
-        _remember(select(mode.has(Mode.WRITE), cell.writes, cell.reads), site, mode, since)
+        with when(~is_issued | (operation.wait != Wait.NONE)):
+            pair = select(mode.has(Mode.WRITE), cell.writes, cell.reads)
+            _remember(pair, time, site, kept, since)
     with when(mode.has(Mode.RELEASE)):
-        time = _publish(_tick())
-        for index in counting(count):
-            cells[index].released = time
+        order.tick()
+
+
+@native()
+def _complete(cells: _Cell, count: Int64) -> None:
+    """Dates the accesses that `Launch.operation` has had in flight."""
+    time, agent = _in_flight(), the_launch().operation.agent
+    for cell in (cells[index] for index in counting(count)):
+        for access in (cell.writes[0], cell.writes[1], cell.reads[0], cell.reads[1]):
+            with when(access.time == time):
+                access.time = order.now()
+                access.mode |= agent << _AGENT_SHIFT
 
 
 @OBSERVER.on(events.Access)
 def _check(access: events.Access) -> None:
-    if access.space is not Space.PRIVATE:
-        is_global = BOOL(access.space is Space.GLOBAL)
-        with when(access.mode.has(Mode.READ | Mode.WRITE)):
-            clock = _Clock.of(the_launch())
-            clock.memory, clock.data, clock.size = access.memory, access.data, access.size
-            cells, count = _History.under(access, _Cell)
+    if access.space is Space.PRIVATE:
+        return
+    with when(access.mode.has(Mode.READ | Mode.WRITE | Mode.COMPLETES)):
+        cells, count = _History.under(access, _Cell)
+        with when(access.mode.has(Mode.COMPLETES)):
+            _complete(cells, count)
+        with when(~access.mode.has(Mode.COMPLETES)):
+            current, region = _Current.of(the_launch()), access.allocation
+            current.memory, current.data, current.size = access.memory, access.data, access.size
+            word = (access.address - region.start >> 2) + region.number * 11
+            current.channel = (word ^ word >> 5).to(I32)
+            is_global = BOOL(access.space is Space.GLOBAL)
             _visit(cells, count, access.site, access.mode, is_global, access.address)
-
-
-@OBSERVER.on(events.LaunchStarted)
-def _start_launch(event: events.LaunchStarted) -> None:
-    launch = event.launch
-    threads = (launch.cluster_blocks * launch.block_threads).to(I64)
-    with when(launch.clusters > I64(_MAX_THREADS - 1) // threads):
-        fail(Problem(f"cannot launch: a check follows fewer than {_MAX_THREADS} threads"), I32(0))
-    _Clock.of(launch).published = allocate(launch.clusters * threads * I32.bytes, I64(64))
 
 
 @OBSERVER.on(events.BlockStarted)
 def _start_block(event: events.BlockStarted) -> None:
-    _Lifetime.of(event.block).started_at = _tick()
-
-
-@OBSERVER.on(events.ThreadStarted)
-def _start_thread(event: events.ThreadStarted) -> None:
-    _Order.of(event.thread).clear()
-
-
-@OBSERVER.on(events.Fence)
-def _fence(_: events.Fence) -> None:
-    order = _Order.of(this_thread())
-    order.fenced_at = _publish(_tick())
-    order.acquired = order.acquired.max(order.observed)
-
-
-@OBSERVER.on(events.BarrierReached)
-def _reach_barrier(event: events.BarrierReached) -> None:
-    handover = _Handover.of(event.barrier)
-    handover.acquired = handover.acquired.max(_Order.of(this_thread()).acquired)
-    _publish(_Clock.of(the_launch()).time + 1)
-
-
-@OBSERVER.on(events.BarrierCompleted)
-def _complete_barrier(event: events.BarrierCompleted) -> None:
-    _Handover.of(event.barrier).completed_at = _tick()
-
-
-@OBSERVER.on(events.BarrierPassed)
-def _pass_barrier(event: events.BarrierPassed) -> None:
-    order, handover = _Order.of(this_thread()), _Handover.of(event.barrier)
-    order.block_synced = order.block_synced.max(handover.completed_at)
-    order.acquired = order.acquired.max(handover.acquired)
-    if event.is_cluster:
-        order.cluster_synced = handover.completed_at
-
-
-@OBSERVER.on(events.SubgroupBarrierReached)
-def _reach_subgroup_barrier(_: events.SubgroupBarrierReached) -> None:
-    _Order.of(this_thread()).waiting_since = _publish(_tick())
-
-
-@OBSERVER.on(events.LanesMet)
-def _pass_subgroup_barrier(event: events.LanesMet) -> None:
-    threads, time, acquired = event.subgroup.threads, Variable(I32(0)), Variable(I32(0))
-    with when(_Order.of(threads[event.lanes.lowest_bit()]).waiting_since != 0):
-        for order in (_Order.of(threads[lane]) for lane in set_bits(event.lanes)):
-            time.value = time.value.max(order.waiting_since)
-            acquired.value = acquired.value.max(order.acquired)
-        for order in (_Order.of(threads[lane]) for lane in set_bits(event.lanes)):
-            order.subgroup_synced, order.acquired = time.value, acquired.value
-            order.waiting_since = 0
+    _Lifetime.of(event.block).started_at = order.tick()

@@ -21,6 +21,7 @@ from .copier import Copier
 AccessOp = llvm.LoadOp | llvm.StoreOp | llvm.AtomicRMWOp | llvm.AtomicCmpXchgOp
 
 _WIDEST_ACCESS = 16
+_LOCAL_SCOPES = ("singlethread", "wavefront", "block", "workgroup", "cluster")
 _Ordering = llvm.AtomicOrdering
 _ORDERINGS = {
     _Ordering.NOT_ATOMIC: Mode(0),
@@ -37,6 +38,7 @@ def describe_access(op: AccessOp) -> tuple[int, SSAValue, Mode]:
     mode = _ORDERINGS.get(_Ordering.of(ordering), Mode.ATOMIC)
     # Both vendors make a volatile access a relaxed atomic one.
     mode |= Mode.ATOMIC if op.volatile_ is not None else 0
+    mode |= Mode.LOCAL if is_local(op) else 0
     match op:
         case llvm.LoadOp():
             mode |= Mode.INVARIANT if op.invariant is not None else 0
@@ -46,6 +48,11 @@ def describe_access(op: AccessOp) -> tuple[int, SSAValue, Mode]:
             return 1, op.value, mode & ~Mode.ACQUIRE | Mode.WRITE
         case _:
             return 0, op.val, mode | Mode.READ | Mode.WRITE
+
+
+def is_local(op: AccessOp | llvm.FenceOp) -> bool:
+    """Whether the scope of `op` is a cluster or less."""
+    return op.syncscope is not None and op.syncscope.data.startswith(_LOCAL_SCOPES)
 
 
 def _is_first_guess(op: llvm.LoadOp) -> bool:

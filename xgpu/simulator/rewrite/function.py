@@ -9,7 +9,7 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 from xgpu.dialects import llvm
 from xgpu.simulator.core.events import Access
 from xgpu.simulator.core.observing import is_observed, notify
-from xgpu.simulator.core.state import this_thread
+from xgpu.simulator.core.state import the_launch, this_thread
 from xgpu.simulator.emit.values import BOOL, I64, Value, opaque
 from xgpu.simulator.image import host_name
 from xgpu.simulator.rules.arithmetic import safe_divisor
@@ -17,7 +17,7 @@ from xgpu.simulator.rules.base import Call, Effect
 from xgpu.simulator.rules.memory import push, stack_cost
 from xgpu.simulator.rules.pointers import from_host, to_host
 from xgpu.simulator.rules.synchronisation import memory_fence
-from xgpu.simulator.rules.waiting import Meeting, poll
+from xgpu.simulator.rules.waiting import Meeting, give_way, poll
 from xgpu.support.errors import blaming
 
 from . import accesses, origins
@@ -138,6 +138,8 @@ class FunctionCopier(Copier):
             return
         match op:
             case llvm.LoadOp() | llvm.StoreOp() | llvm.AtomicRMWOp() | llvm.AtomicCmpXchgOp():
+                if op in plan.in_step:
+                    self.native(op, _let_others_catch_up, position=plan.positions[op])
                 accesses.copy_access(self, op, is_awaited=op in plan.awaited)
             case llvm.AllocaOp():
                 self._count_stack(op)
@@ -147,7 +149,7 @@ class FunctionCopier(Copier):
             case llvm.AddrSpaceCastOp():
                 accesses.copy_space_cast(self, op)
             case llvm.FenceOp():
-                self.native(op, memory_fence)
+                self.native(op, partial(memory_fence, is_local=accesses.is_local(op)))
             case llvm.SDivOp() | llvm.SRemOp() | llvm.UDivOp() | llvm.URemOp():
                 self._copy_division(op)
             case llvm.CallOp():
@@ -195,6 +197,11 @@ class FunctionCopier(Copier):
         self.values.update(zip(op.results, call.results, strict=True))
         if offset:
             self.native(op, partial(_move_position, offset=-offset))
+
+
+def _let_others_catch_up(call: Call) -> None:
+    the_launch().progress += 1
+    give_way(call)
 
 
 def _pin(call: Call) -> Value:

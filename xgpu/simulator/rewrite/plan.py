@@ -10,6 +10,7 @@ from xdsl.traits import Pure
 from xgpu.dialects import llvm, rocdl
 from xgpu.dialects.utils import lookup_symbol
 from xgpu.simulator.rules.base import Effect
+from xgpu.simulator.rules.pointers import Memory, memory_of
 from xgpu.support.errors import Error
 from xgpu.syntax.dominance import reverse_postorder
 from xgpu.targets import Chip
@@ -50,6 +51,8 @@ class Plan:
     """The polls of loops that only wait."""
     pinned: set[Operation] = field(default_factory=set[Operation])
     """The ops whose results LLVM must keep, see `_pin_long_chains`."""
+    in_step: set[Operation] = field(default_factory=set[Operation])
+    """The loads before which the other threads catch up, see `_keep_in_step`."""
     effect: Effect = Effect.NONE
     is_recursive: bool = False
     is_addressed: bool = False
@@ -92,6 +95,8 @@ def plan_functions(functions: Sequence[llvm.FuncOp], chip: Chip) -> dict[llvm.Fu
         plan.effect = _number(plan, plan.structure)
         if plan.waits:
             _pin_long_chains(plan)
+        if Effect.IN_STEP in plan.effect:
+            _keep_in_step(plan, chip)
     _refuse_waits_out_of_line(plans)
     return plans
 
@@ -190,6 +195,31 @@ def _pin_long_chains(plan: Plan) -> None:
         for argument, passed in passed_arguments(block):
             if passed in started:
                 started[argument] = min(started[passed], started.get(argument, plan.span))
+
+
+def _keep_in_step(plan: Plan, chip: Chip) -> None:
+    """
+    Warps that go on together have all stored to workgroup memory before one of them loads from it.
+    Nothing promises that, and a check reports it, but programs that run on a GPU count on it.
+    """
+    apart, together, stored = range(3)
+    states, pending = dict.fromkeys(plan.blocks, apart), plan.blocks[::-1]
+    while pending:
+        state = states[block := pending.pop()]
+        for op in block.ops:
+            if (meaning := plan.meanings.get(op)) is not None and meaning.rule.effect & _WAITS:
+                state = together if Effect.IN_STEP in meaning.rule.effect else apart
+            elif isinstance(op, llvm.LoadOp | llvm.StoreOp) and state != apart:
+                if memory_of(op.addr.type, chip) is not Memory.WORKGROUP or op in plan.awaited:
+                    continue
+                if isinstance(op, llvm.StoreOp):
+                    state = stored
+                elif state == stored:
+                    plan.in_step.add(op)
+                    state = apart
+            for successor in (each for each in op.successors if states[each] < state):
+                states[successor] = state
+                pending.append(successor)
 
 
 def _does_work(plan: Plan, op: Operation) -> bool:

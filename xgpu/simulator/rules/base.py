@@ -226,6 +226,8 @@ class Effect(Flag):
     """The op is carried out by whichever lanes are there together."""
     POLLS = auto()
     """The op's result can change through the work of other threads."""
+    IN_STEP = auto()
+    """Several warps go on from the op at the same moment."""
 
 
 Body = Callable[[Call], Value | None]
@@ -247,7 +249,9 @@ RULES: list[tuple[re.Pattern[str], Rule]] = []
 _OVERLOADS = r"(?:\.(?:p\d+|(?:v\d+)?(?:[ifp]\d+|bf16)))*"
 
 
-def rule(pattern: str, effect: Effect = Effect.NONE, ops: str = "") -> Callable[[Body], Body]:
+def rule(
+    pattern: str, effect: Effect = Effect.NONE, ops: str = "", *, passive: bool = False
+) -> Callable[[Body], Body]:
     """
     Gives a meaning to the intrinsics and library functions whose names match `pattern`, in which
     a dot is only a dot.
@@ -255,7 +259,7 @@ def rule(pattern: str, effect: Effect = Effect.NONE, ops: str = "") -> Callable[
 
     def register(body: Body) -> Body:
         compiled = re.compile("(?:" + pattern.replace(".", r"\.") + ")" + _OVERLOADS)
-        RULES.append((compiled, Rule(body, effect, tuple(ops.split()))))
+        RULES.append((compiled, Rule(body, effect, tuple(ops.split()), passive)))
         return body
 
     return register

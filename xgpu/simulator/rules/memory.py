@@ -129,12 +129,11 @@ def updated(operation: str, old: Value, value: Value, *, signed: bool) -> Value:
             return combine("swap" if operation == "exch" else operation, old, value)
 
 
-@rule(
-    "llvm.nvvm.atomic.(add|exch|max|min|inc|dec|and|or|xor|cas).gen.[if].(?:cta|sys)", Effect.POLLS
-)
+@rule("llvm.nvvm.atomic.(add|exch|max|min|inc|dec|and|or|xor|cas).gen.[if].(cta|sys)", Effect.POLLS)
 def _update_in_scope(call: Call) -> Value:
     value, size = call.argument(-1), call.result.bytes
-    address = call.access(call.pointer(0), size, size, Mode.READ | Mode.WRITE | Mode.ATOMIC)
+    mode = Mode.READ | Mode.WRITE | Mode.ATOMIC | (Mode.LOCAL if call[2] == "cta" else 0)
+    address = call.access(call.pointer(0), size, size, mode)
     old = address.load(value.type)
     if call[1] == "cas":
         address.store(select(old.compare("eq", call.argument(1)), value, old))
@@ -187,16 +186,6 @@ def _in_other_block(call: Call) -> Value:
     offset = to_host(pointer.value, pointer.memory) - launch.workgroup
     stride = launch.workgroup_stride.to(I64)
     return _as_result(call, launch.workgroup + (offset % stride + rank.to(I64) * stride))
-
-
-@rule("llvm.nvvm.cp.async.c[ag].shared.global.(4|8|16)(.s)?", ops="nvvm.cp.async.shared.global")
-def _copy_asynchronously(call: Call) -> None:
-    """The copy is done at once, so a missing wait goes unseen."""
-    size = int(call[1])
-    present = call.integer(2).min(size) if call[2] else I32(size)
-    target = call.access(call.pointer(0), size, size, Mode.WRITE)
-    target.fill(0, I32(size))
-    target.copy_from(call.access(call.pointer(1), present, size, Mode.READ), present)
 
 
 def lane_slot(pointer: Pointer, size: int) -> Pointer:

@@ -2,7 +2,7 @@
 
 from xgpu.simulator.core import barriers
 from xgpu.simulator.core.coroutines import suspend
-from xgpu.simulator.core.events import Fence
+from xgpu.simulator.core.events import Fence, ProxyFence, ProxyOrder
 from xgpu.simulator.core.observing import notify
 from xgpu.simulator.core.state import Barrier, this_thread
 from xgpu.simulator.emit.values import BOOL, I32, NULL, Value, integer
@@ -38,7 +38,7 @@ def _named_barrier(call: Call) -> Value | None:
     return outcome.to(integer(call.result.bits))
 
 
-@rule("llvm.nvvm.barrier.cta.arrive(?:.aligned)?.count", ops="nvvm.barrier.arrive")
+@rule("llvm.nvvm.barrier.cta.arrive(?:.aligned)?.count", Effect.SUSPENDS, ops="nvvm.barrier.arrive")
 def _arrive_only(call: Call) -> None:
     arrive(call, block_barrier(call, call.integer(0)), call.integer(1))
 
@@ -86,10 +86,32 @@ def _wave_barrier(call: Call) -> None:
     synchronise_subgroup(call)
 
 
-@rule(r"llvm.nvvm.(membar|fence).[\w.]+", ops="nvvm.memory.barrier")
-def memory_fence(call: Call) -> None:
+def memory_fence(call: Call, *, is_local: bool) -> None:
     """One thread runs at a time, so only observers need to know."""
-    notify(Fence(call.site()))
+    notify(Fence(call.site(), is_local))
+
+
+@rule(
+    r"llvm.nvvm.(?:membar|fence)(?!.proxy)[\w.]*.(cta|cluster|gl|gpu|sys)",
+    ops="nvvm.memory.barrier nvvm.fence.sync_restrict",
+)
+def _fence(call: Call) -> None:
+    memory_fence(call, is_local=call[1] in ("cta", "cluster"))
+
+
+@rule(
+    r"llvm.nvvm.fence.proxy.(alias|async|tensormap)([\w.]*)",
+    ops="nvvm.fence.proxy nvvm.fence.proxy.acquire nvvm.fence.proxy.release "
+    "nvvm.fence.proxy.sync_restrict",
+)
+def _proxy_fence(call: Call) -> None:
+    if call[1] == "tensormap":
+        order = ProxyOrder.MAP_ACQUIRE if "acquire" in call[2] else ProxyOrder.MAP_RELEASE
+        notify(ProxyFence(order))
+    if call[1] == "async" and call[2] != ".global":
+        notify(ProxyFence(ProxyOrder.SHARED))
+    if call[1] == "async" and call[2] in ("", ".global"):
+        notify(ProxyFence(ProxyOrder.GLOBAL))
 
 
 @rule("llvm.nvvm.exit", Effect.SUSPENDS)
@@ -100,11 +122,10 @@ def _exit(call: Call) -> None:
 
 @rule(r"llvm.amdgcn.(s.(waitcnt|wait.\w+cnt|sleep|nop|setprio)|sched(.group)?.barrier|iglp.opt)")
 @rule(
-    r"llvm.nvvm.(nanosleep|griddepcontrol.[\w.]+|setmaxnreg.[\w.]+|prefetchu?(.[\w.]+)?)",
-    ops="nvvm.griddepcontrol nvvm.setmaxregister",
+    r"llvm.nvvm.(nanosleep|griddepcontrol.[\w.]+|prefetchu?(.[\w.]+)?)",
+    ops="nvvm.griddepcontrol",
 )
 @rule("llvm.amdgcn.(global|flat).prefetch|llvm.(prefetch|donothing|sideeffect)")
 @rule("llvm.(lifetime.(start|end)|invariant.end|var.annotation)")
-@rule("llvm.nvvm.cp.async.(commit.group|wait.group|wait.all)")
 def _no_effect(call: Call) -> None:
     """Hints, markers, and waits for what the simulator finishes at once."""

@@ -82,10 +82,10 @@ class Meeting:
         return votes.value
 
 
-def synchronise_subgroup(call: Call, mask: Int | None = None) -> None:
+def synchronise_subgroup(call: Call, mask: Int | None = None) -> Meeting:
     """Waits for lanes as a `Meeting` does, and orders their accesses to memory."""
     notify(SubgroupBarrierReached(call.site()))
-    Meeting(call, mask=mask)
+    return Meeting(call, mask=mask)
 
 
 def block_barrier(call: Call, id: Int) -> Barrier:
@@ -95,9 +95,21 @@ def block_barrier(call: Call, id: Int) -> Barrier:
     return block.barriers[id]
 
 
+def _count_whole_warp(call: Call, barrier: Barrier, count: Int) -> None:
+    """A warp arrives once all of its lanes that have not ended are there, and counts in full."""
+    width = call.chip.subgroup_size
+    message = f"a barrier counts whole warps of {width} threads, and cannot wait for {{}}"
+    call.require(count % width == 0, message, count)
+    meeting = Meeting(call, mask=I32(-1))
+    with when((count != 0) & (meeting.lane == meeting.active.lowest_bit().to(I32))):
+        barrier.absent += I32(width) - meeting.active.popcount().to(I32)
+
+
 def arrive(call: Call, barrier: Barrier, count: Int | None = None, vote: Int | None = None) -> Int:
     """Arrives at a barrier, of the whole block if it has no count. Gives the ticket for `wait`."""
     thread = this_thread()
+    if count is not None:
+        _count_whole_warp(call, barrier, count)
     _mark(call)
     expected, vote = I32(0) if count is None else count, BOOL(0) if vote is None else vote
     return barriers.arrive(barrier, thread.block.alive, expected, vote, BOOL(0))
@@ -120,6 +132,17 @@ def poll(call: Call, *, only_waits: bool) -> None:
         # To have come here from another place is progress too.
         with when(thread.position != thread.call_position + call.position):
             the_launch().steps += 1
-        _mark(call, "a loop")
-        thread.subgroup.spinning |= bit_of(thread.lane)
-        suspend()
+        give_way(call, "a loop")
+
+
+def end_turn_soon() -> None:
+    """Makes the next `poll` let the others run, as nothing will change until they have."""
+    this_thread().polls |= _POLLS_IN_A_TURN - 1
+
+
+def give_way(call: Call, what: str | None = None) -> None:
+    """Lets every other thread run until it must wait."""
+    thread = this_thread()
+    _mark(call, what)
+    thread.subgroup.spinning |= bit_of(thread.lane)
+    suspend()

@@ -3,6 +3,7 @@
 from xgpu.simulator.assembly.instruction import Instruction, instruction
 from xgpu.simulator.emit.values import BOOL, I32
 from xgpu.simulator.rules.base import Effect
+from xgpu.simulator.rules.pointers import Memory
 
 
 @instruction("bra", passive=True)
@@ -59,7 +60,24 @@ def _cluster_barrier(it: Instruction) -> None:
     it.run(f"llvm.nvvm.{it.opcode}{it.options('relaxed')}", None)
 
 
+_RESTRICTED = "sync_restrict::shared::(cta|cluster)"
+
+
 @instruction("membar fence", passive=True)
 def _fence(it: Instruction) -> None:
-    it.take("sc|acq_rel|acquire|release")
+    it.options("sc|acq_rel|acquire|release", f"mbarrier_init|{_RESTRICTED}")
     it.run(f"llvm.nvvm.{it.opcode}.{it.need('cta|cluster|gl|gpu|sys')}", None)
+
+
+@instruction("membar.proxy fence.proxy", passive=True)
+def _proxy_fence(it: Instruction) -> None:
+    kind = it.need("alias|async|async::generic|tensormap::generic")
+    if kind.endswith("generic"):
+        kind += "." + it.need("acquire|release")
+        it.take(_RESTRICTED)
+        it.need("cta|cluster|gpu|sys")
+    if kind == "tensormap::generic.acquire":
+        it.pointer(0, Memory.HOST)
+        it.read(1, I32)
+    space = it.options("global|shared::(cta|cluster)") if kind == "async" else ""
+    it.run(f"llvm.nvvm.fence.proxy.{kind}{space}".replace("::", "_"), None)

@@ -3,6 +3,7 @@
 from xgpu.simulator.assembly.instruction import Instruction, Kind, instruction
 from xgpu.simulator.emit.values import (
     F32,
+    I16,
     I32,
     I64,
     Float,
@@ -47,6 +48,8 @@ def _from_float(it: Instruction, value: Float, target: Kind) -> Value:
 
 @instruction("cvt", passive=True)
 def _convert(it: Instruction) -> None:
+    if not {"e4m3x2", "e5m2x2"}.isdisjoint(it.modifiers):
+        return _convert_float8(it)
     is_pair = it.modifiers[-2:] in (["f16x2", "f32"], ["bf16x2", "f32"])
     if is_pair or not {"tf32", "relu", "satfinite"}.isdisjoint(it.modifiers):
         return _narrow(it)
@@ -71,6 +74,17 @@ def _narrow(it: Instruction) -> None:
     count = target.type.bits // target.element.bits
     name = f"llvm.nvvm.{'f' * count}2{target.name}{it.options('rna?|rz', 'relu', 'satfinite')}"
     it.write(0, it.run(name, target.type, *(it.read(1 + index, F32) for index in range(count))))
+
+
+def _convert_float8(it: Instruction) -> None:
+    target, source = (it.need("e4m3x2|e5m2x2|f16x2|f32") for _ in range(2))
+    name = f"llvm.nvvm.{source.replace('f32', 'ff')}.to.{target}{it.options('rn', 'relu')}"
+    halves = Kind("f16x2").type
+    if target == "f16x2":
+        return it.write(0, it.run(name, halves, it.read(1, I16)))
+    it.need("satfinite")
+    values = [it.read(1, F32), it.read(2, F32)] if source == "f32" else [it.read(1, halves)]
+    return it.write(0, it.run(name, I16, *values))
 
 
 @instruction("cvt.pack.sat", passive=True)

@@ -66,9 +66,10 @@ def take_cache_hints(it: Instruction) -> int:
 
 
 def _mode(it: Instruction, orderings: str, default: str) -> Mode:
-    it.options("cta|cluster|gpu|sys", "mmio")
+    scope = Mode.LOCAL if it.take("cta|cluster") else Mode(0)
+    it.options("gpu|sys", "mmio")
     take_cache_hints(it)
-    return _ORDERINGS[it.take(orderings) or default]
+    return _ORDERINGS[it.take(orderings) or default] | scope
 
 
 def _accessed(it: Instruction) -> tuple[Kind, AnyType]:
@@ -122,7 +123,7 @@ def _update(it: Instruction) -> None:
 
 @instruction("prefetch prefetchu", passive=True)
 def _prefetch(it: Instruction) -> None:
-    it.options("L[12]", r"L2::evict_\w+")
+    it.options("L[12]", r"L2::evict_\w+", "param", "tensormap")
     it.pointer(0, it.space())
 
 
@@ -132,22 +133,3 @@ def _create_cache_policy(it: Instruction) -> None:
     if len(it.operands) > 1:
         it.operand(1)
     it.write(0, it.kind("b64").type.zero)
-
-
-@instruction("cp.async.ca cp.async.cg")
-def _copy_asynchronously(it: Instruction) -> None:
-    it.need("shared(::cta)?")
-    it.need("global")
-    size, has_source_size = it.constant(2), len(it.operands) - take_cache_hints(it) > 3
-    present = I32(size)
-    if has_source_size:
-        is_switch = it.is_predicate(3)
-        present = select(it.read(3, BOOL), I32(0), size) if is_switch else it.read(3, I32)
-    places = it.pointer(0, Memory.WORKGROUP), it.pointer(1, Memory.HOST)
-    it.run(f"llvm.nvvm.{it.opcode}.shared.global.{size}.s", None, *places, present)
-
-
-@instruction("cp.async.commit_group cp.async.wait_all cp.async.wait_group")
-def _group_copies(it: Instruction) -> None:
-    pending = [I32(it.constant(0))] if it.opcode.endswith("wait_group") else []
-    it.run(f"llvm.nvvm.{it.opcode.replace('_', '.')}", None, *pending)

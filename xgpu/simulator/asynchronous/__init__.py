@@ -1,0 +1,1 @@
+"""NVIDIA's asynchronous operations, as native code that only the images which use them have."""
