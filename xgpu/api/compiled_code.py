@@ -4,10 +4,12 @@ import codecs
 import sys
 import warnings
 from functools import cached_property
+from math import prod
 
 from xdsl.ir import Operation
 
 from xgpu.analysis.buffer_effects import BufferEffects, buffer_effects
+from xgpu.analysis.coarsening import CoarseLaunch
 from xgpu.analysis.facts import LaunchFacts
 from xgpu.backend.llvm_ir.properties import integers
 from xgpu.compiler.compilation import Compilation
@@ -112,7 +114,10 @@ class CompiledCode:
         assumed = frozenset(at for at, each in enumerate(known) if isinstance(each, int))
         assumed |= {each.position for each in self.promises(kernel)}
         cluster = integers(_function_of(variant).attributes.get("nvvm.cluster_dim"))
-        return Plan(id(variant.code), variant.name, parameters, cluster, assumed)
+        coarse = CoarseLaunch.of(variant.coarsenings, shape.grid, shape.block, site)
+        if coarse.grid != shape.grid and prod(shape.cluster or ()) > 1:
+            raise Error("cannot coarsen blocks: the launch has clusters", site)
+        return Plan(id(variant.code), variant.name, parameters, cluster, assumed, coarse)
 
     def machine_code(self, key: int) -> DeviceCode:
         return self._codes[key]

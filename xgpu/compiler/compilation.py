@@ -11,6 +11,7 @@ from xdsl.ir import Block, Operation, Region
 
 from xgpu.analysis.bounds import LaunchBounds
 from xgpu.analysis.chip_limits import check_chip_limits
+from xgpu.analysis.coarsening import LAUNCHED_BY_XGPU
 from xgpu.analysis.data_layout import DataLayout
 from xgpu.analysis.facts import LaunchFacts
 from xgpu.analysis.functions import is_function, is_kernel
@@ -153,6 +154,7 @@ class Compilation:
 
     def _compile_alone(self, device: gpu.ModuleOp) -> DeviceCode:
         """Compile `device` without host code, so that nothing can be assumed from that."""
+        device.attributes[LAUNCHED_BY_XGPU] = UnitAttr()
         module = ModuleOp([device])
         module.attributes = dict(self.outlined.attributes)
         return self._generate(for_any_arguments(self._phases.device).apply_to_own(module))

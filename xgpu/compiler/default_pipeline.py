@@ -47,7 +47,24 @@ def _propagate(options: Options) -> Iterator[ModulePass]:
         yield _pass("gpu-assume-buffers", distinct=distinct, alignment=alignment)
 
 
+def _tune(chip: Chip, options: Options, index_bitwidth: int) -> Iterator[ModulePass]:
+    factors = {"threads": options.coarsen_threads, "blocks": options.coarsen_blocks}
+    factors = {what: each for what, each in factors.items() if set(each) - {1}}
+    if options.pad_workgroup or options.double_buffer or factors:
+        yield _pass("lower-affine")
+    if options.pad_workgroup:
+        yield _pass("gpu-pad-workgroup-buffers", elements=options.pad_workgroup, chip=chip.name)
+    if options.double_buffer:
+        yield _pass("gpu-double-buffer", chip=chip.name, index_bitwidth=index_bitwidth)
+    if factors:
+        # Copies share a loop only if its bounds are alike, which folding makes those of many.
+        yield _pass("gpu-fold-launch-bounds", chip=chip.name, index_bitwidth=index_bitwidth)
+    for what, each in factors.items():
+        yield _pass(f"gpu-coarsen-{what}", factors=each, chip=chip.name, infer=options.infer)
+
+
 def _optimize(chip: Chip, options: Options, index_bitwidth: int) -> Iterator[ModulePass]:
+    yield from _tune(chip, options, index_bitwidth)
     if options.optimize:
         yield _pass("gpu-version-kernels", chip=chip.name, index_bitwidth=index_bitwidth)
     yield _pass("expand-strided-metadata")

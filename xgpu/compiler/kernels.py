@@ -4,13 +4,14 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from xdsl.dialects.builtin import I32, DenseArrayBase
+from xdsl.dialects.builtin import I32, DenseArrayBase, i32
 from xdsl.ir import Attribute, Operation
 from xdsl.traits import CallableOpInterface
 from xdsl.utils.hints import isa
 
 from xgpu.analysis.bounds import INFERENCE, LaunchBounds
 from xgpu.analysis.chip_limits import check_chip_limits
+from xgpu.analysis.coarsening import Coarsening, coarsenings
 from xgpu.analysis.facts import LaunchFacts, register_tier
 from xgpu.analysis.launch_bounds import check_upper_bounds, function_bounds, without_inference
 from xgpu.compiler.device_code import DeviceCode
@@ -34,6 +35,8 @@ class Variant(NamedTuple):
     code: DeviceCode
     name: str
     parameters: tuple[Parameter, ...]
+    coarsenings: tuple[Coarsening, ...]
+    """What a launcher must do to a launch's sizes. Those that it passes are the last fields."""
     facts: LaunchFacts | None = None
     """The facts that the variant may assume of a launch."""
 
@@ -45,7 +48,7 @@ class Variant(NamedTuple):
         types = function.function_type.inputs
         kept = None if is_as_given else function.attributes.get(KEPT_FIELDS)
         fields = kept.get_values() if isa(kept, DenseArrayBase[I32]) else range(len(types))
-        return Variant(code, name, tuple(map(Parameter, fields, types)))
+        return Variant(code, name, tuple(map(Parameter, fields, types)), coarsenings(function))
 
 
 class KernelVariants:
@@ -66,7 +69,7 @@ class KernelVariants:
         self.bounds, self._chip = function_bounds(function, chip.vendor), chip
         self._compile = compile
         self._is_as_given = KEPT_FIELDS in function.attributes
-        self._bare_fields = list(_bare_fields(self.argument_types)) if has_bare_pointers else None
+        self._has_bare_pointers = has_bare_pointers
         self._variants: dict[LaunchFacts | None, Variant] = {}
         self._lock = threading.Lock()
 
@@ -112,10 +115,13 @@ class KernelVariants:
             if facts not in self._variants:
                 code = self._compile(self.name, facts)
                 variant = Variant.within(code, self.name, is_as_given=self._is_as_given)
-                if (fields := self._bare_fields) is not None:
+                # What was done before `function` is part of it, and of the module's launches.
+                steps = variant.coarsenings[len(coarsenings(self.function)) :]
+                if self._has_bare_pointers:
+                    fields = list(_bare_fields([*self.argument_types, *[i32] * len(steps)]))
                     moved = (Parameter(fields[field], type) for field, type in variant.parameters)
                     variant = variant._replace(parameters=tuple(moved))
-                self._variants[facts] = variant._replace(facts=facts)
+                self._variants[facts] = variant._replace(coarsenings=steps, facts=facts)
             return self._variants[facts]
 
     def _assumable(self, launch: LaunchFacts) -> LaunchFacts:

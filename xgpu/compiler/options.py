@@ -27,3 +27,11 @@ class Options(NamedTuple):
     """Turn the stencils, linalg ops and parallel loops of host code into kernels."""
     tile_sizes: tuple[int, ...] = ()
     """The block of each offloaded kernel, in x, y and z. By default it suits the sizes."""
+    coarsen_threads: tuple[int, ...] = ()
+    """Give each thread the work of so many, in x, y and z."""
+    coarsen_blocks: tuple[int, ...] = ()
+    """Give each block the work of so many, in x, y and z."""
+    double_buffer: bool = False
+    """Load a loop's next tiles into workgroup memory while it computes."""
+    pad_workgroup: int = 0
+    """The elements to add to each row of a workgroup buffer that may have bank conflicts."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple, Protocol, TypeAlias
 
+from xgpu.analysis.coarsening import CoarseLaunch
 from xgpu.analysis.facts import LaunchFacts
 from xgpu.backend.codegen import MachineCode
 from xgpu.runtime.host_code import HostCode
@@ -61,6 +62,8 @@ class Plan(NamedTuple):
     """The size of its clusters, if the kernel itself states it."""
     assumed: frozenset[int]
     """The positions of the integer arguments whose values are part of its code, or promised."""
+    coarse: CoarseLaunch
+    """The launch to make, which differs from the one asked for if the variant is coarsened."""
 
     def parameter_for(self, field: int) -> int | None:
         """The index of the parameter that holds `field`, unless the variant does without it."""

@@ -15,6 +15,10 @@ _FLAGS = {
     "buffer_alignment": "promise that the aligned pointer of each memref is a multiple of N bytes",
     "offload": "turn the stencils, linalg ops and parallel loops of host code into kernels",
     "tile_sizes": "give each offloaded kernel blocks of these threads",
+    "coarsen_threads": "give each thread the work of so many",
+    "coarsen_blocks": "give each block the work of so many",
+    "double_buffer": "load a loop's next tiles into workgroup memory while it computes",
+    "pad_workgroup": "add N elements to the rows of workgroup buffers, against bank conflicts",
 }
 
 

@@ -45,10 +45,12 @@ PREDICATES = ["eq", "ne", *(sign + name for sign in "su" for name in ("lt", "le"
 
 
 class RandomKernel:
+    WIDTHS, STATEMENTS = (1, 2, 4, 5, 8, 33), 18
+
     def __init__(self, seed):
         self.random = rng = random.Random(seed)
         self.grid = (rng.choice([1, 2, 3]), rng.choice([1, 1, 2]), 1)
-        self.block = (rng.choice([1, 2, 4, 5, 8, 33]), rng.choice([1, 1, 2]), 1)
+        self.block = (rng.choice(self.WIDTHS), rng.choice([1, 1, 2]), 1)
         self.rows = self.grid[0] * self.grid[1] * self.block[0] * self.block[1]
         self.is_strided = rng.random() < 0.4
         self.is_static = rng.random() < 0.4
@@ -60,11 +62,11 @@ class RandomKernel:
         self.lines, self.steps, self.depth = [], [], 0
         self.types = {"%n": "index", "%m": "i32"}
         self.visible = list(self.types)
-        self.columns = []
+        self.columns, self.attributions = [], {"workgroup": [], "private": []}
         self.phases = [self.steps]
         self.start()
         self.checksum, self.factor = None, self.constant(1000003, "i64")
-        self.statements(18)
+        self.statements(self.STATEMENTS)
 
     def number(self, type):
         rng = self.random
@@ -191,13 +193,18 @@ class RandomKernel:
         self.checksum = outer
 
     def statement(self):
+        kinds = self.kinds()
+        self.observe(self.random.choices(list(kinds), list(kinds.values()))[0]())
+
+    def kinds(self):
+        """The statements that may come next, with their weights."""
         kinds = {self.arithmetic: 12, self.conversion: 2, self.selection: 1, self.affine: 1}
         kinds |= {self.access: 3}
         if self.depth < 2:
             kinds |= {self.guard: 1.5, self.loop: 1.5}
         if self.depth == 0 and self.has_barriers:
             kinds |= {self.exchange: 1}
-        self.observe(self.random.choices(list(kinds), list(kinds.values()))[0]())
+        return kinds
 
     def arithmetic(self):
         rng, a = self.random, self.pick()
@@ -338,7 +345,7 @@ class RandomKernel:
         header += f"iter_args({carried} = {initial}) -> (index) : {type} {{"
         return self.finish(position, header, "index", compute)
 
-    def text(self, *, with_host):
+    def text(self, *, with_host, is_private=False):
         """The host function launches with `grid`, `block` and `scalars`, as constants."""
         buffers = ", ".join(f"{name}: {self.buffer}" for name in ("%a", "%b", "%out"))
         body, sizes = "\n".join(self.lines), (*self.grid, *self.block)
@@ -351,9 +358,12 @@ class RandomKernel:
                 args({buffers}, %n: index, %m: i32)
             return
         }}"""
+        listed = (f"{kind}({', '.join(each)})" for kind, each in self.attributions.items() if each)
+        visibility = 'attributes {sym_visibility = "private"}' * is_private
         return f"""module attributes {{gpu.container_module}} {{
             gpu.module @device {{
-                gpu.func @kernel({buffers}, %n: index, %m: i32) kernel {{\n{body}\ngpu.return }}
+                gpu.func @kernel({buffers}, %n: index, %m: i32) {" ".join(listed)}
+                    kernel {visibility} {{\n{body}\ngpu.return }}
             }}
             {host * with_host}
         }}"""

@@ -63,6 +63,8 @@ class Session:
             plan = remember(self._plans, key, self.code.plan(kernel, shape, facts, site))
         if plan.key not in self._modules:
             self._modules[plan.key] = self.device.load(self.code, plan.key)
+        shape = shape._replace(grid=plan.coarse.grid, block=plan.coarse.block)
+        fields += plan.coarse.passed
         parameters = Parameters([encode(fields[field], type) for field, type in plan.parameters])
         buffers = partial(usable_buffers, types, arguments, plan, self.memory)
         check = self.memory.is_checked

@@ -36,6 +36,12 @@ def unconditional_collectives(root: Operation) -> set[Operation]:
     return {op for op in all_ops(root) if isinstance(op, kinds) and runs_unconditionally(op)}
 
 
+def mark_uniform_collectives(root: Operation) -> None:
+    """Let those reductions say so, before a pass puts them under a uniform condition."""
+    for op in unconditional_collectives(root):
+        op.properties["uniform"] = UnitAttr()
+
+
 @RULES.on(gpu.AllReduceOp)
 def expand_all_reduce(
     op: gpu.AllReduceOp,

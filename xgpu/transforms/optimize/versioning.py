@@ -24,6 +24,7 @@ from xgpu.dialects.core import arith, memref, scf
 from xgpu.ir import Allocates, Branch, IntegerCast, IntegerOperation, Loop, ReadsShape, ViewOf
 from xgpu.targets import AMD, find_chip
 from xgpu.transforms.base import DevicePass
+from xgpu.transforms.gpu_common.all_reduce import mark_uniform_collectives
 from xgpu.transforms.gpu_common.argument_attributes import ALIGN, FEW_ELEMENTS, TESTED
 from xgpu.transforms.utils.editing import Emitter
 
@@ -195,6 +196,7 @@ class _Versioning:
         emit.op(choice)
         # Only LLVM uses the other facts, so a body that lacks these is lowered once, then copied.
         if facts.small or facts.few_elements or facts.contiguous:
+            mark_uniform_collectives(self._kernel)
             fast.add_ops(op.clone(known) for op in body)
             general.add_block(Block(map(entry.detach_op, body)))
         for block in (fast, *general.blocks):
