@@ -56,7 +56,7 @@ def test_offsets_beyond_32_bits(width):
 
 
 def test_a_variant_has_one_kernel_and_uses_its_facts():
-    code, _, parameters, _ = variant()
+    code, _, parameters, *_ = variant()
     assert [each.field for each in parameters] == [1, 6]
     assert re.findall(r"\.(?:entry|func).* (\w+)\(", code.assembly) == ["update"]
     assert ".reqntid 8, 1, 1" in code.assembly
