@@ -52,6 +52,33 @@ class LinearForms:
             total = intervals.add(total, term)
         return total
 
+    def rejoined(self, form: LinearForm) -> LinearForm:
+        """The same number, with each `x / d * d + x % d` in it replaced by `x`."""
+        for _ in range(_MAX_TERMS):
+            parts = {self._division(value): value for value in form.terms}
+            for kind, dividend, divisor in filter(None, parts):
+                quotient = parts.get(("div", dividend, divisor))
+                factor = form.terms[remainder := parts[kind, dividend, divisor]]
+                if kind == "rem" and quotient and form.terms[quotient] == factor * divisor:
+                    pair = LinearForm({quotient: divisor, remainder: 1})
+                    whole = self.of(dividend)
+                    form = LinearForm.combine([(form, 1), (pair, -factor), (whole, factor)])
+                    break
+            else:
+                break
+        return form
+
+    def _division(self, value: SSAValue) -> tuple[str, SSAValue, int] | None:
+        """The kind, dividend and divisor of a division by a constant, if neither is negative."""
+        if not isinstance(op := value.owner, Operation):
+            return None
+        if (kind := (IntegerOperation.of(op) or "")[:-1]) not in ("div", "rem"):
+            return None
+        left, right = (self._ranges.of(each) for each in op.operands)
+        return (
+            (kind, op.operands[0], right.low) if left.low >= 0 and (right.exact or 0) > 0 else None
+        )
+
     def _expand(self, op: Operation) -> LinearForm | None:
         ranges, operation, cast = self._ranges, IntegerOperation.of(op), IntegerCast.find(op)
         if cast is None and operation not in ("add", "sub", "mul", "shl"):

@@ -130,12 +130,12 @@ def test_launches_on_a_gpu_are_checked_before_they_are_timed(driver, capsys, mon
 
 
 def test_a_wrong_result_fails_the_run_and_has_no_time(driver, no_peers, capsys):
-    driver.skips = lambda ptx: ".v4." not in ptx
+    driver.skips = lambda ptx: "bra " in ptx  # only emitted code has an entry test
     assert not kernel_time.print_kernel_times([SAXPY], "sm_90")
     output = capsys.readouterr().out
     assert rows(output, "saxpy")[0][3:5] == ["-", "1.00"]
     assert "WRONG RESULT of saxpy from xgpu, ahead of time" in output.splitlines()[0]
-    driver.skips = lambda ptx: ".v4." in ptx
+    driver.skips = lambda ptx: "bra " not in ptx
     assert not kernel_time.print_kernel_times([SAXPY], "sm_90")
     assert rows(capsys.readouterr().out, "saxpy")[0][3:6] == ["1.00", "-", "-"]
 

@@ -185,3 +185,21 @@ def test_reciprocals_divide_exactly(type, mask, sign):
     program.kernels["k"].launch(
         1, 1, numbers[:0], numbers[:1] * 0, out.view(numbers.dtype), device="sim", check=True
     )
+
+
+@pytest.mark.parametrize(("columns", "divides"), [(3, False), (4, True)])
+def test_an_address_divides_only_if_its_rows_differ_from_the_divisor(columns, divides):
+    type = f"memref<8x{columns}xindex>"
+    program = compiled(
+        f"%out: {type}",
+        f"""%c3 = arith.constant 3 : index
+        scf.for %i = %c0 to %c8 step %c1 {{
+          %row = arith.divsi %i, %c3 : index
+          %column = arith.remsi %i, %c3 : index
+          memref.store %i, %out[%row, %column] : {type}
+        }}""",
+    )
+    out = np.zeros((8, columns), np.int64)
+    program.kernels["k"].launch(1, 1, out, device="sim", check=True)
+    assert list(out[:, :3].flat)[:8] == list(range(8))
+    assert (" udiv " in program.llvm_ir) == divides

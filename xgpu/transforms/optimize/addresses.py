@@ -103,7 +103,7 @@ class Addresses:
         if any(each.exact is None or each.low < 0 for each in (offset, *strides)):
             return None
         parts = [(self._forms.of(i), each.low) for i, each in zip(indices, strides, strict=True)]
-        form = LinearForm.combine([*parts, (LinearForm({}, offset.low), 1)])
+        form = self._forms.rejoined(LinearForm.combine([*parts, (LinearForm({}, offset.low), 1)]))
         return form if form.terms and self._always_fits(form) else None
 
     def _always_fits(self, form: LinearForm) -> bool:
