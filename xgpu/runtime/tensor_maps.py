@@ -41,11 +41,11 @@ INTERLEAVE_BYTES = (0, 16, 32)
 
 
 class Slot(NamedTuple):
-    """Where a field of the simulator's map is: `count` little-endian numbers of `size` bytes."""
+    """Where a field of the simulator's map is: `length` little-endian numbers of `size` bytes."""
 
     offset: int
     size: int = 4
-    count: int = 1
+    length: int = 1
 
 
 LAYOUT = {

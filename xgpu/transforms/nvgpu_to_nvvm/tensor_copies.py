@@ -16,6 +16,7 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, SSAValue
 from xdsl.rewriter import InsertPoint
+from xdsl.utils.hints import isa
 
 from xgpu.dialects import llvm, nvgpu, nvvm
 from xgpu.dialects.core import memref
@@ -46,7 +47,7 @@ _FLOAT_CODES: dict[Attribute, int] = {f16: 6, f32: 7, f64: 8, bf16: 9}
 def element_code(element: Attribute) -> int:
     """The driver's `CUtensorMapDataType`. A type that it lacks is copied as unsigned integers."""
     bits = bit_width(element)
-    is_signed = isinstance(element, IntegerType) and element.signedness.data != Signedness.UNSIGNED
+    is_signed = isa(element, IntegerType) and element.signedness.data != Signedness.UNSIGNED
     code = _FLOAT_CODES.get(element, _SIGNED_CODES.get(bits) if is_signed else None)
     if code is None and bits not in _UNSIGNED_CODES:
         raise Error(f"a tensor map needs elements of 1, 2, 4 or 8 bytes, not {element}")

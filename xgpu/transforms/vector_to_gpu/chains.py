@@ -117,7 +117,8 @@ class _Chain:
                 needed = [*_operands(link, role), *((each, role) for each in link.results)]
             if not all(self._has_type(*each) for each in needed):
                 return False
-            pending += ((cast(_Link, _maker(value)), role) for value, role in needed)
+            for value, its_role in needed:
+                pending.append((cast(_Link, _maker(value)), its_role))
         # A product is only ever a C, and a loop carries one matrix in each place.
         return all(
             len(roles) == 1
