@@ -114,7 +114,7 @@ def _try_host(module: ModuleOp, name: str, outcome: Outcome) -> None:
     with outcome.attempt("gpu-to-llvm"):
         lowered = Pipeline.of("gpu-to-llvm").run(outlined)
         outcome.translates |= all(op.name != name for op in lowered.walk())
-    functions = compile_host(outlined, find_function).functions.values()
+    functions = compile_host(outlined, find_function, ()).functions.values()
     if functions and not any(function.missing for function in functions):
         outcome.compiles.append(HOST)
         outcome.simulates.append(HOST)
