@@ -196,9 +196,9 @@ def test_the_modules_of_the_lit_tests():
     ],
 )
 def test_exact_spellings(attribute):
-    assert f"= {attribute}}}" in to_text(read(holding(attribute)))
+    assert f"= {attribute}}}" in to_text(read(holding(attribute)), aliases=False)
 
 
 def test_a_location_is_not_an_optional_attribute():
     module = read('llvm.func @f() { nvvm.barrier loc("a":1:2)\n llvm.return }')
-    assert 'nvvm.barrier loc("a":1:2)' in to_text(module, locations=True)
+    assert 'nvvm.barrier loc("a":1:2)' in to_text(module, locations=True, aliases=False)

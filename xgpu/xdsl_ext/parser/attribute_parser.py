@@ -205,7 +205,12 @@ class AttributeParser(LiteralParser):
 
     def _parse_location_body(self) -> LocationAttr:
         if self._current_token.kind is MLIRTokenKind.HASH_IDENT:
-            self._read_ahead(self._current_token.text)
+            self._depth -= 1  # the alias is this location, and not one within it
+            try:
+                self._read_ahead(self._current_token.text)
+                return super()._parse_location()
+            finally:
+                self._depth += 1
         if self.parse_optional_keyword("fused"):
             metadata = self.parse_optional_comma_separated_list(
                 self.Delimiter.ANGLE, self.parse_attribute

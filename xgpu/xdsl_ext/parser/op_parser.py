@@ -33,6 +33,7 @@ from xgpu.xdsl_ext.parser.attribute_parser import AttributeParser
 _WORDED = (DiagnosticException, NotImplementedError, ValueError)
 _MALFORMED = (*_WORDED, *SLIPS, ArithmeticError, RecursionError, struct.error)
 
+_COLON = re.compile(r"\s*:")
 _MISSING_TOKEN = re.compile(r"(?i)expected '\W+'|('\W+'|type|attribute|operand) expected")
 
 
@@ -108,7 +109,12 @@ class OpParser(AttributeParser):
     @override
     def _register_ssa_definition(self, name: str, values: Sequence[SSAValue], span: Span) -> None:
         super()._register_ssa_definition(name, values, span)
-        if isinstance(value := values[0], BlockArgument) and value.location is UNKNOWN_LOC:
+        # Only an argument that is spelt with its type can have its location printed too.
+        if (
+            isinstance(value := values[0], BlockArgument)
+            and value.location is UNKNOWN_LOC
+            and _COLON.match(self._text, span.end)
+        ):
             value.location = self._location_at(span.start)
 
     def _parse_top_level(self, implicit_module: bool) -> ModuleOp:
@@ -165,6 +171,16 @@ class OpParser(AttributeParser):
         while len(self.ssa_values) > outer_values:
             self.ssa_values.popitem()
         return region
+
+    @override
+    def parse_optional_argument(  # pyright: ignore[reportIncompatibleMethodOverride]
+        self, expect_type: bool = True
+    ) -> Parser.UnresolvedArgument | Parser.Argument | None:
+        """xDSL prints the location of an argument, but does not read it."""
+        argument = super().parse_optional_argument(expect_type)
+        if isinstance(argument, Parser.Argument):
+            argument.location = self.parse_optional_location()
+        return argument
 
     @override
     def _parse_block(self) -> Block:
