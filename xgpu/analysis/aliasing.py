@@ -35,6 +35,12 @@ def origin(buffer: SSAValue) -> SSAValue:
     return buffer
 
 
+def widens(op: Operation) -> bool:
+    """Whether `op` makes a view that is used, and may have elements that its source does not."""
+    view = ViewOf.find(op)
+    return view is not None and view.reaches_further and op.results[0].first_use is not None
+
+
 def is_allocation(buffer: SSAValue) -> bool:
     trait = Allocates.find(buffer.owner)
     return trait is not None and getattr(buffer.owner, trait.buffer) is buffer

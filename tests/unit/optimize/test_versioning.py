@@ -91,6 +91,74 @@ def test_other_strides_take_the_general_body(views, expected, capfd):
     assert check_sum(adding(STRIDED), capfd, views) == expected
 
 
+ONE, EIGHT = "memref<1xf32>", "memref<8xf32>"
+WIDEN = f"memref.reinterpret_cast %from to offset: [0], sizes: [8], strides: [1] : {ONE} to {EIGHT}"
+SHIFT = f"""scf.for %i = %c0 to %c8 step %c1 {{
+  %a = memref.load %x[%i] : {EIGHT}
+  memref.store %a, %to[%i] : {EIGHT}
+}}"""
+
+
+@pytest.mark.parametrize(
+    "making",
+    [
+        f"%to = func.call @widen(%y) : ({ONE}) -> {EIGHT}",
+        f"%from = arith.select %flag, %y, %z : {ONE}\n%to = {WIDEN}",
+        f"%to = memref.get_global @g : {EIGHT}",
+    ],
+)
+def test_memory_past_the_tested_views_keeps_loads_in_order(making):
+    text = f"""gpu.module @m {{
+      memref.global @g : {EIGHT} = dense<0.0>
+      func.func private @widen(%from: {ONE}) -> {EIGHT} {{
+        %to = {WIDEN}
+        return %to : {EIGHT}
+      }}
+      gpu.func @k(%x: {EIGHT}, %y: {ONE}, %z: {ONE}, %flag: i1, %zero: f32) kernel {{
+        %c0 = arith.constant 0 : index
+        %c1 = arith.constant 1 : index
+        %c8 = arith.constant 8 : index
+        {making}
+        memref.store %zero, %y[%c0] : {ONE}
+        {SHIFT}
+        gpu.return
+      }}
+    }}"""
+    assert "ld.global.nc" not in xgpu.compile(text, "sm_90").assembly
+
+
+@pytest.mark.parametrize(
+    "making",
+    [
+        "%odd = ub.poison : index",
+        "%n = llvm.mlir.undef : i64",
+        "%n = llvm.add %wide, %wide overflow<nsw> : i64",
+        "%n = llvm.or disjoint %wide, %wide : i64",
+    ],
+)
+def test_the_entry_test_reads_nothing_that_may_be_poison(making):
+    cast = "%odd = arith.index_cast %n : i64 to index" * ("%n" in making)
+    text = f"""gpu.module @m {{
+      gpu.func @k(%out: memref<?xindex>, %end: index, %wide: i64, %flag: i1) kernel {{
+        %c1 = arith.constant 1 : index
+        scf.for %i = %c1 to %end step %c1 {{
+          %row = arith.divsi %i, %end : index
+          memref.store %row, %out[%i] : memref<?xindex>
+          scf.if %flag {{
+            {making}
+            {cast}
+            memref.store %odd, %out[%i] : memref<?xindex>
+          }}
+        }}
+        gpu.return
+      }}
+    }}"""
+    versioned = str(xgpu.Pipeline.of("gpu-version-kernels").run(text))
+    entry, _, bodies = versioned.partition("scf.if")
+    name = making.split()[2]
+    assert (entry.count(name), bodies.count(name)) == (0, 2)
+
+
 def test_the_fast_body_keeps_its_facts_through_llvm():
     assembly = adding(ROW).assembly
     assert "ld.global.nc.v4" in assembly

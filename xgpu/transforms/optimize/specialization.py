@@ -3,6 +3,7 @@
 from xdsl.dialects.builtin import StringAttr, UnitAttr
 from xdsl.ir import Block, Operation
 
+from xgpu.analysis.aliasing import widens
 from xgpu.analysis.facts import BufferFacts, LaunchFacts
 from xgpu.analysis.functions import defined_functions, is_kernel
 from xgpu.analysis.launch_bounds import stated_bounds
@@ -10,7 +11,6 @@ from xgpu.analysis.references import reachable, references
 from xgpu.analysis.variables import written_globals
 from xgpu.dialects import gpu
 from xgpu.dialects.utils import symbol_name
-from xgpu.ir import ViewOf
 
 from .arguments import assume_arguments
 from .infer_launch_bounds import Extents, bound_callees, state
@@ -44,18 +44,13 @@ class Specializer:
         bound_callees(module)
         arguments = facts.arguments
         # Buffers are distinct only as far as their sizes reach.
-        if any(map(_reaches_further, module.walk())):
+        if any(map(widens, module.walk())):
             arguments = [
                 each._replace(is_distinct=False) if isinstance(each, BufferFacts) else each
                 for each in arguments
             ]
         assume_arguments(kernel, arguments)
         return module
-
-
-def _reaches_further(op: Operation) -> bool:
-    view = ViewOf.find(op)
-    return view is not None and view.reaches_further and op.results[0].first_use is not None
 
 
 def _make_private(function: Operation) -> None:

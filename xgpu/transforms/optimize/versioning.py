@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import ClassVar, cast
 
-from xdsl.dialects.builtin import IndexType, IntegerAttr, UnitAttr, i32
+from xdsl.dialects.builtin import FloatAttr, IndexType, IntegerAttr, UnitAttr, i32
 from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.irdl import IRDLOperation
 from xdsl.rewriter import InsertPoint, Rewriter
-from xdsl.traits import ConstantLike
 
-from xgpu.analysis.aliasing import origin
+from xgpu.analysis.aliasing import is_allocation, origin, widens
 from xgpu.analysis.buffer_effects import BufferEffects, buffer_effects, is_pointer_like
 from xgpu.analysis.data_layout import DataLayout
 from xgpu.analysis.facts import DISTINCT, MAX_ALIGNMENT
@@ -19,9 +19,21 @@ from xgpu.analysis.lane_strides import LaneStrides
 from xgpu.analysis.launch_bounds import BoundsAnalysis
 from xgpu.analysis.threads import ThreadIds
 from xgpu.analysis.uniformity import Uniformities
+from xgpu.analysis.variables import written_globals
 from xgpu.dialects import gpu
 from xgpu.dialects.core import arith, memref, scf
-from xgpu.ir import Allocates, Branch, IntegerCast, IntegerOperation, Loop, ReadsShape, ViewOf
+from xgpu.dialects.utils import reachable_symbols
+from xgpu.dialects.utils.constants import constant_attribute, constant_integer
+from xgpu.ir import (
+    Allocates,
+    Branch,
+    GlobalAddress,
+    IntegerCast,
+    IntegerOperation,
+    Loop,
+    ReadsShape,
+    ViewOf,
+)
 from xgpu.targets import AMD, find_chip
 from xgpu.transforms.base import DevicePass
 from xgpu.transforms.gpu_common.all_reduce import mark_uniform_collectives
@@ -117,9 +129,8 @@ class _Versioning:
 
     def _views_to_test(self) -> dict[SSAValue, SSAValue]:
         reaching: dict[SSAValue, list[Operation]] = {each: [] for each in self._parameters}
-        for op in self._ranges.ops:
-            if (view := ViewOf.find(op)) and view.reaches_further and op.results[0].first_use:
-                reaching.get(origin(op.results[0]), []).append(op)
+        for op in filter(widens, self._ranges.ops):
+            reaching.get(origin(op.results[0]), []).append(op)
         views: dict[SSAValue, SSAValue] = {}
         for parameter, casts in reaching.items():
             users = {use.operation for use in parameter.uses} - {*casts}
@@ -147,8 +158,19 @@ class _Versioning:
             and not all("llvm.noalias" in self._stated[each] for each in pair)
         ]
         overlaps = {one: {b for p in pairs if one in p for b in p} - {one} for one in unknown}
-        if gains.of_distinct(overlaps):
+        if gains.of_distinct(overlaps) and not self._strays_from_views():
             facts.apart = pairs
+
+    def _strays_from_views(self) -> bool:
+        """Whether an argument may overlap memory that the kernel reaches past the tested views."""
+        callees = list(reachable_symbols(self._kernel))
+        if any(widens(op) for callee in callees for op in callee.walk()):
+            return True
+        for source in (origin(op.results[0]) for op in filter(widens, self._ranges.ops)):
+            is_own = is_allocation(source) or GlobalAddress.find(source.owner)
+            if not is_own and source.owner is not self._kernel.entry:
+                return True
+        return any(map(written_globals, (self._kernel, *callees)))
 
     def _choose_wide(
         self, gains: Gains, facts: _Facts, bounds: BoundsAnalysis, alignment: int
@@ -279,16 +301,20 @@ def _is_always_defined(op: Operation, kernel: gpu.FuncOp) -> bool:
         return not isinstance(op, gpu.IdOp) and op.bound is None
     if view := ViewOf.find(op):
         return view.reaches_further and op.parent is kernel.entry
-    if (
-        isinstance(flags := op.properties.get("overflowFlags"), arith.IntegerOverflowAttr)
-        and flags.data
-    ):
-        return False
     if ReadsShape.find(op):
-        return op.parent is kernel.entry or all(map(_is_constant, op.operands[1:]))
-    return IntegerOperation.of(op) in _TOTAL or bool(IntegerCast.find(op)) or _is_constant(op)
+        is_ranked = all(memref.as_ranked(each.type) for each in op.operands[:1])
+        is_in_range = is_ranked and None not in map(constant_integer, op.operands[1:])
+        return op.parent is kernel.entry or is_in_range
+    if IntegerOperation.of(op) in _TOTAL or IntegerCast.find(op):
+        return not _has_flags(op)
+    # Poison is a constant too, and the test must not branch on it.
+    return any(isinstance(constant_attribute(each), IntegerAttr | FloatAttr) for each in op.results)
 
 
-def _is_constant(subject: Operation | SSAValue) -> bool:
-    op = subject.owner if isinstance(subject, SSAValue) else subject
-    return isinstance(op, Operation) and op.has_trait(ConstantLike, value_if_unregistered=False)
+def _has_flags(op: Operation) -> bool:
+    """A flag such as `nsw` or `disjoint` makes the result poison where it does not hold."""
+    fields = op.get_irdl_definition().properties if isinstance(op, IRDLOperation) else {}
+    return any(
+        name not in fields or value != fields[name].default_value
+        for name, value in op.properties.items()
+    )
