@@ -13,7 +13,7 @@ from xdsl.ir.affine import AffineMap
 from xdsl.traits import IsTerminator, MemoryEffectKind
 
 from xgpu.dialects.core import memref
-from xgpu.ir import Convergent, IndexedAccess
+from xgpu.ir import Convergent, GlobalAddress, IndexedAccess
 
 from .aliasing import Aliasing, is_allocation, origin
 from .effects import own_effects
@@ -84,6 +84,7 @@ class Footprint:
         self.accesses: list[Access] = []
         self.unknown: Operation | None = None
         """An op whose effects are unknown, or not on buffers."""
+        self._globals: dict[Hashable, SSAValue] = {}
         for op in loop.walk():
             if not self._record(op):
                 self.unknown = self.unknown or op
@@ -152,8 +153,14 @@ class Footprint:
     def _groups(self) -> dict[SSAValue, list[Access]]:
         groups = defaultdict[SSAValue, list[Access]](list)
         for access in self.accesses:
-            groups[origin(access.buffer)].append(access)
+            groups[self._named(origin(access.buffer))].append(access)
         return groups
+
+    def _named(self, buffer: SSAValue) -> SSAValue:
+        """One value for all that give the address of a global, and `buffer` for any other."""
+        if isinstance(op := buffer.owner, Operation) and (address := GlobalAddress.find(op)):
+            return self._globals.setdefault((address.reference(op), buffer.type), buffer)
+        return buffer
 
     def _record(self, op: Operation) -> bool:
         if op.has_trait(IsTerminator, value_if_unregistered=False):
@@ -171,9 +178,10 @@ class Footprint:
             else:
                 writes = effect.kind is not MemoryEffectKind.READ
                 if self._loop.is_ancestor(buffer.owner):
-                    self.accesses.append(Access(op, source, writes, None))
+                    self.accesses.append(Access(op, self._named(source), writes, None))
                 else:
-                    self.accesses.append(Access(op, buffer, writes, self._subscripts(op, buffer)))
+                    subscripts = self._subscripts(op, buffer)
+                    self.accesses.append(Access(op, self._named(buffer), writes, subscripts))
         return is_known
 
     def _subscripts(self, op: Operation, buffer: SSAValue) -> tuple[Subscript, ...] | None:

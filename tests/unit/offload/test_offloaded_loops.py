@@ -263,3 +263,41 @@ def test_the_usual_hand_written_pipelines(passes):
     program.run("f", a, b, c, check=True)
     assert program.kernels
     np.testing.assert_array_equal(c, 1 + a @ b)
+
+
+def test_the_stack_of_a_function_that_a_kernel_calls_is_not_registered():
+    source = f"""func.func private @through_stack(%i: index) -> index {{
+      %a = memref.alloca() : memref<index>
+      %b = memref.alloca() : memref<index>
+      %odd = arith.index_cast %i : index to i1
+      %either = arith.select %odd, %a, %b : memref<index>
+      memref.store %i, %either[] : memref<index>
+      %back = memref.load %either[] : memref<index>
+      return %back : index
+    }}
+    func.func @f(%out: memref<3xindex>) {{
+      {CONSTANTS}
+      scf.parallel (%i) = (%c0) to (%c3) step (%c1) {{
+        %v = func.call @through_stack(%i) : (index) -> index
+        memref.store %v, %out[%i] : memref<3xindex>
+      }}
+      return
+    }}"""
+    xgpu.compile(source, "sm_90", offload=True).run("f", out := np.zeros(3, np.int64))
+    assert list(out) == [0, 1, 2]
+
+
+@pytest.mark.parametrize(("written", "is_parallel"), [("%i", True), ("%i + 1", False)])
+def test_two_addresses_of_one_global_are_one_buffer(written, is_parallel):
+    source = f"""memref.global @g : memref<8xi32>
+    func.func @f() {{
+      %one = memref.get_global @g : memref<8xi32>
+      %other = memref.get_global @g : memref<8xi32>
+      affine.for %i = 0 to 7 {{
+        %v = affine.load %one[%i] : memref<8xi32>
+        affine.store %v, %other[{written}] : memref<8xi32>
+      }}
+      return
+    }}"""
+    result = str(xgpu.Pipeline.of("affine-parallelize").run(source))
+    assert ("affine.parallel" in result) == is_parallel

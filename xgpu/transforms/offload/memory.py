@@ -10,7 +10,7 @@ from xgpu.analysis.aliasing import final_uses, only_compares_address
 from xgpu.analysis.effects import effects_on
 from xgpu.dialects import gpu
 from xgpu.dialects.core import memref
-from xgpu.dialects.utils import lookup_symbol
+from xgpu.dialects.utils import lookup_symbol, reachable_symbols
 from xgpu.transforms.base import ops_within
 from xgpu.transforms.loop_invariants import move_before
 from xgpu.transforms.utils.editing import Emitter, replace_op
@@ -26,7 +26,11 @@ def place_buffers(module: ModuleOp, launches: Sequence[gpu.LaunchOp]) -> None:
     for launch in launches:
         _place_globals(launch)
     in_kernels = {op for launch in launches for op in launch.body.walk()}
-    for op in list(host_ops(module)):
+    called = set[Operation]()
+    for launch in ops_within(module, gpu.LaunchOp):
+        called.update(reachable_symbols(launch, module, called))
+    on_host = (op for op in module.ops if op not in called and not isinstance(op, gpu.ModuleOp))
+    for op in [op for function in on_host for op in host_ops(function)]:
         if isinstance(op, memref.AllocLikeOp | memref.ReallocOp | memref.GetGlobalOp):
             _place(op, in_kernels)
 
