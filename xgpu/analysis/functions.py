@@ -22,8 +22,9 @@ def is_function(op: Operation) -> bool:
 
 def is_replaceable(function: Operation) -> bool:
     """Whether the linker may choose a body that does something else."""
+    linkage = function.properties.get("linkage") or function.attributes.get("llvm.linkage")
     replaceable = (llvm.Linkage.WEAK, llvm.Linkage.LINKONCE)
-    return isinstance(function, llvm.FuncOp) and function.linkage.data in replaceable
+    return isinstance(linkage, llvm.LinkageAttr) and linkage.data in replaceable
 
 
 def returns_of(body: Region) -> list[Operation]:

@@ -69,3 +69,21 @@ func.func private @odd() {
   call @even() : () -> ()
   return
 }
+
+// -----
+
+func.func @weak() attributes {llvm.linkage = #llvm.linkage<weak>} {
+  return
+}
+func.func private @own_copy(%p: !llvm.ptr {llvm.byval = i32}, %v: i32) {
+  llvm.store %v, %p : i32, !llvm.ptr
+  return
+}
+// CHECK-LABEL: func.func @llvm_attributes_of_func
+// CHECK-NEXT: call @weak
+// CHECK-NEXT: call @own_copy
+func.func @llvm_attributes_of_func(%p: !llvm.ptr, %v: i32) {
+  call @weak() : () -> ()
+  call @own_copy(%p, %v) : (!llvm.ptr, i32) -> ()
+  return
+}

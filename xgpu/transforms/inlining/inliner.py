@@ -15,6 +15,7 @@ from xgpu.ir import Call
 from xgpu.ir.inlining import Inlinable
 from xgpu.transforms.utils.editing import split_after
 
+from .affine import keeps_affine_inputs
 from .splicing import can_hold_branches, is_straight, splice
 
 
@@ -33,7 +34,8 @@ def _size(function: Operation) -> int:
 
 def _fits(call: Operation, callee: Operation) -> bool:
     has_room = is_straight(callee.regions[0]) or can_hold_branches(call)
-    return has_room and cast(Inlinable, Inlinable.find(call)).allows(call, callee)
+    is_allowed = has_room and cast(Inlinable, Inlinable.find(call)).allows(call, callee)
+    return is_allowed and keeps_affine_inputs(call, callee)
 
 
 class Inliner:
