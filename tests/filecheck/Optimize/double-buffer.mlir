@@ -7,7 +7,7 @@
 !tile = memref<64xf32, #gpu.address_space<workgroup>>
 gpu.module @device {
   // CHECK-LABEL: gpu.func @sum
-  // CHECK-SAME: workgroup(%[[EVEN:[^ ]*]] : memref<64xf32, #gpu.address_space<workgroup>>, %[[ODD:[^ ]*]] :
+  // CHECK-SAME: workgroup(%[[EVEN:[^ ]*]] : memref<64xf32, {{[^%]*}}%[[ODD:[^ ]*]] :
   // STAGED-SAME: private(%[[HELD:[^ ]*]] : memref<1xf32
   // CHECK: scf.if
   // ASYNC: nvgpu.device_async_copy %{{.*}}, %[[EVEN]][

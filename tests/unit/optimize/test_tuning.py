@@ -1,5 +1,6 @@
 """Coarsening, double buffering and padding: their values, their launches and their refusals."""
 
+import re
 import subprocess
 import sys
 
@@ -115,6 +116,26 @@ def test_workloads_keep_their_results(name, target, options):
     program.run(name, *arrays, check=True)
     assert np.linalg.norm(arrays[-1] - expected) < TOLERANCE * np.linalg.norm(expected)
     assert ("cp.async" in program.llvm_ir) == ("double_buffer" in options and target >= "sm_80")
+
+
+@pytest.mark.parametrize(
+    ("name", "padding", "sizes"),
+    [("nbody", 0, {"16"}), ("nbody", 1, set()), ("matmul_tiled", 4, {"16"})],
+)
+def test_copies_are_as_wide_as_the_loads_were(name, padding, sizes):
+    case, random = Case(name, "small"), np.random.default_rng(0)
+    options = {**DOUBLE, "pad_workgroup": padding, "buffer_alignment": 16}
+    program = xgpu.compile(case.path, "sm_80", **options)
+    assert set(re.findall(r"cp\.async\.c.*, (\d+);", program.assembly)) == sizes
+    assert name == "nbody" or not re.search(r"ld\.global(\.nc)?\.b32", program.assembly)
+    arrays = [random.random(shape, np.float32) for shape in case.shapes]
+    expected = WORKLOADS[name].reference(*(each.astype(np.float64) for each in arrays))
+    program.run(name, *arrays, check=True)
+    assert np.linalg.norm(arrays[-1] - expected) < TOLERANCE * np.linalg.norm(expected)
+
+
+def test_the_private_memory_of_each_copy_stays_in_registers():
+    assert ".local" not in xgpu.compile(Case("matmul_tiled").path, "sm_90", **THREADS).assembly
 
 
 def test_each_thread_of_any_launch_runs_once_and_sees_the_old_sizes():

@@ -95,7 +95,7 @@ class TunableKernel(RandomKernel):
     def tiled_loop(self):
         """Each trip loads a tile, and then reads the row of it that a neighbour has stored."""
         rng = self.random
-        width, leads, step = rng.randint(1, 4), rng.random() < 0.4, rng.choice([1, 2, 3])
+        width, leads, step = rng.choice([1, 2, 3, 4, 4]), rng.random() < 0.4, rng.choice([1, 2, 3])
         tile, type = self.attribution("workgroup", f"{self.block[0] * self.block[1]}x{width}")
         lower = rng.choice(
             [self.constant(rng.randrange(3)), self.binary("and", "%n", self.constant(3))]
@@ -142,6 +142,9 @@ class TunableKernel(RandomKernel):
             source = self.binary(
                 "remu", self.binary("add", counter, column), self.constant(COLUMNS)
             )
+            if rng.random() < 0.5:
+                start = self.binary("remu", counter, self.constant(3))
+                source = self.binary("add", self.binary("mul", start, self.constant(4)), column)
             value = self.load(rng.choice(["%a", "%b"]), row, source)
             if rng.random() < 0.3:
                 value = self.binary("xor", value, self.cast(counter, "i64"))

@@ -1,12 +1,14 @@
 """Chooses how far LLVM unrolls device loops."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import prod
 from typing import ClassVar
 
 from xdsl.dialects.builtin import BoolAttr, IndexType, IntegerAttr, i32
 from xdsl.ir import Operation, Region
 from xdsl.traits import ConstantLike, IsTerminator
 
+from xgpu.analysis.coarsening import coarsenings
 from xgpu.analysis.integer_ranges import IntegerRanges
 from xgpu.dialects import llvm
 from xgpu.dialects.core import scf
@@ -43,7 +45,9 @@ class UnrollHintsPass(RangePass):
     """The most copies of a body that is unrolled in part."""
 
     def transform(self, function: Operation, ranges: IntegerRanges) -> None:
-        self._size(function.regions[0], ranges)
+        # What stayed in registers by being unrolled must still, once a thread has several copies.
+        copies = prod(each.factor for each in coarsenings(function))
+        replace(self, full_size=self.full_size * copies)._size(function.regions[0], ranges)
 
     def _size(self, region: Region, ranges: IntegerRanges) -> int | None:
         """The instruction count once unrolled, or `None` if a loop, call or collective stays."""
