@@ -74,11 +74,11 @@ class Device:
 
         return start
 
-    def milliseconds(self, starts: Mapping[_K, Start]) -> dict[_K, float]:
+    def milliseconds(self, starts: Mapping[_K, Start], rounds: int = _ROUNDS) -> dict[_K, float]:
         """Medians. All take turns, so that a change of clock speed falls on all."""
         begin, end = self._event(), self._event()
         samples: dict[_K, list[float]] = {key: [] for key in starts}
-        for _ in range(_ROUNDS):
+        for _ in range(rounds):
             for key, start in starts.items():
                 # It warms up, and keeps the GPU busy while Python queues the rest.
                 start()

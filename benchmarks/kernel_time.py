@@ -17,10 +17,11 @@ from benchmarks.peers import MLIR, MLIR_BEST, NVCC
 from benchmarks.programs import Gap
 from benchmarks.tables import cell_text, mean, print_table, ratio
 from benchmarks.trial import AGAIN, COPY, Failure, Label, Times
+from benchmarks.tuned import TUNED
 from xgpu.support.errors import Error
 from xgpu.support.worker import Worker
 
-_COMPILERS = (MLIR, MLIR_BEST, NVCC, AHEAD_OF_TIME, SPECIALISED)
+_COMPILERS = (MLIR, MLIR_BEST, NVCC, AHEAD_OF_TIME, SPECIALISED, TUNED)
 
 _SECONDS_ON_THE_GPU = 60
 """For one workload, so that a kernel that hangs leaves time for the others."""
@@ -65,7 +66,10 @@ def print_kernel_times(
         {name: lambda each, name=name: each[Label(name)] for name in (*_COMPILERS, AGAIN)},
     )
     speeds = {f"{name} over MLIR": _quotient(Label(MLIR), Label(name)) for name in _COMPILERS[1:]}
-    compare("Speed", speeds | {"xgpu over nvcc": _quotient(Label(NVCC), Label(SPECIALISED))})
+    for name in (SPECIALISED, TUNED):
+        speeds[f"{name} over nvcc"] = _quotient(Label(NVCC), Label(name))
+    compare("Speed", speeds)
+    _print_sweeps(times)
     for compiler in (SPECIALISED, AHEAD_OF_TIME):
         _print_shares_of_passes(times, compiler, passes)
     _print_bandwidths(times)
@@ -84,6 +88,18 @@ def _print_row(case: Case, times: Times) -> None:
 
 def _quotient(one: Label, other: Label) -> Callable[[Times], float | Gap]:
     return lambda times: ratio(times[one], times[other])
+
+
+def _print_sweeps(times: dict[Case, Times]) -> None:
+    points = dict.fromkeys(label for each in times.values() for label in each if label.flags)
+    rows: list[list[object]] = []
+    for label in points:
+        speed = _quotient(Label(TUNED, flags=""), label)
+        rows.append(
+            [label.flags, *(speed(each) if label in each else "" for each in times.values())]
+        )
+    title = "Speed at each point of the sweep, over the default's; blank if refused or nothing new"
+    print_table(title, ["flags", *(case.name for case in times)], rows)
 
 
 def _print_shares_of_passes(times: dict[Case, Times], compiler: str, passes: Sequence[str]) -> None:

@@ -2,8 +2,13 @@
 
 import xgpu
 from benchmarks.launches import Buffer, Build, Case, Site
+from xgpu.analysis.coarsening import CoarseLaunch
 from xgpu.analysis.facts import MAX_ALIGNMENT, BufferFacts, LaunchFacts
+from xgpu.compiler.compilation import Compilation
+from xgpu.compiler.inputs import read_input
 from xgpu.compiler.kernels import Variant
+from xgpu.compiler.options import Options
+from xgpu.targets import find_chip
 
 SPECIALISED, AHEAD_OF_TIME = "xgpu", "xgpu, ahead of time"
 
@@ -13,16 +18,27 @@ def own_builds(case: Case, chip: str, without: str | None = None) -> dict[str, B
     pipeline = None if without is None else _without(xgpu.pipeline(chip), without)
     compilation = xgpu.compile(case.path, chip, pipeline=pipeline).compilation
     site = Site.within(compilation.outlined, case)
-    fields = list(site.fields())
-
-    def build(variant: Variant) -> Build:
-        kept = tuple(fields[parameter.field] for parameter in variant.parameters)
-        return Build(variant.code.assembly, variant.name, site.grid, site.block, kept)
-
     return {
-        SPECIALISED: build(compilation.kernels[site.kernel].variant(facts_of(site))),
-        AHEAD_OF_TIME: build(Variant.within(compilation.code, site.kernel)),
+        SPECIALISED: _specialised(compilation, site),
+        AHEAD_OF_TIME: _build(Variant.within(compilation.code, site.kernel), site),
     }
+
+
+def specialised_build(case: Case, chip: str, options: dict[str, object]) -> Build:
+    """What a call would run, with options of `xgpu.compile`. No other code is generated."""
+    compilation = Compilation(read_input(case.path), find_chip(chip), Options(**options))
+    return _specialised(compilation, Site.within(compilation.outlined, case))
+
+
+def _specialised(compilation: Compilation, site: Site) -> Build:
+    return _build(compilation.kernels[site.kernel].variant(facts_of(site)), site)
+
+
+def _build(variant: Variant, site: Site) -> Build:
+    grid, block, passed = CoarseLaunch.of(variant.coarsenings, site.grid, site.block)
+    fields = [*site.fields(), *passed]
+    kept = tuple(fields[parameter.field] for parameter in variant.parameters)
+    return Build(variant.code.assembly, variant.name, grid, block, kept)
 
 
 def facts_of(site: Site) -> LaunchFacts:

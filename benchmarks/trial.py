@@ -13,9 +13,12 @@ from benchmarks.launches import Build, Case
 from benchmarks.own import AHEAD_OF_TIME, SPECIALISED, own_builds
 from benchmarks.peers import peer_builds
 from benchmarks.programs import Gap
+from benchmarks.tuned import TUNED, tuned_builds
 from xgpu.devices.cuda import Cuda
 
 AGAIN, COPY = "xgpu, again", "copy"
+
+_ROUNDS_OF_THE_SWEEP = 2
 
 
 class Failure(Gap):
@@ -26,6 +29,8 @@ class Label(NamedTuple):
     compiler: str
     without: str | None = None
     """A pass that is left out."""
+    flags: str | None = None
+    """Those of a point of the sweep, which is timed briefly. The default has none."""
 
 
 Times = dict[Label, float | Gap]
@@ -40,6 +45,9 @@ class Trial:
         for without in (None, *passes):
             own = own_builds(case, chip, without)
             self.builds |= {Label(name, without): build for name, build in own.items()}
+        points = {self.builds[Label(SPECIALISED)]: ""}
+        points |= {b: flags for b, flags in tuned_builds(case, chip).items() if b not in points}
+        self._points = {Label(TUNED, flags=flags): build for build, flags in points.items()}
         # The result starts as random numbers too, so an element that is not written is wrong.
         random = np.random.default_rng()
         self._arrays = [random.random(shape, np.float32) for shape in case.shapes]
@@ -58,7 +66,7 @@ class Trial:
             buffers = [device.allocate(array) for array in arrays]
             starts = {}
             # Leaving out a pass often changes nothing, and such code is timed once.
-            for label, build in self.builds.items():
+            for label, build in (self.builds | self._points).items():
                 if isinstance(build, Build) and build not in starts:
                     try:
                         starts[build] = device.launcher(build, case, buffers)
@@ -69,12 +77,20 @@ class Trial:
                         continue
                     device.upload(buffers[-1], arrays[-1])
                     starts[build]()
-                    who = " without ".join(filter(None, label))
+                    who = (
+                        " without ".join(filter(None, label[:2])) + f" {label.flags or ''}".rstrip()
+                    )
                     gaps |= self._check(build, who, device.download(buffers[-1], arrays[-1]))
             largest = max(arrays, key=np.size)
             copy = device.copier(device.allocate(largest), device.allocate(largest), largest.nbytes)
-            measured = device.milliseconds(starts | {AGAIN: starts[own], COPY: copy}) | gaps
-        times = {label: measured.get(build, build) for label, build in self.builds.items()}
+            right = {each: starts[each] for each in self._points.values() if each not in gaps}
+            swept = device.milliseconds(right, _ROUNDS_OF_THE_SWEEP)
+            # The winner is timed anew, so that luck in the sweep does not count for it.
+            builds = self.builds | {Label(TUNED): min(swept, key=swept.get, default=own)}
+            timed = {each: starts[each] for each in builds.values() if each in starts}
+            measured = device.milliseconds(timed | {AGAIN: starts[own], COPY: copy}) | gaps
+        times = {label: measured.get(build, build) for label, build in builds.items()}
+        times |= {label: (swept | gaps)[build] for label, build in self._points.items()}
         return times | {Label(AGAIN): gaps.get(own, measured[AGAIN]), Label(COPY): measured[COPY]}
 
     def _check(self, build: Build, who: str, result: np.ndarray) -> dict[Build, Gap]:

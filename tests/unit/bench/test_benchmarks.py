@@ -19,6 +19,7 @@ from benchmarks import (
     programs,
     static,
     trial,
+    tuned,
 )
 from benchmarks.__main__ import main
 from benchmarks.assembling import assemble
@@ -60,6 +61,7 @@ class InThisProcess:
 def driver(monkeypatch):
     monkeypatch.setattr(kernel_time, "Worker", InThisProcess)
     monkeypatch.setattr(kernel_time, "optimisation_passes", lambda _: ["gpu-narrow-integers"])
+    monkeypatch.setattr(tuned, "POINTS", [])
     assemble.cache_clear()
     yield from SimulatingDriver().installed(monkeypatch)
 
@@ -82,11 +84,33 @@ def test_kernels_are_checked_and_timed_without_peers(driver, no_peers, capsys):
     assert kernel_time.print_kernel_times([SAXPY], "sm_90")
     output = capsys.readouterr().out
     times, speeds, bandwidths = rows(output, "saxpy")
-    assert times == ["-", "-", "-", "1.00", "1.00", "1.00"]
+    assert times == ["-", "-", "-", "1.00", "1.00", "1.00", "1.00"]
     assert set(speeds) == {"-"}
-    assert bandwidths == ["0.131", "-", "-", "-", "0.750", "0.750"]
+    assert bandwidths == ["0.131", "-", "-", "-", "0.750", "0.750", "0.750"]
     assert rows(output, "gpu-narrow-integers") == [["1.00", "1.00"]] * 2
     assert "Missing (`-`): not here." in output
+
+
+def test_the_tuned_column_has_the_fastest_right_point(driver, no_peers, capsys, monkeypatch):
+    launch = SimulatingDriver._LaunchKernel
+
+    def launch_for_longer_in_larger_blocks(self, function, *arguments, **options):
+        self.clock += arguments[3] / 256 - 1
+        launch(self, function, *arguments, **options)
+
+    monkeypatch.setattr(SimulatingDriver, "_LaunchKernel", launch_for_longer_in_larger_blocks)
+    points = [{"coarsen_threads": (n,)} for n in (2, 4, 0)]
+    points += [{"coarsen_blocks": (3,)}, {"double_buffer": True}]
+    monkeypatch.setattr(tuned, "POINTS", points)
+    monkeypatch.setattr(kernel_time, "optimisation_passes", lambda _: [])
+    driver.skips = lambda ptx: ".reqntid 64" in ptx
+    assert not kernel_time.print_kernel_times([SAXPY], "sm_90")
+    output = capsys.readouterr().out
+    assert rows(output, "saxpy")[0][4:6] == ["1.00", "0.500"]
+    assert "WRONG RESULT of saxpy from xgpu, tuned --coarsen-threads 4:" in output
+    assert rows(output, "--coarsen-threads [024]") == [["2.00"], ["-"]]
+    assert rows(output, "--coarsen-blocks 3") == [["1.00"]]
+    assert not rows(output, "--double-buffer")
 
 
 def test_a_peer_that_the_driver_refuses_is_a_gap(driver, no_peers, capsys, monkeypatch):
@@ -137,7 +161,7 @@ def test_a_wrong_result_fails_the_run_and_has_no_time(driver, no_peers, capsys):
     assert "WRONG RESULT of saxpy from xgpu, ahead of time" in output.splitlines()[0]
     driver.skips = lambda ptx: "bra " not in ptx
     assert not kernel_time.print_kernel_times([SAXPY], "sm_90")
-    assert rows(capsys.readouterr().out, "saxpy")[0][3:6] == ["1.00", "-", "-"]
+    assert rows(capsys.readouterr().out, "saxpy")[0][3:] == ["1.00", "-", "-", "-"]
 
 
 def test_the_other_workloads_are_timed_after_a_fault(driver, no_peers, capsys):
@@ -149,7 +173,7 @@ def test_the_other_workloads_are_timed_after_a_fault(driver, no_peers, capsys):
     assert not kernel_time.print_kernel_times([SAXPY, PERMUTE], "sm_90")
     output = capsys.readouterr().out
     assert set(rows(output, "saxpy")[0]) == {"-"}
-    assert rows(output, "permute")[0][3:] == ["1.00"] * 3
+    assert rows(output, "permute")[0][3:] == ["1.00"] * 4
     assert re.search("^- saxpy, .* FAULT in saxpy: .*an illegal address$", output, re.MULTILINE)
 
 

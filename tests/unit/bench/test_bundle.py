@@ -66,7 +66,7 @@ def test_a_rehearsal(bundle, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
     assert "2 passed" in (tmp_path / "tests.md").read_text()
     (row,) = (line for line in done.stdout.splitlines() if line.startswith("- saxpy"))
-    assert row.endswith("xgpu 1.00")
+    assert row.endswith("xgpu 1.00; xgpu, tuned 1.00")
     assert row in (tmp_path / "kernels.md").read_text()
 
     failed = run(python, bundle, "--rehearse", "--only", "nothing", "-k", "no_such_test")
