@@ -38,6 +38,9 @@ class Coarsening(NamedTuple):
     def shape(self) -> str:
         return "grid" if self.position < 3 else "block"
 
+    def __str__(self) -> str:
+        return f"{self.shape} size in {AXES[self.axis]} is divided by {self.factor}"
+
     def indivisible(self, size: object, location: Location | None) -> Error:
         return Error(
             f"the {self.shape} size in {AXES[self.axis]} is {size}, "

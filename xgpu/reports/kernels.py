@@ -8,6 +8,7 @@ from xdsl.dialects.builtin import UnitAttr
 from xdsl.ir import Operation
 
 from xgpu.analysis.bounds import Size
+from xgpu.analysis.coarsening import coarsenings
 from xgpu.analysis.launch_bounds import function_bounds
 from xgpu.analysis.launch_sites import launch_sites
 from xgpu.analysis.register_budget import REGISTERS, RESIDENT_BLOCKS
@@ -99,7 +100,8 @@ class _Assembled:
         launches = self.sites.get(kernel, ())
         dynamic_bytes = _dynamic_bytes(launches)
         used = self.code.resources[name] if listing.workgroup_bytes is None else None
-        threads = function_bounds(kernel, self.chip.vendor).threads
+        steps = coarsenings(lowered)[len(coarsenings(kernel)) :]
+        threads = function_bounds(lowered if steps else kernel, self.chip.vendor).threads
         resident = used and self._occupancy(name, used, threads, dynamic_bytes or 0)
         return KernelReport(
             kernel=name,
@@ -116,6 +118,7 @@ class _Assembled:
             dynamic_workgroup_bytes=dynamic_bytes,
             occupancy=resident,
             notes=(
+                *(f"{name} is coarsened, so a launch's {each}" for each in steps),
                 *self._notes(name, threads, resident, dynamic_bytes),
                 *(self._unmet(name, kernel, used, resident) if used and resident else ()),
             ),

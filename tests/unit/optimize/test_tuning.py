@@ -160,6 +160,34 @@ def test_a_host_launches_any_grid(is_early):
         np.testing.assert_array_equal(data, expected)
 
 
+def test_a_report_has_the_occupancy_of_the_smaller_block():
+    (report,) = xgpu.report(Case("nbody").path, "gfx942", coarsen_threads=4).kernels
+    assert report.occupancy.threads == 64
+    assert "a launch's block size in x is divided by 4" in report.notes[0]
+
+
+def test_calls_and_stack_memory_are_repeated_for_each_copy():
+    callee = "func.func @f(%x: i32) -> i32 { %y = arith.muli %x, %x : i32 \n return %y : i32 }"
+    body = f"""
+        %slot = memref.alloca() : memref<i32>
+        %v = memref.load %a[%i] : {ROW}
+        memref.store %v, %slot[] : memref<i32>
+        %all = gpu.all_reduce %v {{
+        ^bb0(%x: i32, %y: i32):
+            %z = arith.maxsi %x, %y : i32
+            gpu.yield %z : i32
+        }} : (i32) -> i32
+        %w = memref.load %slot[] : memref<i32>
+        %square = func.call @f(%w) : (i32) -> i32
+        %r = arith.addi %square, %all : i32
+        memref.store %r, %b[%i] : {ROW}"""
+    source = kernel(body, beside=callee, attributes=PRIVATE, launch=ANY_GRID)
+    data = np.arange(192, dtype=np.int32)
+    expected = data**2 + data[63::64].repeat(64)
+    xgpu.compile(source, "gfx942", **THREADS, **BLOCKS).run("host", data, data, 3, check=True)
+    np.testing.assert_array_equal(data, expected)
+
+
 def test_a_block_with_barriers_must_divide():
     launch = xgpu.compile(kernel(REVERSE, **WITH_TILE), "sm_90", **THREADS).kernels["k"].launch
     for width in (4, 6):
