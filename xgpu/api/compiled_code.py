@@ -34,6 +34,8 @@ class CompiledCode:
     def __init__(self, compilation: Compilation) -> None:
         self._compilation = compilation
         self._codes: dict[int, DeviceCode] = {}
+        self._checked_codes: dict[int, DeviceCode] = {}
+        """Code with checks of its indices."""
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
 
     @cached_property
@@ -98,7 +100,9 @@ class CompiledCode:
         count, written = len(compiled.argument_types), self._effects[compiled.function].written
         return tuple(declared_promises(compiled.function, count, written, bits))
 
-    def plan(self, kernel: str, shape: Shape, facts: LaunchFacts, site: Location | None) -> Plan:
+    def plan(
+        self, kernel: str, shape: Shape, facts: LaunchFacts, site: Location | None, check: bool
+    ) -> Plan:
         compiled, chip = self._compilation.kernels[kernel], self._compilation.chip
         compiled.check_launch(shape.grid, shape.block, shape.cluster, site)
         if not 0 <= shape.dynamic_shared_bytes <= chip.max_workgroup_bytes:
@@ -107,8 +111,12 @@ class CompiledCode:
                 f"of dynamic shared memory, not {shape.dynamic_shared_bytes}",
                 site,
             )
-        variant = compiled.variant(facts)
-        self._codes[id(variant.code)] = variant.code
+        check = check and self._compilation.has_indices_to_check
+        variant = compiled.variant(facts, checks_indices=check)
+        # Images with one key share their globals.
+        shares = check and self._compilation.has_state
+        key = id((compiled.variant(facts) if shares else variant).code)
+        (self._checked_codes if check else self._codes)[key] = variant.code
         parameters = tuple((each.field, describe_scalar(each.type)) for each in variant.parameters)
         known = () if variant.facts is None else variant.facts.arguments
         assumed = frozenset(at for at, each in enumerate(known) if isinstance(each, int))
@@ -117,7 +125,7 @@ class CompiledCode:
         coarse = CoarseLaunch.of(variant.coarsenings, shape.grid, shape.block, site)
         if coarse.grid != shape.grid and prod(shape.cluster or ()) > 1:
             raise Error("cannot coarsen blocks: the launch has clusters", site)
-        return Plan(id(variant.code), variant.name, parameters, cluster, assumed, coarse)
+        return Plan(key, variant.name, parameters, cluster, assumed, coarse)
 
     def machine_code(self, key: int) -> DeviceCode:
         return self._codes[key]
@@ -125,7 +133,8 @@ class CompiledCode:
     def image(self, key: int, check: bool, optimized: bool) -> Image:
         from xgpu.simulator.build import build_image
 
-        code, source = self._codes[key], self._compilation.source
+        checked = self._checked_codes.get(key) if check and not optimized else None
+        code, source = checked or self._codes[key], self._compilation.source
         module = self._optimized(code) if optimized else code.module
         is_speculative = optimized or (source is not None and source.is_llvm)
         return build_image(module, code.chip, check=check, is_speculative=is_speculative)

@@ -126,6 +126,11 @@ class Compilation:
         return bool(written_globals(self.outlined))
 
     @cached_property
+    def has_indices_to_check(self) -> bool:
+        with self.quoted_in_errors():
+            return self._with_index_checks is not None
+
+    @cached_property
     def index_bits(self) -> int:
         """The width of `index` in device code."""
         stated = (getattr(each, "index_bitwidth", 0) for each in flattened(self.pipeline))
@@ -138,6 +143,27 @@ class Compilation:
     @cached_property
     def _specializer(self) -> Specializer:
         return Specializer(self.device_module)
+
+    @cached_property
+    def _with_index_checks(self) -> gpu.ModuleOp | None:
+        """`device_module` as a check runs it, unless it has no index to check."""
+        from xgpu.transforms.index_checks import add_index_checks
+
+        module = ModuleOp([self.device_module.clone()])
+        module.attributes = dict(self.outlined.attributes)
+        if not add_index_checks(_device_module(module)):
+            return None
+        return _device_module(Pipeline.of("lower-affine").apply_to_own(module))
+
+    @cached_property
+    def _checked_general_code(self) -> DeviceCode:
+        module = self._with_index_checks
+        return self._general_code if module is None else self._compile_alone(module.clone())
+
+    @cached_property
+    def _checked_specializer(self) -> Specializer:
+        module = self._with_index_checks
+        return self._specializer if module is None else Specializer(module)
 
     def _outline(self, passes: Pipeline, module: ModuleOp) -> ModuleOp:
         retype_kernels(passes.apply_to_own(module), UserTypes(self.patterns).substitute)
@@ -159,7 +185,7 @@ class Compilation:
         module.attributes = dict(self.outlined.attributes)
         return self._generate(for_any_arguments(self._phases.device).apply_to_own(module))
 
-    def _compile_variant(self, kernel: str, facts: LaunchFacts | None) -> DeviceCode:
+    def _compile_variant(self, kernel: str, facts: LaunchFacts | None, checks: bool) -> DeviceCode:
         with self.quoted_in_errors():
             # Specializing makes ops that a pipeline which starts from lowered IR would leave.
             lowers = has_pass(self._phases.device, GpuLoweringPass) or any(
@@ -167,8 +193,9 @@ class Compilation:
             )
             is_wanted = self.options.optimize and lowers
             if facts is None or not is_wanted or self._specializer.has_state:
-                return self._general_code
-            return self._compile_alone(self._specializer.specialize(kernel, facts))
+                return self._checked_general_code if checks else self._general_code
+            specializer = self._checked_specializer if checks else self._specializer
+            return self._compile_alone(specializer.specialize(kernel, facts))
 
     def _generate(self, lowered: ModuleOp) -> DeviceCode:
         use_cache = all(map(is_stock, self.pipeline))

@@ -56,7 +56,7 @@ class KernelVariants:
         self,
         function: Operation,
         chip: Chip,
-        compile: Callable[[str, LaunchFacts | None], DeviceCode],
+        compile: Callable[[str, LaunchFacts | None, bool], DeviceCode],
         *,
         has_bare_pointers: bool = False,
     ) -> None:
@@ -70,7 +70,7 @@ class KernelVariants:
         self._compile = compile
         self._is_as_given = KEPT_FIELDS in function.attributes
         self._has_bare_pointers = has_bare_pointers
-        self._variants: dict[LaunchFacts | None, Variant] = {}
+        self._variants: dict[tuple[LaunchFacts | None, bool], Variant] = {}
         self._lock = threading.Lock()
 
     def check_launch(
@@ -103,17 +103,18 @@ class KernelVariants:
                 )
             raise
 
-    def variant(self, facts: LaunchFacts | None) -> Variant:
+    def variant(self, facts: LaunchFacts | None, *, checks_indices: bool = False) -> Variant:
         """
         The variant for a launch with `facts`. The first launch gets code for exactly its facts. A
         launch that no variant fits gets code for the facts that it shares with the latest variant,
         so facts that keep changing are soon dropped. Past `MAX_VARIANTS`, only the bound on threads
-        is kept, which never leaves a launch fewer registers than it could have.
+        is kept, which never leaves a launch fewer registers than it could have. Only the
+        simulator can run one that `checks_indices`.
         """
         with self._lock:
             facts = None if facts is None else self._assumable(facts)
-            if facts not in self._variants:
-                code = self._compile(self.name, facts)
+            if (key := (facts, checks_indices)) not in self._variants:
+                code = self._compile(self.name, *key)
                 variant = Variant.within(code, self.name, is_as_given=self._is_as_given)
                 # What was done before `function` is part of it, and of the module's launches.
                 steps = variant.coarsenings[len(coarsenings(self.function)) :]
@@ -121,12 +122,12 @@ class KernelVariants:
                     fields = list(_bare_fields([*self.argument_types, *[i32] * len(steps)]))
                     moved = (Parameter(fields[field], type) for field, type in variant.parameters)
                     variant = variant._replace(parameters=tuple(moved))
-                self._variants[facts] = variant._replace(coarsenings=steps, facts=facts)
-            return self._variants[facts]
+                self._variants[key] = variant._replace(coarsenings=steps, facts=facts)
+            return self._variants[key]
 
     def _assumable(self, launch: LaunchFacts) -> LaunchFacts:
         tier = _tier(launch)
-        assumed = [each for each in self._variants if each is not None]
+        assumed = list(dict.fromkeys(each for each, _ in self._variants if each is not None))
         alike = [each for each in assumed if _tier(each) == tier]
         if (fitting := next((each for each in alike if each.hold_for(launch)), None)) is not None:
             return fitting

@@ -36,6 +36,8 @@ class Device(ABC):
     vendor: ClassVar[Vendor | None] = None
     """The vendor whose code it runs, or `None` for all."""
     can_check: ClassVar[bool] = False
+    is_optimized: ClassVar[bool] = False
+    """Whether it simulates the very code that a GPU would get, to which a check adds nothing."""
     has_streams: ClassVar[bool] = False
     dlpack_types: ClassVar[tuple[int, ...]] = ()
     """The `DLDeviceType`s of the arrays that it uses in place."""

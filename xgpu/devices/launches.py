@@ -12,6 +12,7 @@ from xgpu.runtime.host_code import HostCode
 from xgpu.runtime.promises import Promise
 from xgpu.runtime.signature import Scalar, Type
 from xgpu.simulator.image import Buffer, Dimensions, Image
+from xgpu.simulator.marks import Marks
 from xgpu.simulator.profiling import Profiling
 from xgpu.support.errors import CheckWarning, Location
 
@@ -80,6 +81,8 @@ class Launch(NamedTuple):
     check: bool
     buffers: Callable[[], Iterable[Buffer]]
     """Lists the memory that the kernel may use."""
+    marks: Callable[[Buffer], Marks]
+    """Gives what a check knows of the bytes of such memory."""
     write: Callable[[bytes], None]
     """Takes what the kernel prints."""
     profiling: Profiling | None = None
@@ -92,7 +95,7 @@ class ProgramCode(Protocol):
     def kernel_types(self, kernel: str) -> tuple[Type, ...]: ...
     def promises(self, kernel: str) -> tuple[Promise, ...]: ...
     def plan(
-        self, kernel: str, shape: Shape, facts: LaunchFacts, site: Location | None
+        self, kernel: str, shape: Shape, facts: LaunchFacts, site: Location | None, check: bool
     ) -> Plan: ...
     def machine_code(self, key: int) -> MachineCode: ...
     def image(self, key: int, check: bool, optimized: bool) -> Image: ...

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from typing_extensions import override
@@ -35,7 +35,6 @@ class SimulatedGpu(Device):
 
     name, title, chip = "sim", "the simulator", "sm_90"
     can_check = in_child_process = True
-    is_optimized: ClassVar[bool] = False
 
     def __init__(self, number: int) -> None:
         super().__init__(number)
@@ -71,6 +70,7 @@ class SimulatedGpu(Device):
             cluster=shape.cluster,
             dynamic_bytes=shape.dynamic_shared_bytes,
             buffers=list(launch.buffers()) if launch.check else (),
+            marks=launch.marks,
             write=launch.write,
             warn=module.warn,
             profiling=launch.profiling,

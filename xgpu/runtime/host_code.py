@@ -10,6 +10,9 @@ from .signature import Scalar, Type
 CALL_RUNTIME = "xgpu.call"
 """Host code calls this with the number of an external function and a `Record` of its arguments."""
 
+WATCH = "xgpu.watch"
+"""Called before an access, with the number of its site, its address, its size and if it writes."""
+
 LAUNCH = "xgpu.launch"
 ASSERT = "xgpu.assert"
 TENSOR_MAP = "xgpu.tensor_map"
@@ -53,3 +56,5 @@ class HostCode(NamedTuple):
     llvm_ir: str
     functions: dict[str, HostFunction]
     externals: tuple[External, ...]
+    accesses: tuple[Location | None, ...]
+    """The sites that `WATCH` is called for."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from xdsl.builder import Builder
 from xdsl.dialects.builtin import FunctionType, ModuleOp, i64
 from xdsl.ir import Block, Region, SSAValue
-from xdsl.rewriter import InsertPoint
+from xdsl.rewriter import InsertPoint, Rewriter
 
 from xgpu.analysis.aliasing import final_uses, only_compares_address
 from xgpu.analysis.launch_sites import launch_sites
@@ -34,6 +34,7 @@ from xgpu.transforms.to_llvm.math import EXPANSIONS
 from xgpu.transforms.to_llvm.vector import simplify_vectors
 from xgpu.transforms.utils.signatures import wrapper_of
 
+from .host_accesses import watch_accesses
 from .host_code import CALL_RUNTIME, External, HostCode, HostFunction
 from .host_externals import Externals, field_at, outputs_of
 from .host_rules import RULES
@@ -58,6 +59,7 @@ def compile_host(
     externals = Externals(module, _bare_kernels(outlined))
     _lower(module, externals, ForeignRules([*patterns, *extension_rules()]))
     externals.define_declarations()
+    accesses = watch_accesses(module)
     unknown = {name: each for name, each in externals.all.items() if find_function(each) is None}
     missing = _missing_functions(module, unknown)
     for number, (name, function) in enumerate(list(functions.items())):
@@ -69,7 +71,7 @@ def compile_host(
         module.body.block.add_op(_entry(functions[name], lowered))
     module.body.block.add_op(llvm.FuncOp(CALL_RUNTIME, llvm.FunctionType([i64, POINTER], None)))
     verify(module)
-    return HostCode(to_llvm_ir(module), functions, tuple(externals.all.values()))
+    return HostCode(to_llvm_ir(module), functions, tuple(externals.all.values()), accesses)
 
 
 def _bare_kernels(outlined: ModuleOp) -> set[str]:
@@ -133,6 +135,7 @@ def _lower(module: ModuleOp, externals: Externals, users: ForeignRules) -> None:
     for op in module.ops:
         # The runtime is called without C wrappers.
         op.attributes.pop("llvm.emit_c_interface", None)
+    _put_on_streams(module)
     simplify_vectors(module)
     lower_structured(module)
     maps = RulesOnDemand("nvgpu", lambda: _tensor_map_rules().bind(externals))
@@ -143,6 +146,17 @@ def _lower(module: ModuleOp, externals: Externals, users: ForeignRules) -> None:
     for op in sorted(left, key=lambda op: op.dialect_name() == "builtin"):
         hint = "xgpu has no sparse library" if isinstance(op, gpu.SparseOp) else None
         raise Error.at(op, f"cannot run '{op.name}' in host code", hint=hint)
+
+
+def _put_on_streams(module: ModuleOp) -> None:
+    """Give each `async` op exactly one token, which is its stream, and any other op none."""
+    for op in [each for each in module.walk() if isinstance(each, gpu.AsyncOp)]:
+        tokens, is_async = list(op.asyncDependencies), op.asyncToken is not None
+        if not isinstance(op, gpu.WaitOp) and len(tokens) != is_async:
+            wait = gpu.WaitOp(tokens, is_async=is_async)
+            wait.location = op.location
+            Rewriter.insert_op(wait, InsertPoint.before(op))
+            op.depend_on(wait.results)
 
 
 def _tensor_map_rules() -> RuleSet[[Externals]]:

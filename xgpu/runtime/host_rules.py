@@ -18,7 +18,7 @@ from xgpu.transforms.conversion import (
 )
 from xgpu.transforms.gpu_common.argument_attributes import still_passed
 from xgpu.transforms.gpu_common.math_calls import float_type, lower_to_call
-from xgpu.transforms.gpu_to_llvm.calls import POINTER
+from xgpu.transforms.gpu_to_llvm.calls import POINTER, results
 
 from .host_code import ASSERT, CHECK_SIZE, COPY, FILL, LAUNCH
 from .host_externals import Externals
@@ -47,8 +47,9 @@ def lower_launch(
     ]
     arguments += still_passed(op, fields)
     constants = (op.kernel_name, Location.of(op), op.asyncToken is None, bool(op.cluster_size))
-    rewriter.insert(externals.call(op, LAUNCH, arguments, None, *constants))
-    return _token(op)
+    stream = _stream(op, rewriter)
+    rewriter.insert(externals.call(op, LAUNCH, [stream, *arguments], None, *constants))
+    return results(op, stream)
 
 
 @RULES.on(cf.AssertOp)
@@ -75,8 +76,7 @@ def check_size(op: Operation, rewriter: ConversionRewriter, externals: Externals
 def lower_memcpy(
     op: gpu.MemcpyOp, rewriter: ConversionRewriter, externals: Externals
 ) -> Replacement:
-    _copy(op, op.dst, op.src, rewriter, externals)
-    return _token(op)
+    return results(op, _copy(op, op.dst, op.src, rewriter, externals))
 
 
 @RULES.on(memref.CopyOp)
@@ -98,10 +98,13 @@ def _copy(
     source: SSAValue,
     rewriter: ConversionRewriter,
     externals: Externals,
-) -> None:
+) -> SSAValue:
+    """Gives the stream of the copy."""
+    stream = _stream(op, rewriter)
     size = size_in_bytes(rewriter, memref.ranked_type(source).element_type)
     fields = [*unpack_argument(rewriter, destination), *unpack_argument(rewriter, source)]
-    rewriter.insert(externals.call(op, COPY, [size, *fields], None, op.name))
+    rewriter.insert(externals.call(op, COPY, [stream, size, *fields], None, op.name))
+    return stream
 
 
 @RULES.on(gpu.MemsetOp)
@@ -110,13 +113,19 @@ def lower_memset(
 ) -> Replacement:
     value, size = rewriter.lowered(op.value), size_in_bytes(rewriter, op.value.type)
     bits = describe_scalar(value.type).bits
-    arguments = [size, value, *unpack_argument(rewriter, op.dst)]
+    stream = _stream(op, rewriter)
+    arguments = [stream, size, value, *unpack_argument(rewriter, op.dst)]
     rewriter.insert(externals.call(op, FILL, arguments, None, bits))
-    return _token(op)
+    return results(op, stream)
 
 
-def _token(op: gpu.AsyncOp) -> Replacement:
-    return () if op.asyncToken is None else llvm.ZeroOp(POINTER)
+def _stream(op: Operation, rewriter: ConversionRewriter) -> SSAValue:
+    """The stream that `op` runs on, or null if it blocks the host."""
+    if isinstance(op, gpu.AsyncOp) and op.asyncDependencies:
+        return rewriter.lowered(op.asyncDependencies[0])
+    if isinstance(op, gpu.LaunchFuncOp) and op.asyncObject and op.asyncObject.type == POINTER:
+        return rewriter.lowered(op.asyncObject)
+    return rewriter.emit(llvm.ZeroOp(POINTER))
 
 
 @RULES.on(math.AcoshOp, math.AsinhOp, math.AtanhOp, math.CbrtOp, math.ErfOp, math.ErfcOp)

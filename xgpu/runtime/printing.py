@@ -32,8 +32,12 @@ def _number(value: float | bytes) -> bytes:
     return b"-nan" if math.isnan(value) and math.copysign(1, value) < 0 else b"%g" % value
 
 
+def element_size(type: str) -> int:
+    return struct.calcsize(f"={ELEMENTS[type]}")
+
+
 def memref_text(type: str, descriptor: Sequence[int], *, with_data: bool) -> bytes:
-    size = struct.calcsize(f"={ELEMENTS[type]}")
+    size = element_size(type)
     view = View.of(descriptor, size)
     rank = len(view.shape)
     head = (

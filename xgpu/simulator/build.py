@@ -33,6 +33,8 @@ __all__ = ["build_image", "can_simulate"]
 _MAX_STACK_BYTES = 1 << 24
 _GLOBAL_ALIGNMENT = 64
 _TILE_ALIGNMENT = 128
+_CONSTANT_SPACE = 4
+"""The address space that kernels only read, for both vendors."""
 
 
 def build_image(
@@ -99,13 +101,18 @@ def build_image(
         granule = output.target.granule if is_observed(Access) else None
     # With neither a triple nor a layout, the text takes those of the machine that loads it.
     kernel_ir = to_llvm_ir(ModuleOp(output.ops), triple="")
-    tables = entries, others, tuple(output.target.sites), tuple(support.counters)
+    constants = frozenset(op.sym_name.data for op in variables if _is_constant(op))
+    tables = entries, others, constants, tuple(output.target.sites), tuple(support.counters)
     return Image(chip, str(core), kernel_ir, str(support), *tables, granule)
 
 
 def _starts_as_zero(op: Operation) -> bool:
     """Whether a workgroup variable is a `memref.global`, which programs take to start as zero."""
     return isinstance(op, llvm.GlobalOp) and op.linkage.data in ("private", "external")
+
+
+def _is_constant(op: llvm.GlobalOp) -> bool:
+    return op.constant is not None or op.address_space == _CONSTANT_SPACE
 
 
 def _lay_out(

@@ -19,6 +19,9 @@ class Buffer(NamedTuple):
     name: str = ""
     parameter: int | None = None
     """The kernel's parameter that points to it, and may access nothing else."""
+    is_own: bool = False
+    """Whether the simulator provides it, as it does a global."""
+    is_constant: bool = False
 
 
 class Site(NamedTuple):
@@ -70,6 +73,8 @@ class Image(NamedTuple):
     kernels: dict[str, KernelInfo]
     globals: dict[str, int]
     """The size of each variable in global memory."""
+    constants: frozenset[str]
+    """Those of them that a kernel may not change."""
     sites: tuple[Site, ...]
     counters: tuple[str, ...]
     granule: int | None

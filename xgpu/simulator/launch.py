@@ -27,6 +27,7 @@ from .core.state import (
 )
 from .findings import EndedLaunch
 from .image import Buffer, Dimensions, Image, KernelInfo, Site, host_name
+from .marks import Marks
 from .printf import Console
 from .profiling import Profiling
 
@@ -51,7 +52,13 @@ class Simulator:
         self._library = jit.load(image.kernel_ir, image.support_ir, exports, shared, [self._core])
         self._addresses: dict[str, int] = shared | {s: self._library.address(s) for s in own}
         self._globals = [
-            Buffer(self._addresses[host_name(name)], size, f"@{name}")
+            Buffer(
+                self._addresses[host_name(name)],
+                size,
+                f"@{name}",
+                is_own=True,
+                is_constant=name in image.constants,
+            )
             for name, size in image.globals.items()
         ]
         self._totals = np.zeros((len(image.counters), len(image.sites)), np.uint64)
@@ -73,6 +80,7 @@ class Simulator:
         cluster: Dimensions | None = None,
         dynamic_bytes: int = 0,
         buffers: Sequence[Buffer] = (),
+        marks: Callable[[Buffer], Marks] = lambda _: Marks(),
         write: Callable[[bytes], object] | None = None,
         warn: Callable[[CheckWarning], object] = warnings.warn,
         profiling: Profiling | None = None,
@@ -104,7 +112,9 @@ class Simulator:
             state.chosen = chosen.ctypes.data if len(chosen) else 0
             live = self._live(state, buffers) if image.granule else []
             regions = [*live, *variables, *_by_parameter(buffers)]
-            table = (Region.Host * len(regions))(*((*r[:2], n) for n, r in enumerate(regions)))
+            rows = [(*each[:2], number, each.is_constant) for number, each in enumerate(regions)]
+            marked = [(*row, *marks(each)) for row, each in zip(rows, live, strict=False)]
+            table = (Region.Host * len(regions))(*marked, *rows[len(live) :])
             state.buffers, state.buffer_count = ctypes.addressof(table), len(live)
             state.variables = state.buffers + len(live) * Region.SIZE
             state.reaches = state.variables + len(variables) * Region.SIZE
@@ -159,7 +169,7 @@ class Simulator:
     def _live(self, state: Any, buffers: Iterable[Buffer]) -> list[Buffer]:
         """All global memory, sorted, with overlapping buffers joined: a byte has one shadow."""
         provided = [
-            Buffer(ctypes.addressof(block), len(block), name)
+            Buffer(ctypes.addressof(block), len(block), name, is_own=True, is_constant=True)
             for block, name in (
                 (state.dispatch_packet, "the dispatch packet"),
                 (state.implicit_arguments, "the implicit arguments"),
@@ -170,7 +180,7 @@ class Simulator:
             if joined and buffer.address < joined[-1].address + joined[-1].size:
                 last = joined.pop()
                 size = max(last.size, buffer.address + buffer.size - last.address)
-                buffer = Buffer(last.address, size, last.name or buffer.name)
+                buffer = last._replace(size=size, name=last.name or buffer.name)
             joined.append(buffer)
         return joined
 

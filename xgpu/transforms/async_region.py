@@ -3,11 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from xdsl.dialects.builtin import DenseArrayBase, IntegerType, i32
 from xdsl.ir import Block, Operation, SSAValue
-from xdsl.irdl import AttrSizedOperandSegments
 from xdsl.traits import IsTerminator
-from xdsl.utils.hints import isa
 
 from xgpu.analysis.effects import Effects, effects_of
 from xgpu.dialects import gpu
@@ -47,20 +44,14 @@ def _chain(block: Block) -> None:
 
 def _after(op: gpu.AsyncOp, token: SSAValue) -> SSAValue:
     """Replace `op` with one that also waits for `token`, and return the new op's token."""
-    operands = list(op.operands)
     if token not in op.asyncDependencies:
-        operands.insert(0, token)
+        op.depend_on([token, *op.asyncDependencies])
     extra = [gpu.AsyncTokenType()] if op.asyncToken is None else []
     new = type(op).create(
-        operands=operands,
+        operands=op.operands,
         result_types=[*op.result_types, *extra],
         properties=dict(op.properties),
         attributes=dict(op.attributes),
     )
-    name = AttrSizedOperandSegments.attribute_name
-    if isa(sizes := new.properties.get(name), DenseArrayBase[IntegerType]):
-        first, *rest = sizes.get_values()
-        grown = first + len(operands) - len(op.operands)
-        new.properties[name] = DenseArrayBase.from_list(i32, [grown, *rest])
     replace_op(op, Emitter.before(op).op(new).results[: len(op.results)])
     return new.results[-1]

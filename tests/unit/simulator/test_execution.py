@@ -402,3 +402,14 @@ def test_an_image_is_a_value_and_each_half_imports_only_what_it_needs():
     for half, unwanted in (("launch", "xdsl"), ("build", "llvmlite")):
         script = f"import sys, xgpu.simulator.{half}; sys.exit('{unwanted}' in sys.modules)"
         subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"), [("", [9, 1, 1, 8]), ("fastmath<afn>", [np.nan, np.nan, np.nan, 8])]
+)
+def test_a_fast_power_is_nan_where_the_hardwares_is(flags, expected):
+    body = f"""%a = memref.load %x[%tid] : memref<?xf32> %b = memref.load %y[%tid] : memref<?xf32>
+    %r = math.powf %a, %b {flags} : f32 memref.store %r, %x[%tid] : memref<?xf32>"""
+    kernel = Kernel("sm_90", body, "%x: memref<?xf32>, %y: memref<?xf32>")
+    x, y = np.array([[-3, 0, 1, 2], [2, 0, np.inf, 3]], np.float32)
+    np.testing.assert_array_equal(kernel.launch(1, 4, x, y), expected)

@@ -356,3 +356,43 @@ def test_stores_of_equal_bytes_are_a_warning(store):
     assert (len(given), data[0]) == (1, 0)
     with pytest.raises(Error, match=r"data race .* store by thread \(4, 0, 0\)"):
         kernel.launch(1, 5, data)
+
+
+@pytest.mark.parametrize(
+    "op",
+    ["%r = nvvm.shfl.sync idx %i15, %t, %i0, %i31 : i32 -> i32", "nvvm.bar.warp.sync %i15 : i32"],
+)
+def test_a_lane_outside_its_mask(op):
+    kernel = Kernel("sm_90", op, check=True)
+    kernel.launch(1, 4, zeros(1))
+    message = finding(kernel, 1, 5, zeros(1)).message
+    assert message.startswith("lane outside its mask: lane 4 runs")
+    assert "with the mask 0xf" in message
+
+
+@pytest.mark.parametrize("target", BOTH_VENDORS)
+@pytest.mark.parametrize("wait", ["gpu.barrier", "func.call @wait() : () -> ()"])
+def test_a_barrier_met_in_different_iterations(target, wait):
+    body = f"""%half = arith.divui %tid, %c64 : index
+    scf.for %outer = %c0 to %c2 step %c1 {{
+      scf.for %idle = %c0 to %tid step %c1 {{ }}
+      scf.for %i = %half to %c3 step %c1 {{
+        %trip = arith.subi %i, %half : index
+        %now = arith.cmpi eq, %trip, HOLE : index
+        scf.if %now {{ {wait} }} }} }}"""
+    functions = "func.func @wait() { gpu.barrier return }"
+    _, error = twins(target, body, "%half", "%c1", (2, 128, zeros(1)), functions=functions)
+    assert "and thread (0, 0, 0) of block (0, 0, 0) in another iteration" in error.message
+
+
+@pytest.mark.parametrize("target", BOTH_VENDORS)
+def test_a_store_to_a_constant(target):
+    functions = """
+    memref.global "private" constant @fixed : memref<2xi32> = dense<1>
+    memref.global "private" @free : memref<2xi32> = dense<1>"""
+    body = """%fixed = memref.get_global @fixed : memref<2xi32>
+    %free = memref.get_global @free : memref<2xi32>
+    %v = memref.load %fixed[%c0] : memref<2xi32> memref.store %v, HOLE[%c1] : memref<2xi32>"""
+    _, error = twins(target, body, "%fixed", "%free", (1, 1, zeros(1)), functions=functions)
+    assert error.message.startswith("store to a constant: 4-byte store")
+    assert "byte 4 of @fixed" in error.message

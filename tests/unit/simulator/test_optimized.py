@@ -87,7 +87,7 @@ def test_printing(target, capsys):
 def test_the_vendors_math_runs(target):
     if (toolchain.LIBDEVICE if target == "sm_90" else toolchain.OCML).find(None) is None:
         pytest.skip("needs the vendor's math library")
-    names, inputs = ["sin", "tan", "log1p", "erf", "cbrt", "atan"], [0.3, 2.5, 1e4, 1e22]
+    names, inputs = ["sin", "tan", "log1p", "erf", "cbrt", "atan"], [0.3, 2.5, 1e4, 1e22, math.nan]
     types = {"f32": np.float32, "f64": np.float64}
     body = "\n".join(
         f"""%row{row}{t} = arith.constant {row} : index

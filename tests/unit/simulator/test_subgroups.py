@@ -23,7 +23,8 @@ def test_shuffles_and_a_reduction_with_a_partial_subgroup(target):
     for mode in ("xor", "up", "down", "idx"):
         body += f"""%{mode}_raw, %{mode}_ok = gpu.shuffle {mode} %t, %i3, %i{width} : i32
         %{mode} = arith.select %{mode}_ok, %{mode}_raw, %m1 : i32\n"""
-    total, xor, up, down, idx = results(target, body, "sum xor up down idx", 136)
+    body += "%has = arith.cmpi ult, %t, %i133 : i32 %sent = arith.select %has, %down, %m1 : i32"
+    total, xor, up, down, idx = results(target, body, "sum xor up sent idx", 136)
     assert total == [sum(range(136))] * 136
     assert xor == [t ^ 3 for t in range(136)]
     assert up == [t - 3 if t % width >= 3 else -1 for t in range(136)]

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 
 from xgpu.runtime.host_code import CALL_RUNTIME, HostFunction
 from xgpu.runtime.signature import Field, Record
+from xgpu.simulator.marks import Touch
 from xgpu.support.errors import Error
 
+from .checks import Elements
+from .host_watch import ACCESS, WATCHED, HostAccess, watch_ir
 from .library import find_function
 from .session import Session
 
@@ -56,8 +59,11 @@ class HostExecutor:
 
         code = session.code.host_code()
         self.functions, self._session = code.functions, session
-        exports = [_ENTER, *(function.symbol for function in code.functions.values())]
-        self._library = jit.load(code.llvm_ir, _SUPPORT, exports)
+        support = _SUPPORT + watch_ir(can_check=session.device.can_check)
+        exports = [_ENTER, WATCHED, *(function.symbol for function in code.functions.values())]
+        self._library = jit.load(code.llvm_ir, support, exports)
+        self._watched = ctypes.c_uint64.from_address(self._library.address(WATCHED))
+        self._accesses = code.accesses
         self._enter = _Enter(self._library.address(_ENTER))
         self._externals = [
             (each, find_function(each), Record(each.inputs), Record(filter(None, [each.output])))
@@ -70,6 +76,8 @@ class HostExecutor:
         record = ctypes.create_string_buffer(
             inputs.pack(*arguments), inputs.size + outputs.size + 1
         )
+        checks = self._session.checks
+        self._watched.value = 0 if checks is None else ctypes.addressof(checks.watched)
         if self._enter(self._library.address(function.symbol), record, _Callback(self._serve)):
             failure, self._failure = self._failure, None
             # Python can raise that on entering the callback, before anything can catch it.
@@ -77,16 +85,30 @@ class HostExecutor:
         return outputs.unpack(record.raw[: outputs.size])
 
     def _serve(self, number: int, record: int) -> int:
-        external, function, inputs, output = self._externals[number]
+        access = HostAccess.Host.from_address(record) if number == ACCESS else None
+        location = (
+            self._accesses[int(access.site)] if access else self._externals[number][0].location
+        )
         try:
-            assert function is not None
-            arguments = inputs.unpack(ctypes.string_at(record, inputs.size))
-            result = function(self._session, *external.constants, *arguments)
-            if output.size:
-                ctypes.memmove(record, output.pack(result), output.size)
+            if (checks := self._session.checks) is not None:
+                checks.location = location
+            if checks is None or access is None:
+                self._call_external(number, record)
+            else:
+                what, touch = ("store", Touch.WRITE) if access.writes else ("load", Touch.READ)
+                elements = Elements.row(access.start, access.size)
+                checks.access_on_host(f"{access.size}-byte {what}", elements, touch)
         except BaseException as failure:
             if isinstance(failure, Error):
-                failure.location = failure.location or external.location
+                failure.location = failure.location or location
             self._failure = failure
             return 0
         return 1
+
+    def _call_external(self, number: int, record: int) -> None:
+        external, function, inputs, output = self._externals[number]
+        assert function is not None
+        arguments = inputs.unpack(ctypes.string_at(record, inputs.size))
+        result = function(self._session, *external.constants, *arguments)
+        if output.size:
+            ctypes.memmove(record, output.pack(result), output.size)

@@ -14,9 +14,11 @@ from xgpu.runtime.host_code import ASSERT, CHECK_SIZE, COPY, FILL, LAUNCH, TENSO
 from xgpu.runtime.host_memory import elements, read_unranked
 from xgpu.runtime.signature import Field, View
 from xgpu.runtime.tensor_maps import MAX_RANK, Tiling, element_with
+from xgpu.simulator.marks import Touch
 from xgpu.support.errors import Error, Location
 
 from . import transfers
+from .checks import Elements
 from .session import Session
 
 _FunctionT = TypeVar("_FunctionT", bound=Callable[..., Field | None])
@@ -60,10 +62,11 @@ def launch(
     site: Location | None,
     waits: bool,
     has_cluster: bool,
+    stream: int,
     *fields: Any,
 ) -> None:
     shape = Shape(fields[0:3], fields[3:6], fields[6:9] if has_cluster else None, fields[9])
-    session.launch(kernel, shape, fields[10:], site)
+    session.launch(kernel, shape, fields[10:], site, stream)
     if waits:
         session.synchronize()
 
@@ -85,20 +88,30 @@ def check_size(_: Session, shape: tuple[int | None, ...], element_size: int, *dy
 
 
 @_provides(COPY, ".*")
-def copy_memref(session: Session, op: str, element_size: int, *fields: int) -> None:
+def copy_memref(session: Session, op: str, stream: int, element_size: int, *fields: int) -> None:
     half = len(fields) // 2
     source = _checked_view(session, fields[half:], element_size, f"the source of {op}")
     destination = _checked_view(session, fields[:half], element_size, f"the destination of {op}")
     _require_one_shape(op, destination, source)
+    if session.checks is not None:
+        sides = Elements(destination, element_size), Elements(source, element_size)
+        if op == "memref.copy":
+            session.checks.copy_on_host(op, *sides)
+        else:
+            session.checks.transfer(op, stream, *sides)
     transfers.copy(session, destination, source, element_size)
 
 
 @_provides(FILL, ".*")
-def fill_memref(session: Session, bits: int, element_size: int, value: Field, *fields: int) -> None:
+def fill_memref(
+    session: Session, bits: int, stream: int, element_size: int, value: Field, *fields: int
+) -> None:
     """`bits` is the width of an integer `value`."""
     is_number = isinstance(value, int)
     pattern = (value % 2**bits).to_bytes(element_size, "little") if is_number else value
     destination = _checked_view(session, fields, element_size, "the destination of gpu.memset")
+    if session.checks is not None:
+        session.checks.transfer("gpu.memset", stream, Elements(destination, element_size))
     transfers.fill(session, destination, pattern)
 
 
@@ -125,17 +138,28 @@ def abort(_: Session) -> None:
     raise Error("host code called abort")
 
 
-# There is one stream, so a token needs no state.
+# All work goes to one stream, so a token has state only for a check.
 @_provides("mgpu(Stream|Event)Create", "-> ptr")
+def create_token(session: Session) -> int:
+    return 0 if session.checks is None else session.checks.order.create()
+
+
 @_provides("mgpu(Stream|Event)Destroy", "ptr")
+def destroy_token(_: Session, token: int) -> None:
+    """A token can be waited for again."""
+
+
 @_provides("mgpu(StreamWaitEvent|EventRecord)", "ptr ptr")
-def order(_: Session, *tokens: int) -> int:
-    return 0
+def order(session: Session, later: int, earlier: int) -> None:
+    if session.checks is not None:
+        session.checks.order.follow(later, earlier)
 
 
 @_provides("mgpu(Stream|Event)Synchronize", "ptr")
 def synchronize(session: Session, token: int) -> None:
     session.synchronize()
+    if session.checks is not None:
+        session.checks.order.wait(token)
 
 
 @_provides("mgpuSetDefaultDevice", "i32")
@@ -158,29 +182,37 @@ def allocate_aligned(session: Session, alignment: int, size: int) -> int:
 
 @_provides("free", "ptr")
 def free_on_host(session: Session, address: int) -> None:
+    extent = session.memory.extent_of(address)
     session.memory.free(address, "memref.alloc")
+    if session.checks is not None:
+        session.checks.access_on_host("free", Elements.row(address, len(extent)), Touch.WRITE)
 
 
 @_provides("mgpuMemAlloc", "i64 ptr i8 -> ptr")
 def allocate_on_device(session: Session, size: int, stream: int, shared: int) -> int:
-    return session.memory.allocate_on_device(size, shared=bool(shared))
+    address = session.memory.allocate_on_device(size, shared=bool(shared))
+    if session.checks is not None:
+        session.checks.note_allocation(address, size, is_shared=bool(shared))
+    return address
 
 
 @_provides("mgpuMemFree", "ptr ptr")
 def free_on_device(session: Session, address: int, stream: int) -> None:
     session.memory.free(address, "gpu.alloc")
+    if session.checks is not None:
+        session.checks.note_free(address)
 
 
 @_provides("mgpuMemcpy", "ptr ptr i64 ptr")
 def copy(session: Session, destination: int, source: int, size: int, stream: int) -> None:
-    copy_memref(session, "gpu.memcpy", 1, *_row(destination, size), *_row(source, size))
+    copy_memref(session, "gpu.memcpy", stream, 1, *_row(destination, size), *_row(source, size))
 
 
 @_provides("mgpuMemset(?P<bits>16|32)", "ptr i(16|32) i64 ptr")
 def fill(
     session: Session, destination: int, value: int, count: int, stream: int, *, bits: str
 ) -> None:
-    fill_memref(session, int(bits), int(bits) // 8, value, *_row(destination, count))
+    fill_memref(session, int(bits), stream, int(bits) // 8, value, *_row(destination, count))
 
 
 def _row(address: int, count: int) -> tuple[int, ...]:
@@ -222,11 +254,13 @@ def encode_tensor_map(
 
 
 @_provides("memrefCopy", "i64 ptr ptr")
-def copy_strided(_: Session, size: int, source: int, destination: int) -> None:
+def copy_strided(session: Session, size: int, source: int, destination: int) -> None:
     def view(address: int) -> View:
         return View.of(read_unranked(*struct.unpack("=qq", ctypes.string_at(address, 16))), size)
 
     _require_one_shape("memref.copy", to := view(destination), given := view(source))
+    if session.checks is not None:
+        session.checks.copy_on_host("memref.copy", Elements(to, size), Elements(given, size))
     elements(to, size)[...] = elements(given, size)
 
 
@@ -279,12 +313,18 @@ def print_formatted(session: Session, *arguments: Field) -> int:
 def print_unranked(
     session: Session, rank: int, descriptor: int, *, brief: str | None, type: str
 ) -> None:
-    session.synchronize()
-    text = printing.memref_text(type, read_unranked(rank, descriptor), with_data=brief is None)
+    text = _memref_text(session, type, read_unranked(rank, descriptor), with_data=brief is None)
     session.code.write(b"Unranked Memref " + text)
 
 
 @_provides(rf"printMemref\dd(?P<type>{'|'.join(printing.ELEMENTS)})", "ptr ptr( i64)+")
 def print_ranked(session: Session, *descriptor: int, type: str) -> None:
+    session.code.write(b"Memref " + _memref_text(session, type, descriptor, with_data=True))
+
+
+def _memref_text(session: Session, type: str, fields: Sequence[int], *, with_data: bool) -> bytes:
     session.synchronize()
-    session.code.write(b"Memref " + printing.memref_text(type, descriptor, with_data=True))
+    if session.checks is not None and with_data:
+        size = printing.element_size(type)
+        session.checks.access_on_host("print", Elements(View.of(fields, size), size), Touch.READ)
+    return printing.memref_text(type, fields, with_data=with_data)

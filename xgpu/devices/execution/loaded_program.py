@@ -17,6 +17,7 @@ from xgpu.runtime.signature import Field, MemRef, Type, View, split
 from xgpu.runtime.staging import Staging, relocated
 from xgpu.simulator.profiling import Profiling
 
+from .checks import RunChecks
 from .host_executor import HostExecutor
 from .session import Session
 
@@ -64,6 +65,7 @@ class LoadedProgram:
         """Make a call on memory that the device can use, and wait for all that it started."""
         session, self._memory.is_checked = self._session, call.check
         session.profiling = call.profiling
+        session.checks = RunChecks(self._memory) if call.check and call.shape is None else None
         try:
             if call.shape is not None:
                 fields = self._flatten(session.kernel_types(call.name), values)
@@ -75,6 +77,7 @@ class LoadedProgram:
             session.synchronize()
             return list(map(self._result, function.outputs, split(function.outputs, fields)))
         finally:
+            session.checks = None
             self._memory.release()
 
     def prepare(self, kernel: str, shape: Shape, arguments: Arguments) -> tuple[Start, Launch]:

@@ -1,6 +1,7 @@
 """The memory that one run allocates. Whatever is left when the run ends is freed."""
 
 import weakref
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
@@ -27,6 +28,8 @@ class Memory:
         """In a checked run no address is used twice, so that a late use can be recognised."""
         self._live: dict[int, _Block] = {}
         self._freed: dict[int, _Block] = {}
+        self._starts: list[int] = []
+        """The addresses of all these blocks, in order."""
         self._borrowed: list[tuple[View, int]] = []
         self.registrations = Registrations(device)
 
@@ -39,15 +42,30 @@ class Memory:
 
     def allocate_on_host(self, size: int, alignment: int = 16) -> int:
         address = self._heap.allocate(size, max(alignment, 16))
-        self._live[address] = _Block(size, "memref.alloc")
-        return address
+        return self._add(address, _Block(size, "memref.alloc"))
 
     def allocate_on_device(self, size: int, *, shared: bool) -> int:
         if size < 0:
             raise Error(f"cannot allocate {size} bytes")
         address = self._device.allocate(max(size, 1), shared=shared)
-        self._live[address] = _Block(size, "gpu.alloc")
+        return self._add(address, _Block(size, "gpu.alloc"))
+
+    def _add(self, address: int, block: _Block) -> int:
+        self._live[address] = block
+        insort(self._starts, address)
         return address
+
+    def _forget(self, address: int) -> None:
+        del self._starts[bisect_left(self._starts, address)]
+
+    def _holder(self, blocks: dict[int, _Block], address: int) -> tuple[int, _Block | None]:
+        start = self._starts[index - 1] if (index := bisect_right(self._starts, address)) else 0
+        block = blocks.get(start)
+        return (start, block) if block and address < start + block.size else (0, None)
+
+    def extent_of(self, address: int) -> range:
+        """The memory of the live allocation that starts at `address`, if there is one."""
+        return range(address, address + (self._live[address].size if address in self._live else 0))
 
     def free(self, address: int, owner: _Owner) -> None:
         if not address:
@@ -61,25 +79,35 @@ class Memory:
             self._release_freed()
 
     def register(self, extent: range) -> None:
-        _, block = _holder(self._live, extent.start)
-        is_usable = (block is not None and block.owner == "gpu.alloc") or any(
-            extent.start in borrowed for borrowed in self._borrowed_extents()
-        )
-        if extent and not is_usable:
+        if extent and not self._is_on_device(extent.start):
             self.registrations.add(extent)
+
+    def _is_on_device(self, address: int) -> bool:
+        _, block = self._holder(self._live, address)
+        return (block is not None and block.owner == "gpu.alloc") or any(
+            address in borrowed for borrowed in self._borrowed_extents()
+        )
+
+    def is_reachable(self, extent: range) -> bool:
+        """Whether a kernel can use all of `extent`."""
+        if self._is_on_device(extent.start):
+            return True
+        return sum(map(len, self.registrations.within(extent))) == len(extent)
 
     def buffers(self) -> Iterator[Buffer]:
         for address, block in self._live.items():
             yield Buffer(address, block.size, f"memory from {block.owner}")
         for extent in self._borrowed_extents():
             yield Buffer(extent.start, len(extent), "an array of the caller")
+        for extent in self.registrations.within(range(2**64)):
+            yield Buffer(extent.start, len(extent), "registered memory")
 
     def usable_part(self, extent: range, name: str, base: int | None = None) -> Buffer:
         """
         The allocated part of the `extent` that a memref claims. Its `base`, the aligned pointer,
         tells the allocation even if the extent starts outside it.
         """
-        if _holder(self._freed, extent.start)[1] is not None:
+        if self._holder(self._freed, extent.start)[1] is not None:
             raise Error(f"{name} is memory that has been freed")
         end = self._end_of_allocation(extent.start)
         if end is None:
@@ -88,7 +116,7 @@ class Memory:
         return Buffer(extent.start, min(extent.stop, end) - extent.start, name)
 
     def _end_of_allocation(self, address: int) -> int | None:
-        start, block = _holder(self._live, address)
+        start, block = self._holder(self._live, address)
         if block is not None:
             return start + block.size
         holders = (each for each in self._borrowed_extents() if each.start <= address <= each.stop)
@@ -103,6 +131,7 @@ class Memory:
         """Let the device memory that is allocated now outlast the run, until `user` has gone."""
         for address in [at for at, block in self._live.items() if block.owner == "gpu.alloc"]:
             del self._live[address]
+            self._forget(address)
             weakref.finalize(user, _free, self._device, address).atexit = False
 
     def release(self) -> None:
@@ -115,6 +144,7 @@ class Memory:
     def _release_freed(self) -> None:
         while self._freed:
             address, block = self._freed.popitem()
+            self._forget(address)
             if block.owner == "gpu.alloc":
                 self._device.free(address)
             else:
@@ -126,8 +156,3 @@ def _free(device: Device, address: int) -> None:
     with suppress(Error), device:
         device.synchronize_all()
         device.free(address)
-
-
-def _holder(blocks: dict[int, _Block], address: int) -> tuple[int, _Block | None]:
-    found = ((start, b) for start, b in blocks.items() if start <= address < start + b.size)
-    return next(found, (0, None))

@@ -39,6 +39,11 @@ class Registrations:
         for union in [union for union in self._unions if overlap(union, extent)]:
             self._drop(union)
 
+    def within(self, extent: range) -> list[range]:
+        """The registered parts of `extent`."""
+        touched = (union for union in self._unions if overlap(union, extent))
+        return [range(max(u.start, extent.start), min(u.stop, extent.stop)) for u in touched]
+
     def with_device_addresses(
         self, types: Sequence[Type], fields: tuple[Field, ...]
     ) -> tuple[Field, ...]:

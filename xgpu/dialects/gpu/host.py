@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from typing_extensions import override
 from xdsl.dialects.builtin import (
     DYNAMIC_INDEX,
+    DenseArrayBase,
     IndexType,
+    IntegerType,
     MemRefType,
     UnitAttr,
     UnrankedMemRefType,
@@ -13,6 +15,7 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, SSAValue
 from xdsl.irdl import (
+    AttrSizedOperandSegments,
     OpDef,
     operand_def,
     opt_prop_def,
@@ -22,6 +25,7 @@ from xdsl.irdl import (
     var_operand_def,
 )
 from xdsl.utils.exceptions import VerifyException
+from xdsl.utils.hints import isa
 from xdsl.utils.type import get_element_type_or_self
 
 from xgpu.dialects.core.memref import ranked_type
@@ -49,6 +53,14 @@ class AsyncOp(DialectOp):
     def refine_definition(cls, definition: OpDef) -> None:
         # IRDL puts the operands of a base class last.
         definition.operands.insert(0, definition.operands.pop())
+
+    def depend_on(self, tokens: Sequence[SSAValue]) -> None:
+        """Replace the op's dependencies."""
+        self.operands = [*tokens, *self.operands[len(self.asyncDependencies) :]]
+        name = AttrSizedOperandSegments.attribute_name
+        if isa(sizes := self.properties.get(name), DenseArrayBase[IntegerType]):
+            counts = [len(tokens), *sizes.get_values()[1:]]
+            self.properties[name] = DenseArrayBase.from_list(i32, counts)
 
 
 def token_types(is_async: bool) -> list[Attribute]:

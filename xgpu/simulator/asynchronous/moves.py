@@ -7,13 +7,13 @@ when it takes effect, which is not before a wait needs it to.
 
 from collections.abc import Callable, Iterator
 
-from xgpu.simulator.core.events import Access, Mode, Proxy, Wait
+from xgpu.simulator.core.events import Access, Copied, Mode, Proxy, Wait
 from xgpu.simulator.core.memory import announce_access, new
-from xgpu.simulator.core.observing import is_observed
+from xgpu.simulator.core.observing import is_observed, notify
 from xgpu.simulator.core.state import the_launch, this_thread
 from xgpu.simulator.emit.control import Loop, counting, when
 from xgpu.simulator.emit.functions import Int32, native
-from xgpu.simulator.emit.values import I32, I64, NULL, Int, Ptr, call
+from xgpu.simulator.emit.values import I32, I64, NULL, Int, Ptr, call, select
 
 from .records import Flight, Group, Move, Queue
 
@@ -84,12 +84,14 @@ def _read(move: Move, agent: Int32) -> None:
 @native()
 def complete(move: Move, agent: Int32) -> None:
     """Carries out a move that is in no queue. See `Operation.agent`."""
+    copied = select(move.source.is_null(), I32(0), move.size)
     _read(move, agent)
     target, combine = move.target, move.combine
     with when(~target.is_null()):
         _announce_end(move, target, move.length, agent)
         with when(combine.is_null()):
             target.copy_from(move.data.start, move.length)
+            notify(Copied(move.thread, move.skip, copied))
         with when(~combine.is_null()):
             call(combine, None, target, move.data.start, move.length)
     flight = Flight.current()

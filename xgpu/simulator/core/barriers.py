@@ -2,9 +2,9 @@
 
 from xgpu.simulator.emit.control import Loop, Variable, when
 from xgpu.simulator.emit.functions import Bool, Int32, native
-from xgpu.simulator.emit.values import I32, NULL, Int, select
+from xgpu.simulator.emit.values import BOOL, I32, NULL, Int, select
 
-from .events import BarrierCompleted, BarrierReached
+from .events import BarrierCompleted, BarrierPassed, BarrierReached
 from .observing import notify
 from .state import Barrier, bit_of, this_thread
 
@@ -45,6 +45,21 @@ def wait(barrier: Barrier, generation: Int32) -> None:
         barrier.waiting = thread
     with when(barrier.generation != generation):
         thread.subgroup.ready |= bit_of(thread.lane)
+
+
+@native()
+def join_block(id: Int32, site: Int32, position: Int32) -> None:
+    """`arrive` and `wait` for the whole block. As one call, many barriers compile quickly."""
+    thread = this_thread()
+    thread.site, thread.position = site, thread.call_position + position
+    thread.block.in_use |= I32(1) << id
+    barrier = thread.block.barriers[id]
+    wait(barrier, arrive(barrier, thread.block.alive, I32(0), BOOL(0), BOOL(0)))
+
+
+@native()
+def pass_block(id: Int32) -> None:
+    notify(BarrierPassed(this_thread().block.barriers[id], is_cluster=False))
 
 
 def leave_barrier(barrier: Barrier, alive: Int) -> None:

@@ -167,6 +167,31 @@ class LanesMet(NamedTuple):
     lanes: Int
 
 
+class Copied(NamedTuple):
+    """The last access of `thread` takes, from `offset` on, the bytes that the one before read."""
+
+    thread: Thread
+    offset: Int
+    size: Int
+
+
+class LaneRead(NamedTuple):
+    """After a meeting, the thread reads what `lane` has shown."""
+
+    site: Int
+    lane: Int
+    is_active: Int
+    may_be_absent: bool
+    """Whether the op says what an inactive lane gives."""
+
+
+class StackAllocated(NamedTuple):
+    memory: Ptr
+    size: Int
+    is_written: bool
+    """Whether the simulator fills it, as it does the copy of a parameter."""
+
+
 class Precondition(NamedTuple):
     """An op is about to run whose behaviour is undefined unless `holds`."""
 

@@ -12,6 +12,7 @@ from .state import LAUNCH, Launch
 _EXPORTS = (
     *(reporting.stop, reporting.record_finding, memory.allocate, coroutines.allocate_frame),
     *(barriers.arrive, barriers.wait, scheduler.gather, scheduler.run),
+    *(barriers.join_block, barriers.pass_block),
 )
 
 

@@ -169,6 +169,11 @@ class Region(Extensible):
     size = Field(I64)
     number = Field(I64)
     """The region's index among all that Python passed, by which a finding names it."""
+    is_constant = Field(I64)
+    # These are the `Marks` of global memory.
+    undefined = Field(PTR)
+    touched = Field(PTR)
+    registered = Field(PTR)
 
 
 class PassedOrigin(Record):

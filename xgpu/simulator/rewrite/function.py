@@ -107,7 +107,7 @@ class FunctionCopier(Copier):
         size, alignment = layout.stride, max(layout.alignment, 64)
 
         def copy(call: Call) -> Value:
-            source, memory = call.pointer(0), push(call, I64(size), alignment)
+            source, memory = call.pointer(0), push(call, I64(size), alignment, is_written=True)
             memory.copy_from(to_host(source.value, source.memory), I64(size))
             return from_host(memory, source.memory, call.result)
 

@@ -79,6 +79,22 @@ def evaluate(name: str, x: Float) -> Float:
     return (_UNARY[name](wide) if name in _UNARY else _libm(name, wide)).to(x.type)
 
 
+@rule("__nv_fast_powf|__ocml_native_powr_f32")
+def _fast_power(call: Call) -> Value:
+    """The hardware raises 2 to `y * log2(x)`: NaN for a negative base, and for 0 to the 0."""
+    x, y = call.real(0).to(F64), call.real(1).to(F64)
+    exponent = y * _libm("log2", x)
+    return _rounded(call, select(exponent.is_nan(), exponent, _libm("pow", _libm("fabs", x), y)))
+
+
+@rule("__nv_fast_fdividef")
+def _fast_divide(call: Call) -> Value:
+    """The hardware multiplies by a reciprocal, which is flushed to zero beyond 2 to the 126."""
+    x, y = call.real(0), call.real(1)
+    is_huge = intrinsic("fabs", y).compare("ogt", 2.0**126)
+    return select(is_huge, x * intrinsic("copysign", y.type(0), y), x / y)
+
+
 @rule(_library("|".join((_IN_LIBM, *_UNARY))))
 def _function(call: Call) -> Value:
     if call[1] in _UNARY:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from xgpu.dialects import llvm
-from xgpu.simulator.core.events import Mode
+from xgpu.simulator.core.events import Copied, Mode, StackAllocated
 from xgpu.simulator.core.memory import STACK_HEADER
+from xgpu.simulator.core.observing import notify
 from xgpu.simulator.core.state import the_launch, this_thread
 from xgpu.simulator.emit.control import Variable, when
 from xgpu.simulator.emit.values import I32, I64, Float, Int, Ptr, Value, composite, select, spilled
 from xgpu.support.errors import Error
+from xgpu.transforms.index_checks import CHECK_INDEX
 
 from .arithmetic import combine
 from .base import Call, Effect, Pointer, expect, paired, rule
@@ -22,7 +24,7 @@ def stack_cost(size: int, alignment: int) -> int:
     return size + alignment + STACK_HEADER + RED_ZONE
 
 
-def push(call: Call, size: Int, alignment: int) -> Ptr:
+def push(call: Call, size: Int, alignment: int, *, is_written: bool = False) -> Ptr:
     """Allocates on the thread's stack."""
     thread, limit = this_thread(), the_launch().stack_bytes.to(I64)
     lowest = thread.stack + (thread.stack_top + (RED_ZONE + STACK_HEADER))
@@ -32,6 +34,7 @@ def push(call: Call, size: Int, alignment: int) -> Ptr:
     call.require(fits, "stack overflow: no room for {} more bytes in a stack of {}", size, limit)
     (memory + -STACK_HEADER).store(size)
     thread.stack_top = end.to(I32)
+    notify(StackAllocated(memory, size, is_written))
     return memory
 
 
@@ -59,7 +62,8 @@ def _size(call: Call, index: int) -> Int | int:
 def copy(call: Call, target: Pointer, source: Pointer, size: Int | int, alignment: int) -> None:
     read = call.access(source, size, alignment, Mode.READ | Mode.COPY)
     written = call.access(target, size, alignment, Mode.WRITE, read)
-    written.copy_from(read, size if isinstance(size, Int) else I64(size))
+    written.copy_from(read, length := size if isinstance(size, Int) else I64(size))
+    notify(Copied(this_thread(), I64(0), length))
 
 
 @rule("llvm.(memcpy|memmove)(.inline)?")
@@ -207,3 +211,13 @@ def _load_to_workgroup(call: Call) -> None:
 @rule("llvm.amdgcn.groupstaticsize")
 def _static_size(call: Call) -> Value:
     return the_launch().static_bytes
+
+
+@rule(CHECK_INDEX)
+def _check_index(call: Call) -> None:
+    index, size, axis, depth = map(call.integer, range(4))
+    for is_direct, place in ((depth == 0, "a memref"), (depth != 0, "the source of a subview")):
+        message = (
+            f"out of bounds: index {{}} is outside dimension {{}} of {place}, whose size is {{}}"
+        )
+        call.assume((index < size) | ~is_direct, message, index, axis, size)

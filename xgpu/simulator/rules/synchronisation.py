@@ -9,7 +9,7 @@ from xgpu.simulator.emit.values import BOOL, I32, NULL, Value, integer
 from xgpu.support.errors import Error
 
 from .base import Call, Effect, rule
-from .waiting import arrive, block_barrier, synchronise_subgroup, wait
+from .waiting import arrive, block_barrier, synchronise_block, synchronise_subgroup, wait
 
 _BLOCK, _CLUSTER = 0, 1
 """Indices of `Thread.tickets`."""
@@ -17,8 +17,7 @@ _BLOCK, _CLUSTER = 0, 1
 
 @rule("llvm.amdgcn.s.barrier|llvm.nvvm.barrier0", Effect.SUSPENDS, ops="rocdl.barrier")
 def _barrier(call: Call) -> None:
-    barrier = block_barrier(call, I32(0))
-    wait(call, barrier, arrive(call, barrier))
+    synchronise_block(call, I32(0))
 
 
 @rule(
@@ -27,6 +26,8 @@ def _barrier(call: Call) -> None:
     ops="nvvm.barrier",
 )
 def _named_barrier(call: Call) -> Value | None:
+    if call[2] == "all" and not call[1]:
+        return synchronise_block(call, call.integer(0))
     barrier = block_barrier(call, call.integer(0))
     count = call.integer(1) if call[2] == "count" else None
     vote = call.integer(-1) != 0 if call[1] else None

@@ -6,7 +6,7 @@ from zlib import crc32
 
 from xgpu.simulator.core import barriers
 from xgpu.simulator.core.coroutines import suspend
-from xgpu.simulator.core.events import BarrierPassed, SubgroupBarrierReached
+from xgpu.simulator.core.events import BarrierPassed, LaneRead, SubgroupBarrierReached
 from xgpu.simulator.core.observing import notify
 from xgpu.simulator.core.scheduler import NAMES_ITS_LANES, gather
 from xgpu.simulator.core.state import (
@@ -50,19 +50,30 @@ class Meeting:
         else:
             # Ops of one kind meet even from different places, as they do since Volta.
             kind = NAMES_ITS_LANES | crc32((call[0] if call.match else call.name).encode()) << 32
+            message = f"lane outside its mask: lane {{}} runs '{call.name}' with the mask {{:#x}}"
+            call.assume(mask.bit(thread.lane), message, thread.lane, mask.to(I64))
             gather(mask.to(I64) | kind)
         suspend()
         thread = this_thread()
         self.lane, self.active = thread.lane, thread.active
-        self._threads = thread.subgroup.threads
+        self._threads, self._site = thread.subgroup.threads, call.site()
 
     def mailbox(self, lane: Int) -> Ptr:
         """The address of the values that an active lane shows."""
         return self._threads[lane].published
 
-    def read(self, lane: Int, type: Type[V], otherwise: V | None = None, offset: int = 0) -> V:
+    def read(
+        self,
+        lane: Int,
+        type: Type[V],
+        otherwise: V | None = None,
+        offset: int = 0,
+        *,
+        may_be_absent: bool = True,
+    ) -> V:
         """The value that `lane` shows, or if it is inactive, `otherwise` or zero."""
         is_active = self.has(lane)
+        notify(LaneRead(self._site, lane, is_active, may_be_absent))
         value = (self.mailbox(select(is_active, lane, self.lane)) + offset).load(type)
         return select(is_active, value, type.zero if otherwise is None else otherwise)
 
@@ -120,6 +131,13 @@ def wait(call: Call, barrier: Barrier, ticket: Int, *, is_cluster: bool = False)
     barriers.wait(barrier, ticket)
     suspend()
     notify(BarrierPassed(barrier, is_cluster))
+
+
+def synchronise_block(call: Call, id: Int) -> None:
+    call.require(id < BARRIERS, "there is no barrier {}", id)
+    barriers.join_block(id, call.site(), I32(call.position))
+    suspend()
+    barriers.pass_block(id)
 
 
 def poll(call: Call, *, only_waits: bool) -> None:

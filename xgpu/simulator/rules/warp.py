@@ -21,7 +21,7 @@ def _shuffle(call: Call) -> Value:
         "idx": lane & segment | offset & ~segment,
     }[call[1]]
     is_valid = source.compare("sge" if call[1] == "up" else "sle", limit)
-    received = meeting.read(select(is_valid, source, lane), value.type)
+    received = meeting.read(select(is_valid, source, lane), value.type, may_be_absent=False)
     return composite(call.result, [received, is_valid])
 
 

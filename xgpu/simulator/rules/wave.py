@@ -110,7 +110,7 @@ def _read_lane(call: Call) -> Value:
     meeting = Meeting(call, value)
     first = meeting.active.lowest_bit().to(I32)
     lane = first if call[1] else call.integer(1) & call.chip.subgroup_size - 1
-    return meeting.read(lane, value.type)
+    return meeting.read(lane, value.type, may_be_absent=False)
 
 
 def _dpp_source(call: Call, control: int, lane: Int) -> tuple[Int, Int]:

@@ -117,13 +117,22 @@ class _Reduction:
     def _butterfly(self, value: SSAValue, most: int, lanes: SSAValue | None) -> SSAValue:
         """In lane 0, the total of the first `lanes` lanes, of which there are at most `most`."""
         for step in reversed(range((most - 1).bit_length())):
-            combined = self._combine(value, self._shuffle(value, 1 << step, gpu.ShuffleMode.XOR))
-            if lanes is not None:
-                partner = self.emit(arith.XOrIOp(self.lane, self._index(1 << step)))
-                exists = self.emit(arith.CmpiOp(partner, lanes, "ult"))
-                combined = self.emit(arith.SelectOp(exists, combined, value))
-            value = combined
+            other = self._shuffle(value, 1 << step, gpu.ShuffleMode.XOR)
+            if lanes is None:
+                value = self._combine(value, other)
+                continue
+            if self.op.op is None:
+                # A body may branch or divide, so it must not see what an absent lane gave.
+                exists = self._has_partner(step, lanes)
+                combined = self._combine(value, self.emit(arith.SelectOp(exists, other, value)))
+            else:
+                combined, exists = self._combine(value, other), self._has_partner(step, lanes)
+            value = self.emit(arith.SelectOp(exists, combined, value))
         return value
+
+    def _has_partner(self, step: int, lanes: SSAValue) -> SSAValue:
+        partner = self.emit(arith.XOrIOp(self.lane, self._index(1 << step)))
+        return self.emit(arith.CmpiOp(partner, lanes, "ult"))
 
     def _exchange(self, subtotal: SSAValue, size: int) -> SSAValue:
         slots = self._workgroup_buffer(size)
