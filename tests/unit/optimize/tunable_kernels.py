@@ -137,13 +137,13 @@ class TunableKernel(RandomKernel):
 
     def fill(self, tile, type, width, counter, row):
         rng = self.random
+        start = self.binary("remu", counter, self.constant(3))
         _, column, _ = self.open_loop(*(self.constant(each) for each in (0, width, 1)))
         with self.region() as steps:
             source = self.binary(
                 "remu", self.binary("add", counter, column), self.constant(COLUMNS)
             )
             if rng.random() < 0.5:
-                start = self.binary("remu", counter, self.constant(3))
                 source = self.binary("add", self.binary("mul", start, self.constant(4)), column)
             value = self.load(rng.choice(["%a", "%b"]), row, source)
             if rng.random() < 0.3:
