@@ -25,7 +25,14 @@ from xgpu.compiler.foreign import intended_chip, retarget
 from xgpu.compiler.inputs import own_copy
 from xgpu.compiler.kernels import KernelVariants
 from xgpu.compiler.options import Options
-from xgpu.compiler.phases import Phases, flattened, for_any_arguments, has_pass, patterns_in
+from xgpu.compiler.phases import (
+    Phases,
+    flattened,
+    for_any_arguments,
+    has_pass,
+    patterns_in,
+    with_index_checks,
+)
 from xgpu.compiler.pipeline import Pipeline, is_stock
 from xgpu.dialects import gpu
 from xgpu.ir.walking import all_ops
@@ -127,8 +134,9 @@ class Compilation:
 
     @cached_property
     def has_indices_to_check(self) -> bool:
-        with self.quoted_in_errors():
-            return self._with_index_checks is not None
+        from xgpu.transforms.index_checks import has_indexed_accesses
+
+        return has_indexed_accesses(self.device_module)
 
     @cached_property
     def index_bits(self) -> int:
@@ -145,25 +153,8 @@ class Compilation:
         return Specializer(self.device_module)
 
     @cached_property
-    def _with_index_checks(self) -> gpu.ModuleOp | None:
-        """`device_module` as a check runs it, unless it has no index to check."""
-        from xgpu.transforms.index_checks import add_index_checks
-
-        module = ModuleOp([self.device_module.clone()])
-        module.attributes = dict(self.outlined.attributes)
-        if not add_index_checks(_device_module(module)):
-            return None
-        return _device_module(Pipeline.of("lower-affine").apply_to_own(module))
-
-    @cached_property
     def _checked_general_code(self) -> DeviceCode:
-        module = self._with_index_checks
-        return self._general_code if module is None else self._compile_alone(module.clone())
-
-    @cached_property
-    def _checked_specializer(self) -> Specializer:
-        module = self._with_index_checks
-        return self._specializer if module is None else Specializer(module)
+        return self._compile_alone(self.device_module.clone(), checks=True)
 
     def _outline(self, passes: Pipeline, module: ModuleOp) -> ModuleOp:
         retype_kernels(passes.apply_to_own(module), UserTypes(self.patterns).substitute)
@@ -178,12 +169,15 @@ class Compilation:
                 spellings.replace(kernel, value)
         return module
 
-    def _compile_alone(self, device: gpu.ModuleOp) -> DeviceCode:
+    def _compile_alone(self, device: gpu.ModuleOp, *, checks: bool = False) -> DeviceCode:
         """Compile `device` without host code, so that nothing can be assumed from that."""
         device.attributes[LAUNCHED_BY_XGPU] = UnitAttr()
         module = ModuleOp([device])
         module.attributes = dict(self.outlined.attributes)
-        return self._generate(for_any_arguments(self._phases.device).apply_to_own(module))
+        passes = for_any_arguments(self._phases.device)
+        return self._generate(
+            (with_index_checks(passes) if checks else passes).apply_to_own(module)
+        )
 
     def _compile_variant(self, kernel: str, facts: LaunchFacts | None, checks: bool) -> DeviceCode:
         with self.quoted_in_errors():
@@ -194,8 +188,7 @@ class Compilation:
             is_wanted = self.options.optimize and lowers
             if facts is None or not is_wanted or self._specializer.has_state:
                 return self._checked_general_code if checks else self._general_code
-            specializer = self._checked_specializer if checks else self._specializer
-            return self._compile_alone(specializer.specialize(kernel, facts))
+            return self._compile_alone(self._specializer.specialize(kernel, facts), checks=checks)
 
     def _generate(self, lowered: ModuleOp) -> DeviceCode:
         use_cache = all(map(is_stock, self.pipeline))

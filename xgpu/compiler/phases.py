@@ -8,7 +8,7 @@ from xdsl.passes import ModulePass
 
 from xgpu.compiler.pipeline import Pipeline, added_patterns
 from xgpu.compiler.pipeline_syntax import Nested
-from xgpu.transforms.base import ArgumentPass, DevicePass, ProgramPass
+from xgpu.transforms.base import ArgumentPass, DevicePass, FlatteningPass, ProgramPass
 from xgpu.transforms.conversion import Patterns
 
 
@@ -48,6 +48,17 @@ def has_pass(passes: Iterable[ModulePass], kind: type[ModulePass]) -> bool:
 def patterns_in(passes: Iterable[ModulePass]) -> Patterns:
     """The patterns that the user has added to any of `passes`."""
     return [pattern for each in flattened(passes) for pattern in added_patterns(each)]
+
+
+def with_index_checks(pipeline: Pipeline) -> Pipeline:
+    """The passes, with checks added as late as can be, so that few passes see them."""
+    from xgpu.transforms.index_checks import AddIndexChecksPass
+
+    passes = list(pipeline)
+    cut = next((at for at, each in enumerate(passes) if has_pass([each], FlatteningPass)), None)
+    if cut is None:
+        return pipeline
+    return Pipeline.of(*passes[:cut], AddIndexChecksPass(), "lower-affine", *passes[cut:])
 
 
 def for_any_arguments(passes: Iterable[ModulePass]) -> Pipeline:

@@ -102,6 +102,10 @@ class DevicePass(Pass, ABC):
     """A pass that needs no host code, and that runs again for each variant of a kernel."""
 
 
+class FlatteningPass(Pass, ABC):
+    """A pass after which an access may no longer have its own view, or an index for each axis."""
+
+
 def ops_within(root: Operation | Region, kind: type[_OpT]) -> Iterator[_OpT]:
     """`root` and the ops in it that are of one kind, found before the first is yielded."""
     return iter([op for op in all_ops(root) if isinstance(op, kind)])

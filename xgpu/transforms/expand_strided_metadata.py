@@ -12,7 +12,7 @@ from xdsl.rewriter import Rewriter
 from xgpu.dialects.core import affine, memref
 from xgpu.dialects.core.memref import Mixed
 from xgpu.ir.walking import all_ops
-from xgpu.transforms.base import DevicePass
+from xgpu.transforms.base import DevicePass, FlatteningPass
 from xgpu.xdsl_ext.builtin.affine_algebra import floor_div, mul
 
 from .utils.editing import Emitter, replace_op
@@ -23,7 +23,7 @@ _LEFTOVERS = (memref.ReinterpretCastOp, memref.ExtractStridedMetaDataOp, affine.
 
 
 @dataclass(frozen=True)
-class ExpandStridedMetadataPass(DevicePass):
+class ExpandStridedMetadataPass(DevicePass, FlatteningPass):
     """
     Rewrites `memref.subview`, `collapse_shape` and `expand_shape` to `memref.reinterpret_cast`
     and `affine.apply`, and resolves `memref.extract_strided_metadata` where it can.

@@ -1,7 +1,10 @@
 """Makes the indices of accesses known to the simulator's checks, before passes flatten them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
 
+from typing_extensions import override
 from xdsl.dialects.builtin import AffineMapAttr, FunctionType, IndexType, IntegerAttr, i64
 from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.ir.affine import AffineMap
@@ -11,6 +14,7 @@ from xgpu.dialects import gpu
 from xgpu.dialects.core import affine, arith, func, memref, vector
 from xgpu.dialects.utils.constants import constant_attribute
 from xgpu.ir import IndexedAccess
+from xgpu.transforms.base import DevicePass, ops_within
 from xgpu.transforms.fold_alias_ops import place_in_source
 from xgpu.transforms.utils.editing import Emitter
 
@@ -18,8 +22,27 @@ CHECK_INDEX = "__xgpu_check_index"
 """Takes an index, its dimension's size and number, and through how many subviews it is reached."""
 
 
-def add_index_checks(module: gpu.ModuleOp) -> bool:
-    """Follow each access with calls of `CHECK_INDEX`, and say whether any was needed."""
+@dataclass(frozen=True)
+class AddIndexChecksPass(DevicePass):
+    """Follows each access with calls of `CHECK_INDEX`, which only the simulator defines."""
+
+    name: ClassVar[str] = "gpu-add-index-checks"
+
+    @override
+    def run(self, root: Operation) -> None:
+        for module in ops_within(root, gpu.ModuleOp):
+            _add_checks(module)
+
+
+def has_indexed_accesses(root: Operation) -> bool:
+    return any(map(_access, root.walk()))
+
+
+def is_index_check(op: Operation) -> bool:
+    return isinstance(op, func.CallOp) and op.callee.root_reference.data == CHECK_INDEX
+
+
+def _add_checks(module: gpu.ModuleOp) -> None:
     is_needed = False
     for op in list(module.walk()):
         if op.next_op is None or (access := _access(op)) is None:
@@ -37,7 +60,6 @@ def add_index_checks(module: gpu.ModuleOp) -> bool:
     if is_needed:
         type = FunctionType.from_lists([i64] * 4, [])
         module.body.block.add_op(func.FuncOp(CHECK_INDEX, type, Region(), "private"))
-    return is_needed
 
 
 def _access(op: Operation) -> tuple[SSAValue, Sequence[SSAValue], AffineMap | None] | None:

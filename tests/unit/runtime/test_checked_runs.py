@@ -233,3 +233,18 @@ def test_code_with_checks_of_indices_shares_its_globals():
     for count, check in enumerate((True, False, True, False)):
         kernel.launch(1, 1, out, device="sim", check=check)
         assert out[0, 0] == count
+
+
+@pytest.mark.filterwarnings("ignore:.*emitted code")
+def test_indices_are_checked_in_the_code_that_a_tuning_pass_leaves():
+    source = """gpu.module @m { gpu.func @k(%m: memref<4x4xi32>) kernel {
+      %c0 = arith.constant 0 : index  %t = gpu.thread_id x  %v = arith.constant 1 : i32
+      memref.store %v, %m[%c0, %t] : memref<4x4xi32>
+      gpu.return } }"""
+    for stage in ("propagate", "optimize"):
+        pipeline = xgpu.pipeline("sm_90").insert_after(stage, "gpu-coarsen-threads{factors=2}")
+        kernel = xgpu.compile(source, "sm_90", pipeline=pipeline).kernels["k"]
+        kernel.launch(1, 4, out := np.zeros((4, 4), np.int32), check=True)
+        assert out[0].all()
+        with pytest.raises(xgpu.Error, match="index 4 is outside dimension 1"):
+            kernel.launch(1, 6, out, check=True)

@@ -18,7 +18,7 @@ from xgpu.ir.walking import all_ops
 from xgpu.support.errors import Error
 from xgpu.support.extensions import any_in_use
 from xgpu.targets import AMD, NVIDIA
-from xgpu.transforms.base import DevicePass, ops_within
+from xgpu.transforms.base import DevicePass, FlatteningPass, ops_within
 from xgpu.transforms.canonicalize import canonicalize
 from xgpu.transforms.conversion import (
     ConversionPass,
@@ -45,7 +45,7 @@ CORE_DIALECTS = ("arith", "cf", "func", "index", "math", "memref", "ub", "comple
 
 
 @dataclass(frozen=True)
-class GpuLoweringPass(ConversionPass, DevicePass, ABC):
+class GpuLoweringPass(ConversionPass, DevicePass, FlatteningPass, ABC):
     index_bitwidth: int = 0
     """The width of `index`; 0 takes it from the data layout, or else 64."""
     use_bare_ptr_memref_call_conv: bool = False

@@ -10,6 +10,7 @@ from xgpu.analysis.integer_ranges import IntegerRanges
 from xgpu.dialects.core import arith, scf
 from xgpu.ir import IntegerComparison, IntegerOperation, Selection, intervals
 from xgpu.ir.intervals import Interval
+from xgpu.transforms.base import FlatteningPass
 from xgpu.transforms.utils.editing import Emitter, replace_op
 
 from .addresses import Addresses
@@ -23,7 +24,7 @@ _UNSIGNED_TWIN = {
 
 
 @dataclass(frozen=True)
-class NarrowIntegersPass(RangePass):
+class NarrowIntegersPass(RangePass, FlatteningPass):
     """
     Computes in 32 bits each wider integer op, loop counter and part of an address whose range is
     proved to fit, and marks arithmetic that is proved not to wrap. All else keeps its width.

@@ -12,6 +12,7 @@ from xgpu.dialects.core import memref
 from xgpu.dialects.utils import lookup_symbol
 from xgpu.ir import Allocates, Call, Convergent, CountedLoop, GlobalAddress, Loop, Uniform
 from xgpu.support.errors import Error
+from xgpu.transforms.index_checks import is_index_check
 
 from .common import has_unknown_effects, is_atomic_or_fence, is_subgroup_op
 
@@ -58,7 +59,7 @@ class Checker:
             if is_called:
                 raise self.refusal(op, f"{name} is in a called function", "run inline first")
         elif has_unknown_effects(op) or Convergent.find(op) or _may_read_register(op):
-            if _awaits_all_copies(op):
+            if _awaits_all_copies(op) or is_index_check(op):
                 return
             raise self.refusal(op, f"{name} may depend on which thread runs it")
         if may_spin and is_atomic_or_fence(op):
