@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from xgpu.simulator.emit.control import Variable
-from xgpu.simulator.emit.values import I64, AnyType, Int, Ptr, Value, composite, integer
+from xgpu.simulator.emit.values import I64, AnyType, Composite, Int, Ptr, Value, composite, integer
 from xgpu.simulator.rules.base import Call, Pointer
 from xgpu.support.errors import Error
 
@@ -47,6 +47,13 @@ def _from_bits(bits: Int, type: AnyType) -> Value:
     return bits.to(integer(type.bits)).bitcast(type)
 
 
+def _first_register(value: Value) -> Value:
+    """LLVM spreads a structure over several registers, and its placeholder names the first."""
+    while isinstance(value, Composite) and value.type.members and not value.type.is_vector:
+        value = value[0]
+    return value
+
+
 def _check_fit(type: AnyType) -> None:
     if type.members and not (type.is_vector and type.members[0].value_class is not Ptr):
         raise Error(f"cannot simulate inline assembly with a register of type {type}")
@@ -66,17 +73,18 @@ class Registers:
         self.writes: set[Register] = set()
         """What has been read and written since these were last replaced."""
         for index, (code, operand) in enumerate(constraints):
-            type = self._types[index] if operand is None else call.argument(operand).type
+            given = None if operand is None else _first_register(call.argument(operand))
+            type = self._types[index] if given is None else given.type
             _check_fit(type)
             held = integer(max(type.bits, _WIDTHS.get(code, 1)))
-            if operand is None:
+            if given is None:
                 self._values[Placeholder(index)] = Variable(held.zero)
             elif not code.isdecimal():
-                bits = _as_bits(call.argument(operand))
+                bits = _as_bits(given)
                 self._values[Placeholder(index)] = Variable(bits.to(held, signed=code in "ni"))
             elif int(code) < results:
                 tied = self._values[Placeholder(index)] = self._values[Placeholder(int(code))]
-                tied.value = _as_bits(call.argument(operand)).to(tied.value.type)
+                tied.value = _as_bits(given).to(tied.value.type)
             else:
                 raise Error(f"the inline assembly has no result {code} to tie an operand to")
 

@@ -145,6 +145,12 @@ class BarrierReached(NamedTuple):
     is_cluster: Int
 
 
+class RelaxedArrival(NamedTuple):
+    """The thread is about to reach its cluster's barrier, in a way that releases nothing."""
+
+    barrier: Barrier
+
+
 class BarrierCompleted(NamedTuple):
     barrier: Barrier
 

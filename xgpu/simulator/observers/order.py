@@ -77,6 +77,8 @@ class _Handover(State):
 
     completed_at = Field(I32)
     """When a whole block or cluster last met here."""
+    is_partial = Field(BOOL)
+    """Whether not every thread releases at this meeting."""
     acquired = Inline(Acquired)
     gathered = Link(lambda: Clock)
     last_gathered = Field(I64)
@@ -106,6 +108,7 @@ class _Known(State):
 
     fenced_at = Field(I32)
     has_fenced_far = Field(BOOL)
+    is_relaxed = Field(BOOL)
     # Its next fence acquires these.
     observed = Inline(Acquired)
     observed_nearby = Field(I32)
@@ -347,21 +350,39 @@ def _pass_proxy_fence(event: events.ProxyFence) -> None:
         shared.record.proxy_fenced_at = time
 
 
+@OBSERVER.on(events.RelaxedArrival)
+def _relax(event: events.RelaxedArrival) -> None:
+    _Handover.of(event.barrier).is_partial = _Known.of(this_thread()).is_relaxed = BOOL(1)
+
+
+def _release_or_relax(handover: _Handover, is_relaxed: Int) -> None:
+    """A relaxed arrival releases only what came before the thread's last fence."""
+    thread = this_thread()
+    time = select(is_relaxed, _Known.of(thread).fenced_at, _publish(tick()))
+    with when(time != 0):
+        _release(handover, thread, time)
+
+
 @OBSERVER.on(events.BarrierReached)
 def _reach_barrier(event: events.BarrierReached) -> None:
-    handover, thread = _Handover.of(event.barrier), this_thread()
-    with when(event.barrier.expected == 0):
+    handover, known = _Handover.of(event.barrier), _Known.of(this_thread())
+    handover.is_partial |= event.barrier.expected != 0
+    is_whole = ~event.is_cluster & (event.barrier.expected == 0)
+    with when(is_whole):
         _publish(now() + 1)
-        _pass_on(handover, thread)
-    with when(event.barrier.expected != 0):
-        _release(handover, thread, _publish(tick()))
+        with when((known.acquired.time != 0) | ~known.clock.is_null()):
+            _pass_on(handover, this_thread())
+    with when(~is_whole):
+        _release_or_relax(handover, known.is_relaxed)
+        known.is_relaxed = BOOL(0)
 
 
 @OBSERVER.on(events.BarrierCompleted)
 def _complete_barrier(event: events.BarrierCompleted) -> None:
     handover = _Handover.of(event.barrier)
-    with when(event.barrier.expected == 0):
+    with when(~handover.is_partial):
         handover.completed_at = tick()
+    handover.is_partial = BOOL(0)
     _complete(handover)
 
 
@@ -377,10 +398,7 @@ def _pass_barrier(event: events.BarrierPassed) -> None:
 
 @OBSERVER.on(events.SignalReached)
 def _reach_signal(event: events.SignalReached) -> None:
-    thread = this_thread()
-    time = select(event.is_relaxed, _Known.of(thread).fenced_at, _publish(tick()))
-    with when(time != 0):
-        _release(_Handover.of(event.signal), thread, time)
+    _release_or_relax(_Handover.of(event.signal), event.is_relaxed)
 
 
 @OBSERVER.on(events.AgentFinished)

@@ -135,14 +135,17 @@ def _report(
         with when(is_there & are_stores), when(_changes_nothing(mode, cell)):
             warn_with(_repeat_in(space), site, earlier.site, earlier.thread, address)
             leave()
-    # A race explains a finding that was held back, such as a read that came too early.
-    the_launch().finding.problem = NULL
     # Once a thread has waited for its own copy, only a barrier can be missing.
     is_unawaited = (earlier.time >= order.NEVER) | (earlier.agent != 0)
+    lacking, launch = select(is_unawaited, earlier.wait, Wait.NONE), the_launch()
+    # A race explains a finding that was held back: a read came before anything was written.
+    was_early = ~launch.finding.problem.is_null() & (launch.finding.site == earlier.site)
+    lacking = select(was_early & mode.has(Mode.ASYNCHRONOUS), launch.operation.wait, lacking)
+    launch.finding.problem = NULL
     are_atomic = (mode & earlier.mode).has(Mode.ATOMIC)
     for space, is_there in (("global", is_global), ("workgroup", ~is_global)):
         for wait, problem in hazards.missing_waits(space):
-            with when(is_there & is_unawaited & (earlier.wait == wait)):
+            with when(is_there & (lacking == wait)):
                 fail_with(problem, site, earlier.site, earlier.thread, address)
         with when(is_there & ~are_atomic):
             fail_with(_race_in(space), site, earlier.site, earlier.thread, address)

@@ -2,7 +2,7 @@
 
 from xgpu.simulator.core import barriers
 from xgpu.simulator.core.coroutines import suspend
-from xgpu.simulator.core.events import Fence, ProxyFence, ProxyOrder
+from xgpu.simulator.core.events import Fence, ProxyFence, ProxyOrder, RelaxedArrival
 from xgpu.simulator.core.observing import notify
 from xgpu.simulator.core.state import Barrier, this_thread
 from xgpu.simulator.emit.values import BOOL, I32, NULL, Value, integer
@@ -67,6 +67,8 @@ def _wait_for_signals(call: Call) -> None:
 def _arrive_in_cluster(call: Call) -> None:
     thread = this_thread()
     cluster = thread.block.cluster
+    if call[1]:
+        notify(RelaxedArrival(cluster.barrier))
     ticket = barriers.arrive(cluster.barrier, cluster.alive, I32(0), BOOL(0), BOOL(1))
     thread.tickets[_CLUSTER] = ticket
 
