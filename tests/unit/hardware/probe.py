@@ -87,12 +87,14 @@ def decode(bits, type):
 
 
 class Probe:
-    def __init__(self, name, sm=75, block=(64,), grid=(1,), cluster=None, dynamic_bytes=0):
-        self.name, self.sm = name, sm
-        """`sm` is the oldest GPU that can run it."""
+    def __init__(
+        self, name, sm=75, block=(64,), grid=(1,), cluster=None, dynamic_bytes=0, is_specific=False
+    ):
+        self.name, self.sm, self.is_specific = name, sm, is_specific
+        """`sm` is the oldest GPU that can run it or, if it `is_specific`, the only one."""
         self.shape = grid, block
         self.options = {"cluster": cluster, "dynamic_shared_bytes": dynamic_bytes}
-        self.threads = prod(grid) * prod(block)
+        self.threads, self.block_threads = prod(grid) * prod(block), prod(block)
         self.lanes = np.arange(self.threads) % prod(block) % 32
         self.outputs, self.symbols, self.lines = {}, {}, []
         self._inputs, self._output_bytes, self._draws = b"", 0, 0
@@ -157,12 +159,12 @@ class Probe:
     def store(self, pointer, value):
         self.op(f"llvm.store {value}, {pointer} : {value.type}, {pointer.type}")
 
-    def shared(self, size):
+    def shared(self, size, alignment=32):
         """New workgroup memory."""
         name = f"shared{len(self.symbols)}"
         self.symbols[name] = (
-            f"llvm.mlir.global internal @{name}() {{addr_space = 3 : i32, alignment = 32 : i64}}"
-            f" : !llvm.array<{size} x i8>"
+            f"llvm.mlir.global internal @{name}() {{addr_space = 3 : i32,"
+            f" alignment = {alignment} : i64}} : !llvm.array<{size} x i8>"
         )
         return self.op(f"llvm.mlir.addressof @{name} : {SHARED}", SHARED)
 
@@ -209,7 +211,7 @@ class Probe:
         """The bits of each output. All NaNs are made alike, as no op promises a payload."""
         inputs, memory = _aligned(len(self._inputs) + 1), _aligned(self._output_bytes)
         inputs[:-1] = np.frombuffer(self._inputs, np.uint8)
-        kernel = xgpu.compile(self.source, chip).kernels["probe"]
+        kernel = xgpu.compile(self.source, chip + "a" * self.is_specific).kernels["probe"]
         kernel.launch(*self.shape, inputs, memory, device=device, **self.options)
         results = {}
         for label, (offset, type, _) in self.outputs.items():

@@ -1,6 +1,6 @@
 """All the probes."""
 
-from hardware import matrix_probes, number_probes, thread_probes  # noqa: F401
+from hardware import asynchronous_probes, matrix_probes, number_probes, thread_probes  # noqa: F401
 from hardware.probe import PROBES
 
 

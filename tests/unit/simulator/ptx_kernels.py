@@ -28,7 +28,8 @@ _NAMES = {
     "first": ".reg .pred first; setp.eq.u32 first, $1, 0;",
     "leads": ".reg .pred leads; setp.eq.u32 leads, %cluster_ctarank, 0;",
     **{
-        f"warp{n}": f".reg .pred warp{n}; {{.reg .b32 w; shr.u32 w, $1, 5; setp.eq.u32 warp{n}, w, {n};}}"
+        f"warp{n}": f".reg .pred warp{n};"
+        f"{{.reg .b32 w; shr.u32 w, $1, 5; setp.eq.u32 warp{n}, w, {n};}}"
         for n in range(5)
     },
     "v": ".reg .v4 .b32 v;",

@@ -198,8 +198,10 @@ def test_blocks_reduce_into_one_place():
     [
         f"@first cp.async.bulk.shared::cluster.global.{SIGNALS}.multicast::cluster"
         " [tile], [in], 1024, [bar], 3;",
-        ".reg .b32 to, at; mapa.shared::cluster.u32 to, slot, 1; mapa.shared::cluster.u32 at, bar, 1;"
-        f" ld.global.v4.b32 v, [own_in]; st.async.weak.shared::cluster.{SIGNALS}.v4.b32 [to], v, [at];"
+        ".reg .b32 to, at; mapa.shared::cluster.u32 to, slot, 1;"
+        " mapa.shared::cluster.u32 at, bar, 1;"
+        " ld.global.v4.b32 v, [own_in];"
+        f" st.async.weak.shared::cluster.{SIGNALS}.v4.b32 [to], v, [at];"
         f" {LOAD}",
     ],
 )

@@ -57,6 +57,13 @@ def test_a_warp_barrier_orders_its_mask(lane, expected):
     assert is_clean(PtxKernel(WRITE, halves, f"@first {READ.format(16 * lane)}"), 32) == expected
 
 
+def test_warps_can_meet_from_different_places_unless_the_barrier_is_aligned():
+    pieces = WRITE, "@warp0 barrier.sync 1;", "@!warp0 barrier.sync 1;", reads(3, 0)
+    assert is_clean(PtxKernel(*pieces))
+    error = PtxKernel(*(each.replace("barrier", "bar") for each in pieces)).error(128)
+    assert error.message.startswith("divergent barrier")
+
+
 def test_a_barrier_counts_whole_warps():
     PtxKernel("bar.sync 1, 64;").run(40)
     assert "whole warps" in PtxKernel("bar.sync 1, 48;").error(48).message

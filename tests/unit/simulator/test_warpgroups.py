@@ -181,7 +181,8 @@ def pipeline(leave_out=""):
         f"%sums = scf.for %k = %i0 to %i6 step %i1 iter_args(%old = %zero) -> {SUMS} : i32 {{",
         *stage,
         "nvvm.mbarrier.try_wait.parity %full, %parity, %i1 : !llvm.ptr<3>, i32, i32",
-        f"%fields = arith.constant {8 << 32 | 64 << 16} : i64 %units = arith.muli %stage, %i128 : i32",
+        f"%fields = arith.constant {8 << 32 | 64 << 16} : i64",
+        "%units = arith.muli %stage, %i128 : i32",
         "%wide = arith.extui %units : i32 to i64 %matrix = arith.ori %fields, %wide : i64",
         START[2],
         MULTIPLY.format("%new", "%old"),
@@ -218,7 +219,8 @@ def test_warpgroups_share_the_registers():
     def kernel(most):
         return PtxKernel(
             ".reg .pred low; setp.lt.u32 low, tid, 256;"
-            f"@low setmaxnreg.inc.sync.aligned.u32 {most}; @!low setmaxnreg.dec.sync.aligned.u32 40;",
+            f"@low setmaxnreg.inc.sync.aligned.u32 {most};"
+            "@!low setmaxnreg.dec.sync.aligned.u32 40;",
             SYNC,
         )
 
@@ -238,11 +240,12 @@ def test_conversions_to_8_bits_round_to_even_and_saturate(kind):
     text = (
         f".reg .b16 h, r; ld.global.v4.b32 v, [own_in]; cvt.rn.satfinite.{kind}x2.f32 h, v.y, v.x;"
         f"cvt.rn.f16x2.{kind}x2 v.z, h; cvt.rn.satfinite.relu.{kind}x2.f16x2 r, v.z;"
-        "st.global.b16 [own_out], h; st.global.b16 [own_out + 2], r; st.global.b32 [own_out + 4], v.z;"
+        "st.global.b16 [own_out], h; st.global.b16 [own_out + 2], r;"
+        "st.global.b32 [own_out + 4], v.z;"
     )
     got = PtxKernel(text).run(len(given), given)
     assert (
-        got.view(np.uint8)[:-1, :4].T == [expected, expected | 128, expected, 0 * expected]
+        [expected, expected | 128, expected, 0 * expected] == got.view(np.uint8)[:-1, :4].T
     ).all()
     assert (got.view(np.float16)[:-1, 2] == table[expected]).all()
     assert got.view(np.uint8)[-1, 0] == 0x7F

@@ -25,13 +25,15 @@ def _complete(barrier: Barrier) -> None:
 
 
 @native()
-def arrive(barrier: Barrier, alive: Int32, expected: Int32, vote: Bool, is_cluster: Bool) -> Int32:
+def arrive(
+    barrier: Barrier, alive: Int32, expected: Int32, vote: Bool, is_cluster: Bool, is_aligned: Bool
+) -> Int32:
     """Counts this thread in, and gives the generation to wait for the end of."""
     generation = barrier.generation
     barrier.arrived += 1
     barrier.votes += vote.to(I32)
     barrier.expected = expected
-    notify(BarrierReached(barrier, is_cluster))
+    notify(BarrierReached(barrier, is_cluster, is_aligned))
     with when(barrier.arrived + barrier.absent >= select(expected == 0, alive, expected)):
         _complete(barrier)
     return generation

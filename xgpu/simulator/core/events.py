@@ -50,9 +50,11 @@ class Mode(IntFlag):
     """The access is only issued, as part of `Launch.operation`."""
     COMPLETES = 8192
     """The accesses of `Launch.operation` to this memory take effect."""
+    MBARRIER = 16384
+    """The access is an op on an mbarrier, which needs no proxy fence."""
 
 
-PARAMETER_SHIFT = 14
+PARAMETER_SHIFT = 15
 """A kernel's parameters count from 1 here; 0 is a pointer of any other origin."""
 
 
@@ -143,6 +145,8 @@ class SignalSeen(NamedTuple):
 class BarrierReached(NamedTuple):
     barrier: Barrier
     is_cluster: Int
+    is_aligned: Int
+    """Whether all threads of the block must come to this very op, unless it counts them."""
 
 
 class RelaxedArrival(NamedTuple):

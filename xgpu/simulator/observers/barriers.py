@@ -81,7 +81,7 @@ class _Loops:
 @OBSERVER.on(BarrierReached)
 def _check_arrival(event: BarrierReached) -> None:
     thread, arrivals = this_thread(), _Arrivals.of(event.barrier)
-    with when(~event.is_cluster & (event.barrier.expected == 0)):
+    with when(event.is_aligned & (event.barrier.expected == 0)):
         first, ended = arrivals.first, the_launch().block_threads - thread.block.alive
         with when(ended != 0):
             fail(_SKIPPED, thread.site, ended)

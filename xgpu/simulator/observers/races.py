@@ -22,6 +22,8 @@ from . import hazards, order
 from .hazards import EARLIER_ACCESS
 
 OBSERVER = Observer()
+_NEEDS_NO_FENCE = Mode.ASYNCHRONOUS | Mode.MBARRIER
+"""Triton's kernels feed `wgmma` from `cp.async` with no proxy fence."""
 _AGENT_SHIFT = PARAMETER_SHIFT + max(Wait).bit_length()
 
 
@@ -229,7 +231,7 @@ def _visit(
         cell = cells[index]
         _compare(cell, index, site, mode, is_global, address)
         with when(is_issued):
-            is_ordinary = (cell.writes.time >= since) & ~cell.writes.mode.has(Mode.ASYNCHRONOUS)
+            is_ordinary = (cell.writes.time >= since) & ~cell.writes.mode.has(_NEEDS_NO_FENCE)
             with when(is_ordinary & ~(mode & cell.writes.mode).has(Mode.ATOMIC)):
                 _require_fence(cell.writes, site, is_global, address)
         # An atomic access is not excused by what it acquires itself: it could have come earlier.

@@ -16,6 +16,7 @@ from xgpu.simulator.asynchronous.moves import (
 from xgpu.simulator.asynchronous.records import CHUNK, Group, MBarrier
 from xgpu.simulator.core.events import Mode, Proxy, Wait
 from xgpu.simulator.core.memory import stay_inside
+from xgpu.simulator.core.observing import notify
 from xgpu.simulator.core.state import Space, the_launch
 from xgpu.simulator.emit.control import Variable, counting, leave, set_bits
 from xgpu.simulator.emit.functions import address_of, defining
@@ -38,7 +39,7 @@ from xgpu.simulator.emit.values import (
 )
 
 from . import rounding
-from .base import Call, Origin, Pointer, expect, rule
+from .base import Call, Origin, Pointer, Transfer, expect, rule
 from .mbarriers import mbarrier_at
 from .memory import updated
 from .pointers import Memory, from_host, offset_of, to_host
@@ -66,6 +67,7 @@ def _issue(call: Call, pointer: Pointer, size: Int, alignment: int, mode: Mode) 
     """Announces one small asynchronous access, and gives its address on the host."""
     site = call.site(f"asynchronous {'store' if Mode.WRITE in mode else 'load'}")
     address, (origin, promises) = _located(pointer, size, site)
+    notify(Transfer(call, pointer, size if Mode.READ in mode else alignment, mode))
     announce(site, promises | mode, address, size, origin, alignment)
     return address
 

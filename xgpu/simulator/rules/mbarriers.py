@@ -19,7 +19,7 @@ _PENDING_SHIFT = 32
 
 def _touch(call: Call, pointer: Pointer, mode: Mode, data: Ptr = NULL) -> Ptr:
     take_off()
-    return call.access(pointer, mbarriers.SIZE, mbarriers.SIZE, mode, data)
+    return call.access(pointer, mbarriers.SIZE, mbarriers.SIZE, mode | Mode.MBARRIER, data)
 
 
 def mbarrier_at(call: Call, pointer: Pointer) -> MBarrier:

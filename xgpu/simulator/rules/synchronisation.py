@@ -31,7 +31,7 @@ def _named_barrier(call: Call) -> Value | None:
     barrier = block_barrier(call, call.integer(0))
     count = call.integer(1) if call[2] == "count" else None
     vote = call.integer(-1) != 0 if call[1] else None
-    wait(call, barrier, arrive(call, barrier, count, vote))
+    wait(call, barrier, arrive(call, barrier, count, vote, is_aligned=".aligned" in call[0]))
     if not call[1]:
         return None
     tally = barrier.tally
@@ -69,7 +69,7 @@ def _arrive_in_cluster(call: Call) -> None:
     cluster = thread.block.cluster
     if call[1]:
         notify(RelaxedArrival(cluster.barrier))
-    ticket = barriers.arrive(cluster.barrier, cluster.alive, I32(0), BOOL(0), BOOL(1))
+    ticket = barriers.arrive(cluster.barrier, cluster.alive, I32(0), BOOL(0), BOOL(1), BOOL(0))
     thread.tickets[_CLUSTER] = ticket
 
 

@@ -116,14 +116,21 @@ def _count_whole_warp(call: Call, barrier: Barrier, count: Int) -> None:
         barrier.absent += I32(width) - meeting.active.popcount().to(I32)
 
 
-def arrive(call: Call, barrier: Barrier, count: Int | None = None, vote: Int | None = None) -> Int:
+def arrive(
+    call: Call,
+    barrier: Barrier,
+    count: Int | None = None,
+    vote: Int | None = None,
+    *,
+    is_aligned: bool = True,
+) -> Int:
     """Arrives at a barrier, of the whole block if it has no count. Gives the ticket for `wait`."""
     thread = this_thread()
     if count is not None:
         _count_whole_warp(call, barrier, count)
     _mark(call)
     expected, vote = I32(0) if count is None else count, BOOL(0) if vote is None else vote
-    return barriers.arrive(barrier, thread.block.alive, expected, vote, BOOL(0))
+    return barriers.arrive(barrier, thread.block.alive, expected, vote, BOOL(0), BOOL(is_aligned))
 
 
 def wait(call: Call, barrier: Barrier, ticket: Int, *, is_cluster: bool = False) -> None:

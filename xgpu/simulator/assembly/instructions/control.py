@@ -36,16 +36,17 @@ def _wait_for_grid(it: Instruction) -> None:
 
 @instruction("bar barrier", Effect.SUSPENDS)
 def _barrier(it: Instruction) -> None:
-    it.options("cta", "aligned")
+    it.take("cta")
+    aligned = ".aligned" * bool(it.take("aligned") or it.opcode == "bar")
     action = it.need("sync|arrive|red")
     if action != "red":
         numbers = [it.read(index, I32) for index in range(min(len(it.operands), 2) or 1)]
         form = "count" if len(numbers) == 2 else "all"
-        return it.run(f"llvm.nvvm.barrier.cta.{action}.{form}", None, *numbers)
+        return it.run(f"llvm.nvvm.barrier.cta.{action}{aligned}.{form}", None, *numbers)
     reduction, has_count = it.need("popc|and|or"), len(it.operands) > 3
     result = it.kind("u32" if reduction == "popc" else "pred").type
     numbers = [it.read(index, I32) for index in range(1, 2 + has_count)]
-    name = f"llvm.nvvm.barrier.cta.red.{reduction}.{'count' if has_count else 'all'}"
+    name = f"llvm.nvvm.barrier.cta.red.{reduction}{aligned}.{'count' if has_count else 'all'}"
     return it.write(0, it.run(name, result, *numbers, it.read(2 + has_count, BOOL)))
 
 
