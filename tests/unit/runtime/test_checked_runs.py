@@ -248,3 +248,27 @@ def test_indices_are_checked_in_the_code_that_a_tuning_pass_leaves():
         assert out[0].all()
         with pytest.raises(xgpu.Error, match="index 4 is outside dimension 1"):
             kernel.launch(1, 6, out, check=True)
+
+
+def test_an_asynchronous_copy_moves_what_is_unwritten():
+    source = f"""!tile = memref<4xi32, 3>
+    func.func @main(%out: {ROW}, %n: index) {{
+      %c0 = arith.constant 0 : index  %c1 = arith.constant 1 : index  %zero = arith.constant 0 : i32
+      %d = gpu.alloc() : {ROW}
+      %half = memref.subview %d[0] [2] [1] : {ROW} to memref<2xi32, strided<[1]>>
+      gpu.memset %half, %zero : memref<2xi32, strided<[1]>>, i32
+      gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+          threads(%tx, %ty, %tz) in (%sx = %c1, %sy = %c1, %sz = %c1) workgroup(%tile: !tile) {{
+        %copy = nvgpu.device_async_copy %d[%c0], %tile[%c0], 4 : {ROW} to !tile
+        %group = nvgpu.device_async_create_group %copy
+        nvgpu.device_async_wait %group
+        %v = memref.load %tile[%n] : !tile
+        memref.store %v, %out[%c0] : {ROW}
+        gpu.terminator
+      }}
+      return }}"""
+    program, out = xgpu.compile(source, "sm_90"), np.ones(4, np.int32)
+    program.run("main", out, 1, check=True)
+    assert out[0] == 0
+    with pytest.raises(xgpu.Error, match="uninitialised device memory"):
+        program.run("main", out, 2, check=True)

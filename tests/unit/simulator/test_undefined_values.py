@@ -180,3 +180,12 @@ def test_amd_defines_a_permutation_from_an_absent_lane_but_not_its_register():
     )
     assert reads.launch(1, 6, zeros(6))[0] == 5
     assert "absent lane" in finding(reads, 1, 5, zeros(6)).message
+
+
+def test_a_reduction_takes_the_poison_of_any_lane():
+    body = f"""%by = arith.addi %t, %i28 : i32 %p = arith.shli %i1, %by : i32
+    %r = nvvm.redux.sync add %p, %m1 : i32 -> i32
+    %leads = arith.cmpi eq, %t, %i0 : i32 scf.if %leads {{ {STORE} }}"""
+    kernel = Kernel("sm_90", body, check=True)
+    assert kernel.launch(1, 3, zeros(1))[0] == 7 << 28
+    assert "use of poison" in finding(kernel, 1, 5, zeros(1)).message

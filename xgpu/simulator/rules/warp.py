@@ -1,6 +1,6 @@
 """NVIDIA's exchanges within a warp, after the pseudocode of the PTX manual."""
 
-from xgpu.simulator.emit.control import Variable, when
+from xgpu.simulator.emit.control import Variable, set_bits, when
 from xgpu.simulator.emit.values import BOOL, I32, Value, composite, intrinsic, select
 
 from .arithmetic import combine
@@ -59,9 +59,9 @@ def _reduce(call: Call) -> Value:
     kind = {"min": "smin", "max": "smax"}.get(kind, kind)
     meeting = Meeting(call, value, mask=mask)
     total = Variable(I32(0) if kind in ("add", "xor") else value)
-    for lane, other in meeting.values(value.type):
+    for lane in set_bits(meeting.active):
         with when(mask.bit(lane)):
-            total.value = combine(kind, total.value, other)
+            total.value = combine(kind, total.value, meeting.read(lane, value.type))
     return total.value
 
 

@@ -1,7 +1,7 @@
 """AMD's exchanges within a wave. The active lanes are those that reconverge at the op."""
 
 from xgpu.simulator.core.state import this_thread
-from xgpu.simulator.emit.control import Variable
+from xgpu.simulator.emit.control import Variable, set_bits
 from xgpu.simulator.emit.values import BOOL, I32, Int, Value, composite, integer, intrinsic, select
 from xgpu.support.errors import Error
 
@@ -99,8 +99,8 @@ def _reduce(call: Call) -> Value:
     value, kind = call.integer(0), {"min": "smin", "max": "smax"}.get(call[1], call[1])
     meeting = Meeting(call, value)
     total = Variable[Value](value.type(0) if kind in ("add", "xor") else value)
-    for _, other in meeting.values(value.type):
-        total.value = combine(kind, total.value, other)
+    for lane in set_bits(meeting.active):
+        total.value = combine(kind, total.value, meeting.read(lane, value.type))
     return total.value
 
 
