@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from xdsl.dialects.builtin import DenseIntOrFPElementsAttr, IntegerAttr, StringAttr
+from xdsl.dialects.builtin import StringAttr
 from xdsl.ir import Attribute, Operation
-from xdsl.utils.hints import isa
 
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import dlti
+from xgpu.dialects.llvm.layout_entries import layout_string
 from xgpu.support.errors import blaming
 from xgpu.targets.vendors import AMD_DATA_LAYOUT
 
@@ -56,22 +56,8 @@ def _layout(stated: tuple[Attribute, ...]) -> llvm.DataLayout:
         if isinstance(each, StringAttr) and each.data:
             parts = [each.data]
         elif isinstance(each, dlti.DataLayoutSpecAttr):
-            parts += filter(None, (_part(entry.key, entry.value) for entry in each.entries))
+            parts += filter(None, [layout_string(each, is_strict=False)])
     return llvm.DataLayout("-".join(parts))
-
-
-def _part(key: Attribute, value: Attribute) -> str | None:
-    if key == StringAttr("dlti.endianness"):
-        return "E" if value == StringAttr("big") else "e"
-    if key == StringAttr("dlti.stack_alignment") and isa(value, IntegerAttr):
-        return f"S{value.value.data}"
-    if not isa(value, DenseIntOrFPElementsAttr):
-        return None
-    numbers = ":".join(map(str, value.get_values()))
-    if isinstance(key, llvm.PointerType):
-        return f"p{key.address_space}:{numbers}"
-    is_number = llvm.is_integer(key) or llvm.is_float(key)
-    return f"{'if'[llvm.is_float(key)]}{llvm.bit_width(key)}:{numbers}" if is_number else None
 
 
 def is_sized(type: Attribute) -> bool:

@@ -175,13 +175,6 @@ PROFILE_KEYS = {
     "num_functions": "NumFunctions",
     "is_partial_profile": "IsPartialProfile",
 }
-LAYOUT_SETTINGS = {
-    "dlti.mangling_mode": "m:",
-    "dlti.program_memory_space": "P",
-    "dlti.global_memory_space": "G",
-    "dlti.alloca_memory_space": "A",
-    "dlti.stack_alignment": "S",
-}
 
 # Debug information
 

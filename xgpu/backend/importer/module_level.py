@@ -25,9 +25,10 @@ from xdsl.dialects.builtin import (
 )
 from xdsl.ir import Attribute, Operation
 
-from xgpu.backend.mappings import LAYOUT_SETTINGS, PROFILE_KEYS
+from xgpu.backend.mappings import PROFILE_KEYS
 from xgpu.dialects import llvm
 from xgpu.dialects.core import dlti
+from xgpu.dialects.llvm.layout_entries import LAYOUT_SETTINGS
 from xgpu.support.errors import Error
 
 from .constants import scalar_attribute

@@ -7,10 +7,10 @@ from xdsl.ir import Operation
 
 from xgpu.dialects import llvm
 from xgpu.dialects.core import dlti
+from xgpu.dialects.llvm.layout_entries import layout_string
 from xgpu.support.errors import Error, Note, blaming
 
 from .dispatch import dialect_parameter_attributes, refuse_vendor_attributes
-from .layout import layout_string
 from .module import Module
 from .properties import elements, fields, is_array, string
 from .symbols import define
