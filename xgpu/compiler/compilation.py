@@ -34,7 +34,7 @@ from xgpu.compiler.phases import (
     with_index_checks,
 )
 from xgpu.compiler.pipeline import Pipeline, is_stock
-from xgpu.dialects import gpu
+from xgpu.dialects import gpu, llvm
 from xgpu.ir.walking import all_ops
 from xgpu.support.errors import Error
 from xgpu.support.limits import room_for_large_input
@@ -249,5 +249,7 @@ def _device_module(module: ModuleOp) -> gpu.ModuleOp:
     if not found:
         hint = "that is a gpu.launch or a gpu.module; --offload, or offload=True, makes "
         hint += "launches of stencils, linalg ops and parallel loops"
+        if any(isinstance(op, llvm.FuncOp) for op in module.ops):
+            hint += "; in LLVM IR, a kernel is defined as ptx_kernel or amdgpu_kernel"
         raise Error("the module has no device code", hint=hint)
     return found[0]

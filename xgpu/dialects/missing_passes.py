@@ -3,6 +3,7 @@
 from xdsl.ir import Operation
 
 from xgpu.support.errors import Error
+from xgpu.support.extensions import is_users
 
 BUFFERIZE = (
     "turn tensors into memrefs first: mlir-opt --one-shot-bufferize="
@@ -47,6 +48,8 @@ def pass_that_lowers(op: Operation) -> str | None:
 
 
 def missing_pass_hint(op: Operation) -> str:
+    if is_users(type(op)):
+        return "give it a rule in an xgpu.RuleSet, or expand it in a pass that runs first"
     if (name := pass_that_lowers(op)) is None:
         return f"xgpu has no pass that lowers the {op.dialect_name()} dialect"
     if name == "gpu-to-llvm" and _is_on_device(op):

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from xgpu.support.errors import CompileWarning, Error, Location, reason
@@ -47,8 +47,8 @@ def package_of(module: str) -> str:
     return module.partition(".")[0]
 
 
-def is_users(kind: type) -> bool:
-    """Whether a class comes from neither xgpu nor xDSL."""
+def is_users(kind: type | FunctionType) -> bool:
+    """Whether a class or a function comes from neither xgpu nor xDSL."""
     return package_of(kind.__module__) not in _OWN_PACKAGES
 
 
@@ -75,6 +75,15 @@ def installed() -> Sequence[Extension]:
 def any_in_use() -> bool:
     """Whether users' code may have had a part in what this process has done so far."""
     return bool(LOADED or (installed.cache_info().currsize and installed()))
+
+
+def missing_dialect_hint(name: str) -> str:
+    if LOADED:
+        return f"no loaded file has a Dialect('{name}', ...) under a public name"
+    return (
+        "lower it with mlir-opt first, or print it in generic form and pass "
+        "--allow-unregistered-dialect; a dialect of your own needs --load or context="
+    )
 
 
 def find(
@@ -160,9 +169,13 @@ def _run(path: Path, file: str) -> ModuleType:
         module.__file__ = str(path)
         try:
             exec(code, vars(module))
-        except BaseException:
+        except BaseException as problem:
             del sys.modules[name]
-            raise
+            if not isinstance(problem, SystemExit):
+                raise
+            hint = 'put what a script does under `if __name__ == "__main__":`'
+            location = _place_in_extension(problem, {path: file})
+            raise Error("the file exits while it is loaded", location, hint=hint) from None
     return sys.modules[name]
 
 
@@ -174,7 +187,7 @@ def _file_of(module: str) -> Path | None:
     return Path(origin).resolve() if origin else None
 
 
-def _place_in_extension(problem: Exception, files: Mapping[Path, str]) -> Location | None:
+def _place_in_extension(problem: BaseException, files: Mapping[Path, str]) -> Location | None:
     """The innermost line of an extension that `problem` passed through."""
     from traceback import walk_tb
 

@@ -23,7 +23,10 @@ _FLAGS = {
 
 
 def sizes(text: str) -> tuple[int, ...]:
-    return tuple(map(int, text.split(",")))
+    try:
+        return tuple(map(int, text.split(",")))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"expected numbers as in 32,8, not '{text}'") from None
 
 
 def add_compile_flags(parser: argparse.ArgumentParser) -> None:

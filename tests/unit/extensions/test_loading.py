@@ -108,6 +108,7 @@ def test_a_file_may_have_the_name_of_another_module(run):
         (None, "error: cannot load 'bad.py': No such file"),
         ("\ndef f(:\n", "bad.py:2:7: error: SyntaxError"),
         ("\n\nimport absent\n", "bad.py:3:1: error: ModuleNotFoundError"),
+        ("import sys\nsys.exit(0)", "bad.py:2:1: error: the file exits"),
         ("from xdsl.ir import Dialect\nD = Dialect('gpu')", "dialect 'gpu', which is xgpu's"),
         ("from xdsl.ir import Dialect\nD = Dialect('half')", "both bad.py and my_halves.py"),
         (
@@ -122,6 +123,32 @@ def test_a_bad_file_is_blamed(run, text, expected):
         Path("bad.py").write_text(text)
     line = f"xgpu compile program.mlir --target sm_90 --load bad.py {LOAD}"
     assert expected in run(line, status=1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("RULES.on(AddOp)", "", "hint: give it a rule in an xgpu.RuleSet"),
+        (
+            "AddiOp(*rewriter",
+            "AddfOp(*rewriter",
+            "rule for 'half.add' built an invalid 'arith.addf'",
+        ),
+    ],
+)
+def test_a_slip_in_a_dialect_is_named(run, old, new, expected):
+    Path("my_halves.py").write_text(Path("my_halves.py").read_text().replace(old, new))
+    assert expected in run(f"xgpu compile program.mlir --target sm_90 {LOAD}", status=1)
+
+
+def test_a_dialect_that_no_loaded_file_has_is_named(run):
+    Path("other.mlir").write_text("third.op")
+    assert "no loaded file has a Dialect('third'" in run(f"xgpu-opt other.mlir {LOAD}", status=1)
+
+
+def test_a_region_that_does_not_end_is_named(run):
+    Path("cut.mlir").write_text("func.func @f() {\n  return\n")
+    assert "cut.mlir:2:9: error: expected '}' before the end" in run("xgpu-opt cut.mlir", status=1)
 
 
 def install(name, text):

@@ -5,13 +5,18 @@ from __future__ import annotations
 from abc import ABC
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from types import FunctionType
 from typing import TYPE_CHECKING
 
 from xdsl.ir import Operation, SSAValue
 from xdsl.pattern_rewriter import PatternRewriter, PatternRewriteWalker, RewritePattern
 from xdsl.rewriter import InsertPoint
+from xdsl.traits import HasParent, IsTerminator
+from xdsl.utils.exceptions import VerifyException
 
+from xgpu.dialects.utils.symbols import referenced_symbols
 from xgpu.support.errors import Error, Location
+from xgpu.support.extensions import is_users
 from xgpu.support.limits import MAX_OPS_FROM_ONE
 from xgpu.transforms.base import NOT_AN_OPTION, Pass
 
@@ -93,6 +98,8 @@ class _Driver(RewritePattern):
                     if len(values := self._values(replacement)) != len(op.results):
                         counts = f"{len(values)} values for {len(op.results)} results"
                         raise Error(f"the rule for '{op.name}' gave {counts}")
+                    if is_users(type(op)) or (isinstance(rule, FunctionType) and is_users(rule)):
+                        _verify_built(op, inserted)
                     rewriter.replace(op, (), values)
                     break
         except Error as error:
@@ -109,6 +116,19 @@ class _Driver(RewritePattern):
                 self._rewriter.insert(replacement)
             return replacement.results
         return (replacement,) if isinstance(replacement, SSAValue) else replacement or ()
+
+
+def _verify_built(op: Operation, built: Sequence[Operation]) -> None:
+    """Only an op that stands alone can be judged, as what is around it is half converted."""
+    for new in built:
+        is_tied = new.regions or new.has_trait(IsTerminator) or new.has_trait(HasParent)
+        if new.parent is not None and not is_tied and not [*referenced_symbols(new)]:
+            try:
+                new.verify_()
+            except VerifyException as problem:
+                reason = " ".join(str(problem).split())
+                message = f"the rule for '{op.name}' built an invalid '{new.name}': {reason}"
+                raise Error(message) from None
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ from xdsl.utils.lexer import Span
 from xdsl.utils.mlir_lexer import MLIRTokenKind
 
 from xgpu.support.errors import Error, Location, did_you_mean
+from xgpu.support.extensions import missing_dialect_hint
 from xgpu.support.limits import MAX_NESTING
 from xgpu.xdsl_ext.exceptions import SLIPS, is_bug
 from xgpu.xdsl_ext.parser.attribute_parser import AttributeParser
@@ -184,6 +185,10 @@ class OpParser(AttributeParser):
 
     @override
     def _parse_block(self) -> Block:
+        if self._current_token.kind is MLIRTokenKind.EOF:
+            self.raise_error("expected '}' before the end of the text", self.pos)
+        if self._current_token.kind is not MLIRTokenKind.CARET_IDENT:
+            self.raise_error("expected an op, a block's label or '}'", self.pos)
         name = self._current_token.text[1:]
         if name in self.blocks and name not in self.forward_block_references:
             self.raise_error(f"redefinition of block '^{name}'", self.pos)
@@ -233,8 +238,7 @@ class OpParser(AttributeParser):
             hint = did_you_mean(name, [op.name for op in dialect.operations])
         elif dot:
             message = f"cannot read '{name}': xgpu does not have the {prefix} dialect"
-            hint = "lower it with mlir-opt first, or print it in generic form and pass "
-            hint += "--allow-unregistered-dialect; a dialect of your own needs --load or context="
+            hint = missing_dialect_hint(prefix)
         else:
             message, hint = f"expected an operation, not '{name}'", None
         raise Error(message, self._locate(start), hint=hint)
