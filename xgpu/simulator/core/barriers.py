@@ -56,7 +56,7 @@ def join_block(id: Int32, site: Int32, position: Int32) -> None:
     thread.site, thread.position = site, thread.call_position + position
     thread.block.in_use |= I32(1) << id
     barrier = thread.block.barriers[id]
-    wait(barrier, arrive(barrier, thread.block.alive, I32(0), BOOL(0), BOOL(0)))
+    wait(barrier, arrive(barrier, thread.block.alive, I32(0), BOOL(0), BOOL(0), BOOL(1)))
 
 
 @native()
