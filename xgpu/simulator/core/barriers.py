@@ -50,13 +50,13 @@ def wait(barrier: Barrier, generation: Int32) -> None:
 
 
 @native()
-def join_block(id: Int32, site: Int32, position: Int32) -> None:
+def join_block(id: Int32, site: Int32, position: Int32, is_aligned: Bool) -> None:
     """`arrive` and `wait` for the whole block. As one call, many barriers compile quickly."""
     thread = this_thread()
     thread.site, thread.position = site, thread.call_position + position
     thread.block.in_use |= I32(1) << id
     barrier = thread.block.barriers[id]
-    wait(barrier, arrive(barrier, thread.block.alive, I32(0), BOOL(0), BOOL(0), BOOL(1)))
+    wait(barrier, arrive(barrier, thread.block.alive, I32(0), BOOL(0), BOOL(0), is_aligned))
 
 
 @native()

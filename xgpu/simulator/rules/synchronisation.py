@@ -27,7 +27,7 @@ def _barrier(call: Call) -> None:
 )
 def _named_barrier(call: Call) -> Value | None:
     if call[2] == "all" and not call[1]:
-        return synchronise_block(call, call.integer(0))
+        return synchronise_block(call, call.integer(0), is_aligned=".aligned" in call[0])
     barrier = block_barrier(call, call.integer(0))
     count = call.integer(1) if call[2] == "count" else None
     vote = call.integer(-1) != 0 if call[1] else None

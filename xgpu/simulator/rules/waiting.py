@@ -140,9 +140,9 @@ def wait(call: Call, barrier: Barrier, ticket: Int, *, is_cluster: bool = False)
     notify(BarrierPassed(barrier, is_cluster))
 
 
-def synchronise_block(call: Call, id: Int) -> None:
+def synchronise_block(call: Call, id: Int, *, is_aligned: bool = True) -> None:
     call.require(id < BARRIERS, "there is no barrier {}", id)
-    barriers.join_block(id, call.site(), I32(call.position))
+    barriers.join_block(id, call.site(), I32(call.position), BOOL(is_aligned))
     suspend()
     barriers.pass_block(id)
 
