@@ -22,7 +22,7 @@ def keeps_affine_inputs(call: Operation, callee: Operation) -> bool:
     """Any value at the top of a function is a symbol, but not once it is in a loop or a branch."""
     if _is_scope(call.parent_op()) or (entry := callee.regions[0].first_block) is None:
         return True
-    passed = dict(zip(entry.args, call.operands, strict=False))
+    passed = dict[SSAValue, SSAValue](zip(entry.args, call.operands, strict=False))
     return all(
         _is_valid(value, position < space.num_dims or _retypes_symbols(op), callee, passed)
         for op in callee.walk()

@@ -1,6 +1,6 @@
 """Builds the test of a kernel's arguments that chooses its fast body."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple, TypeAlias
 
@@ -23,8 +23,8 @@ class _Span(NamedTuple):
     """A buffer's descriptor, and the number of elements from its first to its last."""
 
     offset: _Number
-    sizes: list[_Number]
-    strides: list[_Number]
+    sizes: Sequence[_Number]
+    strides: Sequence[_Number]
     elements: _Number
 
 

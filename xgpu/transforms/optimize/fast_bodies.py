@@ -71,7 +71,7 @@ def _dominated(entry: Block, top: Block) -> list[Block]:
 
 def _scope(kernel: Operation, body: Sequence[Block], buffers: Sequence[SSAValue], id: str) -> None:
     """Unlike a `noalias` parameter, a scope lets no access cross a barrier, which has none."""
-    arguments = entry_of(kernel).args
+    arguments = list[SSAValue](entry_of(kernel).args)
     attributes = dict(
         zip(arguments, dictionaries_of(kernel, "arg_attrs", len(arguments)), strict=True)
     )

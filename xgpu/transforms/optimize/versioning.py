@@ -110,9 +110,10 @@ class _Versioning:
     def __init__(self, kernel: gpu.FuncOp, ranges: IntegerRanges, effects: BufferEffects) -> None:
         self._kernel, self._ranges, self._effects = kernel, ranges, effects
         attributes = dictionaries_of(kernel, "arg_attrs", len(kernel.args))
-        self._stated = dict(zip(kernel.args, attributes, strict=True))
+        arguments = list[SSAValue](kernel.args)
+        self._stated = dict(zip(arguments, attributes, strict=True))
         self._fixed = dict.fromkeys(_fixed_by_launch(kernel, ranges.ops))
-        self._parameters = [a for a in kernel.args if is_pointer_like(a.type) and a.first_use]
+        self._parameters = [a for a in arguments if is_pointer_like(a.type) and a.first_use]
         self._views = self._views_to_test()
         """For a parameter, the value that has all the elements which the kernel may reach by it."""
 
@@ -269,11 +270,11 @@ def _with_layout(
     type = memref.ranked_type(buffer)
     layout = cast(memref.Strided, memref.strides_and_offset(type))
     stated = ([layout.offset], memref.static_shape(type), layout.strides)
-    lists = (
+    start, counts, steps = (
         [emit.as_index(value) if n is None else n for n, value in zip(numbers, values, strict=True)]
         for numbers, values in zip(stated, ([offset], sizes, strides), strict=True)
     )
-    return memref.ReinterpretCastOp.from_dynamic(buffer, *lists, type)
+    return memref.ReinterpretCastOp.from_dynamic(buffer, start, counts, steps, type)
 
 
 def _reads_layout(op: Operation) -> bool:
