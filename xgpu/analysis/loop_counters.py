@@ -157,7 +157,7 @@ class Sums:
                 op = _operand(result, upper).owner
                 if isinstance(op, affine.MinOp):
                     yield from self._ends(AppliedMap(op.map.data, op.operands), depth - 1)
-                elif isinstance(op, Operation) and IntegerOperation.of(op) == "min":
+                elif isinstance(op, Operation) and IntegerOperation.of(op) == "mins":
                     yield from self._ends(AppliedMap(AffineMap.identity(2), op.operands), depth - 1)
 
     def _expression(self, expr: AffineExpr, applied: AppliedMap) -> Sum:

@@ -301,3 +301,22 @@ def test_two_addresses_of_one_global_are_one_buffer(written, is_parallel):
     }}"""
     result = str(xgpu.Pipeline.of("affine-parallelize").run(source))
     assert ("affine.parallel" in result) == is_parallel
+
+
+def test_a_tile_that_ends_at_a_minimum_gets_threads():
+    source = f"""func.func @f(%out: memref<?xindex>, %n: index) {{
+      {CONSTANTS}
+      %c64 = arith.constant 64 : index
+      scf.parallel (%tile) = (%c0) to (%n) step (%c64) {{
+        %rest = arith.subi %n, %tile : index
+        %size = arith.minsi %rest, %c64 : index
+        scf.parallel (%i) = (%c0) to (%size) step (%c1) {{
+          %at = arith.addi %tile, %i : index
+          memref.store %at, %out[%at] : memref<?xindex>
+        }}
+      }}
+      return
+    }}"""
+    assert blocks(OFFLOAD.run(source)) == [("32", "8", "1")]
+    xgpu.compile(source, "sm_90", offload=True).run("f", out := np.zeros(70, np.int64), 70)
+    assert list(out) == list(range(70))
