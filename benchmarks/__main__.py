@@ -2,6 +2,7 @@
 Compares xgpu with MLIR 22 and nvcc, and prints Markdown. By default it does all that it can.
 
   kernels  check each compiler's kernels on a GPU, and time them there
+  matmul   check the Hopper matrix product on a GPU, and time it beside cuBLAS
   launch   time launches beside CuPy, on an idle driver if there is no GPU
   compile  time compiling
   start    time whole runs of xgpu-opt beside an empty run of xdsl-opt
@@ -20,6 +21,7 @@ from pathlib import Path
 import xgpu
 from benchmarks.compile_time import print_compile_times
 from benchmarks.counters import print_counters, print_profile_times
+from benchmarks.hopper_matmul import print_matmul_times
 from benchmarks.kernel_time import print_kernel_times
 from benchmarks.kernels.workloads import WORKLOADS
 from benchmarks.launch_time import print_launch_times
@@ -32,7 +34,7 @@ from xgpu.devices.cuda import Cuda
 from xgpu.targets import NVIDIA, find_chip
 from xgpu.tools.console import run_command
 
-_PARTS = ("kernels", "launch", "compile", "start", "static", "counters", "profile")
+_PARTS = ("kernels", "matmul", "launch", "compile", "start", "static", "counters", "profile")
 
 
 def main(arguments: list[str]) -> int:
@@ -57,6 +59,8 @@ def main(arguments: list[str]) -> int:
     is_right = True
     if "kernels" in flags.parts and gpu is not None:
         is_right = print_kernel_times(cases, gpu.chip, flags.carried, flags.seconds)
+    if "matmul" in flags.parts and gpu is not None:
+        is_right &= print_matmul_times(gpu.chip, flags.size, flags.seconds)
     if "launch" in flags.parts:
         print_launch_times(gpu)
     for chip in nvidia_chips if "compile" in flags.parts else ():
@@ -84,7 +88,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         "--carried", type=Path, default=Path("build/peers.json"), metavar="FILE", help="%(default)s"
     )
     add("--size", choices=("full", "small"), default="full", help="of the workloads: %(default)s")
-    add("--seconds", type=float, default=3600, help="that `kernels` may take: %(default)s")
+    add("--seconds", type=float, default=3600, help="for each part on a GPU: %(default)s")
     flags = parser.parse_args(arguments)
     for part in set(flags.parts) - {*_PARTS, "peers"}:
         parser.error(f"there is no part '{part}'")

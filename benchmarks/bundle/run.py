@@ -20,7 +20,7 @@ from zipfile import ZipFile
 HERE = Path(__file__).resolve().parent
 NEEDED = {"numpy": "numpy", "llvmlite": "llvmlite", "cuda.bindings": "cuda-bindings"}
 
-LIMITS = {"tests": 150, "kernels": 420, "launch": 470}
+LIMITS = {"tests": 150, "matmul": 210, "kernels": 420, "launch": 470}
 """By how many seconds after the start each step must have ended."""
 
 

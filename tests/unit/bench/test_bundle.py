@@ -68,10 +68,11 @@ def test_a_rehearsal(bundle, tmp_path):
     (row,) = (line for line in done.stdout.splitlines() if line.startswith("- saxpy"))
     assert row.endswith("xgpu 1.00; xgpu, tuned 1.00")
     assert row in (tmp_path / "kernels.md").read_text()
+    assert "| xgpu    | 1.00 |" in (tmp_path / "matmul.md").read_text()
 
     failed = run(python, bundle, "--rehearse", "--only", "nothing", "-k", "no_such_test")
     assert failed.returncode == 1
-    assert "FAILED: tests, kernels, launch" in failed.stdout
+    assert "FAILED: tests, matmul, kernels, launch" in failed.stdout
 
 
 def test_it_names_what_python_lacks(bundle, tmp_path):
