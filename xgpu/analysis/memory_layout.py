@@ -10,13 +10,14 @@ from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import dlti
 from xgpu.dialects.llvm.layout_entries import layout_string
 from xgpu.support.errors import blaming
-from xgpu.targets.vendors import AMD_DATA_LAYOUT
+from xgpu.targets.vendors import AMD, AMD_DATA_LAYOUT, Vendor
 
 from .data_layout import targets_amd
 from .functions import is_kernel
 
 # LLVM's default aligns wide integers to 4 bytes, as no machine that xgpu compiles for does.
 _USUAL = "i64:64-i128:128"
+_NVIDIA_SHORT_POINTERS = "p3:32:32-p4:32:32-p5:32:32-p7:32:32"
 
 
 def _around(op: Operation) -> Iterator[Operation]:
@@ -47,6 +48,14 @@ def layout_at(op: Operation) -> llvm.DataLayout:
             break
     with blaming(op):
         return _layout(tuple(reversed(stated)))
+
+
+def chip_layout(op: Operation, vendor: Vendor) -> llvm.DataLayout:
+    """The layout that the code around `op` is compiled with. NVIDIA's back end has two."""
+    if vendor == AMD:
+        return llvm.DataLayout(AMD_DATA_LAYOUT)
+    is_short = layout_at(op).pointer_bits(vendor.workgroup_space) == 32
+    return llvm.DataLayout(f"{_NVIDIA_SHORT_POINTERS}-{_USUAL}" if is_short else _USUAL)
 
 
 @lru_cache(maxsize=16)

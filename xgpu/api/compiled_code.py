@@ -3,6 +3,7 @@
 import codecs
 import sys
 import warnings
+from collections.abc import Iterator
 from functools import cached_property
 from math import prod
 
@@ -11,21 +12,23 @@ from xdsl.ir import Operation
 from xgpu.analysis.buffer_effects import BufferEffects, buffer_effects
 from xgpu.analysis.coarsening import CoarseLaunch
 from xgpu.analysis.facts import LaunchFacts
+from xgpu.analysis.memory_layout import chip_layout
 from xgpu.backend.llvm_ir.properties import integers
 from xgpu.compiler.compilation import Compilation
 from xgpu.compiler.device_code import DeviceCode
-from xgpu.compiler.kernels import Variant
+from xgpu.compiler.kernels import KernelVariants, Variant
 from xgpu.devices.execution.library import find_function
 from xgpu.devices.launches import Plan, Shape
 from xgpu.dialects import llvm
 from xgpu.dialects.utils import lookup_symbol
 from xgpu.runtime.declared import declared_promises
 from xgpu.runtime.host_code import HostCode, HostFunction
-from xgpu.runtime.mlir_types import describe, describe_scalar
+from xgpu.runtime.mlir_types import describe, describe_scalar, describe_struct
 from xgpu.runtime.promises import Promise
-from xgpu.runtime.signature import INDEX, POINTER, MemRef, Type
+from xgpu.runtime.signature import INDEX, MemRef, Type
 from xgpu.simulator.image import Image
 from xgpu.support.errors import CheckWarning, Error, Location, did_you_mean
+from xgpu.transforms.optimize.base import dictionaries_of
 
 
 class CompiledCode:
@@ -64,25 +67,10 @@ class CompiledCode:
             )
         return function
 
-    def python_types(self, kernel: str) -> tuple[Type, ...]:
-        """`kernel_types`, if Python can pass them."""
-        from xgpu.simulator.rewrite.function import passed_in_memory
-
-        types = self.kernel_types(kernel)
-        if POINTER in types:
-            function = _function_of(self._compilation.kernels[kernel].variant(None))
-            if any(map(passed_in_memory, function.argument_attributes)):
-                raise Error.at(
-                    function,
-                    f"cannot launch '{kernel}' from Python: it has a 'byval' or 'byref' parameter",
-                    hint="let it take the value itself, or a plain pointer",
-                )
-        return types
-
     def kernel_types(self, kernel: str) -> tuple[Type, ...]:
         if (compiled := self._compilation.kernels.get(kernel)) is None:
             raise Error(f"cannot launch '{kernel}': it is compiled already, in a gpu.binary")
-        types = tuple(map(describe, compiled.argument_types))
+        types = tuple(self._described_arguments(compiled))
         holds_indices = any(isinstance(type, MemRef) and type.element == INDEX for type in types)
         if holds_indices and (bits := self._compilation.index_bits) != INDEX.bits:
             raise Error(
@@ -90,6 +78,17 @@ class CompiledCode:
                 hint="on the host it has 64; use a memref of i32 or i64",
             )
         return types
+
+    def _described_arguments(self, kernel: KernelVariants) -> Iterator[Type]:
+        function, types = kernel.function, kernel.argument_types
+        attributes = dictionaries_of(function, "arg_attrs", len(types))
+        for type, own in zip(types, attributes, strict=False):
+            copied = llvm.passed_in_memory(own)
+            if copied is None and not isinstance(type, llvm.StructType | llvm.ArrayType):
+                yield describe(type)
+            else:
+                layout = chip_layout(function, self._compilation.chip.vendor)
+                yield describe_struct(type if copied is None else copied, layout)
 
     @cached_property
     def _effects(self) -> dict[Operation, BufferEffects]:
@@ -117,7 +116,11 @@ class CompiledCode:
         shares = check and self._compilation.has_state
         key = id((compiled.variant(facts) if shares else variant).code)
         (self._checked_codes if check else self._codes)[key] = variant.code
-        parameters = tuple((each.field, describe_scalar(each.type)) for each in variant.parameters)
+        declared = [field for type in self.kernel_types(kernel) for field in type.fields]
+        parameters = tuple(
+            (at, declared[at] if declared[at].is_struct else describe_scalar(type))
+            for at, type in variant.parameters
+        )
         known = () if variant.facts is None else variant.facts.arguments
         assumed = frozenset(at for at, each in enumerate(known) if isinstance(each, int))
         assumed |= {each.position for each in self.promises(kernel)}

@@ -130,7 +130,7 @@ class Kernel:
 
     @cached_property
     def _types(self) -> tuple[Type, ...]:
-        return self._runner.code.python_types(self.name)
+        return self._runner.code.kernel_types(self.name)
 
     @cached_property
     def _is_repeatable(self) -> bool:

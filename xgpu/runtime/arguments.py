@@ -1,5 +1,6 @@
 """Python values as the arguments and results of MLIR functions."""
 
+import ctypes
 import math
 import operator
 import struct
@@ -7,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from numbers import Real
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -148,6 +149,8 @@ def _tuple_text(numbers: Sequence[int | None]) -> str:
 def scalar_field(type: Scalar, value: Any) -> Field:
     if type.bits:
         return _integer(type, value)
+    if type.is_struct:
+        return _struct_bytes(type, value)
     if type.text in FLOAT_LAYOUTS and isinstance(value, Real):
         with suppress(OverflowError, struct.error):
             return FLOAT_LAYOUTS[type.text].pack(value)
@@ -165,6 +168,27 @@ def scalar_field(type: Scalar, value: Any) -> Field:
         pass
     what = f"an array of shape {type.lanes}" if type.lanes else "a number"
     raise Error(f"must be {what} that converts to {type.dtypes[0]}, not {value!r:.40}")
+
+
+def _struct_bytes(type: Scalar, value: Any) -> bytes:
+    hint = None
+    if isinstance(value, bytes | bytearray | ctypes.Structure | ctypes.Union | ctypes.Array):
+        data = bytes(cast(Any, value))
+    elif isinstance(value, np.generic | np.ndarray):
+        array: NDArray[Any] = np.asarray(cast(Any, value))
+        if array.ndim:
+            raise Error(f"must be one struct, not an array of shape {array.shape}")
+        if array.dtype.hasobject or array.dtype != array.dtype.newbyteorder("="):
+            raise Error(f"cannot hold Python objects or swapped bytes, as {array.dtype} does")
+        data = array.tobytes()
+        if array.dtype.names and not array.dtype.isalignedstruct:
+            hint = "np.dtype(fields, align=True) pads the fields as C does"
+    else:
+        kinds = "a NumPy structured scalar, a ctypes Structure or bytes"
+        raise Error(f"must be {kinds}, not {value.__class__.__name__}")
+    if len(data) != type.size:
+        raise Error(f"must have {type.size} bytes, not {len(data)}", hint=hint)
+    return data
 
 
 def _converts(array: NDArray[Any], type: Scalar) -> bool:

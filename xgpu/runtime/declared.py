@@ -34,6 +34,8 @@ def declared_promises(
 
     attributes = dictionaries_of(kernel, "arg_attrs", len(arguments))
     for argument, own in zip(arguments, attributes, strict=True):
+        if llvm.passed_in_memory(own) is not None:  # They speak of the kernel's own copy.
+            continue
         is_buffer = argument in buffers
         for name, value in own.items():
             promise = Promise(argument.index, f"its '{name}'", location)

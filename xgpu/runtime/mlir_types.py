@@ -51,6 +51,14 @@ def describe(type: Attribute) -> Type:
     )
 
 
+def describe_struct(type: Attribute, layout: llvm.DataLayout) -> Scalar:
+    """A value that a kernel takes as bytes, which lie as the chip's `layout` says."""
+    lowered = _TYPES.convert(type)
+    name = (isinstance(type, llvm.StructType) and type.identifier) or f"{type!s:.80}"
+    sizes = layout.size(lowered), layout.alignment(lowered)
+    return Scalar(f"{name} by value", *sizes, is_struct=True)
+
+
 def _describe_tensor_map(type: Attribute) -> Scalar:
     from xgpu.dialects import nvgpu
 

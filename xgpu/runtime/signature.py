@@ -27,6 +27,8 @@ class Scalar(NamedTuple):
     lanes: tuple[int, ...] = ()
     mapped: "tuple[MemRef, Tiling] | None" = None
     """For a pointer to a tensor map: the type of the tensors that it can map, and how."""
+    is_struct: bool = False
+    """A kernel's aggregate, or its `byval` or `byref` parameter, which is passed as its bytes."""
 
     @property
     def is_pointer(self) -> bool:

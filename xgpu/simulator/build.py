@@ -6,6 +6,7 @@ from xdsl.dialects.builtin import ModuleOp
 from xdsl.ir import Operation, Region
 
 from xgpu.analysis.functions import defined_functions, is_kernel
+from xgpu.analysis.memory_layout import chip_layout
 from xgpu.backend.llvm_ir import to_llvm_ir
 from xgpu.dialects import llvm
 from xgpu.support.errors import Error, Location, blaming
@@ -63,7 +64,7 @@ def build_image(
     variables = [op for op in ops if isinstance(op, llvm.GlobalOp) and op in used]
     shared = [op for op in variables if op.address_space == chip.vendor.workgroup_space]
     shared.sort(key=lambda op: not _starts_as_zero(op))
-    types = HostTypes(chip)
+    types = HostTypes(chip, chip_layout(module, chip.vendor))
     layout, dynamic_offset = _lay_out(shared, types)
     offsets: dict[Operation, int] = {
         op: layout[op].address if op in layout else dynamic_offset for op in shared

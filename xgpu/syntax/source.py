@@ -17,7 +17,7 @@ from xgpu.support.limits import MAX_SOURCE_BYTES
 _BYTECODE_MAGIC = b"ML\xefR"
 _BITCODE_MAGICS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 _OBJECT_MAGIC = b"\x7fELF"
-_LLVM_START = r"\s*(?:;|@|(?:source_filename|target|define|declare)\s)"
+_LLVM_START = r"\s*(?:[;@$]|(?:source_filename|target|define|declare|%[^\s=]+\s*=\s*type)\s)"
 _UNPRINTABLE = r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]"
 _SPLIT_MARKER = r"(?m)^[ \t]*(?:;[ \t]*)?// -----[ \t]*$"
 

@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 import pytest
-from hardware import test_host_code
+from hardware import test_host_code, test_struct_arguments
 from rocm.bindings import hip
 from runtime import hip_stand_in
 
@@ -16,7 +16,8 @@ from xgpu.devices import base
 from xgpu.devices.hip import Hip
 from xgpu.tools.main import main
 
-globals().update(each for each in vars(test_host_code).items() if each[0].startswith("test_"))
+for module in (test_host_code, test_struct_arguments):
+    globals().update(each for each in vars(module).items() if each[0].startswith("test_"))
 
 # An exception in a callback of the stand-in cannot reach the test in another way.
 pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")

@@ -83,22 +83,19 @@ def test_views_of_one_allocation_are_checked_against_their_own_bounds(target):
         program.run("main", 5, check=True)
 
 
-def test_integer_vectors_must_fit_and_byval_is_refused():
+def test_integer_vectors_must_fit():
     text = """
     gpu.module @device {
       gpu.func @keep(%x: vector<2xui8>, %to: memref<vector<2xui8>>) kernel {
         memref.store %x, %to[] : memref<vector<2xui8>>
         gpu.return
       }
-      gpu.func @copy(%x: !llvm.ptr {llvm.byval = i32}) kernel { gpu.return }
     }"""
     kernels, to = xgpu.compile(text, "sm_90").kernels, np.zeros(2, np.uint8)
     kernels["keep"].launch(1, 1, [1, 255], to, device="sim")
     assert to.tolist() == [1, 255]
     with pytest.raises(xgpu.Error, match="converts to uint8"):
         kernels["keep"].launch(1, 1, [1, 256], to, device="sim")
-    with pytest.raises(xgpu.Error, match="'byval'"):
-        kernels["copy"].launch(1, 1, np.zeros(1, np.int32), device="sim")
 
 
 def test_values_come_back_as_they_went(program):

@@ -60,6 +60,8 @@ def usable_buffers(
 
 def encode(field: Field, type: Scalar) -> bytes:
     """The bytes of a parameter. A variant may take an index as 32 bits."""
+    if type.is_struct and not (isinstance(field, bytes) and len(field) == type.size):
+        raise Error(f"the kernel takes {type.text}, so a launch must pass its {type.size} bytes")
     if isinstance(field, bytes):
         return field
     if not -(2 ** (type.bits - 1)) <= field < 2**type.bits:
@@ -70,4 +72,4 @@ def encode(field: Field, type: Scalar) -> bytes:
 def _may_point_anywhere(type: Type) -> bool:
     if isinstance(type, MemRef):
         return not type.is_ranked or _may_point_anywhere(type.element)
-    return type.is_pointer or "ptr" in type.text or "memref" in type.text
+    return type.is_pointer or type.is_struct or "ptr" in type.text or "memref" in type.text

@@ -1,5 +1,7 @@
 """Checks of the `llvm.*` attributes on modules and on the parameters of functions."""
 
+from collections.abc import Mapping
+
 from xdsl.dialects.builtin import IntegerAttr, IntegerType, StringAttr, UnitAttr
 from xdsl.ir import Attribute, Operation, TypeAttribute
 from xdsl.utils.exceptions import VerifyException
@@ -43,6 +45,11 @@ _WORDS: dict[_Kind, str] = {
     PointerType: "a pointer",
     IntegerType: "an integer",
 }
+
+
+def passed_in_memory(attributes: Mapping[str, Attribute]) -> Attribute | None:
+    """The type of a parameter with these attributes, if the function gets its address."""
+    return attributes.get("llvm.byval", attributes.get("llvm.byref"))
 
 
 class DiscardableAttributes(AttributeVerifier):

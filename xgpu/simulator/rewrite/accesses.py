@@ -63,7 +63,8 @@ def _is_first_guess(op: llvm.LoadOp) -> bool:
 
 def copy_access(copier: Copier, op: AccessOp, *, is_awaited: bool) -> None:
     index, value, mode = describe_access(op)
-    pointer, type = op.operands[index], copier.output.types.layout(value.type)
+    types = copier.output.types
+    pointer, type = op.operands[index], types.native(types.convert_stored(value.type))
     alignment = op.alignment.value.data if op.alignment else type.alignment
     if copier.output.target.is_speculative:
         # CUB, for one, states more than its variables have, where no instruction can need it.
@@ -150,7 +151,8 @@ def copy_space_cast(copier: Copier, op: llvm.AddrSpaceCastOp) -> None:
     def cast(call: Call) -> Value:
         type = call.result.members[0] if call.result.is_vector else call.result
         pointers = call.argument(0).scalars()
-        return composite(call.result, [cast_pointer(p, source, target, type) for p in pointers])
+        casts = [cast_pointer(each, source, target, type, call.chip) for each in pointers]
+        return composite(call.result, casts)
 
     if source is target:
         copier.values[op.res] = copier.values[op.arg]

@@ -80,6 +80,8 @@ class Copier:
         }
         if isinstance(op, llvm.AddressOfOp):
             properties["global_name"] = SymbolRefAttr(host_name(op.global_name.root_reference.data))
+        elif isinstance(op, llvm.IntToPtrOp):
+            convert = self.output.types.convert_stored
         operands = [self.values[operand] for operand in op.operands]
         for index, value in (replaced or {}).items():
             operands[index] = value

@@ -27,13 +27,6 @@ from .flow import pointer_origins
 from .meaning import has_no_effect
 from .plan import Plan
 
-_BY_VALUE = ("llvm.byval", "llvm.byref")
-
-
-def passed_in_memory(attributes: Mapping[str, Attribute]) -> Attribute | None:
-    """The type of a parameter that the function gets the address of."""
-    return next((attributes[name] for name in _BY_VALUE if name in attributes), None)
-
 
 class FunctionCopier(Copier):
     def __init__(self, output: Output, plan: Plan, *, is_kernel: bool) -> None:
@@ -75,7 +68,7 @@ class FunctionCopier(Copier):
     def _enter(self) -> None:
         plan, function = self._plan, self._plan.function
         described = list(zip(plan.blocks[0].args, function.argument_attributes, strict=True))
-        copied = [(each, passed_in_memory(attributes)) for each, attributes in described]
+        copied = [(each, llvm.passed_in_memory(attributes)) for each, attributes in described]
         uses_stack = any(isinstance(op, llvm.AllocaOp) for op in plan.ops())
         if not self._is_kernel and (uses_stack or any(type for _, type in copied)):
             (self._stack_top,) = self.native(function, lambda _: this_thread().stack_top, [], i32)
@@ -91,7 +84,8 @@ class FunctionCopier(Copier):
         pointers = {
             each: index
             for index, each in enumerate(arguments)
-            if isinstance(each.type, llvm.PointerType) and not passed_in_memory(attributes[each])
+            if isinstance(each.type, llvm.PointerType)
+            and not llvm.passed_in_memory(attributes[each])
         }
         if self._is_kernel:
             for pointer, index in pointers.items():

@@ -16,7 +16,6 @@ from xgpu.simulator.image import Dimensions, KernelInfo, host_name
 from xgpu.support.errors import Error
 from xgpu.targets import AMD, Chip
 
-from .function import passed_in_memory
 from .types import HostTypes
 
 
@@ -53,7 +52,7 @@ def define_entry(name: str, function: llvm.FuncOp, types: HostTypes, *, waits: b
         described = zip(function.function_type.inputs, function.argument_attributes, strict=True)
         for index, (type, given) in enumerate(described):
             address = (the_launch().parameters + 8 * index).load(PTR)
-            is_address = passed_in_memory(given) is not None
+            is_address = llvm.passed_in_memory(given) is not None
             arguments.append(address if is_address else address.load(types.layout(type)))
         kernel = host_name(function.sym_name.data)
         result = next(map(types.layout, function.function_type.outputs), None)

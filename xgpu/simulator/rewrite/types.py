@@ -9,7 +9,7 @@ from xgpu.dialects.llvm.layout import DataLayout
 from xgpu.simulator.emit.values import AnyType, Composite, Float, Int, Ptr, Type, Value
 from xgpu.simulator.rules.pointers import Memory, memory_of
 from xgpu.support.errors import Error
-from xgpu.targets import AMD, Chip
+from xgpu.targets import Chip
 
 _FLOATS = (f16, bf16, f32, f64)
 _SHORT_POINTER = llvm.PointerType(271)
@@ -19,9 +19,10 @@ _MAX_MEMBERS = 4096
 
 
 class HostTypes:
-    """Converts types, keeping their sizes: AMD's narrow and wide pointers get matching ones."""
+    """Converts types, keeping their sizes: narrow and wide pointers get matching ones."""
 
-    def __init__(self, chip: Chip) -> None:
+    def __init__(self, chip: Chip, chip_layout: DataLayout) -> None:
+        self._chip_layout = chip_layout
         self._chip, self._layout = chip, DataLayout("p271:32:32-i64:64-i128:128")
         self._converted: dict[Attribute, Attribute] = {}
         self._native: dict[Attribute, AnyType] = {}
@@ -31,14 +32,24 @@ class HostTypes:
             converted = self._converted[type] = self._convert(type)
         return converted
 
+    def convert_stored(self, type: Attribute) -> Attribute:
+        """`convert` for a type whose size matters. No host address fits a short pointer."""
+        if (
+            isinstance(pointer := llvm.scalar_type(type), llvm.PointerType)
+            and memory_of(pointer, self._chip) is Memory.HOST
+            and self._chip_layout.bits(pointer) == 32
+        ):
+            raise Error(f"cannot simulate a 32-bit {pointer} in memory or made of an integer")
+        return self.convert(type)
+
     def _convert(self, type: Attribute) -> Attribute:
         match type:
             case llvm.PointerType():
-                return self._pointer(memory_of(type, self._chip))
+                return self._pointer(type)
             case llvm.ArrayType():
-                return llvm.ArrayType(type.size, self.convert(type.element_type))
+                return llvm.ArrayType(type.size, self.convert_stored(type.element_type))
             case llvm.StructType() if not type.is_opaque:
-                return llvm.StructType(map(self.convert, type.fields), packed=type.is_packed)
+                return llvm.StructType(map(self.convert_stored, type.fields), packed=type.is_packed)
             case llvm.FunctionType() if not type.is_variadic:
                 return llvm.FunctionType(map(self.convert, type.inputs), self.convert(type.output))
             case _ if llvm.as_vector(type) is not None and not llvm.is_scalable(type):
@@ -48,9 +59,9 @@ class HostTypes:
             case _:
                 raise Error(f"cannot simulate the type {type}")
 
-    def _pointer(self, memory: Memory) -> Attribute:
-        match memory:
-            case Memory.WORKGROUP | Memory.PRIVATE if self._chip.vendor == AMD:
+    def _pointer(self, type: llvm.PointerType) -> Attribute:
+        match memory_of(type, self._chip):
+            case Memory.WORKGROUP | Memory.PRIVATE if self._chip_layout.bits(type) == 32:
                 return _SHORT_POINTER
             case Memory.RESOURCE:
                 return IntegerType(128)

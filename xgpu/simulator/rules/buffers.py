@@ -100,7 +100,8 @@ def _make_resource(call: Call) -> Value:
     resource = address.to(_RESOURCE)
     for shift, field in fields.items():
         resource |= field.to(_RESOURCE) << shift
-    return cast_pointer(resource, Memory.RESOURCE, call.result_memory or Memory.HOST, call.result)
+    memory = call.result_memory or Memory.HOST
+    return cast_pointer(resource, Memory.RESOURCE, memory, call.result, call.chip)
 
 
 @rule(f"{_RAW}.load")

@@ -65,13 +65,17 @@ def from_host(address: Ptr, memory: Memory, type: AnyType) -> Value:
     return (address - start_of(SPACES[memory])).to(I32).cast("inttoptr", type)
 
 
-def cast_pointer(pointer: Value, source: Memory, target: Memory, type: AnyType) -> Value:
+def cast_pointer(
+    pointer: Value, source: Memory, target: Memory, type: AnyType, chip: Chip
+) -> Value:
     if (source, target) == (Memory.RESOURCE, Memory.BUFFER):
         return pointer.cast("zext", type).binary("shl", 32)
     if source is target:
         return pointer
     address = to_host(pointer, source)
     result = from_host(address, target, type)
+    if chip.vendor != AMD:
+        return result
     # On AMD, the null of a narrow pointer is all ones.
     if type.bits == 32:
         return select(address.is_null(), I32(-1).cast("inttoptr", type), result)
