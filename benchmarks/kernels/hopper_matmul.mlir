@@ -230,7 +230,7 @@ module attributes {gpu.container_module} {
         }
         // Shared memory must outlive the stores that read it.
         scf.if %leads_group {
-          nvvm.cp.async.bulk.wait_group 0
+          nvvm.cp.async.bulk.wait_group 0 {read}
         }
       }
       gpu.return

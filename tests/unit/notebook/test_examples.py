@@ -14,6 +14,7 @@ NOTEBOOKS = {
     "launch_bounds": ["known_block_size", "<svg"],
     "writing_a_pass": ["v_div_fixup_f32", "llvm.amdgcn.rcp", "CHECK-NEXT"],
     "hunting_a_race": ["race", "%doubled", "%mirror"],
+    "a_missing_wait": ["nvvm.stmatrix", "nvgpu.tma.async.store", "wait_group"],
     "heat_equation": ["gpu.launch", "overlaps argument #0", "heat_kernel", "<svg"],
 }
 
@@ -47,7 +48,10 @@ def test_notebooks_are_stored_without_outputs():
 def test_a_notebook_runs(name, tmp_path, monkeypatch):
     # They must not need it; and with it, the reports' own tests cover the figures.
     monkeypatch.setenv("XGPU_PTXAS", str(tmp_path / "absent"))
-    html = execute(name, tmp_path)
+    # They write files, so they run in a copy of their place in the repository.
+    (folder := tmp_path / "examples" / "notebooks").mkdir(parents=True)
+    (tmp_path / "benchmarks").symlink_to(FOLDER.parents[1] / "benchmarks")
+    html = execute(name, folder)
     assert [mark for mark in NOTEBOOKS[name] if mark not in html] == []
     assert ("ptxas" in html) == (name == "launch_bounds")
 
