@@ -1,5 +1,6 @@
 """The functions that `import xgpu` gives."""
 
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,9 +13,9 @@ from xgpu.compiler.default_pipeline import default_pipeline
 from xgpu.compiler.inputs import Input, checked_context, read_input, read_source
 from xgpu.compiler.options import Options, OptionValue
 from xgpu.compiler.pipeline import Pipeline
-from xgpu.support.errors import Error, did_you_mean
+from xgpu.support.errors import CompileWarning, Error, did_you_mean
 from xgpu.syntax import parser
-from xgpu.targets import find_chip
+from xgpu.targets import Chip, find_chip
 
 
 def parse(source: str | Path, context: Context | None = None) -> ModuleOp:
@@ -40,7 +41,10 @@ def compile(
         raise Error(f"expected a Pipeline, not {type(pipeline).__name__}", hint=hint)
     chip = None if target is None else find_chip(target)
     given = read_input(source)
-    program = Program(Compilation(given, chip, _options(options), pipeline, context=context))
+    compilation = Compilation(given, chip, _options(options), pipeline, context=context)
+    program = Program(compilation)
+    if pipeline is not None and options:
+        _warn_of_missing_passes(pipeline, compilation.chip, compilation.options)
     if program.kernels:
         _ = program.llvm_ir  # what cannot be lowered is an error now, and not at first use
     return program
@@ -49,6 +53,19 @@ def compile(
 def pipeline(target: str, **options: OptionValue) -> Pipeline:
     """The passes that `compile` runs for a chip and options."""
     return default_pipeline(find_chip(target), _options(options))
+
+
+def _warn_of_missing_passes(given: Pipeline, chip: Chip, options: Options) -> None:
+    """An option adds no pass to a pipeline that is given."""
+    asked = default_pipeline(chip, options._replace(tile_sizes=()))
+    usual = default_pipeline(chip, Options(options.optimize, options.infer))
+    present = {each.name for each in (*usual, *given)}
+    missing = [each.name for each in asked if each.name not in present]
+    if options.tile_sizes not in ((), *(getattr(each, "tile_sizes", ()) for each in given)):
+        missing.append("tile sizes")
+    if missing:
+        message = f"the pipeline lacks what the options ask for ({', '.join(missing)}): "
+        warnings.warn(CompileWarning(f"{message}give them to xgpu.pipeline"), stacklevel=3)
 
 
 def _options(given: dict[str, OptionValue]) -> Options:

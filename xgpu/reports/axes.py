@@ -87,6 +87,8 @@ class Axes:
         block = _block_size(rest.pop("block")) if "block" in rest else None
         if block is not None and (options.get("offload") or _offloads(pipeline)):
             rest.setdefault(f"{_OFFLOAD}.tile-sizes", block)
+        if _offloads(pipeline) and (sizes := options.pop("tile_sizes", None)):
+            rest.setdefault(f"{_OFFLOAD}.tile-sizes", sizes)
         if rest:
             pipeline = _edited(pipeline or api.pipeline(target, **options), rest)
         return Job(*text, target, block, pipeline, options)

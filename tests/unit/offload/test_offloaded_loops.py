@@ -65,6 +65,26 @@ def test_tile_sizes_are_an_axis_of_a_sweep(axis):
     assert [point.kernel.occupancy.threads for point in sweep.points] == [64, 96]
 
 
+def test_tile_sizes_are_an_axis_of_a_given_pipeline():
+    pipeline, over = xgpu.pipeline("gfx942", offload=True), {"tile_sizes": [(16, 4), 96]}
+    sweep = xgpu.sweep(fill("?x?", "f32"), "gfx942", over=over, pipeline=pipeline, progress=False)
+    assert [point.kernel.occupancy.threads for point in sweep.points] == [64, 96]
+
+
+@pytest.mark.parametrize(
+    ("built", "given", "missing"),
+    [
+        ({}, {"offload": True}, "gpu-offload-pipeline"),
+        ({"offload": True}, {"offload": True, "tile_sizes": 64}, "tile sizes"),
+        ({"offload": True}, {"offload": True, "fastmath": True}, "gpu-set-fastmath"),
+    ],
+)
+def test_an_option_that_a_given_pipeline_lacks_is_a_warning(built, given, missing):
+    pipeline = xgpu.pipeline("sm_90", **built)
+    with pytest.warns(xgpu.CompileWarning, match=rf"ask for \({missing}\)"):
+        xgpu.compile(fill("?", "f32"), "sm_90", pipeline=pipeline, **given)
+
+
 @pytest.mark.parametrize("sizes", [(0,), (64, 32), (1, 1, 128), (1, 1, 1, 1)])
 def test_tile_sizes_that_no_block_has_are_an_error(sizes):
     with pytest.raises(xgpu.Error, match="no block can have the tile sizes"):
