@@ -218,7 +218,7 @@ def load_box(*corner):
     return f"@first cp.async.bulk.tensor.{form} [tile], {place}, [bar];"
 
 
-@pytest.mark.parametrize(("mode", "span"), enumerate([0, 32, 64, 128]))
+@pytest.mark.parametrize(("mode", "span"), list(enumerate([0, 32, 64, 128])))
 def test_a_box_is_swizzled_and_filled(mode, span):
     width = (span or 64) // 2
     tensor = aligned(np.arange(1, 30 * 72 + 1).reshape(30, 72), np.uint16)[:, :69]
@@ -283,3 +283,20 @@ def test_bad_maps_and_boxes():
     map = map_of(tensor, "s32", (64, 4))
     kernel = PtxKernel(init(), expect(1024), load_box(0, 0), wait())
     assert kernel.error(given=tensor[:63], map=map).message.startswith("out of bounds")
+
+
+def test_without_a_check_what_runs_on_a_gpu_by_its_timing_runs_here():
+    """Every thread initialises the mbarrier, with no barrier, and too few bytes are expected."""
+    kernel = PtxKernel(
+        "mbarrier.init.shared.b64 [bar], 1;", LOAD, expect(512), wait(), show(), check=False
+    )
+    assert (kernel.run() == numbers()).all()
+
+
+def test_a_structure_stands_for_its_first_register():
+    pair = "!llvm.struct<(i32, i32)>"
+    kernel = PtxKernel(
+        f"%zero = llvm.mlir.zero : {pair} %pair = llvm.insertvalue %i7, %zero[0] : {pair}",
+        f'llvm.inline_asm "st.u32 [$0], $1;", "l,r" %out, %pair : (!llvm.ptr, {pair}) -> ()',
+    )
+    assert kernel.run(1)[0, 0] == 7

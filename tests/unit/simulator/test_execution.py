@@ -413,3 +413,11 @@ def test_a_fast_power_is_nan_where_the_hardwares_is(flags, expected):
     kernel = Kernel("sm_90", body, "%x: memref<?xf32>, %y: memref<?xf32>")
     x, y = np.array([[-3, 0, 1, 2], [2, 0, np.inf, 3]], np.float32)
     np.testing.assert_array_equal(kernel.launch(1, 4, x, y), expected)
+
+
+@pytest.mark.parametrize(("linkage", "expected"), [("private", 0), ("internal", -1)])
+def test_only_a_memref_global_in_workgroup_memory_starts_as_zero(linkage, expected):
+    variable = f"llvm.mlir.global {linkage} @v() {{addr_space = 3 : i32}} : i32"
+    body = """%p = llvm.mlir.addressof @v : !llvm.ptr<3> %v = llvm.load %p : !llvm.ptr<3> -> i32
+    memref.store %v, %out[%c0] : memref<?xi32>"""
+    assert Kernel("sm_90", body, functions=variable).launch(1, 1, zeros(1)) == expected

@@ -249,3 +249,17 @@ def test_conversions_to_8_bits_round_to_even_and_saturate(kind):
     ).all()
     assert (got.view(np.float16)[:-1, 2] == table[expected]).all()
     assert got.view(np.uint8)[-1, 0] == 0x7F
+
+
+def test_warps_leave_their_wait_in_step_though_a_check_wants_a_barrier():
+    pieces = (
+        "nvvm.wgmma.wait.group.sync.aligned 0",
+        "%own = llvm.getelementptr %tile[%t] : (!llvm.ptr<3>, i32) -> !llvm.ptr<3>, i32",
+        "llvm.store %t, %own : i32, !llvm.ptr<3>",
+        "%last = llvm.getelementptr %tile[127] : (!llvm.ptr<3>) -> !llvm.ptr<3>, i32",
+        "%seen = llvm.load %last : !llvm.ptr<3> -> i32",
+        "%result = llvm.getelementptr %out[%t] : (!llvm.ptr, i32) -> !llvm.ptr, i32",
+        "llvm.store %seen, %result : i32, !llvm.ptr",
+    )
+    assert (PtxKernel(*pieces, check=False).run(128, out=zeros(128)) == 127).all()
+    assert PtxKernel(*pieces).error(128).message.startswith("data race")

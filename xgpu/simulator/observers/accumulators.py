@@ -80,7 +80,7 @@ class _Tickets:
             case llvm.InlineAsmOp():
                 return self._through_assembly(op)
             case _ if isinstance(op, _MOVES):
-                return next(filter(None, map(self.of, op.operands)), {})
+                return next((found for each in op.operands if (found := self.of(each))), _Sources())
             case _:
                 if not (isinstance(op, _UNFOLLOWED) or op.successors):
                     self.used[op] = [each for each in op.operands if each in self.sources]

@@ -89,7 +89,10 @@ def _prepare(call: Call, meeting: Meeting, a: Factor, b: Factor, columns: int) -
     # All four warps read B until the same wait, so one record of that is enough.
     assert isinstance(b.place, Int)
     begin_operation(select(warp == 0, I32(Wait.PRODUCT_GROUP), Wait.NONE), Proxy.ASYNC)
-    part, queue = (I32(0), I32(columns), BOOL(b.is_transposed)), select(warp == 0, queue, NULL)
+    part, queue = (
+        (I32(0), I32(columns), BOOL(b.is_transposed)),
+        select(warp == 0, queue, Queue.at(NULL)),
+    )
     products.gather_rows(rows + WARP_ROWS * ROW_BYTES, b.place, *part, queue, site)
     _decode(a, 0, WARP_ROWS)
     _decode(b, WARP_ROWS, columns)
@@ -105,7 +108,7 @@ def multiply(
     call.assume(issuer.has_fenced, "missing fence: no 'wgmma.fence' precedes this first 'wgmma'")
     issuer.last_product = issuer.queues[Group.PRODUCTS].committed + 1
     notify(events.SubgroupBarrierReached(call.site()))
-    meeting = whole_subgroup(call, *([] if isinstance(a.place, Int) else a.place))
+    meeting = whole_subgroup(call, *(() if isinstance(a.place, Int) else a.place))
     # The lanes go on one after another, and no other warp runs between them.
     with when(meeting.lane == 0):
         _prepare(call, meeting, a, b, columns)
