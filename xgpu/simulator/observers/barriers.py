@@ -169,5 +169,5 @@ def _move(event: OpReached | OpExecuted, sign: int) -> None:
 def _mix(call: Call, sign: int, salt: int) -> None:
     place = _Place.of(this_thread())
     for depth, slot in enumerate(call.arguments):
-        weight: int = sign * pow(_MIXER, salt * len(call.arguments) + depth + 1, 2**64)
+        weight = sign * int(pow(_MIXER, salt * len(call.arguments) + depth + 1, mod=2**64))
         place.iterations += expect(slot, Ptr).load(I64) * weight
