@@ -29,6 +29,8 @@
   f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32,
   f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32, f32)>)>
 #unrolled = #llvm.loop_annotation<unroll = <full = true>>
+// If LLVM peels the first product off its loop, it writes the zeros after that product's fence.
+#rolled = #llvm.loop_annotation<unroll = <disable = true>>
 
 module attributes {gpu.container_module} {
   gpu.module @kernels {
@@ -175,7 +177,7 @@ module attributes {gpu.container_module} {
               %token = nvgpu.mbarrier.arrive %empty[%previous] : !barriers -> !nvgpu.mbarrier.token
             }
             scf.yield %next, %stage : !sums, index
-          }
+          } {loop_annotation = #rolled}
           %row, %column = func.call @corner(%tile, %down, %across) : (i32, i32, i32) -> (index, index)
           nvvm.wgmma.wait.group.sync.aligned 0
           scf.if %leads_warp {
