@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from random import Random
 
 from xdsl.dialects.builtin import i64
 from xdsl.ir import Block, Operation, SSAValue
@@ -34,7 +35,6 @@ _OUT_OF_STEP = Problem(
     "divergent barrier: {thread} waits here, and {other_thread} in another iteration of a loop",
     hint="every thread of a block must reach a barrier in the same iteration",
 )
-_MIXER = 0x9E3779B97F4A7C15
 
 
 @OBSERVER.extends(Barrier)
@@ -169,5 +169,5 @@ def _move(event: OpReached | OpExecuted, sign: int) -> None:
 def _mix(call: Call, sign: int, salt: int) -> None:
     place = _Place.of(this_thread())
     for depth, slot in enumerate(call.arguments):
-        weight = sign * int(pow(_MIXER, salt * len(call.arguments) + depth + 1, mod=2**64))
+        weight = sign * (Random(f"{salt} {depth}").getrandbits(64) | 1)
         place.iterations += expect(slot, Ptr).load(I64) * weight
