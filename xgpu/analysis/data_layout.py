@@ -1,12 +1,16 @@
 """The width of an index, the stack's address space and the sizes of types, for lowering."""
 
 from dataclasses import dataclass, field
+from math import prod
 from typing import Self
 
 from xdsl.dialects.builtin import (
+    ComplexType,
+    FixedBitwidthType,
     IndexType,
     IntegerAttr,
     StringAttr,
+    VectorType,
 )
 from xdsl.ir import Attribute, Operation
 from xdsl.utils.hints import isa
@@ -14,6 +18,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import dlti
 from xgpu.support.errors import Error
+from xgpu.support.integers import ceil_divide, next_power_of_two
 from xgpu.targets.vendors import AMD, AMD_DATA_LAYOUT
 
 
@@ -64,3 +69,19 @@ class DataLayout:
 
 def targets_amd(module: gpu.ModuleOp) -> bool:
     return {target.name for target in module.targets or ()} == {f"{AMD.dialect}.target"}
+
+
+def padded_bytes(type: Attribute) -> int | None:
+    """The bytes that a memref gives to each element of `type`, if that is known."""
+    if isinstance(type, IndexType):
+        return 8
+    if isa(type, ComplexType):
+        return 2 * (padded_bytes(type.element_type) or 0)
+    if isa(type, VectorType):
+        *rows, row = type.get_shape() or (1,)
+        element = type.element_type
+        bits = element.bitwidth if isinstance(element, FixedBitwidthType) else 64
+        return prod(rows) * next_power_of_two(ceil_divide(row * bits, 8))
+    if isinstance(type, FixedBitwidthType):
+        return next_power_of_two(ceil_divide(type.bitwidth, 8))
+    return None

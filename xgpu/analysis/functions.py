@@ -20,6 +20,13 @@ def is_function(op: Operation) -> bool:
     return bool(op.regions) and op.has_trait(CallableOpInterface, value_if_unregistered=False)
 
 
+def function_at(op: Operation | None) -> Operation | None:
+    """The innermost function that is or holds `op`."""
+    while op is not None and not is_function(op):
+        op = op.parent_op()
+    return op
+
+
 def is_replaceable(function: Operation) -> bool:
     """Whether the linker may choose a body that does something else."""
     linkage = function.properties.get("linkage") or function.attributes.get("llvm.linkage")

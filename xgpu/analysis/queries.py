@@ -16,7 +16,7 @@ from .aliasing import Aliasing
 from .bounds import LaunchBounds
 from .data_layout import DataLayout
 from .effects import MEMORY, has_effects_of_regions, own_effects
-from .functions import is_function
+from .functions import function_at
 from .integer_ranges import IntegerRanges
 from .lane_strides import LaneStrides
 from .launch_bounds import BoundsAnalysis
@@ -113,9 +113,7 @@ def of(subject: Operation | SSAValue, target: str | None = None) -> Analyses:
     once for many queries, and again after a change.
     """
     owner = subject if isinstance(subject, Operation) else subject.owner
-    function = owner if isinstance(owner, Operation) else owner.parent_op()
-    while function is not None and not is_function(function):
-        function = function.parent_op()
+    function = function_at(owner if isinstance(owner, Operation) else owner.parent_op())
     if function is None:
         raise Error("only a function, or an op or a value in one, can be analysed")
     bits, state = DataLayout.at(function).index_bitwidth, _state(function)

@@ -11,6 +11,7 @@ from xdsl.dialects.builtin import AffineMapAttr, IndexType
 from xdsl.ir import Block, Operation, Region, SSAValue
 from xdsl.ir.affine import AffineDimExpr, AffineMap
 
+from xgpu.analysis.data_layout import padded_bytes
 from xgpu.analysis.functions import is_function
 from xgpu.analysis.independence import Footprint, Span, is_tileable
 from xgpu.analysis.loop_counters import Sums, counters_of
@@ -19,7 +20,6 @@ from xgpu.support.errors import Error, warn
 from xgpu.support.integers import ceil_divide
 from xgpu.transforms.base import Pass, child_ops
 from xgpu.transforms.utils.editing import Emitter, inline_block, replace_op
-from xgpu.transforms.utils.overlap import element_bytes
 from xgpu.xdsl_ext.builtin import affine_algebra as algebra
 
 _DEFAULT_SIZE = 4
@@ -115,7 +115,7 @@ def _bytes_touched(band: Sequence[affine.ForOp]) -> float:
     total = 0
     for buffer, boxes in spans.items():
         sides = (max(b for _, b in d) - min(a for a, _ in d) + 1 for d in zip(*boxes, strict=True))
-        total += prod(sides) * (element_bytes(memref.ranked_type(buffer).element_type) or inf)
+        total += prod(sides) * (padded_bytes(memref.ranked_type(buffer).element_type) or inf)
     return total
 
 

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from xdsl.ir import Operation
 
-from xgpu.analysis.functions import is_function
+from xgpu.analysis.functions import function_at
 from xgpu.targets import Chipset
 from xgpu.transforms.conversion import ConversionPass, TypeConverter
 from xgpu.transforms.gpu_to_rocdl import ocml
@@ -32,6 +32,4 @@ class ConvertMathToROCDLPass(ConversionPass):
 
 
 def _is_in_function(op: Operation) -> bool:
-    while (around := op.parent_op()) is not None and not is_function(around):
-        op = around
-    return around is not None
+    return function_at(op.parent_op()) is not None

@@ -7,6 +7,7 @@ from xdsl.dialects.builtin import (
     DenseIntOrFPElementsAttr,
     IndexType,
     IntegerAttr,
+    IntegerType,
     StringAttr,
     bf16,
 )
@@ -46,7 +47,7 @@ def _setting(key: str, value: Attribute) -> str | None:
     if key == "dlti.endianness":
         return "E" if value == StringAttr("big") else "e"
     if key == "dlti.legal_int_widths" and isinstance(value, DenseArrayBase):
-        return "n" + ":".join(map(str, cast(DenseArrayBase, value).get_values()))
+        return "n" + ":".join(map(str, cast(DenseArrayBase[IntegerType], value).get_values()))
     if isinstance(value, dlti.FunctionPointerAlignmentAttr):
         bits = value.alignment.data
         return f"F{'n' if value.function_dependent else 'i'}{bits}" if bits else ""

@@ -50,7 +50,7 @@ class OffloadPipeline(ProgramPass):
             lower_stencils(root)
         earlier = set(ops_within(root, gpu.LaunchOp))
         host_only = HostOnlyOps()
-        for function in _host_functions(root):
+        for function in _host_functions(root, has_linalg="linalg" in dialects):
             _parallelize(function, host_only, has_linalg="linalg" in dialects)
             launch_loops(function, self.tile_sizes, host_only)
         if "linalg" in dialects:
@@ -100,16 +100,15 @@ def _types_defined_by(op: Operation) -> Iterator[Attribute]:
         yield from (*signature.inputs, *signature.outputs)
 
 
-def _host_functions(module: ModuleOp) -> list[func.FuncOp]:
+def _host_functions(module: ModuleOp, *, has_linalg: bool) -> list[func.FuncOp]:
     """One that a kernel may come to call cannot launch anything."""
     functions = [op for op in module.ops if isinstance(op, func.FuncOp)]
-    parallel = gpu.LaunchOp | scf.ParallelOp | scf.ForallOp | affine.ParallelOp
-    callers = [
-        op
-        for function in functions
-        for op in function.walk()
-        if op.regions and (isinstance(op, parallel) or op.dialect_name() == "linalg")
-    ]
+    kinds: list[type[Operation]] = [gpu.LaunchOp, scf.ParallelOp, scf.ForallOp, affine.ParallelOp]
+    if has_linalg:
+        from xgpu.dialects.core.linalg import LinalgStructuredOperation
+
+        kinds.append(LinalgStructuredOperation)
+    callers = [op for each in functions for op in each.walk() if isinstance(op, tuple(kinds))]
     called = set[Operation]()
     for caller in callers:
         called.update(reachable_symbols(caller, module, called))

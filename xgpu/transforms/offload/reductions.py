@@ -6,6 +6,7 @@ from math import prod
 from xdsl.dialects.builtin import DYNAMIC_INDEX, MemRefType
 from xdsl.ir import Block, Region, SSAValue
 
+from xgpu.analysis.data_layout import padded_bytes
 from xgpu.analysis.effects import effects_of
 from xgpu.dialects import gpu
 from xgpu.dialects.core import arith, memref, scf
@@ -13,7 +14,6 @@ from xgpu.dialects.utils import Mixed
 from xgpu.support.integers import next_power_of_two
 from xgpu.transforms.utils.editing import Emitter, clone_body
 from xgpu.transforms.utils.loops import carry_through, open_if
-from xgpu.transforms.utils.overlap import element_bytes
 
 from .nests import Nest
 from .shapes import THREADS, blocks_for, has_trips, product, split_index
@@ -25,7 +25,7 @@ def obstacle_to_reduction(loop: scf.ParallelOp) -> str | None:
     for type, region in zip(loop.result_types, loop.reduce.reductions, strict=True):
         *ops, _ = region.ops
         owners = [value.owner for op in region.walk() for value in op.operands]
-        if element_bytes(type) is None:
+        if padded_bytes(type) is None:
             return f"threads cannot reduce values of type {type}"
         if any(map(effects_of, ops)):
             return "its reduction has side effects"

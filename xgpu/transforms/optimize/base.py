@@ -17,7 +17,7 @@ from xdsl.ir import Attribute, Block, Operation, SSAValue
 from xdsl.rewriter import InsertPoint, Rewriter
 from xdsl.traits import NoMemoryEffect
 
-from xgpu.analysis.data_layout import DataLayout
+from xgpu.analysis.data_layout import DataLayout, padded_bytes
 from xgpu.analysis.effects import Effects, effects_of, is_dead
 from xgpu.analysis.functions import defined_functions, is_function
 from xgpu.analysis.integer_ranges import IntegerRanges
@@ -137,9 +137,8 @@ def is_plain_access(op: Operation) -> bool:
 def element_bytes(buffer: SSAValue) -> int:
     """The size of an element of a ranked memref, or 0 unless that is a plain scalar."""
     element = memref.ranked_type(buffer).element_type
-    if isinstance(element, IntegerType | AnyFloat) and element.bitwidth <= 64:
-        return (1 << (max(element.bitwidth, 8) - 1).bit_length()) // 8
-    return 8 * isinstance(element, IndexType)
+    size = padded_bytes(element) or 0
+    return size if size <= 8 and isinstance(element, IntegerType | IndexType | AnyFloat) else 0
 
 
 def loop_depths(ops: Sequence[Operation]) -> dict[SSAValue, int]:

@@ -6,19 +6,14 @@ from math import prod
 from typing import NamedTuple
 
 from xdsl.dialects.builtin import (
-    ComplexType,
-    FixedBitwidthType,
-    IndexType,
     UnrealizedConversionCastOp,
-    VectorType,
 )
-from xdsl.ir import Attribute, BlockArgument, Operation, SSAValue
-from xdsl.utils.hints import isa
+from xdsl.ir import BlockArgument, Operation, SSAValue
 
 from xgpu.analysis.aliasing import is_parameter, origin
+from xgpu.analysis.data_layout import padded_bytes
 from xgpu.analysis.independence import Sharing
 from xgpu.dialects.core import arith, cf, memref
-from xgpu.support.integers import ceil_divide, next_power_of_two
 from xgpu.transforms.utils.editing import Emitter
 
 
@@ -37,7 +32,7 @@ def can_check(sharings: Iterable[Sharing], before: Operation) -> bool:
     for buffer in (buffer for each in sharings for buffer in (each.written, each.other)):
         if before.is_ancestor(buffer.owner) or (type := memref.as_ranked(buffer.type)) is None:
             return False
-        if memref.strides_and_offset(type) is None or element_bytes(type.element_type) is None:
+        if memref.strides_and_offset(type) is None or padded_bytes(type.element_type) is None:
             return False
     return True
 
@@ -63,21 +58,6 @@ def assert_disjoint(emit: Emitter, sharings: Iterable[Sharing]) -> None:
         emit.op(cf.AssertOp(reduce(lambda a, b: emit(arith.OrIOp(a, b)), reasons), message))
 
 
-def element_bytes(type: Attribute) -> int | None:
-    if isinstance(type, IndexType):
-        return 8
-    if isa(type, ComplexType):
-        return 2 * (element_bytes(type.element_type) or 0)
-    if isa(type, VectorType):
-        *rows, row = type.get_shape() or (1,)
-        element = type.element_type
-        bits = element.bitwidth if isinstance(element, FixedBitwidthType) else 64
-        return prod(rows) * next_power_of_two(ceil_divide(row * bits, 8))
-    if isinstance(type, FixedBitwidthType):
-        return next_power_of_two(ceil_divide(type.bitwidth, 8))
-    return None
-
-
 def _name(buffer: SSAValue) -> str:
     source = origin(buffer)
     if isinstance(source.owner, UnrealizedConversionCastOp) and len(source.owner.inputs) == 1:
@@ -89,7 +69,7 @@ def _name(buffer: SSAValue) -> str:
 
 def _extent(emit: Emitter, buffer: SSAValue) -> _Extent:
     type = memref.ranked_type(buffer)
-    shape, size = memref.static_shape(type), element_bytes(type.element_type) or 1
+    shape, size = memref.static_shape(type), padded_bytes(type.element_type) or 1
     base = emit(memref.ExtractAlignedPointerAsIndexOp(buffer))
 
     def address(start: SSAValue, elements: SSAValue) -> SSAValue:
