@@ -62,7 +62,7 @@ def describe_struct(type: Attribute, layout: llvm.DataLayout) -> Scalar:
 def _describe_tensor_map(type: Attribute) -> Scalar:
     from xgpu.dialects import nvgpu
 
-    from .tensor_map_rules import tiling_of
+    from .tensor_map_types import tiling_of
 
     assert isinstance(type, nvgpu.TensorMapDescriptorType)
     unknown = (None,) * len(type.tensor.shape)

@@ -5,18 +5,12 @@ from xgpu.dialects.core import memref
 from xgpu.support.errors import Error
 from xgpu.transforms.conversion import ConversionRewriter, Replacement, RuleSet, unpack_argument
 from xgpu.transforms.gpu_to_llvm.calls import POINTER
-from xgpu.transforms.nvgpu_to_nvvm.tensor_copies import element_code
 
 from .host_code import TENSOR_MAP
 from .host_externals import Externals
-from .tensor_maps import Tiling, element_with
+from .tensor_map_types import tiling_of
 
 RULES = RuleSet[[Externals]]()
-
-
-def tiling_of(type: nvgpu.TensorMapDescriptorType) -> Tiling:
-    element = element_with(element_code(type.tensor.element_type))
-    return Tiling(element, type.tensor.get_shape(), *type.modes)
 
 
 @RULES.on(nvgpu.TmaCreateDescriptorOp)

@@ -8,7 +8,17 @@ from any_input.corpus import cases
 from xdsl.builder import ImplicitBuilder
 from xdsl.context import Context
 from xdsl.dialects import get_all_dialects
-from xdsl.dialects.builtin import IndexType, IntegerAttr, MemRefType, f32, i32
+from xdsl.dialects.builtin import (
+    DenseIntElementsAttr,
+    IndexType,
+    IntegerAttr,
+    MemRefType,
+    TensorType,
+    f32,
+    i32,
+    i64,
+)
+from xdsl.dialects.linalg.ops import Conv2DNchwFchwOp
 from xdsl.interpreter import Interpreter
 from xdsl.interpreters import register_implementations
 from xdsl.ir import Block
@@ -35,18 +45,32 @@ def test_only_an_op_whose_operands_differ_is_no_subclass():
     assert len(EXTENDED) > 80
 
 
+def test_a_convolution_takes_the_keywords_of_xdsl():
+    shapes = ([1, 1, 5, 5], [1, 1, 1, 1], [1, 1, 3, 3])
+    *inputs, output = Block(arg_types=[MemRefType(f32, shape) for shape in shapes]).args
+    twos = DenseIntElementsAttr.from_list(TensorType(i64, [2]), [2, 2])
+    op = own_class(Conv2DNchwFchwOp)(inputs, [output], [], strides=twos, dilations=twos)
+    op.verify()
+    assert (op.strides, op.dilations) == (twos, twos)
+
+
 @every_extended_op
 def test_it_takes_the_arguments_of_xdsl(stock):
     builders = [n for n, m in vars(stock).items() if isinstance(m, staticmethod | classmethod)]
     has_constructor = stock.__init__ is not IRDLOperation.__init__
     for name in builders + ["__init__"] * has_constructor:
         theirs, ours = (inspect.signature(getattr(k, name)) for k in (stock, own_class(stock)))
+        rest = [key for key, each in ours.parameters.items() if each.kind is each.VAR_KEYWORD]
         for position, parameter in enumerate(theirs.parameters.values()):
+            if rest and parameter.kind is parameter.KEYWORD_ONLY:
+                continue
             own = ours.parameters[parameter.name]
             assert own.kind == parameter.kind, name
             assert own.kind is own.KEYWORD_ONLY or list(ours.parameters).index(own.name) == position
             assert parameter.default is parameter.empty or own.default is not own.empty, name
-        added = [each for key, each in ours.parameters.items() if key not in theirs.parameters]
+        added = [
+            each for key, each in ours.parameters.items() if key not in (*theirs.parameters, *rest)
+        ]
         assert all(each.default is not each.empty for each in added), name
 
 
