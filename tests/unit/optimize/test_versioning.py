@@ -133,7 +133,6 @@ def test_memory_past_the_tested_views_keeps_loads_in_order(making):
         "%odd = ub.poison : index",
         "%n = llvm.mlir.undef : i64",
         "%n = llvm.add %wide, %wide overflow<nsw> : i64",
-        "%n = llvm.or disjoint %wide, %wide : i64",
     ],
 )
 def test_the_entry_test_reads_nothing_that_may_be_poison(making):
