@@ -178,7 +178,7 @@ class _Dictionary(AttrDictDirective):
     def parse(self, parser: Parser, state: ParsingState) -> None:
         start, given = parser.pos, dict(state.attributes)
         AttrDictDirective(self.with_keyword, set(), set()).parse(parser, state)
-        for name in (state.attributes.keys() - given) & self.definition.properties.keys():
+        for name in sorted((state.attributes.keys() - given) & self.definition.properties.keys()):
             state.properties[name] = value = state.attributes.pop(name)
             constraint = self.definition.properties[name].constr
             if not constraint.verifies(value):
