@@ -117,9 +117,9 @@ class CompiledCode:
         key = id((compiled.variant(facts) if shares else variant).code)
         (self._checked_codes if check else self._codes)[key] = variant.code
         declared = [field for type in self.kernel_types(kernel) for field in type.fields]
+        structs = {at: each for at, each in enumerate(declared) if each.is_struct}
         parameters = tuple(
-            (at, declared[at] if declared[at].is_struct else describe_scalar(type))
-            for at, type in variant.parameters
+            (at, structs.get(at) or describe_scalar(type)) for at, type in variant.parameters
         )
         known = () if variant.facts is None else variant.facts.arguments
         assumed = frozenset(at for at, each in enumerate(known) if isinstance(each, int))
