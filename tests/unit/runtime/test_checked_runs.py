@@ -154,6 +154,13 @@ CASES = {
 }
 
 
+def test_unregistered_memory_does_not_stop_the_run():
+    with pytest.warns(xgpu.CheckWarning) as caught:
+        run(f"{HOST}{launch('set', '%h', '%c0')}\n{launch('copy', '%out', '%h')}")
+    assert [each.message.message.split()[4] for each in caught] == ["store", "load"]
+
+
+@pytest.mark.filterwarnings("error::xgpu.CheckWarning")
 @pytest.mark.parametrize(("body", "bug", "fix", "message"), CASES.values(), ids=CASES)
 def test_a_fault_and_its_fix(body, bug, fix, message):
     run(body.replace("HOLE", fix))

@@ -2,15 +2,15 @@
 
 from xgpu.simulator.core.events import Access, Mode
 from xgpu.simulator.core.observing import Observer
-from xgpu.simulator.core.reporting import Problem, fail
+from xgpu.simulator.core.reporting import Problem, fail, warn_with
 from xgpu.simulator.core.state import Space
 from xgpu.simulator.emit.control import counting, when
-from xgpu.simulator.emit.values import I8
+from xgpu.simulator.emit.values import I8, I64
 
 OBSERVER = Observer()
 _CONSTANT = Problem("store to a constant: {access} is at {:global}")
 _UNREGISTERED = Problem(
-    "unregistered host memory: {access} is at {:global}, which a GPU cannot reach",
+    "unregistered host memory: {access} is at {:global}, where most GPUs would fault",
     hint="call gpu.host_register on it before the launch, or copy it to memory from gpu.alloc",
 )
 
@@ -27,4 +27,6 @@ def _check(access: Access) -> None:
         with when(access.is_in_reach & access.mode.has(Mode.READ | Mode.WRITE)):
             for index in counting(access.size):
                 with when((flags + index).load(I8) == 0):
-                    fail(_UNREGISTERED, access.site, access.address + index)
+                    warn_with(
+                        _UNREGISTERED, access.site, access.site, I64(0), access.address + index
+                    )
