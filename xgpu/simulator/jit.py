@@ -11,6 +11,7 @@ from xgpu.backend.llvm_modules import parse
 from xgpu.support.errors import Error
 
 from .core.soft_float import soft_float_ir
+from .core.wide_division import wide_division_ir
 
 # llvmlite has no annotations.
 _llvm = cast(Any, llvmlite.binding)
@@ -110,6 +111,7 @@ def load(
                 value.linkage = "available_externally"
             elif not value.is_declaration and value.name not in exports:
                 value.linkage = "internal"
-        return Library(module, exports, (*libraries, shared_library(soft_float_ir())), shared)
+        support = shared_library(soft_float_ir() + wide_division_ir())
+        return Library(module, exports, (*libraries, support), shared)
     except RuntimeError as error:
         raise Error(f"LLVM cannot compile this module for the simulator: {error}") from None
