@@ -15,7 +15,7 @@ from xdsl.traits import IsTerminator, MemoryEffectKind
 from xgpu.dialects.core import memref
 from xgpu.ir import Convergent, GlobalAddress, IndexedAccess
 
-from .aliasing import Aliasing, is_allocation, origin
+from .aliasing import Aliasing, is_allocation, is_parameter, origin
 from .effects import own_effects
 from .loop_counters import AppliedMap, Sum, Sums, Varying, counters_of
 
@@ -97,6 +97,16 @@ class Footprint:
             return Conflict(self.unknown, self.unknown)
         conflicts = (self.conflict_among(each, is_harmless) for each in self._groups().values())
         return next(filter(None, conflicts), None)
+
+    def is_harmless_unchecked(self, is_harmless: Callable[[Distances], bool] = is_parallel) -> bool:
+        """Whether there is no conflict, taking only parameters and globals to be disjoint."""
+
+        def is_given(buffer: SSAValue) -> bool:
+            return is_parameter(source := origin(buffer)) or bool(GlobalAddress.find(source.owner))
+
+        return self.find_conflict(is_harmless) is None and all(
+            is_given(each.written) and is_given(each.other) for each in self.sharings()
+        )
 
     def sharings(self) -> Iterator[Sharing]:
         aliasing, groups = Aliasing(), self._groups().items()

@@ -35,7 +35,7 @@ class AffineParallelizePass(Pass):
     def _visit(self, op: Operation, depth: int) -> None:
         if isinstance(op, affine.ForOp) and not 0 <= self.max_nested <= depth:
             has_no_state = not op.inits or (self.parallel_reductions and all(_reductions(op)))
-            if has_no_state and Footprint(op, op.body.block.args[:1]).find_conflict() is None:
+            if has_no_state and Footprint(op, op.body.block.args[:1]).is_harmless_unchecked():
                 op = to_parallel(op)
         for child in child_ops(op):
             if child.regions:

@@ -83,7 +83,7 @@ def _footprint(band: Sequence[affine.ForOp]) -> Footprint:
 def _legal_part(band: list[affine.ForOp]) -> list[affine.ForOp]:
     """Tiling one loop keeps the order of its trips."""
     count = len(band)
-    while count > 1 and _footprint(band[:count]).find_conflict(is_tileable):
+    while count > 1 and not _footprint(band[:count]).is_harmless_unchecked(is_tileable):
         count -= 1
     if count < len(band):
         warn(band[count], "this loop is not tiled: that could reorder accesses to one element")

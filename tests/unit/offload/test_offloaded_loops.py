@@ -340,3 +340,17 @@ def test_a_tile_that_ends_at_a_minimum_gets_threads():
     assert blocks(OFFLOAD.run(source)) == [("32", "8", "1")]
     xgpu.compile(source, "sm_90", offload=True).run("f", out := np.zeros(70, np.int64), 70)
     assert list(out) == list(range(70))
+
+
+@pytest.mark.parametrize(("target", "is_parallel"), [("%b", True), ("%either", False)])
+def test_a_choice_of_buffers_may_be_the_one_that_is_read(target, is_parallel):
+    text = f"""func.func @f(%a: memref<9xf32>, %b: memref<9xf32>, %flag: i1) {{
+      %either = arith.select %flag, %a, %b : memref<9xf32>
+      affine.for %i = 0 to 8 {{
+        %v = affine.load %a[%i] : memref<9xf32>
+        affine.store %v, {target}[%i + 1] : memref<9xf32>
+      }}
+      return
+    }}"""
+    output = xgpu.to_text(xgpu.Pipeline.of("affine-parallelize").run(text))
+    assert ("affine.parallel" in output) == is_parallel
