@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from math import prod
 from typing import NamedTuple, TypeAlias
 
@@ -82,6 +83,7 @@ class LaunchBounds(NamedTuple):
     """The number of threads in a block."""
 
     @staticmethod
+    @cache
     def of_hardware(vendor: Vendor | None) -> LaunchBounds:
         """The bounds that the hardware of `vendor` sets or, without one, that of any vendor."""
         vendors = [vendor] if vendor else [NVIDIA, AMD]

@@ -26,6 +26,8 @@ llvm.set_option("xgpu", "-nvvm-reflect-add=__CUDA_PREC_SQRT=1")
 _TARGET_LINES = re.compile(r'^[ \t]*target +(?:triple|datalayout) *= *"[^"\n]*"', re.MULTILINE)
 # LLVM's parser rewrites the flags that it knows, as if they came from an older version.
 _FLAGS, _HIDDEN_FLAGS = "\n!llvm.module.flags = ", "\n!xgpu.module.flags = "
+_INTRINSICS: dict[tuple[str, str], bool] = {}
+"""Whether LLVM has an intrinsic of a name and a type."""
 _LARGE_LOAD = 128
 _MAY_BE_LARGE_LOAD = re.compile(r" = load (?:volatile )?(?:<(?![1-7] x )|[\[{%]|i\d{4})")
 
@@ -268,23 +270,25 @@ def _library(path: str, _stamp: str) -> _Library:
 
 def _unresolved(module: Any) -> Iterator[str]:
     for function in module.functions:
-        if function.is_declaration and not _is_intrinsic(function.name, *_signature(function)):
-            yield function.name
+        if not function.is_declaration:
+            continue
+        name, type = key = function.name, str(function.global_value_type)
+        if key not in _INTRINSICS:
+            _INTRINSICS[key] = _is_intrinsic(name, type, _blank_arguments(function))
+        if not _INTRINSICS[key]:
+            yield name
     for variable in module.global_variables:
         # The launch gives dynamic workgroup memory its place.
         if variable.is_declaration and str(variable.type) != "ptr addrspace(3)":
             yield variable.name
 
 
-def _signature(function: Any) -> tuple[str, str]:
-    """The type of a function, and arguments that fit it."""
+def _blank_arguments(function: Any) -> str:
     blanks = {"metadata": "!{}", "token": "none"}
     types = (str(argument.type) for argument in function.arguments)
-    arguments = ", ".join(f"{type} {blanks.get(type, 'poison')}" for type in types)
-    return str(function.global_value_type), arguments
+    return ", ".join(f"{type} {blanks.get(type, 'poison')}" for type in types)
 
 
-@cache
 def _is_intrinsic(name: str, type: str, arguments: str) -> bool:
     """
     Whether LLVM has the intrinsic. It takes any declaration of an `llvm.*` name, but checks an

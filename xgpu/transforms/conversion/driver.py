@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import TYPE_CHECKING
@@ -21,7 +21,7 @@ from xgpu.support.limits import MAX_OPS_FROM_ONE
 from xgpu.transforms.base import NOT_AN_OPTION, Pass
 
 from .rewriter import ConversionRewriter
-from .rules import Replacement, Rule
+from .rules import Replacement, Rule, RuleSource
 from .user_rules import Patterns
 
 if TYPE_CHECKING:
@@ -50,9 +50,16 @@ def convert(
         rewriter.finish()
 
 
+def _finder(
+    source: RuleSource | RewritePattern,
+) -> Callable[[type[Operation]], Iterable[Rule | RewritePattern]]:
+    """A pattern is tried on every kind of op."""
+    return (lambda _: [source]) if isinstance(source, RewritePattern) else source.rules_for
+
+
 class _Driver(RewritePattern):
     def __init__(self, patterns: Patterns, rewriter: ConversionRewriter) -> None:
-        self._patterns = patterns
+        self._finders = list(map(_finder, patterns))
         self._rewriter = rewriter
         self._rules: dict[type[Operation], list[Rule | RewritePattern]] = {}
         self._seen = set[Operation]()
@@ -72,9 +79,7 @@ class _Driver(RewritePattern):
 
     def _rules_for(self, kind: type[Operation]) -> list[Rule | RewritePattern]:
         if (rules := self._rules.get(kind)) is None:
-            rules = self._rules[kind] = []
-            for each in self._patterns:
-                rules += [each] if isinstance(each, RewritePattern) else each.rules_for(kind)
+            rules = self._rules[kind] = [rule for find in self._finders for rule in find(kind)]
         return rules
 
     def _convert(self, op: Operation) -> None:

@@ -1,12 +1,14 @@
 """Tells LLVM what holds in the fast body of a lowered kernel."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from math import gcd
 from typing import ClassVar, cast
 
 from xdsl.dialects.builtin import ArrayAttr, StringAttr, UnitAttr
-from xdsl.ir import Block, Operation, Region, SSAValue
+from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from xgpu.analysis.aliasing import origin
 from xgpu.analysis.facts import DISTINCT
@@ -18,6 +20,9 @@ from xgpu.transforms.gpu_common.argument_attributes import TESTED
 from xgpu.transforms.utils.editing import Emitter
 
 from .base import device_modules, dictionaries_of, entry_of, is_plain_access
+from .unroll_hints import UnrollHintsPass, partial_unrolling
+
+_GENERAL_COPIES = 4
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,8 @@ class MarkFastBodiesPass(DevicePass):
                 distinct = [origin(op.operands[1]) for op in facts if DISTINCT in op.attributes]
                 _scope(kernel, body, distinct, f"{kernel.sym_name.data}.{number}")
                 _keep_apart(facts[0], body)
+                if distinct:
+                    _unroll_less({*kernel.regions[0].blocks} - {*body})
 
 
 def _copy_what_follows(entry: Block, top: Block) -> None:
@@ -101,3 +108,20 @@ def _keep_apart(first: Operation, body: Sequence[Block]) -> None:
     exits = [end for end in ends if not end.successors or not inside.issuperset(end.successors)]
     for op in (first, *exits):
         Emitter.before(op).op(llvm.CallIntrinsicOp("llvm.sideeffect"))
+
+
+def _unroll_less(general: Iterable[Block]) -> None:
+    """Where loads wait for stores, more copies of a loop's body gain little, and compile slowly."""
+    for end in (cast(Operation, block.last_op) for block in general):
+        if (loop := end.properties.get("loop_annotation")) in _shorter_hints():
+            end.properties["loop_annotation"] = _shorter_hints()[loop]
+
+
+@cache
+def _shorter_hints() -> dict[Attribute | None, Attribute]:
+    """The new count divides the old, and so still the number of trips."""
+    return {
+        partial_unrolling(count): partial_unrolling(fewer)
+        for count in range(_GENERAL_COPIES + 1, UnrollHintsPass.max_count + 1)
+        if (fewer := gcd(count, _GENERAL_COPIES)) > 1
+    }

@@ -1,6 +1,5 @@
 """Builds integer arithmetic with the flags that ranges prove."""
 
-from collections.abc import Callable
 from typing import cast
 
 from xdsl.dialects.builtin import i32
@@ -25,8 +24,7 @@ _Flag = arith.IntegerOverflowFlag
 
 
 def make_binary(operation: str, left: SSAValue, right: SSAValue) -> Operation:
-    kind = cast(Callable[[SSAValue, SSAValue], Operation], arith.INTEGER_OPS[operation])
-    return kind(left, right)
+    return arith.INTEGER_OPS[operation].create(operands=(left, right), result_types=(left.type,))
 
 
 def add_proven_flags(

@@ -1,6 +1,7 @@
 """Chooses how far LLVM unrolls device loops."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from math import prod
 from typing import ClassVar
 
@@ -17,6 +18,8 @@ from xgpu.ir.intervals import Interval, subtract
 from xgpu.support.integers import ceil_divide
 
 from .base import RangePass
+
+_HINT = "loop_annotation"
 
 _UNCOUNTED_COPIES = 4
 """The copies of the body in a loop that needs another to do its last trips."""
@@ -74,7 +77,7 @@ class UnrollHintsPass(RangePass):
         trips = Interval(*(max(ceil_divide(end, step.low), 0) for end in subtract(upper, lower)))
         is_counted = lower.exact is not None and upper.exact is not None
         if is_counted and trips.low * size <= self.full_size:
-            _annotate(loop, llvm.LoopUnrollAttr.of(full=BoolAttr.from_bool(True)))
+            loop.attributes[_HINT] = _hint(llvm.LoopUnrollAttr.of(full=BoolAttr.from_bool(True)))
             return trips.low * size
         most, count = min(self.max_count, self.partial_size // size), 0
         if is_counted:
@@ -83,14 +86,19 @@ class UnrollHintsPass(RangePass):
         if not count and is_short and trips.high >= 2 * _UNCOUNTED_COPIES:
             count = _UNCOUNTED_COPIES
         if count:
-            _annotate(loop, llvm.LoopUnrollAttr.of(count=IntegerAttr(count, i32)))
+            loop.attributes[_HINT] = partial_unrolling(count)
         return None
 
 
-def _annotate(loop: scf.ForOp, unroll: llvm.LoopUnrollAttr) -> None:
+def partial_unrolling(count: int) -> llvm.LoopAnnotationAttr:
+    return _hint(llvm.LoopUnrollAttr.of(count=IntegerAttr(count, i32)))
+
+
+@cache
+def _hint(unroll: llvm.LoopUnrollAttr) -> llvm.LoopAnnotationAttr:
     # Vectorising first would multiply the copies. Neighbouring accesses are joined after unrolling.
     scalar = llvm.LoopVectorizeAttr.of(disable=BoolAttr.from_bool(True))
-    loop.attributes["loop_annotation"] = llvm.LoopAnnotationAttr.of(vectorize=scalar, unroll=unroll)
+    return llvm.LoopAnnotationAttr.of(vectorize=scalar, unroll=unroll)
 
 
 def _instructions(op: Operation, ranges: IntegerRanges) -> int | None:

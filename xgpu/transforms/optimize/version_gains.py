@@ -1,7 +1,7 @@
 """Estimates which facts about its arguments would make a kernel faster."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from xdsl.ir import Block, Operation, SSAValue
@@ -11,7 +11,6 @@ from xgpu.analysis.aliasing import origin
 from xgpu.analysis.carried_ranges import most_trips
 from xgpu.analysis.effects import own_effects
 from xgpu.analysis.integer_ranges import IntegerRanges
-from xgpu.analysis.lane_strides import LaneStrides
 from xgpu.analysis.linear_forms import LinearForms
 from xgpu.ir import CountedLoop, IndexedAccess, IntegerOperation, Loop
 
@@ -42,6 +41,7 @@ class Gains:
         for op in ranges.ops:
             if op.regions:
                 self._enter(op)
+        self._forms = LinearForms(ranges)
         self._total = sum(self._runs[op.parent] for op in ranges.ops)
         given = set(parameters)
         self._accesses = [
@@ -67,16 +67,16 @@ class Gains:
                 waiting.append(op)
         return self._pays((op, _ACCESS) for op in waiting)
 
-    def of_wide_accesses(self, strides: LaneStrides) -> set[SSAValue]:
+    def of_wide_accesses(self, lane_stride: Callable[[SSAValue], int | None]) -> set[SSAValue]:
         """The buffers of which a thread accesses neighbours, which could become one access."""
-        forms, rows = LinearForms(self._ranges), defaultdict[object, dict[int, _Access]](dict)
+        forms, rows = self._forms, defaultdict[object, dict[int, _Access]](dict)
         joined = set[_Access]()
         for each in self._accesses:
             access = IndexedAccess.find(each.op)
             if access is None or access.map is not None or not access.indices(each.op):
                 continue
             *outer, last = access.indices(each.op)
-            if (strides.of(last) or 0) % 2 == 0:
+            if (lane_stride(last) or 0) % 2 == 0:
                 terms, column = forms.of(last)
                 key = each.op.parent, each.buffer, each.is_write, *outer, frozenset(terms.items())
                 rows[key][column] = each

@@ -177,8 +177,10 @@ class _Versioning:
         self, gains: Gains, facts: _Facts, bounds: BoundsAnalysis, alignment: int
     ) -> None:
         ranges = self._ranges
+        if not gains.of_wide_accesses(lambda _: None):
+            return  # not even where the lanes would allow them all
         lanes = LaneStrides(ranges, Uniformities(self._kernel, ranges, bounds), ThreadIds(bounds))
-        for parameter in gains.of_wide_accesses(lanes) & self._views.keys():
+        for parameter in gains.of_wide_accesses(lanes.of) & self._views.keys():
             offset, _, (*outer, last) = ranges.layout(view := self._views[parameter])
             if last.exact is None:
                 facts.contiguous.add(parameter)

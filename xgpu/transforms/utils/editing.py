@@ -23,7 +23,7 @@ from xdsl.utils.hints import isa
 from xgpu.dialects.core import arith
 from xgpu.dialects.core.elementwise import element_of
 from xgpu.dialects.missing_passes import pass_that_lowers
-from xgpu.dialects.utils.constants import integer_attr
+from xgpu.dialects.utils.constants import INDEX, integer_attr
 from xgpu.ir import Branch, Loop
 from xgpu.support.errors import Error
 from xgpu.support.integers import signed
@@ -58,19 +58,18 @@ class Emitter(NamedTuple):
     def as_index(self, value: SSAValue | int) -> SSAValue:
         """`value` itself, or a constant of type index for it."""
         if isinstance(value, int):
-            return self(arith.ConstantOp(integer_attr(signed(value, 64))))
+            return self(_constant(integer_attr(signed(value, 64)), INDEX))
         return value
 
 
 def splat_attribute(type: Attribute, number: float) -> Attribute:
     """A constant of `type` with `number`, wrapped or rounded, in every element."""
     element = element_of(type)
-    if isinstance(element, AnyFloat):
-        scalar = FloatAttr(float(number), element)
+    if isinstance(element, IntegerType | IndexType):
+        integer = cast("IntegerType | IndexType", element)
+        scalar = IntegerAttr(int(number), integer, truncate_bits=True)
     else:
-        scalar = IntegerAttr(
-            int(number), cast("IntegerType | IndexType", element), truncate_bits=True
-        )
+        scalar = FloatAttr(float(number), cast(AnyFloat, element))
     if element is type:
         return scalar
     if isa(element, IntegerType) and element.bitwidth > 64:
@@ -79,7 +78,12 @@ def splat_attribute(type: Attribute, number: float) -> Attribute:
 
 
 def constant_of(type: Attribute, number: float) -> arith.ConstantOp:
-    return arith.ConstantOp(splat_attribute(type, number))
+    return _constant(splat_attribute(type, number), type)
+
+
+def _constant(value: Attribute, type: Attribute) -> arith.ConstantOp:
+    """`create` takes half the time of IRDL's constructor, and constants are the commonest ops."""
+    return arith.ConstantOp.create(result_types=(type,), properties={"value": value})
 
 
 def replace_op(op: Operation, values: Sequence[SSAValue]) -> None:
