@@ -228,7 +228,7 @@ def test_peers_can_be_carried_to_a_machine_without_them(no_peers, monkeypatch, t
 def test_the_facts_are_those_that_the_runtime_sees(monkeypatch):
     seen, variant = [], KernelVariants.variant
     monkeypatch.setattr(
-        KernelVariants, "variant", lambda k, facts: seen.append(facts) or variant(k, facts)
+        KernelVariants, "variant", lambda k, f, **more: seen.append(f) or variant(k, f, **more)
     )
     program = xgpu.compile(PERMUTE.path, "sm_90")
     program.run("permute", *(np.zeros(shape, np.float32) for shape in PERMUTE.shapes), device="sim")
