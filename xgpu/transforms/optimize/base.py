@@ -19,10 +19,10 @@ from xdsl.traits import NoMemoryEffect
 
 from xgpu.analysis.data_layout import DataLayout, padded_bytes
 from xgpu.analysis.effects import Effects, effects_of, is_dead
-from xgpu.analysis.functions import defined_functions, is_function
+from xgpu.analysis.functions import defined_functions, is_function, is_kernel
 from xgpu.analysis.integer_ranges import IntegerRanges
 from xgpu.analysis.launch_bounds import BoundsAnalysis
-from xgpu.dialects import gpu
+from xgpu.dialects import gpu, llvm
 from xgpu.dialects.core import memref
 from xgpu.ir import Loop
 from xgpu.ir.intervals import Interval
@@ -38,6 +38,11 @@ def device_modules(root: Operation) -> Iterator[gpu.ModuleOp]:
     elif not is_function(root):
         for op in child_ops(root):
             yield from device_modules(op)
+
+
+def lowered_kernels(root: Operation) -> Iterator[llvm.FuncOp]:
+    functions = (op for module in device_modules(root) for op in defined_functions(module))
+    return (op for op in functions if isinstance(op, llvm.FuncOp) and is_kernel(op))
 
 
 def entry_of(function: Operation) -> Block:

@@ -12,14 +12,13 @@ from xdsl.ir import Attribute, Block, Operation, Region, SSAValue
 
 from xgpu.analysis.aliasing import origin
 from xgpu.analysis.facts import DISTINCT
-from xgpu.analysis.functions import defined_functions, is_kernel
 from xgpu.dialects import llvm
 from xgpu.syntax.dominance import dominator_tree, reverse_postorder
 from xgpu.transforms.base import DevicePass
 from xgpu.transforms.gpu_common.argument_attributes import TESTED
 from xgpu.transforms.utils.editing import Emitter
 
-from .base import device_modules, dictionaries_of, entry_of, is_plain_access
+from .base import dictionaries_of, entry_of, is_plain_access, lowered_kernels
 from .unroll_hints import UnrollHintsPass, partial_unrolling
 
 _GENERAL_COPIES = 4
@@ -37,9 +36,7 @@ class MarkFastBodiesPass(DevicePass):
     name: ClassVar[str] = "gpu-mark-fast-bodies"
 
     def run(self, root: Operation) -> None:
-        for kernel in (op for module in device_modules(root) for op in defined_functions(module)):
-            if not isinstance(kernel, llvm.FuncOp) or not is_kernel(kernel):
-                continue
+        for kernel in lowered_kernels(root):
             tested = defaultdict[Block, list[Operation]](list)
             for block in kernel.regions[0].blocks:
                 for op in block.ops:

@@ -23,6 +23,7 @@ from .base import (
     entry_of,
     erase_if_unused,
     is_plain_access,
+    lowered_kernels,
     set_dictionaries,
 )
 
@@ -73,9 +74,7 @@ class MarkInvariantLoadsPass(DevicePass):
     name: ClassVar[str] = "gpu-mark-invariant-loads"
 
     def run(self, root: Operation) -> None:
-        for kernel in (op for module in device_modules(root) for op in defined_functions(module)):
-            if not isinstance(kernel, llvm.FuncOp) or not is_kernel(kernel):
-                continue
+        for kernel in lowered_kernels(root):
             arguments = entry_of(kernel).args
             attributes = dictionaries_of(kernel, "arg_attrs", len(arguments))
             for argument, own in zip(arguments, attributes, strict=True):
